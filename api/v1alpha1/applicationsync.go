@@ -15,6 +15,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name="Revision",type=string,JSONPath=".status.shortRevision"
 // +kubebuilder:printcolumn:name="Duration",type=string,JSONPath=".status.duration"
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
+// +kubebuilder:printcolumn:name="Requester",type=string,JSONPath=".spec.requestedBy.username",priority=1
+// +kubebuilder:printcolumn:name="Observed",type=string,JSONPath=".spec.observed.initiator",priority=1
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=".status.message",priority=1
 type ApplicationSync struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -38,6 +40,12 @@ type ApplicationSyncList struct {
 	Items           []ApplicationSync `json:"items"`
 }
 
+// SyncKind is the kind of an ApplicationSync.
+const SyncKind = "ApplicationSync"
+
+// ObservedLabel is "true" on the record of a sync that was started elsewhere.
+const ObservedLabel = "syncjob.argoproj.io/observed"
+
 // StopSyncFinalizer holds a deleted run until its sync has stopped.
 const StopSyncFinalizer = "syncjob.argoproj.io/stop-sync"
 
@@ -57,6 +65,8 @@ const StopSyncFinalizer = "syncjob.argoproj.io/stop-sync"
 // +kubebuilder:validation:XValidation:rule="has(self.concurrencyPolicy) ? has(oldSelf.concurrencyPolicy) && self.concurrencyPolicy == oldSelf.concurrencyPolicy : !has(oldSelf.concurrencyPolicy)",fieldPath=".concurrencyPolicy",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.queueTimeout) ? has(oldSelf.queueTimeout) && self.queueTimeout == oldSelf.queueTimeout : !has(oldSelf.queueTimeout)",fieldPath=".queueTimeout",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.notBefore) ? has(oldSelf.notBefore) && self.notBefore == oldSelf.notBefore : !has(oldSelf.notBefore)",fieldPath=".notBefore",message="is immutable"
+// +kubebuilder:validation:XValidation:rule="has(self.promotion) ? has(oldSelf.promotion) && self.promotion == oldSelf.promotion : !has(oldSelf.promotion)",fieldPath=".promotion",message="is immutable"
+// +kubebuilder:validation:XValidation:rule="has(self.observed) ? has(oldSelf.observed) && self.observed == oldSelf.observed : !has(oldSelf.observed)",fieldPath=".observed",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="!has(self.revision) || !has(self.revisions)",fieldPath=".revisions",message="cannot be set together with revision"
 type ApplicationSyncSpec struct {
 	// application names an Argo CD Application in the run's own namespace.
@@ -82,7 +92,74 @@ type ApplicationSyncSpec struct {
 	// +optional
 	NotBefore *metav1.Time `json:"notBefore,omitempty"`
 
+	// promotion is set only by the controller, on the runs that a sequence creates.
+	// +optional
+	Promotion *Promotion `json:"promotion,omitempty"`
+
+	// observed is set only by the controller. It makes the run the record of a sync that was started elsewhere.
+	// Such a run is never executed.
+	// +optional
+	Observed *ObservedSync `json:"observed,omitempty"`
+
 	RunSpec `json:",inline"`
+}
+
+// Promotion is what a sequence vouches for about one of its runs.
+type Promotion struct {
+	// approvedBy names those whose approvals opened the run's step.
+	// +optional
+	ApprovedBy Usernames `json:"approvedBy,omitempty"`
+
+	// override is true if the revisions do not come from the Application's own target or history.
+	// +optional
+	Override bool `json:"override,omitempty"`
+}
+
+// Usernames names people.
+//
+// +kubebuilder:validation:MaxItems=128
+// +kubebuilder:validation:items:MaxLength=512
+type Usernames []string
+
+// ObservedSync is what Argo CD has said of a sync that was started elsewhere.
+type ObservedSync struct {
+	// initiator is the user name that Argo CD recorded; auto-sync if it started the sync itself, and unknown if it
+	// recorded nobody. Whoever may edit the Application can write any name there.
+	// +kubebuilder:validation:MaxLength=1024
+	Initiator string `json:"initiator"`
+
+	// automated is true if Argo CD started the sync itself.
+	// +optional
+	Automated bool `json:"automated,omitempty"`
+
+	// startedAt is when the sync began, by Argo CD's clock.
+	StartedAt metav1.Time `json:"startedAt"`
+
+	// finishedAt is when it ended, by Argo CD's clock.
+	FinishedAt metav1.Time `json:"finishedAt"`
+
+	// result is the operation's final phase in Argo CD: Succeeded, Failed or Error.
+	// +kubebuilder:validation:MaxLength=64
+	Result string `json:"result"`
+
+	// reason becomes status.reason.
+	Reason Reason `json:"reason"`
+
+	// message becomes status.message.
+	// +kubebuilder:validation:MaxLength=1024
+	Message string `json:"message"`
+
+	// revisions are those that the sync worked on, by source.
+	// +optional
+	Revisions Revisions `json:"revisions,omitempty"`
+
+	// multiSource is true if the Application had a list of sources.
+	// +optional
+	MultiSource bool `json:"multiSource,omitempty"`
+
+	// localManifests is true if the manifests came from somebody's machine, and not from the revisions.
+	// +optional
+	LocalManifests bool `json:"localManifests,omitempty"`
 }
 
 // ConcurrencyPolicy says what a run does when its Application is busy.

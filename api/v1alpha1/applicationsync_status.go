@@ -46,6 +46,14 @@ type ApplicationSyncStatus struct {
 	// +kubebuilder:validation:Maximum=2147483647
 	Attempts int32 `json:"attempts,omitempty"`
 
+	// repeats is how many further self-heals of the same hour, revision and outcome this record stands for.
+	// +optional
+	Repeats Count `json:"repeats,omitempty"`
+
+	// lastRepeatAt is when the last of them began.
+	// +optional
+	LastRepeatAt *metav1.Time `json:"lastRepeatAt,omitempty"`
+
 	// resources are the results of the last attempt, failures first. Those beyond 100 are only counted.
 	// +optional
 	// +listType=atomic

@@ -7,17 +7,19 @@ type Reason string
 
 // Why a run waits. See docs/reasons.md.
 const (
-	ReasonWaitingForController  Reason = "WaitingForController"
-	ReasonSuspended             Reason = "Suspended"
-	ReasonNotYetDue             Reason = "NotYetDue"
-	ReasonWaitingForTurn        Reason = "WaitingForTurn"
-	ReasonApplicationBusy       Reason = "ApplicationBusy"
-	ReasonSyncWindowClosed      Reason = "SyncWindowClosed"
-	ReasonConcurrencyLimit      Reason = "ConcurrencyLimit"
-	ReasonRefreshing            Reason = "Refreshing"
-	ReasonArgoCDUnavailable     Reason = "ArgoCDUnavailable"
-	ReasonArgoCDUnauthenticated Reason = "ArgoCDUnauthenticated"
-	ReasonStarting              Reason = "Starting"
+	ReasonWaitingForController     Reason = "WaitingForController"
+	ReasonSuspended                Reason = "Suspended"
+	ReasonNotYetDue                Reason = "NotYetDue"
+	ReasonWaitingForTurn           Reason = "WaitingForTurn"
+	ReasonApplicationBusy          Reason = "ApplicationBusy"
+	ReasonSyncWindowClosed         Reason = "SyncWindowClosed"
+	ReasonConcurrencyLimit         Reason = "ConcurrencyLimit"
+	ReasonRefreshing               Reason = "Refreshing"
+	ReasonArgoCDUnavailable        Reason = "ArgoCDUnavailable"
+	ReasonArgoCDUnauthenticated    Reason = "ArgoCDUnauthenticated"
+	ReasonAdmissionPoliciesMissing Reason = "AdmissionPoliciesMissing"
+	ReasonAuthorizationUnavailable Reason = "AuthorizationUnavailable"
+	ReasonStarting                 Reason = "Starting"
 )
 
 // What a started run is doing. See docs/reasons.md.
@@ -47,6 +49,7 @@ const (
 	ReasonAutoSyncConflict     Reason = "AutoSyncConflict"
 	ReasonConcurrencyForbidden Reason = "ConcurrencyForbidden"
 	ReasonPermissionDenied     Reason = "PermissionDenied"
+	ReasonNotAdmitted          Reason = "NotAdmitted"
 	ReasonSyncRejected         Reason = "SyncRejected"
 )
 

@@ -2,6 +2,22 @@ package v1alpha1
 
 import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+// The verbs that Kubernetes RBAC can grant beside its own.
+const (
+	// VerbSync, on an Application, allows a sync to its own target, and to a revision that it has had deployed.
+	VerbSync = "sync"
+	// VerbOverride, on an Application and together with VerbSync, allows a sync to any revision.
+	VerbOverride = "override"
+	// VerbPromote, on an Application, allows a sync only in a step that somebody else has approved.
+	VerbPromote = "promote"
+	// VerbApprove, on an Application, allows approving a step that syncs it.
+	VerbApprove = "approve"
+	// VerbUse, on a ServiceAccount, allows naming it in a sequence.
+	VerbUse = "use"
+	// VerbAdminister, on a kind of run, allows changing everybody's runs, and creating sequences without a requester.
+	VerbAdminister = "administer"
+)
+
 // RunSpec holds the fields that every kind of run has.
 //
 // +kubebuilder:validation:XValidation:rule="!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)",fieldPath=".cancel",message="cannot be taken back; create a new run"
@@ -35,7 +51,8 @@ type RunSpec struct {
 	// +kubebuilder:validation:MaxLength=1024
 	Reason string `json:"reason,omitempty"`
 
-	// requestedBy says who asked for the run. It is stored as given; nothing verifies it.
+	// requestedBy says who asked for the run, and whose rights it has. Admission refuses one that claims more than
+	// the caller is. Without it the run is anonymous, and admission checks the caller's rights itself.
 	// +optional
 	RequestedBy *UserInfo `json:"requestedBy,omitempty"`
 }
@@ -144,6 +161,11 @@ type RunStatus struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=1024
 	Message string `json:"message,omitempty"`
+
+	// admitted is true once the controller has found that the run was created under the admission policies.
+	// Without it, nothing vouches for spec.requestedBy or for approvals.
+	// +optional
+	Admitted bool `json:"admitted,omitempty"`
 
 	// startedAt is when the work started. A run that never got its turn has none.
 	// +optional

@@ -18,6 +18,7 @@ import (
 // +kubebuilder:printcolumn:name="Revision",type=string,JSONPath=".status.shortRevision"
 // +kubebuilder:printcolumn:name="Duration",type=string,JSONPath=".status.duration"
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=".metadata.creationTimestamp"
+// +kubebuilder:printcolumn:name="Requester",type=string,JSONPath=".spec.requestedBy.username",priority=1
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=".status.message",priority=1
 // +kubebuilder:validation:XValidation:rule="size(self.metadata.name) <= 63",message="metadata.name must have at most 63 characters, because it becomes a label"
 type ApplicationSyncSequence struct {
@@ -131,7 +132,7 @@ type SequenceDefinition struct {
 	AllowAutoSync *bool `json:"allowAutoSync,omitempty"`
 
 	// serviceAccountName names the account, in the sequence's namespace, with whose rights checks touch objects and
-	// read Secrets. The controller must be allowed to impersonate it.
+	// read Secrets. The requester must be allowed to use it, and the controller to impersonate it.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`
@@ -299,10 +300,10 @@ type Approval struct {
 	// step names the step.
 	Step Name `json:"step"`
 
-	// approver says who approves. It is stored as given; nothing verifies it.
+	// approver says who approves. Admission refuses one that claims more than the caller is.
 	Approver UserInfo `json:"approver"`
 
-	// digest is the status.digest that the approver saw. With any other, the approval does not count.
+	// digest is the status.digest that the approver saw. Admission refuses any other.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=71
 	Digest string `json:"digest"`

@@ -175,6 +175,19 @@ type StepStatus struct {
 	// +optional
 	AwaitingApprovalSince *Instant `json:"awaitingApprovalSince,omitempty"`
 
+	// approvalRequestedAt is when the step first waited for an approval.
+	// +optional
+	ApprovalRequestedAt *metav1.Time `json:"approvalRequestedAt,omitempty"`
+
+	// approvedBy names those whose approvals count.
+	// +optional
+	ApprovedBy Usernames `json:"approvedBy,omitempty"`
+
+	// promoteOnly is true if the requester has only the verb promote on one of the step's Applications.
+	// Their own approval then does not count.
+	// +optional
+	PromoteOnly bool `json:"promoteOnly,omitempty"`
+
 	// soak is the progress of the soak.
 	// +optional
 	Soak *SoakStatus `json:"soak,omitempty"`
@@ -196,6 +209,10 @@ type ApplicationResult struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=64
 	Pins []Count `json:"pins"`
+
+	// override is true if one of those is not the source's own target.
+	// +optional
+	Override bool `json:"override,omitempty"`
 
 	// phase is that of its ApplicationSync. It is empty before the Application's turn, and Pending until that run exists.
 	// +optional

@@ -5,6 +5,7 @@ namespace: argocd
 resources:
   - ../crd
   - ../rbac
+  - ../roles
   - ../manager
 patches:
   - path: deployment_patch.yaml

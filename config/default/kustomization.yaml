@@ -6,4 +6,5 @@ resources:
   - ../crd
   - ../rbac
   - ../rbac/operation
+  - ../roles
   - ../manager

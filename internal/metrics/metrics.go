@@ -11,8 +11,6 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
-const syncKind = "ApplicationSync"
-
 // Runs measures runs.
 type Runs struct {
 	finished   *prometheus.CounterVec
@@ -45,12 +43,12 @@ func NewRuns(registry prometheus.Registerer) *Runs {
 func (r *Runs) ObserveSync(namespace string, before, after *v1alpha1.ApplicationSyncStatus, now time.Time) {
 	started := after.StartedAt != nil && after.Operation != nil
 	if started && before.StartedAt == nil && after.Queue != nil && after.Queue.Since != nil {
-		r.queueWait.WithLabelValues(syncKind, namespace).Observe(after.Operation.RequestedAt.Sub(after.Queue.Since.Time).Seconds())
+		r.queueWait.WithLabelValues(v1alpha1.SyncKind, namespace).Observe(after.Operation.RequestedAt.Sub(after.Queue.Since.Time).Seconds())
 	}
 	if after.Phase.Finished() && !before.Phase.Finished() {
-		r.finished.WithLabelValues(syncKind, namespace, string(after.Phase), string(after.Reason)).Inc()
+		r.finished.WithLabelValues(v1alpha1.SyncKind, namespace, string(after.Phase), string(after.Reason)).Inc()
 		if started {
-			r.duration.WithLabelValues(syncKind, namespace, string(after.Phase)).Observe(now.Sub(after.Operation.RequestedAt.Time).Seconds())
+			r.duration.WithLabelValues(v1alpha1.SyncKind, namespace, string(after.Phase)).Observe(now.Sub(after.Operation.RequestedAt.Time).Seconds())
 		}
 	}
 }
@@ -71,10 +69,10 @@ func (r *Runs) ObserveSequence(sequence *v1alpha1.ApplicationSyncSequence, befor
 
 // SetQueueDepth records the number of an Application's queued runs.
 func (r *Runs) SetQueueDepth(app types.NamespacedName, depth int) {
-	r.queueDepth.WithLabelValues(syncKind, app.Namespace, app.Name).Set(float64(depth))
+	r.queueDepth.WithLabelValues(v1alpha1.SyncKind, app.Namespace, app.Name).Set(float64(depth))
 }
 
 // DropQueue removes the series of an Application that has no unfinished run.
 func (r *Runs) DropQueue(app types.NamespacedName) {
-	r.queueDepth.DeleteLabelValues(syncKind, app.Namespace, app.Name)
+	r.queueDepth.DeleteLabelValues(v1alpha1.SyncKind, app.Namespace, app.Name)
 }

@@ -44,7 +44,7 @@ func TestMain(m *testing.M) {
 }
 
 func start(ctx context.Context) (err error) {
-	if controllerBinary, err = sandbox.BuildController(ctx); err != nil {
+	if controllerBinary, err = sandbox.Build(ctx, "syncjob-controller"); err != nil {
 		return err
 	}
 	if cluster, err = sandbox.StartCluster(ctx); err != nil {

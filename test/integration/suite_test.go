@@ -36,7 +36,7 @@ func TestIntegration(t *testing.T) {
 
 var _ = BeforeSuite(func(ctx context.Context) {
 	var err error
-	controllerBinary, err = sandbox.BuildController(ctx)
+	controllerBinary, err = sandbox.Build(ctx, "syncjob-controller")
 	Expect(err).NotTo(HaveOccurred())
 	cluster, err = sandbox.StartCluster(ctx)
 	Expect(err).NotTo(HaveOccurred())

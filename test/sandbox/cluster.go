@@ -48,9 +48,10 @@ type Cluster struct {
 	// KubectlPath is the kubectl that matches the server.
 	KubectlPath string
 
-	tools    tools
-	mu       sync.Mutex
-	cleanups []func()
+	tools        tools
+	controlPlane *envtest.ControlPlane
+	mu           sync.Mutex
+	cleanups     []func()
 }
 
 // StartCluster starts the API server and etcd.
@@ -98,7 +99,7 @@ func (c *Cluster) startAPIServer() error {
 	if c.Config, err = env.Start(); err != nil {
 		return fmt.Errorf("starting the Kubernetes API server: %w", err)
 	}
-	c.KubectlPath = kubectl
+	c.KubectlPath, c.controlPlane = kubectl, &env.ControlPlane
 
 	scheme := runtime.NewScheme()
 	if err := errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {

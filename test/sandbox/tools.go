@@ -53,18 +53,18 @@ func find(path string) (string, error) {
 // Tool returns the path of a program in bin/tools.
 func (c *Cluster) Tool(name string) (string, error) { return find(filepath.Join(c.tools.dir(), name)) }
 
-// BuildController compiles the controller, with the race detector if this program has it, and returns its path.
-func BuildController(ctx context.Context) (string, error) {
+// Build compiles a program of cmd/, with the race detector if this program has it, and returns its path.
+func Build(ctx context.Context, program string) (string, error) {
 	root, err := Root()
 	if err != nil {
 		return "", err
 	}
-	binary := filepath.Join(root, "bin", "syncjob-controller")
+	binary := filepath.Join(root, "bin", program)
 	args := []string{"build"}
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		binary, args = filepath.Join(root, "bin", "race", "syncjob-controller"), append(args, "-race")
+		binary, args = filepath.Join(root, "bin", "race", program), append(args, "-race")
 	}
-	build := exec.CommandContext(ctx, "go", append(args, "-o", binary, "./cmd/syncjob-controller")...)
+	build := exec.CommandContext(ctx, "go", append(args, "-o", binary, "./cmd/"+program)...)
 	build.Dir = root
 	if _, err := output(build); err != nil {
 		return "", err

@@ -1,0 +1,74 @@
+# Reads runs.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-viewer
+rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncs, applicationsyncsequences]
+    verbs: [get, list, watch]
+---
+# Reads and creates runs, and by itself syncs nothing. Add a Role that has verbs on the team's own Applications.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-user
+rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncs, applicationsyncsequences]
+    verbs: [get, list, watch, create, update, patch]
+---
+# Syncs every Application of the namespace, to any revision.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-syncer
+rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncs, applicationsyncsequences]
+    verbs: [get, list, watch, create, update, patch]
+  - apiGroups: [argoproj.io]
+    resources: [applications]
+    verbs: [sync, override]
+---
+# Syncs every Application of the namespace, but only in a step that somebody else has approved.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-promoter
+rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncs, applicationsyncsequences]
+    verbs: [get, list, watch, create, update, patch]
+  - apiGroups: [argoproj.io]
+    resources: [applications]
+    verbs: [promote]
+---
+# Approves steps, and cancels sequences that wait for that.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-approver
+rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncs, applicationsyncsequences]
+    verbs: [get, list, watch]
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncsequences]
+    verbs: [update, patch]
+  - apiGroups: [argoproj.io]
+    resources: [applications]
+    verbs: [approve]
+---
+# All of that, and changes and deletes everybody's runs.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-admin
+rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncs, applicationsyncsequences]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection, administer]
+  - apiGroups: [argoproj.io]
+    resources: [applications]
+    verbs: [sync, override, promote, approve]
