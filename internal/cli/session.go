@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"syncjob.argoproj.io/syncjob/internal/cli/screen"
+	"syncjob.argoproj.io/syncjob/internal/runclient"
+	"syncjob.argoproj.io/syncjob/internal/version"
+)
+
+// session is what all commands share: the streams, and the way to the cluster.
+type session struct {
+	in       io.Reader
+	out, err *screen.Screen
+	// warnings takes the API server's, from any goroutine. client-go refuses one with control characters.
+	warnings io.Writer
+
+	rules         *clientcmd.ClientConfigLoadingRules
+	overrides     clientcmd.ConfigOverrides
+	allNamespaces bool
+
+	// These are set by connect.
+	config *rest.Config
+	client *runclient.Client
+	// namespace is empty for all.
+	namespace string
+}
+
+func (s *session) bindKubeconfig(flags *pflag.FlagSet) {
+	s.rules = clientcmd.NewDefaultClientConfigLoadingRules()
+	flags.StringVar(&s.rules.ExplicitPath, clientcmd.RecommendedConfigPathFlag, "", "Path to the kubeconfig file to use")
+	names := clientcmd.RecommendedConfigOverrideFlags("")
+	names.ClusterOverrideFlags.APIServer.ShortName = "s"
+	names.ContextOverrideFlags.Namespace.Description = "The namespace of the Applications and their runs"
+	clientcmd.BindOverrideFlags(&s.overrides, flags, names)
+}
+
+func (s *session) bindAllNamespaces(flags *pflag.FlagSet) {
+	flags.BoolVarP(&s.allNamespaces, "all-namespaces", "A", false, "Show the runs of all namespaces")
+}
+
+// connect reads the kubeconfig. It makes no request.
+func (s *session) connect() (err error) {
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(s.rules, &s.overrides)
+	if s.config, err = loader.ClientConfig(); clientcmd.IsEmptyConfig(err) {
+		return errors.New("no cluster is configured; set KUBECONFIG or pass --kubeconfig")
+	} else if err != nil {
+		return fmt.Errorf("reading the kubeconfig: %w", err)
+	}
+	if !s.allNamespaces {
+		if s.namespace, _, err = loader.Namespace(); err != nil {
+			return fmt.Errorf("reading the kubeconfig: %w", err)
+		}
+		if faults := validation.IsDNS1123Label(s.namespace); len(faults) > 0 {
+			return fmt.Errorf("%q is no namespace name: %s", s.namespace, strings.Join(faults, "; "))
+		}
+	}
+	s.config.UserAgent, s.config.QPS = "kubectl-syncjob/"+strings.Trim(version.String(), "()"), -1
+	s.config.WarningHandler = rest.NewWarningWriter(s.warnings, rest.WarningWriterOptions{Deduplicate: true})
+	s.client, err = runclient.New(s.config)
+	return err
+}
