@@ -11,10 +11,10 @@ GENERATORS := $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo sandbox build image test test-unit test-integration test-e2e test-oldest-kubernetes tools generate verify lint clean bin/sandbox
+.PHONY: help demo sandbox build image test test-unit test-integration test-e2e test-browser test-oldest-kubernetes tools generate verify lint clean bin/sandbox
 
 help: ## List the targets.
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-24s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 demo: bin/sandbox ## Sync and promote on a throwaway Kubernetes and Argo CD, then clean up.
 	@exec bin/sandbox demo
@@ -22,7 +22,7 @@ demo: bin/sandbox ## Sync and promote on a throwaway Kubernetes and Argo CD, the
 sandbox: bin/sandbox ## Leave the same installation running, to play with.
 	@exec bin/sandbox play
 
-build: ## Build the controller into bin/.
+build: ## Build the controller and the CLI into bin/.
 	@echo "==> Building syncjob (about 5 minutes the first time)"
 	@go build -o bin/ ./cmd/...
 
@@ -32,7 +32,7 @@ bin/sandbox: $(KUBERNETES) $(ARGOCD) build
 image: ## Build the controller's image as $(IMAGE). Needs Docker.
 	docker build -t $(IMAGE) .
 
-test: test-unit test-integration test-e2e ## Run all tests.
+test: test-unit test-integration test-e2e test-browser ## Run all tests.
 
 test-unit: ## Run the tests that need no servers.
 	go test $(RACE) ./api/... ./cmd/... ./internal/...
@@ -42,6 +42,9 @@ test-integration: $(KUBERNETES) $(TOOLS)/argocd-$(ARGOCD_VERSION)/crds ## Run th
 
 test-e2e: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize ## Run the tests on real Argo CD.
 	go test $(RACE) -count=1 -timeout=30m -parallel=6 ./test/e2e/... $(TESTFLAGS)
+
+test-browser: $(KUBERNETES) $(ARGOCD) ## Test the dashboard in a real browser. Needs Chromium.
+	go test $(RACE) -count=1 -timeout=15m ./test/browser/... $(TESTFLAGS)
 
 # Older API servers price CEL rules higher, and refuse a CRD that is over their budget.
 test-oldest-kubernetes: $(TOOLS)/oldest-kubernetes $(TOOLS)/argocd-$(ARGOCD_VERSION)/crds ## Test the schemas on the oldest supported Kubernetes.
