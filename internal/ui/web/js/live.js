@@ -1,0 +1,80 @@
+// The page's copy of the runs, and whether it can be believed.
+
+import { Refusal, request } from './api.js';
+
+/** Twice the server's heartbeat. */
+const patience = 10_000;
+/** Changes that come within this time are fetched together. */
+const breather = 150;
+const retryAfter = 1000;
+
+export const live = {
+  loaded: false,
+  /** Summaries by UID. `at` is their time in milliseconds. */
+  runs: new Map(),
+  /** The same, newest first. */
+  newestFirst: [],
+  /** For each Application with unfinished runs, their places. */
+  queues: [],
+  session: null,
+  /** connecting, live, lost (the cluster), gone (the server) or locked (a wrong token). */
+  state: 'connecting',
+  problem: '',
+  /** When the runs were last known to be current. */
+  currentAt: 0,
+};
+
+let byName = new Map();
+let cursor = 0;
+
+export const isSequence = run => run.kind === 'ApplicationSyncSequence';
+
+/** Returns the run of that name, if there is one. kind is sync or sequence. */
+export const find = (kind, namespace, name) => byName.get(`${kind}/${namespace}/${name}`);
+
+/** The time up to which unfinished work is known to have gone on. */
+export const knownUntil = () => live.state === 'live' || !live.currentAt ? Date.now() : live.currentAt;
+
+function apply(delta) {
+  if (delta.reset) live.runs.clear();
+  for (const uid of delta.removed ?? []) live.runs.delete(uid);
+  for (const run of delta.runs ?? []) live.runs.set(run.uid, { ...run, at: Date.parse(run.time) });
+  if (delta.reset || delta.runs || delta.removed) {
+    // Times have whole seconds. Within one, what is unfinished or was written last is the later.
+    live.newestFirst = [...live.runs.values()].sort((a, b) => b.at - a.at || !b.finishedAt - !a.finishedAt || b.version - a.version);
+    byName = new Map(live.newestFirst.map(run => [`${isSequence(run) ? 'sequence' : 'sync'}/${run.namespace}/${run.name}`, run]));
+  }
+  cursor = delta.cursor;
+  Object.assign(live, { loaded: true, queues: delta.queues ?? live.queues, session: delta.session, state: delta.link.state, problem: delta.link.problem });
+  if (live.state === 'live') live.currentAt = Date.now();
+}
+
+const pause = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
+const visibilityChange = () => new Promise(resolve => document.addEventListener('visibilitychange', resolve, { once: true }));
+
+/** Keeps `live` current, and calls changed() after each answer or failure. */
+export async function follow(changed) {
+  let hiding;
+  document.addEventListener('visibilitychange', () => document.hidden && hiding?.abort());
+  for (let answered = false; live.state !== 'locked';) {
+    // A browser gives a server six connections. Tabs in the background must not use them up.
+    if (document.hidden) {
+      [live.state, answered] = ['connecting', false];
+      changed();
+      await visibilityChange();
+      continue;
+    }
+    hiding = new AbortController();
+    try {
+      const signal = AbortSignal.any([hiding.signal, AbortSignal.timeout(patience)]);
+      apply(await request(`changes?since=${cursor}&wait=${answered}`, { signal }));
+      answered = true;
+    } catch (error) {
+      answered = false;
+      if (hiding.signal.aborted) continue;
+      live.state = error instanceof Refusal && error.status === 401 ? 'locked' : 'gone';
+    }
+    changed();
+    await pause(answered ? breather : retryAfter);
+  }
+}

@@ -1,0 +1,66 @@
+// Chooses the view for the address, and draws it whenever the address, the runs or the time change.
+
+import { takeToken } from './api.js';
+import { h, patch } from './dom.js';
+import { onShortcut } from './keys.js';
+import { follow, live } from './live.js';
+import { href, route } from './route.js';
+import { theme } from './theme.js';
+import { historyView } from './views/history.js';
+import { empty } from './views/parts.js';
+import { queuesView } from './views/queues.js';
+import { runView } from './views/run.js';
+import { sequenceView } from './views/sequence.js';
+import { sequencesView } from './views/sequences.js';
+import { shell } from './views/shell.js';
+import { syncView } from './views/sync.js';
+
+function page({ path, query }) {
+  const [section, namespace, name] = path.split('/');
+  switch (name ? `${section}/` : path) {
+    case '': return { tab: '', title: 'Queues', view: () => queuesView(query) };
+    case 'history': return { tab: 'history', title: 'History', view: () => historyView(query) };
+    case 'sequences': return { tab: 'sequences', title: 'Sequences', view: () => sequencesView(query) };
+    case 'sync/': return { tab: 'history', title: name, view: () => runView(section, namespace, name, syncView) };
+    case 'sequence/': return { tab: 'sequences', title: name, view: () => runView(section, namespace, name, sequenceView) };
+    default: return { title: 'Not found', view: () => empty('question', 'There is no such page', h('a', { href: href('') }, 'Go to the queues')) };
+  }
+}
+
+let drawnPath;
+
+function draw() {
+  const current = route();
+  const { tab, title, view } = page(current);
+  document.title = `${title} · syncjob`;
+  document.documentElement.dataset.theme = theme();
+  document.documentElement.dataset.state = live.state;
+  patch(document.getElementById('app'), shell(tab, current.path, () => safely(view)));
+  if (drawnPath !== undefined && drawnPath !== current.path) {
+    document.querySelector('main').focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }
+  drawnPath = current.path;
+}
+
+/** A view that throws must not leave its last picture on the screen, under a sign that says Live. */
+function safely(view) {
+  try {
+    return view();
+  } catch (error) {
+    console.error(error);
+    return empty('alert', 'This view could not be drawn', String(error));
+  }
+}
+
+addEventListener('hashchange', () => {
+  if (takeToken()) return location.reload();
+  document.getElementById('confirm').close();
+  draw();
+});
+addEventListener('redraw', draw);
+addEventListener('resize', draw);
+addEventListener('keydown', onShortcut);
+setInterval(() => document.hidden || draw(), 1000);
+draw();
+follow(draw);

@@ -1,0 +1,3 @@
+// Lets any module ask for the page to be drawn again, without importing the views.
+
+export const redraw = () => window.dispatchEvent(new Event('redraw'));

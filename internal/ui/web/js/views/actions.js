@@ -1,0 +1,60 @@
+// The two changes that the dashboard can make. The cluster decides who may; a refusal is shown in the dialog.
+
+import { confirmChange } from '../confirm.js';
+import { h } from '../dom.js';
+import { count } from '../format.js';
+import { isSequence, live } from '../live.js';
+import { finished } from '../outcome.js';
+import { facts, user } from './parts.js';
+import { pinList } from './pins.js';
+
+/** Nobody should decide on a picture that may be old. */
+const button = (props, label) => h('button.button', { ...props, disabled: live.state !== 'live', title: live.state !== 'live' && 'Not while the page is not live' }, label);
+
+const names = list => list.length > 12 ? `${list.slice(0, 12).join(', ')} and ${list.length - 12} more` : list.join(', ');
+
+const about = run => [['Namespace', run.namespace], ['Requested by', user(run)], ['Note', run.note && h('bdi', run.note)]];
+
+export function cancelButton(run, size) {
+  if (finished(run) || run.identity === 'observed') return null;
+  if (run.stopping) return h('span.muted', 'Asked to stop');
+  const onclick = () => confirmChange({
+    title: `Cancel ${run.name}?`,
+    content: [
+      facts([[isSequence(run) ? 'Applications' : 'Application', names(run.applications)], ['Part of', run.sequence], ...about(run)]),
+      h('p', isSequence(run) ? 'Its syncs are stopped, a rollback’s too, and no more start. ' : 'If its sync has started, it is stopped. ',
+        'Nothing that was applied is undone. A cancel cannot be taken back.'),
+    ],
+    yes: isSequence(run) ? 'Cancel the sequence' : 'Cancel the run', no: 'Leave it', tone: 'danger',
+    path: `runs/${run.uid}/cancel`, body: {},
+  });
+  return button({ key: 'cancel', class: size, 'aria-label': `Cancel ${run.name}`, onclick }, 'Cancel');
+}
+
+/** A step can be approved before it is reached, but not before the revisions are pinned. */
+export function approveButton({ run, sequence }, step) {
+  if (!step.required || step.phase !== 'Pending' || !sequence.digest || finished(run) || run.stopping) return null;
+  if (step.approvers?.includes(live.session.user)) return h('span.muted', `You have approved ${step.name}`);
+  const apps = step.applications ?? [];
+  const used = new Set(apps.flatMap(app => app.pins ?? []));
+  const onclick = () => confirmChange({
+    title: `Approve step ${step.name} of ${run.name}?`,
+    content: [
+      h('p', `This lets it sync ${count(apps.length, 'Application')} to:`),
+      pinList(sequence.pins.filter((_, i) => used.has(i))),
+      facts([
+        ['Applications', names(apps.map(app => app.name))],
+        ['Options', [step.prune && 'prune', step.force && 'force'].filter(Boolean).join(', ')],
+        ...about(run),
+        ['Approvals', `${step.approvedBy?.length ?? 0} of ${step.required} so far`],
+        ['Digest', h('code', sequence.digest)],
+      ]),
+      step.reason !== 'WaitingForApproval' && h('p.notice.warn', 'The step has not been reached. Once it has its approvals, it will start without asking again.'),
+      step.promoteOnly && run.user === live.session.user && h('p.notice.warn', 'You requested this sequence, so your own approval will not count.'),
+      h('p', 'An approval holds only for these revisions, and cannot be taken back.'),
+    ],
+    yes: 'Approve', no: 'Not now', tone: 'primary',
+    path: `runs/${run.uid}/approve`, body: { step: step.name, digest: sequence.digest },
+  });
+  return button({ key: `approve ${step.name}`, class: step.reason === 'WaitingForApproval' && 'primary', onclick }, `Approve ${step.name}`);
+}

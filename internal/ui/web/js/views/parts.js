@@ -1,0 +1,95 @@
+// The small pieces that the views share.
+
+import { h } from '../dom.js';
+import { ago, duration, fullTime, shortRevision } from '../format.js';
+import { knownUntil, live } from '../live.js';
+import { outcomeOf, rollbackOutcome } from '../outcome.js';
+import { appHref, hrefWith, refine, route, runHref } from '../route.js';
+import { icon } from './icons.js';
+
+export const badge = ({ tone, icon: name, label }) => h('span.badge', { class: tone }, icon(name), label);
+
+/** A badge without the label, which is left to a tooltip and to screen readers. */
+export const mark = ({ tone, icon: name, label }) => h('span.mark', { class: tone, role: 'img', 'aria-label': label, title: label }, icon(name));
+
+export const statusBadge = run => badge(outcomeOf(run));
+
+export const tag = (text, title) => h('span.tag', { title }, text);
+
+/** Says what keeps a run's outcome from meaning "this revision is deployed". */
+export const qualifiers = run => [
+  run.dryRun && tag('dry run', 'Changes nothing'),
+  run.partial && tag('partial', 'Only some resources'),
+  run.role === 'rollback' && tag('rollback', 'Returns to the revision before its sequence'),
+  run.repeats > 0 && tag(`+${run.repeats} repeats`, 'Further self-heals that this record stands for'),
+  run.rollback && badge(rollbackOutcome(run.rollback)),
+];
+
+export const runLink = run => h('a.name', { href: runHref(run), title: run.name }, run.name);
+
+/** Names an Application, with its namespace if the dashboard shows several. */
+export const appName = (namespace, app) => [!live.session.namespace && h('span.muted', `${namespace}/`), app];
+
+export const appLink = (namespace, app) => h('a.name.app', { href: appHref(namespace, app), title: `History of ${app}` }, appName(namespace, app));
+
+const identities = {
+  verified: 'Admission has vouched for this name',
+  unverified: 'Only what the run claims: admission has not vouched for it',
+  anonymous: 'The run names no requester',
+  observed: 'Started elsewhere; this is the name that Argo CD recorded',
+};
+
+/** The mark is an element of its own, which neither a long name nor a crafted one can hide or imitate. */
+export const user = ({ user: name, identity }) => h('span.user', { title: `${name ?? ''}\n${identities[identity]}`.trim() },
+  name && h('bdi', name),
+  identity === 'verified' ? mark({ tone: 'quiet', icon: 'shield', label: 'verified' }) : h('span.tag', { class: identity === 'unverified' && 'warn' }, identity));
+
+export const revisions = (list = [], most = 2) => h('span.revisions', { title: list.join('\n') },
+  list.slice(0, most).map(revision => h('code', shortRevision(revision))),
+  list.length > most && h('span.muted', `+${list.length - most}`),
+  !list.length && h('span.muted', '–'));
+
+export const when = time => h('time', { datetime: time, title: fullTime(time) }, ago(time));
+
+export const took = ({ startedAt, finishedAt }) => startedAt ? duration((finishedAt ? Date.parse(finishedAt) : knownUntil()) - Date.parse(startedAt)) : '–';
+
+export const card = (title, aside, ...content) => h('section.card', { key: title, 'aria-label': title }, h('header', h('h2', title), aside), content);
+
+export const empty = (name, title, ...text) => h('div.empty', icon(name), h('h3', title), h('p', text));
+
+/** Takes [name, value] pairs, and leaves out those without a value. */
+export const facts = pairs => h('dl.facts', pairs.filter(([, value]) => value).map(([name, value]) => h('div', { key: name }, h('dt', name), h('dd', value))));
+
+/** Takes columns as [heading, class, item => cell], or false for one to leave out. */
+export function table(columns, items, keyOf) {
+  const shown = columns.filter(Boolean);
+  return h('table',
+    h('thead', h('tr', shown.map(([heading, kind]) => h('th', { class: kind, scope: 'col' }, heading)))),
+    h('tbody', items.map(item => h('tr', { key: keyOf(item) }, shown.map(([, kind, cell]) => h('td', { class: kind }, cell(item)))))));
+}
+
+/** Returns the page of a list that a parameter of the address names, and the links to its neighbours. */
+export function paged(items, parameter, size) {
+  const pages = Math.ceil(items.length / size);
+  const page = Math.max(1, Math.min(pages, parseInt(route().query[parameter]) || 1));
+  const turn = (label, to) => h('a.button.small', to >= 1 && to <= pages ? { href: hrefWith({ [parameter]: to > 1 && to }) } : { 'aria-disabled': 'true' }, label);
+  const pager = pages > 1 && h('nav.pager', { 'aria-label': 'Pages' },
+    h('span.muted', `${(page - 1) * size + 1}–${Math.min(items.length, page * size)} of ${items.length.toLocaleString()}`),
+    turn('Previous', page - 1), turn('Next', page + 1));
+  return [items.slice((page - 1) * size, page * size), pager];
+}
+
+/** Changes a filter, and goes back to the first page of every list. */
+export const filterBy = changes => refine({ ...changes, page: '', apps: '' });
+
+export const searchBox = (parameter, label, query) => h('label.search', { key: parameter }, icon('search'), h('input', {
+  type: 'search', name: parameter, placeholder: label, 'aria-label': label, autocomplete: 'off', spellcheck: 'false',
+  value: query[parameter] ?? '', oninput: event => filterBy({ [parameter]: event.target.value }),
+}));
+
+/** Takes the choices as a Map of values to {label}. The first is the default. */
+export function menu(parameter, label, choices, query) {
+  const value = choices.has(query[parameter]) ? query[parameter] : [...choices.keys()][0];
+  return h('select', { key: parameter, name: parameter, 'aria-label': label, value, onchange: event => filterBy({ [parameter]: event.target.value }) },
+    [...choices].map(([value, choice]) => h('option', { key: value, value }, choice.label)));
+}

@@ -1,0 +1,68 @@
+// The first view: what is going on, what it waits for, and what needs somebody.
+
+import { h } from '../dom.js';
+import { count } from '../format.js';
+import { lastSyncs, matching } from '../history.js';
+import { find, isSequence, live } from '../live.js';
+import { failed, finished, outcomes } from '../outcome.js';
+import { href, runHref } from '../route.js';
+import { cancelButton } from './actions.js';
+import { appLink, card, empty, mark, paged, qualifiers, runLink, searchBox, statusBadge, took, user, when } from './parts.js';
+import { cause, sequenceTable, syncTable } from './tables.js';
+
+const mostPlaces = 5;
+
+const needsApproval = run => !run.stopping && !!run.steps?.some(step => step.reason === 'WaitingForApproval');
+
+export function queuesView(query) {
+  const runs = matching(live.newestFirst, { app: query.app, only: query.only });
+  const sequences = runs.filter(run => isSequence(run) && !finished(run)).sort((a, b) => needsApproval(b) - needsApproval(a));
+  const failing = [...lastSyncs(runs.filter(run => !isSequence(run))).values()].filter(failed);
+  const chosen = new Set(runs);
+  const queues = live.queues.map(places => places.map(place => ({ ...place, run: live.runs.get(place.uid) }))).filter(([first]) => chosen.has(first.run));
+  const places = queues.flat();
+  const active = places.filter(({ run }) => run.phase === 'Running' || run.phase === 'Terminating').length;
+  const [someSequences, sequencePager] = paged(sequences, 'sequences', 8);
+  const [someQueues, queuePager] = paged(queues, 'apps', 20);
+  const [someFailing, failingPager] = paged(failing, 'page', 8);
+
+  return [
+    h('div.heading', h('h1', 'Queues'), h('div.filters', query.only && h('a.chip', { href: href('') }, `${query.only} ✕`), searchBox('app', 'Application', query))),
+    h('div.tiles',
+      tile(outcomes.running, active, 'Syncing'),
+      tile(outcomes.queued, places.length - active, 'Waiting'),
+      tile(outcomes.approval, sequences.filter(needsApproval).length, 'Awaiting approval'),
+      tile(outcomes.failed, failing.length, 'Last sync failed')),
+    sequences.length > 0 && card('Sequences in progress', sequencePager, sequenceTable(someSequences)),
+    card('Syncs in progress', queuePager, queues.length ? someQueues.map(queue => queueOf(queue, query.only ? 200 : mostPlaces)) : idle(query)),
+    failing.length > 0 && card('Applications whose last sync failed', failingPager, syncTable(someFailing)),
+  ];
+}
+
+const tile = (outcome, n, label) => h('div.tile', { key: label }, mark(n ? outcome : { ...outcome, tone: 'quiet', icon: outcome.icon.replace('spinner', 'skip') }),
+  h('strong', n.toLocaleString()), h('span', label));
+
+function idle(query) {
+  if (query.app || query.only) return empty('search', 'Nothing is syncing or waiting there', 'No unfinished run has such an Application.');
+  return empty('dots', 'Nothing is syncing or waiting', 'A run appears here as soon as it is created, as by ', h('code', 'kubectl syncjob sync APP'), '.');
+}
+
+function queueOf(places, most) {
+  const { namespace, applications: [app] } = places[0].run;
+  return h('div.queue', { key: `${namespace}/${app}` },
+    h('h3', appLink(namespace, app)),
+    h('ol', places.slice(0, most).map(placeOf),
+      places.length > most && h('li.more', h('a', { href: href(most === mostPlaces ? '' : 'history', { only: `${namespace}/${app}` }) }, count(places.length - most, 'more run')))));
+}
+
+function placeOf({ run, position, behind }) {
+  const ahead = behind && find('sync', run.namespace, behind);
+  return h('li.place', { key: run.uid },
+    h('span.state', statusBadge(run), position && h('span.position', { title: 'Position in the queue' }, `#${position}`)),
+    h('div.what',
+      h('div.line', runLink(run), qualifiers(run), behind && h('span.behind', 'behind ', ahead ? h('a', { href: runHref(ahead) }, behind) : behind)),
+      cause(run)),
+    user(run),
+    h('span.elapsed', run.startedAt ? `for ${took(run)}` : when(run.createdAt)),
+    h('span.act', cancelButton(run, 'small')));
+}

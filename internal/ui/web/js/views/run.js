@@ -1,0 +1,57 @@
+// What the pages of both kinds of run share.
+
+import { detailsOf } from '../details.js';
+import { h } from '../dom.js';
+import { clockSeconds, duration, fullTime } from '../format.js';
+import { find, knownUntil } from '../live.js';
+import { finished, outcomeOf } from '../outcome.js';
+import { href } from '../route.js';
+import { cancelButton } from './actions.js';
+import { card, empty, mark, qualifiers, statusBadge, took, user } from './parts.js';
+
+/** Draws a run with a view of its details, once they are there. */
+export function runView(kind, namespace, name, view) {
+  const run = find(kind, namespace, name);
+  if (!run) {
+    return empty('search', `There is no ${kind === 'sync' ? 'run' : kind} ${name}`,
+      `It may have been deleted or collected, or this dashboard may not show the namespace ${namespace}. `, h('a', { href: href('history') }, 'Go to the history'));
+  }
+  const { detail, error } = detailsOf(run);
+  if (detail) return view(detail);
+  return [runHeading(run), error ? empty('alert', 'The details could not be loaded', `Trying again. ${error.message}`) : empty('spinner', 'Loading')];
+}
+
+export const runHeading = (run, actions) => [
+  h('div.heading',
+    h('div.title', h('p.muted', `${run.kind} in ${run.namespace}`), h('div.line', h('h1', run.name), statusBadge(run), qualifiers(run))),
+    h('div.actions', cancelButton(run), actions)),
+  h('p.notice.verdict', { class: outcomeOf(run).tone }, h('strong', run.reason), ' ', h('bdi', run.message)),
+];
+
+export const namesOf = names => names?.length > 0 && names.map((name, i) => [i > 0 && ', ', h('bdi', name)]);
+
+export const runFacts = run => [
+  ['Requested by', user(run)],
+  ['Approved by', namesOf(run.approvedBy)],
+  ['Note', run.note && h('bdi', run.note)],
+  ['Created', fullTime(run.createdAt)],
+  ['Started', run.startedAt && fullTime(run.startedAt)],
+  ['Finished', run.finishedAt && fullTime(run.finishedAt)],
+  [finished(run) ? 'Took' : 'Running for', run.startedAt && took(run)],
+];
+
+export function timeline({ run, history = [] }) {
+  const entry = (moment, i) => {
+    const next = history[i + 1];
+    const outcome = outcomeOf({ ...moment, dryRun: run.dryRun });
+    const lasted = !finished(moment) && duration((next ? Date.parse(next.time) : knownUntil()) - Date.parse(moment.time));
+    return h('li', { key: `${moment.time} ${i}` },
+      h('time', { datetime: moment.time, title: fullTime(moment.time) }, clockSeconds(moment.time)),
+      // What is over neither spins nor calls for attention.
+      mark(next ? { ...outcome, tone: 'quiet', icon: outcome.icon.replace('spinner', 'arrow') } : outcome),
+      h('div',
+        h('div.line', h('strong', moment.reason), h('span.muted', moment.phase, moment.attempt > 1 && `, attempt ${moment.attempt}`), h('span.lasted', lasted)),
+        moment.message && h('p', h('bdi', moment.message))));
+  };
+  return card('Timeline', null, history.length ? h('ol.timeline', history.map(entry)) : empty('clock', 'Nothing is recorded yet'));
+}

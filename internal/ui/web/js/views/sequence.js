@@ -1,0 +1,72 @@
+// The page of a sequence: its graph, and one step in full.
+
+import { h } from '../dom.js';
+import { find } from '../live.js';
+import { outcomeOf, rollbackOutcome, worstFirst } from '../outcome.js';
+import { route, runHref } from '../route.js';
+import { approveButton } from './actions.js';
+import { graph } from './graph.js';
+import { appLink, badge, card, empty, facts, paged, revisions, statusBadge, table, took } from './parts.js';
+import { pinList } from './pins.js';
+import { namesOf, runFacts, runHeading, timeline } from './run.js';
+import { stagesOf } from './stages.js';
+
+export function sequenceView(detail) {
+  const { run, sequence } = detail;
+  const steps = sequence.steps.map(step => ({ ...step, dryRun: run.dryRun, dependsOn: step.dependsOn ?? [], applications: step.applications ?? [] }));
+  const named = name => steps.find(step => step.name === name);
+  const chosen = named(route().query.step) ?? named(sequence.current) ?? steps.toSorted(worstFirst)[0];
+  const waiting = steps.filter(step => step.reason === 'WaitingForApproval');
+  const retried = sequence.retryOf && find('sequence', run.namespace, sequence.retryOf);
+  return [
+    runHeading(run, waiting.map(step => approveButton(detail, step))),
+    chosen && graph(steps, chosen),
+    h('div.columns',
+      h('div.stack', chosen && stepCard(detail, chosen, !waiting.includes(chosen) && approveButton(detail, chosen)), timeline(detail)),
+      h('div.stack',
+        sequence.pins && card('Pinned revisions', null, pinList(sequence.pins)),
+        card('Details', null, facts([
+          ...runFacts(run),
+          ['On failure', sequence.onFailure ?? 'Stop'],
+          ['Retry of', retried ? h('a', { href: runHref(retried) }, retried.name) : sequence.retryOf],
+          ['Digest', sequence.digest && h('code', sequence.digest)],
+        ])))),
+  ];
+}
+
+function stepCard(detail, step, action) {
+  const [apps, pager] = paged(step.applications.toSorted(worstFirst), 'apps', 20);
+  const uncounted = step.approvers?.filter(name => !step.approvedBy?.includes(name));
+  return card(`Step ${step.name}`, [statusBadge(step), h('span.totals', step.startedAt && took(step)), action, pager],
+    step.message && h('p.step-message', h('span.reason', step.reason), ' ', h('bdi', step.message)),
+    facts([
+      ['After', step.dependsOn.join(', ')],
+      ['Approved by', namesOf(step.approvedBy)],
+      ['Not counted', uncounted?.length > 0 && h('span', { title: 'Approvals that the controller has not counted, or not yet' }, namesOf(uncounted))],
+      ['Soak', stagesOf(step).find(stage => stage.name === 'Soak')?.text],
+      ['Checks', step.verify?.join(', ')],
+    ]),
+    apps.length ? appTable(detail, step, apps) : empty('dots', 'No Applications'));
+}
+
+function appTable({ run, sequence }, step, apps) {
+  // A child may have been deleted; the sequence has its result all the same.
+  const linked = (name, content) => {
+    const child = name && find('sync', run.namespace, name);
+    return child ? h('a.child', { href: runHref(child), title: `Open ${name}` }, content) : content;
+  };
+  const result = app => app.phase ? outcomeOf({ ...app, dryRun: run.dryRun }) : { ...outcomeOf({ phase: 'Skipped' }), label: 'Not started' };
+  const checks = app => {
+    const running = step.checks?.find(check => check.application === app.name && !check.result);
+    return `${app.verified ?? 0} of ${step.verify.length}${running ? `, at ${running.name}` : ''}`;
+  };
+  return table([
+    ['Sync', 'c-status', app => linked(step.children[app.name].sync, badge(result(app)))],
+    ['Application', 'c-text', app => h('div.line', appLink(run.namespace, app.name), h('span.muted', app.reason))],
+    ['Revision', 'c-change', app => h('div.line', app.previous && [revisions(app.previous, 1), h('span.muted', '→')],
+      revisions(app.pins?.map(i => sequence.pins[i].revision).filter(Boolean), 1))],
+    step.verify && ['Checks passed', 'c-user', checks],
+    step.applications.some(app => app.rollback) &&
+      ['Rollback', 'c-rollback', app => app.rollback && linked(step.children[app.name].rollback, badge(rollbackOutcome(app.rollback)))],
+  ], apps, app => app.name);
+}

@@ -1,0 +1,63 @@
+// The page of an ApplicationSync.
+
+import { h } from '../dom.js';
+import { duration } from '../format.js';
+import { find } from '../live.js';
+import { finished, outcomes } from '../outcome.js';
+import { runHref } from '../route.js';
+import { appLink, badge, card, empty, facts, table, tag } from './parts.js';
+import { runFacts, runHeading, timeline } from './run.js';
+
+export function syncView(detail) {
+  const { run, sync } = detail;
+  return [
+    runHeading(run),
+    sync.observed && h('p.notice.quiet', 'This is the record of a sync that was started elsewhere. The outcome is Argo CD’s, and says nothing of health.',
+      sync.observed.localManifests && h('strong', ' Its manifests came from somebody’s machine, not from the revision.')),
+    h('div.columns',
+      h('div.stack', resources(run, sync), timeline(detail)),
+      card('Details', null, facts([...syncFacts(run, sync), ...runFacts(run)]))),
+  ];
+}
+
+const whole = revisions => revisions?.length > 0 && revisions.map(revision => h('div', h('code', revision)));
+
+function syncFacts(run, { parameters, timeout, attempts, health }) {
+  const parent = run.sequence && find('sequence', run.namespace, run.sequence);
+  const options = [parameters.prune && 'prune', parameters.force && 'force', parameters.strategy && `strategy ${parameters.strategy}`,
+    parameters.health?.wait === false && 'no wait for health', ...parameters.syncOptions ?? []].filter(Boolean);
+  return [
+    ['Application', appLink(run.namespace, run.applications[0])],
+    ['Sequence', run.sequence && [parent ? h('a', { href: runHref(parent, { step: run.step }) }, run.sequence) : run.sequence, `, step ${run.step}`]],
+    ['Asked for', whole(parameters.revision ? [parameters.revision] : parameters.revisions?.map(source => source.revision))],
+    ['Revision', whole(run.revisions)],
+    ['Before', whole(run.previousRevisions)],
+    ['Only', parameters.resources?.map(({ kind, name }) => h('div', `${kind} ${name}`))],
+    ['Health', health?.status],
+    ['Attempts', attempts > 1 && attempts],
+    ['Options', options.length > 0 && h('div.line', options.map(option => tag(option)))],
+    ['Timeout', timeout && (/^\d+$/.test(timeout) ? duration(timeout * 1000) : timeout)],
+  ];
+}
+
+function resultOf(run, { result }) {
+  if (result === 'Failed') return outcomes.failed;
+  if (result === 'Running') return finished(run) ? { label: 'Unfinished', tone: 'warn', icon: 'pause' } : outcomes.running;
+  if (result === 'PruneSkipped') return { label: 'Not pruned', tone: 'warn', icon: 'skip' };
+  return run.dryRun ? { ...outcomes.dryRun, label: `${result} (dry run)` } : { ...outcomes.succeeded, label: result };
+}
+
+function resources(run, { resources = [], totals = {} }) {
+  if (!resources.length) return card('Resources', null, empty('dots', finished(run) ? 'No results were recorded' : 'No results yet'));
+  const counts = [['failed', 'failed'], ['running', 'unfinished'], ['synced', 'synced'], ['pruned', 'pruned'], ['pruneSkipped', 'not pruned']]
+    .filter(([field]) => totals[field]).map(([field, label]) => `${totals[field]} ${label}`);
+  return card('Resources', h('span.totals', counts.join(', ')),
+    table([
+      ['Result', 'c-status', resource => badge(resultOf(run, resource))],
+      ['Resource', 'c-text', ({ group, kind, namespace, name, hook, message }) => [
+        h('div.line', h('span.muted', { title: group }, kind), h('bdi.resource', namespace && `${namespace}/`, name), hook && tag(`${hook} hook`)),
+        message && h('p.message', h('bdi', message)),
+      ]],
+    ], resources, ({ group, kind, namespace, name, hook }) => [group, kind, namespace, name, hook].join()),
+    totals.total > resources.length && h('footer.legend', `${totals.total - resources.length} more are only counted. Failures come first.`));
+}

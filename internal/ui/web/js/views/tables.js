@@ -1,0 +1,39 @@
+// Lists of runs.
+
+import { h } from '../dom.js';
+import { outcomeOf } from '../outcome.js';
+import { runHref } from '../route.js';
+import { appLink, appName, mark, qualifiers, revisions, runLink, statusBadge, table, took, user, when } from './parts.js';
+
+const outcome = ['Outcome', 'c-status', statusBadge];
+const trailing = [
+  ['Revision', 'c-revision', run => revisions(run.revisions, 1)],
+  ['By', 'c-user', user],
+  ['When', 'c-time', run => when(run.time)],
+  ['Took', 'c-time wide-only', took],
+];
+
+export const syncTable = runs => table([
+  outcome,
+  ['Application', 'c-name', run => appLink(run.namespace, run.applications[0])],
+  ['Run', 'c-text', run => [h('div.line', runLink(run), qualifiers(run)), run.phase !== 'Succeeded' && cause(run)]],
+  ...trailing,
+], runs, run => run.uid);
+
+export const sequenceTable = runs => table([
+  outcome,
+  ['Sequence', 'c-name', run => h('a.name.app', { href: runHref(run) }, appName(run.namespace, run.name))],
+  ['Steps', 'c-text', run => [h('div.line', stepStrip(run), qualifiers(run)), run.phase !== 'Succeeded' && cause(run)]],
+  ...trailing,
+], runs, run => run.uid);
+
+export const cause = run => h('div.cause', { title: run.message }, h('span.reason', run.reason), ' ', h('bdi', run.message));
+
+/** A long sequence shows the steps that are furthest from plain success, in their order. */
+function stepStrip(run) {
+  const steps = (run.steps ?? []).map(step => ({ name: step.name, outcome: outcomeOf({ ...step, dryRun: run.dryRun }) }));
+  const shown = new Set(steps.toSorted((a, b) => a.outcome.rank - b.outcome.rank).slice(0, 6));
+  return h('span.strip',
+    steps.filter(step => shown.has(step)).map(step => h('a', { key: step.name, href: runHref(run, { step: step.name }) }, mark(step.outcome), step.name)),
+    steps.length > shown.size && h('span.muted', `+${steps.length - shown.size}`));
+}
