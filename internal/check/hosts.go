@@ -18,6 +18,9 @@ type host struct {
 	port string
 }
 
+// AnyHost is for validating a check without knowing the operator's list. ParseHosts cannot return it.
+var AnyHost = Hosts{{name: "*", port: "*"}}
+
 // ParseHosts reads entries such as example.com, example.com:9090 and *.example.com.
 func ParseHosts(entries []string) (Hosts, error) {
 	var hosts Hosts
@@ -42,7 +45,8 @@ func (h Hosts) allow(target *url.URL) error {
 	name, usual := strings.ToLower(target.Hostname()), map[string]string{"http": "80", "https": "443"}[target.Scheme]
 	if usual != "" && slices.ContainsFunc(h, func(allowed host) bool {
 		domain, wild := strings.CutPrefix(allowed.name, "*")
-		return cmp.Or(allowed.port, usual) == cmp.Or(target.Port(), usual) && (name == allowed.name || (wild && strings.HasSuffix(name, domain)))
+		samePort := allowed.port == "*" || cmp.Or(allowed.port, usual) == cmp.Or(target.Port(), usual)
+		return samePort && (name == allowed.name || (wild && strings.HasSuffix(name, domain)))
 	}) {
 		return nil
 	}

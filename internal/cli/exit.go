@@ -1,6 +1,12 @@
 package cli
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/runclient"
+)
 
 // ExitCode is the program's result. The numbers are a public interface.
 type ExitCode int
@@ -18,3 +24,51 @@ const (
 
 // Error lets a command end with a code once it has said why.
 func (c ExitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
+
+func (c ExitCode) orNil() error {
+	if c == ExitSucceeded {
+		return nil
+	}
+	return c
+}
+
+// exitCodeOf returns 0 for the phase Succeeded and for nothing else.
+func exitCodeOf(run runclient.Run) ExitCode {
+	switch phase := run.Status().Phase; {
+	case phase == v1alpha1.PhaseSucceeded:
+		return ExitSucceeded
+	case inDoubt(run):
+		return ExitUnknown
+	case phase == v1alpha1.PhaseFailed:
+		return ExitFailed
+	case phase == v1alpha1.PhaseTimedOut:
+		return ExitTimedOut
+	case phase == v1alpha1.PhaseCancelled:
+		return ExitCancelled
+	default:
+		return ExitUnknown
+	}
+}
+
+// inDoubt reports whether nobody knows what the run, or one of its syncs, has done or is still doing.
+func inDoubt(run runclient.Run) bool {
+	reasons := []v1alpha1.Reason{run.Status().Reason}
+	if run.Sequence != nil {
+		for _, step := range run.Sequence.Status.Steps {
+			for _, entry := range step.Applications {
+				reasons = append(reasons, entry.Reason)
+			}
+		}
+	}
+	return slices.Contains(reasons, v1alpha1.ReasonOutcomeUnknown) || slices.Contains(reasons, v1alpha1.ReasonTerminationUnconfirmed)
+}
+
+// worst combines results. Unknown comes first, because it is the one after which a script must not simply try again.
+func worst(codes ...ExitCode) ExitCode {
+	for _, code := range []ExitCode{ExitUnknown, ExitFailed, ExitTimedOut, ExitCancelled} {
+		if slices.Contains(codes, code) {
+			return code
+		}
+	}
+	return ExitSucceeded
+}

@@ -1,16 +1,20 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"syncjob.argoproj.io/syncjob/internal/argocd/operation"
 	"syncjob.argoproj.io/syncjob/internal/cli/screen"
 	"syncjob.argoproj.io/syncjob/internal/runclient"
 	"syncjob.argoproj.io/syncjob/internal/version"
@@ -26,10 +30,11 @@ type session struct {
 	rules         *clientcmd.ClientConfigLoadingRules
 	overrides     clientcmd.ConfigOverrides
 	allNamespaces bool
+	format        format
 
 	// These are set by connect.
-	config *rest.Config
-	client *runclient.Client
+	dynamic dynamic.Interface
+	client  *runclient.Client
 	// namespace is empty for all.
 	namespace string
 }
@@ -48,9 +53,10 @@ func (s *session) bindAllNamespaces(flags *pflag.FlagSet) {
 }
 
 // connect reads the kubeconfig. It makes no request.
-func (s *session) connect() (err error) {
+func (s *session) connect() error {
 	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(s.rules, &s.overrides)
-	if s.config, err = loader.ClientConfig(); clientcmd.IsEmptyConfig(err) {
+	config, err := loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
 		return errors.New("no cluster is configured; set KUBECONFIG or pass --kubeconfig")
 	} else if err != nil {
 		return fmt.Errorf("reading the kubeconfig: %w", err)
@@ -63,8 +69,26 @@ func (s *session) connect() (err error) {
 			return fmt.Errorf("%q is no namespace name: %s", s.namespace, strings.Join(faults, "; "))
 		}
 	}
-	s.config.UserAgent, s.config.QPS = "kubectl-syncjob/"+strings.Trim(version.String(), "()"), -1
-	s.config.WarningHandler = rest.NewWarningWriter(s.warnings, rest.WarningWriterOptions{Deduplicate: true})
-	s.client, err = runclient.New(s.config)
+	config.UserAgent, config.QPS = "kubectl-syncjob/"+strings.Trim(version.String(), "()"), -1
+	config.WarningHandler = rest.NewWarningWriter(s.warnings, rest.WarningWriterOptions{Deduplicate: true})
+	if s.client, err = runclient.New(config); err != nil {
+		return err
+	}
+	s.dynamic, err = dynamic.NewForConfig(config)
 	return err
+}
+
+// connected makes a command of a function that needs the cluster.
+func (s *session) connected(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := s.connect(); err != nil {
+			return err
+		}
+		return run(cmd.Context(), args)
+	}
+}
+
+// applications reads Applications as the controller does, with the user's rights.
+func (s *session) applications(argoCDNamespace string) *operation.Executor {
+	return &operation.Executor{Client: s.dynamic, ArgoCDNamespace: argoCDNamespace}
 }

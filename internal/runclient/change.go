@@ -90,5 +90,5 @@ func (c *Client) patch(ctx context.Context, run Ref, version string, spec specPa
 	default:
 		err = fmt.Errorf("%q is no kind of run", run.Kind)
 	}
-	return err
+	return explain(err)
 }

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
@@ -23,6 +25,9 @@ func (c *Client) WhoAmI(ctx context.Context) (*v1alpha1.UserInfo, error) {
 		} `json:"status"`
 	}
 	err := result.Error()
+	if apierrors.IsUnauthorized(err) {
+		return nil, explain(err)
+	}
 	if err == nil {
 		err = json.Unmarshal(data, &review)
 	}

@@ -1,0 +1,65 @@
+package runclient
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+)
+
+const pageSize = 500
+
+// Get reads a run of one of Kinds.
+func (c *Client) Get(ctx context.Context, kind, namespace, name string) (run Run, err error) {
+	if kind == v1alpha1.SyncKind {
+		run.Sync, err = c.Syncs(namespace).Get(ctx, name, metav1.GetOptions{})
+	} else {
+		run.Sequence, err = c.Sequences(namespace).Get(ctx, name, metav1.GetOptions{})
+	}
+	return run, explain(err)
+}
+
+// Each visits the runs of a kind, a page at a time, and returns the resourceVersion of the list.
+// An empty namespace means all.
+func (c *Client) Each(ctx context.Context, kind, namespace string, options metav1.ListOptions, visit func(Run)) (string, error) {
+	options.Limit = pageSize
+	for {
+		page, err := c.page(ctx, kind, namespace, options)
+		if err != nil {
+			return "", explain(err)
+		}
+		// Each item is copied out, so that one which is kept does not keep its page.
+		if err := meta.EachListItemWithAlloc(page, func(item runtime.Object) error {
+			run, _ := runOf(item)
+			visit(run)
+			return nil
+		}); err != nil {
+			return "", err
+		}
+		if options.Continue = page.GetContinue(); options.Continue == "" {
+			return page.GetResourceVersion(), nil
+		}
+	}
+}
+
+type list interface {
+	metav1.ListInterface
+	runtime.Object
+}
+
+func (c *Client) page(ctx context.Context, kind, namespace string, options metav1.ListOptions) (list, error) {
+	if kind == v1alpha1.SyncKind {
+		return c.Syncs(namespace).List(ctx, options)
+	}
+	return c.Sequences(namespace).List(ctx, options)
+}
+
+// Served returns the server's answer to a GET of a path, such as /version.
+func (c *Client) Served(ctx context.Context, path string) ([]byte, error) {
+	result := c.rest.Get().AbsPath(path).Do(ctx)
+	data, _ := result.Raw() // Error has the same, with the server's message.
+	return data, result.Error()
+}

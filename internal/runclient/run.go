@@ -1,0 +1,83 @@
+package runclient
+
+import (
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/summary"
+)
+
+// Kinds are the kinds of run.
+var Kinds = []string{v1alpha1.SyncKind, v1alpha1.SequenceKind}
+
+// Run is a run of either kind. Exactly one field is set.
+type Run struct {
+	Sync     *v1alpha1.ApplicationSync
+	Sequence *v1alpha1.ApplicationSyncSequence
+}
+
+// Object is what both kinds are.
+type Object interface {
+	metav1.Object
+	runtime.Object
+}
+
+func runOf(object runtime.Object) (run Run, ok bool) {
+	run.Sync, _ = object.(*v1alpha1.ApplicationSync)
+	run.Sequence, _ = object.(*v1alpha1.ApplicationSyncSequence)
+	return run, run != Run{}
+}
+
+// Kind returns one of Kinds.
+func (r Run) Kind() string {
+	if r.Sync != nil {
+		return v1alpha1.SyncKind
+	}
+	return v1alpha1.SequenceKind
+}
+
+// Object returns the run itself.
+func (r Run) Object() Object {
+	if r.Sync != nil {
+		return r.Sync
+	}
+	return r.Sequence
+}
+
+// Spec returns the part of the spec that both kinds have.
+func (r Run) Spec() *v1alpha1.RunSpec {
+	if r.Sync != nil {
+		return &r.Sync.Spec.RunSpec
+	}
+	return &r.Sequence.Spec.RunSpec
+}
+
+// Status returns the part of the status that both kinds have.
+func (r Run) Status() *v1alpha1.RunStatus {
+	if r.Sync != nil {
+		return &r.Sync.Status.RunStatus
+	}
+	return &r.Sequence.Status.RunStatus
+}
+
+// Summary sums the run up.
+func (r Run) Summary() summary.Run {
+	if r.Sync != nil {
+		return summary.OfSync(r.Sync)
+	}
+	return summary.OfSequence(r.Sequence)
+}
+
+// Name returns the run's name.
+func (r Run) Name() string { return r.Object().GetName() }
+
+// Finished reports whether the run has ended.
+func (r Run) Finished() bool { return r.Status().Phase.Finished() }
+
+// Ref names this very run.
+func (r Run) Ref() Ref {
+	object := r.Object()
+	return Ref{Kind: r.Kind(), NamespacedName: types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}, UID: object.GetUID()}
+}
