@@ -17,19 +17,15 @@ const (
 	// requestTimeout bounds each request to the cluster but a watch.
 	requestTimeout = 30 * time.Second
 	pageSize       = 500
+	// watchLength is how long the server is asked to keep a watch open. A dead connection looks just like a quiet
+	// cluster, so the server's hanging up on time is the sign of life. It also has the user's rights checked again.
+	watchLength = 10 * time.Second
+	// watchGrace is how late it may be in that.
+	watchGrace = 5 * time.Second
+	// settleTime is how long a watch must stay open to be believed. client-go reports some failures as an empty watch.
+	settleTime = 250 * time.Millisecond
+	retryPause = 2 * time.Second
 )
-
-// pace holds a mirror's times.
-type pace struct {
-	// watch is how long the server is asked to keep a watch open. A silent connection looks just like a quiet cluster,
-	// so the server's hanging up on time is the sign of life. It also has the user's rights checked again.
-	watch time.Duration
-	// grace is how late it may be in that.
-	grace time.Duration
-	// settle is how long a watch must stay open to be believed. client-go reports some failures as an empty watch.
-	settle time.Duration
-	retry  time.Duration
-}
 
 var (
 	errSilent = errors.New("the API server has stopped answering")
@@ -48,7 +44,6 @@ type mirror struct {
 	list  func(context.Context, metav1.ListOptions) (runtime.Object, error)
 	watch func(context.Context, metav1.ListOptions) (watch.Interface, error)
 	runs  *store
-	pace  pace
 	// version is the resourceVersion to watch from. It is empty when the runs must be listed again.
 	version string
 }
@@ -59,7 +54,6 @@ func newMirror[List runtime.Object](kind string, client source[List], runs *stor
 		list: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 			return client.List(ctx, options)
 		},
-		pace: pace{watch: 10 * time.Second, grace: 5 * time.Second, settle: 250 * time.Millisecond, retry: 2 * time.Second},
 	}
 }
 
@@ -106,18 +100,18 @@ func (m *mirror) follow(ctx context.Context) {
 		m.runs.setLink(m.kind, link{State: linkLost, Problem: err.Error()})
 		select {
 		case <-ctx.Done():
-		case <-time.After(m.pace.retry):
+		case <-time.After(retryPause):
 		}
 	}
 }
 
 // watchOnce returns nil if the watch has lasted its time.
 func (m *mirror) watchOnce(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, m.pace.watch+m.pace.grace)
+	ctx, cancel := context.WithTimeout(ctx, watchLength+watchGrace)
 	defer cancel()
 	began := time.Now()
 	watcher, err := m.watch(ctx, metav1.ListOptions{
-		ResourceVersion: m.version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(m.pace.watch.Seconds())),
+		ResourceVersion: m.version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(watchLength.Seconds())),
 	})
 	if err == nil {
 		defer watcher.Stop()
@@ -126,7 +120,7 @@ func (m *mirror) watchOnce(ctx context.Context) error {
 	switch {
 	case ctx.Err() != nil:
 		err = errSilent
-	case err == nil && time.Since(began) < m.pace.watch*9/10:
+	case err == nil && time.Since(began) < watchLength*9/10:
 		err = errClosed
 	}
 	if err != nil {
@@ -137,7 +131,7 @@ func (m *mirror) watchOnce(ctx context.Context) error {
 }
 
 func (m *mirror) consume(ctx context.Context, watcher watch.Interface) error {
-	settled := time.After(m.pace.settle)
+	settled := time.After(settleTime)
 	for {
 		select {
 		case <-ctx.Done():
