@@ -36,7 +36,7 @@ export function confirmChange({ title, content, yes, no, tone, path, body }) {
   }
 
   // Closing would look like taking it back.
-  dialog.oncancel = event => sending && event.preventDefault();
+  dialog.oncancel = event => { if (sending) event.preventDefault(); };
   draw();
   dialog.showModal();
 }
