@@ -137,7 +137,7 @@ func (m *mirror) consume(ctx context.Context, watcher watch.Interface) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-settled:
-			m.runs.setLink(m.kind, link{State: linkLive})
+			m.runs.setLink(m.kind, liveFor(watchLength+watchGrace))
 		case event, open := <-watcher.ResultChan():
 			if !open {
 				return nil

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -21,6 +22,8 @@ type row struct {
 	Version string `json:"version"`
 	// Stopping is true once the run is cancelled or deleted, whether or not the controller has noticed.
 	Stopping bool `json:"stopping,omitempty"`
+	// LastRepeatAt is when the last of the self-heals began that a record stands for.
+	LastRepeatAt *metav1.Time `json:"lastRepeatAt,omitempty"`
 	// Steps and Rollback are a sequence's.
 	Steps    []stepRow              `json:"steps,omitempty"`
 	Rollback v1alpha1.RollbackPhase `json:"rollback,omitempty"`
@@ -30,6 +33,8 @@ type stepRow struct {
 	Name   v1alpha1.Name      `json:"name"`
 	Phase  v1alpha1.StepPhase `json:"phase"`
 	Reason v1alpha1.Reason    `json:"reason,omitempty"`
+	// Undone is true if one of its Applications was rolled back.
+	Undone bool `json:"undone,omitempty"`
 }
 
 // record is one version of a run. It has either a sync or a sequence, and does not change once it is in the store.
@@ -46,13 +51,16 @@ func recordOf(object runtime.Object) *record {
 	switch run := object.(type) {
 	case *v1alpha1.ApplicationSync:
 		run.ManagedFields, run.Annotations, run.Status.Conditions = nil, nil, nil
-		return &record{row: rowOf(summary.OfSync(run), &run.ObjectMeta, &run.Spec.RunSpec), sync: run}
+		r := &record{row: rowOf(summary.OfSync(run), &run.ObjectMeta, &run.Spec.RunSpec), sync: run}
+		r.LastRepeatAt = run.Status.LastRepeatAt
+		return r
 	case *v1alpha1.ApplicationSyncSequence:
 		run.ManagedFields, run.Annotations, run.Status.Conditions = nil, nil, nil
 		r := &record{row: rowOf(summary.OfSequence(run), &run.ObjectMeta, &run.Spec.RunSpec), sequence: run}
 		r.Rollback = run.Status.Rollback
 		for _, step := range run.Status.Steps {
-			r.Steps = append(r.Steps, stepRow{Name: step.Name, Phase: step.Phase, Reason: step.Reason})
+			undone := slices.ContainsFunc(step.Applications, func(app v1alpha1.ApplicationResult) bool { return app.Rollback == v1alpha1.RollbackOfAppDone })
+			r.Steps = append(r.Steps, stepRow{Name: step.Name, Phase: step.Phase, Reason: step.Reason, Undone: undone})
 		}
 		return r
 	default:

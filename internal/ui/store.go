@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -29,6 +30,19 @@ const (
 type link struct {
 	State   linkState `json:"state"`
 	Problem string    `json:"problem,omitempty"`
+	// expires ends a live link by the wall clock. Timers stand still while a laptop sleeps, and would let hours-old
+	// runs pass as live for their remaining seconds.
+	expires time.Time
+}
+
+func liveFor(d time.Duration) link { return link{State: linkLive, expires: time.Now().Round(0).Add(d)} }
+
+// current is the link as the page is told it.
+func (l link) current() link {
+	if l.State == linkLive && time.Now().After(l.expires) {
+		return link{State: linkConnecting}
+	}
+	return link{State: l.State, Problem: l.Problem}
 }
 
 // delta takes a page from one cursor to a later one.
@@ -113,8 +127,9 @@ func (s *store) replace(kind string, records []*record) {
 func (s *store) setLink(kind string, l link) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.links[kind] != l {
-		s.links[kind] = l
+	before := s.links[kind].current()
+	s.links[kind] = l
+	if l.current() != before {
 		s.advance()
 	}
 }
@@ -178,7 +193,7 @@ func (s *store) since(since cursor) delta {
 func (s *store) worstLink() link {
 	worst := link{State: linkLive}
 	for _, kind := range slices.Sorted(maps.Keys(s.links)) {
-		if l := s.links[kind]; l.State != linkLive && worst.State != linkLost {
+		if l := s.links[kind].current(); l.State != linkLive && worst.State != linkLost {
 			worst = l
 		}
 	}

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/types"
@@ -54,9 +55,21 @@ func TestAPageThatMissedRemovalsStartsAgain(t *testing.T) {
 
 func TestLiveNeedsEveryKind(t *testing.T) {
 	g, runs := NewWithT(t), newStore("a", "b")
-	runs.setLink("a", link{State: linkLive})
+	runs.setLink("a", liveFor(time.Hour))
 	g.Expect(runs.since(0).Link.State).To(Equal(linkConnecting))
 	runs.setLink("a", link{State: linkLost, Problem: "why"})
-	runs.setLink("b", link{State: linkLive})
+	runs.setLink("b", liveFor(time.Hour))
 	g.Expect(runs.since(0).Link).To(Equal(link{State: linkLost, Problem: "why"}))
+}
+
+func TestALinkIsNotLiveAfterASleep(t *testing.T) {
+	g, runs := NewWithT(t), newStore("a")
+	runs.setLink("a", liveFor(-time.Second))
+	asleep := runs.since(0)
+	g.Expect(asleep.Link.State).To(Equal(linkConnecting))
+	runs.setLink("a", liveFor(time.Hour))
+	awake := runs.since(asleep.Cursor)
+	g.Expect(awake).To(And(HaveField("Link.State", linkLive), HaveField("Cursor", asleep.Cursor+1)))
+	runs.setLink("a", liveFor(2*time.Hour))
+	g.Expect(runs.news(awake.Cursor)).NotTo(BeNil(), "a renewal is no news")
 }

@@ -6,7 +6,8 @@ const described = new WeakMap();
 
 /**
  * Describes an element. The selector is a tag with classes, such as `a.button.primary`. Props are attributes, but for
- * `key` (its identity among its siblings), `class` (more classes), `style` (an object), `value` and `on...` handlers.
+ * `key` (its identity among its siblings), `class` (more classes), `style` (an object), `value`, `on...` handlers, and
+ * `created` (called once, with the element, when it is in the document).
  */
 export function h(selector, ...children) {
   const first = children[0];
@@ -40,6 +41,7 @@ function create(tag) {
 
 function update(node, description) {
   const before = described.get(node)?.props ?? {};
+  if (description.props.created && !described.has(node)) queueMicrotask(() => description.props.created(node));
   described.set(node, description);
   if (description.tag === '#text') {
     if (node.data !== description.text) node.data = description.text;
@@ -50,7 +52,7 @@ function update(node, description) {
     const value = description.props[name];
     if (name === 'value') {
       if (node.value !== value) node.value = value;
-    } else if (name !== 'key' && value !== before[name]) {
+    } else if (name !== 'key' && name !== 'created' && value !== before[name]) {
       assign(node, name, value, before[name]);
     }
   }

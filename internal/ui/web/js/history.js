@@ -33,9 +33,9 @@ export function periodOf(query, now) {
 /** Keeps the runs that have these Applications, outcome and user. */
 export function matching(runs, query) {
   const outcome = outcomeFilters.get(query.outcome);
-  return runs.filter(run => (!outcome || outcome.test(run)) && contains(who(run), query.user) && (!query.app && !query.only ||
-    run.applications.some(app => contains(`${run.namespace}/${app}`.slice(query.app?.includes('/') ? 0 : run.namespace.length + 1), query.app) &&
-      (!query.only || query.only === `${run.namespace}/${app}`))));
+  const hasApp = ({ namespace, applications }) => applications.some(app =>
+    query.only ? query.only === `${namespace}/${app}` : contains(query.app.includes('/') ? `${namespace}/${app}` : app, query.app));
+  return runs.filter(run => (!outcome || outcome.test(run)) && contains(who(run), query.user) && (!(query.only || query.app) || hasApp(run)));
 }
 
 const bucketSizes = [1000, 5000, 15_000, minute, 2 * minute, 5 * minute, 10 * minute, 15 * minute, 30 * minute, hour, 2 * hour, 4 * hour, 6 * hour, 12 * hour, day];
@@ -54,7 +54,10 @@ export function lastSyncs(newestFirst) {
   const last = new Map();
   for (const run of newestFirst) {
     // One that failed without a start counts; one that waits, or was withdrawn, says nothing about the Application.
-    if (!run.dryRun && (run.startedAt || failed(run)) && !last.has(appKey(run))) last.set(appKey(run), run);
+    if (run.dryRun || !(run.startedAt || failed(run))) continue;
+    const other = last.get(appKey(run));
+    // A record of self-heals may stand for one that came after a newer run.
+    if (!other || Date.parse(run.lastRepeatAt) > Date.parse(other.lastRepeatAt ?? other.time)) last.set(appKey(run), run);
   }
   return last;
 }

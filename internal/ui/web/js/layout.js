@@ -1,6 +1,6 @@
 // Places a sequence's steps from left to right, each after all that it depends on.
 
-const [width, columnGap, rowGap, laneHeight] = [216, 48, 16, 8];
+const [width, columnGap, rowGap, laneHeight] = [208, 64, 16, 8];
 /** Edges meet a step at the middle of its heading. */
 const port = 22;
 

@@ -49,6 +49,11 @@ function apply(delta) {
   if (live.state === 'live') live.currentAt = Date.now();
 }
 
+/** Timers stand still while a machine sleeps, so on waking only the clock shows that the last answer is old. */
+export function expire() {
+  if (live.state === 'live' && Date.now() - live.currentAt > patience) live.state = 'connecting';
+}
+
 const pause = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
 const visibilityChange = () => new Promise(resolve => document.addEventListener('visibilitychange', resolve, { once: true }));
 

@@ -3,7 +3,7 @@
 import { takeToken } from './api.js';
 import { h, patch } from './dom.js';
 import { onShortcut } from './keys.js';
-import { follow, live } from './live.js';
+import { expire, follow, live } from './live.js';
 import { href, route } from './route.js';
 import { theme } from './theme.js';
 import { historyView } from './views/history.js';
@@ -30,6 +30,7 @@ function page({ path, query }) {
 let drawnPath;
 
 function draw() {
+  expire();
   const current = route();
   const { tab, title, view } = page(current);
   document.title = `${title} · syncjob`;

@@ -6,6 +6,7 @@ export const outcomes = Object.fromEntries([
   ['unknown', 'Outcome unknown', 'bad', 'question'],
   ['timedOut', 'Timed out', 'bad', 'hourglass'],
   ['tolerated', 'Succeeded with failures', 'warn', 'alert'],
+  ['undone', 'Rolled back', 'warn', 'undo'],
   ['cancelled', 'Cancelled', 'quiet', 'stop'],
   ['stopping', 'Terminating', 'warn', 'spinner'],
   ['approval', 'Needs approval', 'warn', 'person'],

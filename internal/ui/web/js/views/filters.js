@@ -10,11 +10,13 @@ const firstPage = { page: '', apps: '' };
 
 const chip = (text, changes) => h('a.chip', { href: hrefWith({ ...changes, ...firstPage }), 'aria-label': `Remove the filter ${text}` }, `${text} ✕`);
 
+export const appFilter = query => query.only ? chip(query.only, { only: '' }) : searchBox('app', 'Application', query);
+
 /** Without a period there is no choice of time. */
 export function filters(query, period) {
   const range = ranges.has(query.range) ? query.range : defaultRange;
   return h('div.filters',
-    query.only ? chip(query.only, { only: '' }) : searchBox('app', 'Application', query),
+    appFilter(query),
     searchBox('user', 'User', query),
     menu('outcome', 'Outcome', new Map([['', { label: 'Any outcome' }], ...outcomeFilters]), query),
     period?.zoomed && chip(`${dateClock(period.from)} to ${dateClock(period.to)}`, { from: '', to: '' }),

@@ -14,10 +14,15 @@ export function graph(steps, chosen) {
   const staged = steps.map(step => ({ ...step, stages: stagesOf(step) }));
   const { boxes, edges, width, height } = layOut(staged.map(step => ({ ...step, height: frameHeight + stageHeight * step.stages.length })));
   const passed = new Set(steps.filter(step => step.phase === 'Succeeded').map(step => step.name));
-  return h('section.graph', { 'aria-label': 'Steps' }, h('div.canvas', { style: { width: `${width}px`, height: `${height}px` } },
+  return h('section.graph', { 'aria-label': 'Steps', created: centreOnChosen }, h('div.canvas', { style: { width: `${width}px`, height: `${height}px` } },
     h('svg.edges', { width, height, 'aria-hidden': 'true' }, edges.map(({ from, to, path }) =>
       h('path', { key: `${from} ${to}`, d: path, class: passed.has(from) && 'passed', 'data-edge': `${from}>${to}` }))),
     boxes.map(box => node(box, box.step.name === chosen.name))));
+}
+
+function centreOnChosen(frame) {
+  const chosen = frame.querySelector('[aria-current]');
+  frame.scrollTo(chosen.offsetLeft - (frame.clientWidth - chosen.offsetWidth) / 2 + 24, chosen.offsetTop - (frame.clientHeight - chosen.offsetHeight) / 2);
 }
 
 function node({ step, x, y, width, height }, chosen) {

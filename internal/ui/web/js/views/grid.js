@@ -27,7 +27,7 @@ function rowOf({ key, runs, last }, axis) {
     h('a.name.app', { href: hrefWith({ only: key, app: '', page: '', apps: '' }), title: key }, appName(namespace, app)),
     h('div.track', bucketsOf(runs, axis).map(bucket => cell(key, bucket))),
     last ? h('a.last', { href: runHref(last), tabindex: -1, title: describe(last) },
-      mark(outcomeOf(last)), last.partial ? tag('partial') : revisions(last.revisions?.slice(0, 1)), h('span.muted', ago(last.time))) : h('span.last.muted', '–'));
+      mark(outcomeOf(last)), last.partial ? tag('partial') : revisions(last.revisions?.slice(0, 1)), h('span.muted', ago(last.lastRepeatAt ?? last.time))) : h('span.last.muted', '–'));
 }
 
 const describe = run => [`${outcomeOf(run).label} (${run.reason})`, dateClock(run.at), run.revisions?.map(shortRevision).join(', '), who(run)].filter(Boolean).join(' · ');

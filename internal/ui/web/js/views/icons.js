@@ -27,4 +27,4 @@ const paths = {
   dark: 'M13.5 9.5a6 6 0 1 1-7-7 5 5 0 0 0 7 7z',
 };
 
-export const icon = name => h('svg.icon', { class: name, viewBox: '0 0 16 16', 'aria-hidden': 'true' }, h('path', { d: paths[name] }));
+export const icon = name => h('svg.icon', { class: name === 'spinner' && name, viewBox: '0 0 16 16', 'aria-hidden': 'true' }, h('path', { d: paths[name] }));

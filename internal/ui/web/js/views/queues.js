@@ -7,7 +7,8 @@ import { find, isSequence, live } from '../live.js';
 import { failed, finished, outcomes } from '../outcome.js';
 import { href, runHref } from '../route.js';
 import { cancelButton } from './actions.js';
-import { appLink, card, empty, mark, paged, qualifiers, runLink, searchBox, statusBadge, took, user, when } from './parts.js';
+import { appFilter } from './filters.js';
+import { appLink, card, empty, mark, paged, qualifiers, runLink, statusBadge, took, user, when } from './parts.js';
 import { cause, sequenceTable, syncTable } from './tables.js';
 
 const mostPlaces = 5;
@@ -27,7 +28,7 @@ export function queuesView(query) {
   const [someFailing, failingPager] = paged(failing, 'page', 8);
 
   return [
-    h('div.heading', h('h1', 'Queues'), h('div.filters', query.only && h('a.chip', { href: href('') }, `${query.only} ✕`), searchBox('app', 'Application', query))),
+    h('div.heading', h('h1', 'Queues'), h('div.filters', appFilter(query))),
     h('div.tiles',
       tile(outcomes.running, active, 'Syncing'),
       tile(outcomes.queued, places.length - active, 'Waiting'),

@@ -12,7 +12,7 @@ import { empty } from './parts.js';
 const command = h('code', 'kubectl syncjob ui');
 
 const troubles = {
-  lost: () => ['No connection to the cluster', `Trying again. ${live.problem}`],
+  lost: () => ['No connection to the cluster', `Trying again after: ${live.problem}`],
   gone: () => ['No connection to the dashboard’s server', ['Is ', command, ' still running? If you start it again, open the address that it prints.']],
   locked: () => ['This page has no valid token', ['Open the whole address that ', command, ' printed. It is different each time.']],
 };
@@ -42,4 +42,4 @@ const context = ({ user, cluster, namespace }) => h('span.context',
 // The age is outside the alert, which a screen reader would otherwise repeat every second.
 const banner = (title, advice) => h('div.banner',
   h('p', { role: 'alert' }, h('strong', `${title}. `), advice),
-  h('p.age', live.currentAt ? `Showing the state of ${clockSeconds(live.currentAt)}, ${ago(live.currentAt)}.` : 'What is shown may be out of date.'));
+  h('p.age', live.currentAt ? `Last current at ${clockSeconds(live.currentAt)} (${ago(live.currentAt)})` : 'What is shown may be out of date.'));

@@ -1,16 +1,16 @@
 // Lists of runs.
 
 import { h } from '../dom.js';
-import { outcomeOf } from '../outcome.js';
+import { outcomeOf, outcomes } from '../outcome.js';
 import { runHref } from '../route.js';
 import { appLink, appName, mark, qualifiers, revisions, runLink, statusBadge, table, took, user, when } from './parts.js';
 
-const outcome = ['Outcome', 'c-status', statusBadge];
+const outcome = ['Status', 'c-status', statusBadge];
 const trailing = [
   ['Revision', 'c-revision', run => revisions(run.revisions, 1)],
   ['By', 'c-user', user],
   ['When', 'c-time', run => when(run.time)],
-  ['Took', 'c-time wide-only', took],
+  ['Duration', 'c-time wide-only', took],
 ];
 
 export const syncTable = runs => table([
@@ -31,7 +31,8 @@ export const cause = run => h('div.cause', { title: run.message }, h('span.reaso
 
 /** A long sequence shows the steps that are furthest from plain success, in their order. */
 function stepStrip(run) {
-  const steps = (run.steps ?? []).map(step => ({ name: step.name, outcome: outcomeOf({ ...step, dryRun: run.dryRun }) }));
+  const outcomeOfStep = step => step.undone && step.phase === 'Succeeded' ? outcomes.undone : outcomeOf({ ...step, dryRun: run.dryRun });
+  const steps = (run.steps ?? []).map(step => ({ name: step.name, outcome: outcomeOfStep(step) }));
   const shown = new Set(steps.toSorted((a, b) => a.outcome.rank - b.outcome.rank).slice(0, 6));
   return h('span.strip',
     steps.filter(step => shown.has(step)).map(step => h('a', { key: step.name, href: runHref(run, { step: step.name }) }, mark(step.outcome), step.name)),
