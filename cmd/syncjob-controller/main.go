@@ -14,27 +14,19 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/util/workqueue"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
-	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/controllers/applicationsync"
-	"syncjob.argoproj.io/syncjob/controllers/retention"
-	"syncjob.argoproj.io/syncjob/controllers/sequence"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/argocd/api"
 	"syncjob.argoproj.io/syncjob/internal/argocd/operation"
-	"syncjob.argoproj.io/syncjob/internal/check"
-	"syncjob.argoproj.io/syncjob/internal/metrics"
+	"syncjob.argoproj.io/syncjob/internal/version"
 )
 
 const (
@@ -51,6 +43,10 @@ func main() {
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\nSee --help.\n", name, err)
 		os.Exit(2)
+	}
+	if o.version {
+		fmt.Println(name, version.String())
+		return
 	}
 	logger := zap.New(zap.UseFlagOptions(&o.log))
 	ctrl.SetLogger(logger)
@@ -86,35 +82,14 @@ func run(ctx context.Context, o *options) error {
 		return fmt.Errorf("starting: %w", err)
 	}
 
-	events, runMetrics := manager.GetEventRecorderFor(name), metrics.NewRuns(ctrlmetrics.Registry)
-	syncs := &applicationsync.Reconciler{
-		Client:   manager.GetClient(),
-		Executor: executor,
-		Events:   events,
-		Metrics:  runMetrics,
-		Limits:   o.limits,
-		Timing:   o.timing,
-	}
-	if err := syncs.SetupWithManager(ctx, manager, controllerOptions(o.workers)); err != nil {
-		return err
-	}
-	sequences := &sequence.Reconciler{
-		Client:   manager.GetClient(),
-		Live:     manager.GetAPIReader(),
-		Executor: executor,
-		Checks:   &check.Runner{Config: config, Mapper: manager.GetRESTMapper(), Hosts: o.checkHosts},
-		Events:   events,
-		Metrics:  runMetrics,
-	}
-	collector := &retention.Reconciler{Client: manager.GetClient(), Policy: o.retention}
 	if err := errors.Join(
-		sequences.SetupWithManager(ctx, manager, controllerOptions(o.workers)),
-		collector.SetupWithManager(ctx, manager, controllerOptions(2)),
+		addControllers(ctx, manager, executor, o),
 		manager.AddHealthzCheck("ping", healthz.Ping),
 		manager.AddReadyzCheck("cache", cacheSynced(manager.GetCache())),
 	); err != nil {
 		return err
 	}
+	ctrl.Log.Info("Starting", "version", version.String(), "executor", o.executor, "authorization", o.authorization)
 	return manager.Start(ctx)
 }
 
@@ -136,15 +111,6 @@ func managerOptions(config *rest.Config, o *options) (ctrl.Options, error) {
 	httpClient, err := rest.HTTPClientFor(bounded)
 	options.Client = client.Options{HTTPClient: httpClient}
 	return options, errors.Join(err, v1alpha1.AddToScheme(options.Scheme))
-}
-
-// controllerOptions leaves the priority queue off: in controller-runtime 0.20 its idle workers never notice a shutdown.
-// Finished runs are kept out of the sync controller's queue instead.
-func controllerOptions(workers int) controller.Options {
-	return controller.Options{
-		MaxConcurrentReconciles: workers,
-		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, 10*time.Second),
-	}
 }
 
 func newExecutor(config *rest.Config, o *options, leading func() error) (argocd.Executor, error) {

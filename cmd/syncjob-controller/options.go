@@ -25,9 +25,14 @@ import (
 const (
 	executorOperation = "operation"
 	executorAPI       = "api"
+
+	authorizationRBAC = "rbac"
+	authorizationNone = "none"
 )
 
 type options struct {
+	version         bool
+	authorization   string
 	executor        string
 	namespaces      []string
 	argoCDNamespace string
@@ -54,6 +59,7 @@ func (o *options) flags() *pflag.FlagSet {
 	f := pflag.NewFlagSet("syncjob-controller", pflag.ContinueOnError)
 	f.SortFlags = false
 	f.StringSliceVar(&o.namespaces, "namespaces", nil, "Namespaces whose runs are served, separated by commas. By default, all.")
+	f.StringVar(&o.authorization, "authorization", authorizationRBAC, "rbac: a run has its requester's rights, and needs the admission policies. none: whoever may create a run may sync anything.")
 	f.StringVar(&o.executor, "executor", executorOperation, "How Argo CD is driven: operation (through Kubernetes) or api (through its API server).")
 	f.StringVar(&o.argoCDNamespace, "argocd-namespace", "argocd", "Namespace of Argo CD's AppProjects, for the operation executor.")
 
@@ -81,6 +87,7 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.leaderElectionNamespace, "leader-election-namespace", "", "Namespace of the lease. By default the pod's, or else that of Argo CD.")
 	f.StringVar(&o.metricsAddress, "metrics-bind-address", ":8080", "Address for /metrics. 0 turns it off.")
 	f.StringVar(&o.probeAddress, "health-probe-bind-address", ":8081", "Address for /healthz and /readyz. 0 turns them off.")
+	f.BoolVar(&o.version, "version", false, "Print the version, and exit.")
 
 	borrowed := flag.NewFlagSet("", flag.ContinueOnError)
 	config.RegisterFlags(borrowed)
@@ -149,6 +156,9 @@ func (o *options) checkValues() error {
 		if len(validation.IsDNS1123Label(namespace)) > 0 {
 			return fmt.Errorf("--namespaces or --argocd-namespace: %q is not the name of a namespace", namespace)
 		}
+	}
+	if o.authorization != authorizationRBAC && o.authorization != authorizationNone {
+		return fmt.Errorf("--authorization: %q is neither rbac nor none", o.authorization)
 	}
 	faults := map[string]bool{
 		"--max-syncs-per-cluster must not be negative": o.limits.PerCluster < 0,

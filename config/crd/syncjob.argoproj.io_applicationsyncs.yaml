@@ -37,6 +37,14 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .spec.requestedBy.username
+      name: Requester
+      priority: 1
+      type: string
+    - jsonPath: .spec.observed.initiator
+      name: Observed
+      priority: 1
+      type: string
     - jsonPath: .status.message
       name: Message
       priority: 1
@@ -129,6 +137,83 @@ spec:
                 format: date-time
                 pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
+              observed:
+                description: |-
+                  observed is set only by the controller. It makes the run the record of a sync that was started elsewhere.
+                  Such a run is never executed.
+                properties:
+                  automated:
+                    description: automated is true if Argo CD started the sync itself.
+                    type: boolean
+                  finishedAt:
+                    description: finishedAt is when it ended, by Argo CD's clock.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  initiator:
+                    description: |-
+                      initiator is the user name that Argo CD recorded; auto-sync if it started the sync itself, and unknown if it
+                      recorded nobody. Whoever may edit the Application can write any name there.
+                    maxLength: 1024
+                    type: string
+                  localManifests:
+                    description: localManifests is true if the manifests came from
+                      somebody's machine, and not from the revisions.
+                    type: boolean
+                  message:
+                    description: message becomes status.message.
+                    maxLength: 1024
+                    type: string
+                  multiSource:
+                    description: multiSource is true if the Application had a list
+                      of sources.
+                    type: boolean
+                  reason:
+                    description: reason becomes status.reason.
+                    maxLength: 64
+                    type: string
+                  result:
+                    description: 'result is the operation''s final phase in Argo CD:
+                      Succeeded, Failed or Error.'
+                    maxLength: 64
+                    type: string
+                  revisions:
+                    description: revisions are those that the sync worked on, by source.
+                    items:
+                      maxLength: 256
+                      type: string
+                    maxItems: 64
+                    type: array
+                  startedAt:
+                    description: startedAt is when the sync began, by Argo CD's clock.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                required:
+                - finishedAt
+                - initiator
+                - message
+                - reason
+                - result
+                - startedAt
+                type: object
+              promotion:
+                description: promotion is set only by the controller, on the runs
+                  that a sequence creates.
+                properties:
+                  approvedBy:
+                    description: approvedBy names those whose approvals opened the
+                      run's step.
+                    items:
+                      maxLength: 512
+                      type: string
+                    maxItems: 128
+                    type: array
+                  override:
+                    description: override is true if the revisions do not come from
+                      the Application's own target or history.
+                    type: boolean
+                type: object
               prune:
                 description: prune deletes resources that are no longer in the source.
                   The default is false, whatever auto-sync does.
@@ -151,8 +236,9 @@ spec:
                 maxLength: 1024
                 type: string
               requestedBy:
-                description: requestedBy says who asked for the run. It is stored
-                  as given; nothing verifies it.
+                description: |-
+                  requestedBy says who asked for the run, and whose rights it has. Admission refuses one that claims more than
+                  the caller is. Without it the run is anonymous, and admission checks the caller's rights itself.
                 properties:
                   extra:
                     additionalProperties:
@@ -419,6 +505,14 @@ spec:
               message: is immutable
               rule: 'has(self.notBefore) ? has(oldSelf.notBefore) && self.notBefore
                 == oldSelf.notBefore : !has(oldSelf.notBefore)'
+            - fieldPath: .promotion
+              message: is immutable
+              rule: 'has(self.promotion) ? has(oldSelf.promotion) && self.promotion
+                == oldSelf.promotion : !has(oldSelf.promotion)'
+            - fieldPath: .observed
+              message: is immutable
+              rule: 'has(self.observed) ? has(oldSelf.observed) && self.observed ==
+                oldSelf.observed : !has(oldSelf.observed)'
             - fieldPath: .revisions
               message: cannot be set together with revision
               rule: '!has(self.revision) || !has(self.revisions)'
@@ -445,6 +539,11 @@ spec:
               reason: WaitingForController
             description: status says what happened.
             properties:
+              admitted:
+                description: |-
+                  admitted is true once the controller has found that the run was created under the admission policies.
+                  Without it, nothing vouches for spec.requestedBy or for approvals.
+                type: boolean
               attempts:
                 description: attempts is how often Argo CD has tried the sync.
                 format: int32
@@ -597,6 +696,11 @@ spec:
                 maxItems: 32
                 type: array
                 x-kubernetes-list-type: atomic
+              lastRepeatAt:
+                description: lastRepeatAt is when the last of them began.
+                format: date-time
+                pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
               message:
                 description: message names the cause and what to do about it. It is
                   for people; programs should use reason.
@@ -771,6 +875,13 @@ spec:
                   in its phase.
                 maxLength: 64
                 type: string
+              repeats:
+                description: repeats is how many further self-heals of the same hour,
+                  revision and outcome this record stands for.
+                format: int32
+                maximum: 2147483647
+                minimum: 0
+                type: integer
               resourceTotals:
                 description: resourceTotals counts all results of the last attempt.
                 properties:

@@ -40,6 +40,10 @@ spec:
     - jsonPath: .metadata.creationTimestamp
       name: Age
       type: date
+    - jsonPath: .spec.requestedBy.username
+      name: Requester
+      priority: 1
+      type: string
     - jsonPath: .status.message
       name: Message
       priority: 1
@@ -83,8 +87,8 @@ spec:
                   description: Approval is one person's consent to one step.
                   properties:
                     approver:
-                      description: approver says who approves. It is stored as given;
-                        nothing verifies it.
+                      description: approver says who approves. Admission refuses one
+                        that claims more than the caller is.
                       properties:
                         extra:
                           additionalProperties:
@@ -124,7 +128,7 @@ spec:
                       type: object
                     digest:
                       description: digest is the status.digest that the approver saw.
-                        With any other, the approval does not count.
+                        Admission refuses any other.
                       maxLength: 71
                       minLength: 1
                       type: string
@@ -166,8 +170,9 @@ spec:
                 maxLength: 1024
                 type: string
               requestedBy:
-                description: requestedBy says who asked for the run. It is stored
-                  as given; nothing verifies it.
+                description: |-
+                  requestedBy says who asked for the run, and whose rights it has. Admission refuses one that claims more than
+                  the caller is. Without it the run is anonymous, and admission checks the caller's rights itself.
                 properties:
                   extra:
                     additionalProperties:
@@ -215,7 +220,7 @@ spec:
               serviceAccountName:
                 description: |-
                   serviceAccountName names the account, in the sequence's namespace, with whose rights checks touch objects and
-                  read Secrets. The controller must be allowed to impersonate it.
+                  read Secrets. The requester must be allowed to use it, and the controller to impersonate it.
                 maxLength: 253
                 pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
                 type: string
@@ -1096,6 +1101,11 @@ spec:
               reason: WaitingForController
             description: status says what happened.
             properties:
+              admitted:
+                description: |-
+                  admitted is true once the controller has found that the run was created under the admission policies.
+                  Without it, nothing vouches for spec.requestedBy or for approvals.
+                type: boolean
               clock:
                 description: clock measures the time that counts against spec.timeout.
                 properties:
@@ -1402,6 +1412,10 @@ spec:
                             description: name is the Application's.
                             maxLength: 253
                             type: string
+                          override:
+                            description: override is true if one of those is not the
+                              source's own target.
+                            type: boolean
                           phase:
                             description: phase is that of its ApplicationSync. It
                               is empty before the Application's turn, and Pending
@@ -1467,6 +1481,19 @@ spec:
                       maxItems: 1000
                       type: array
                       x-kubernetes-list-type: atomic
+                    approvalRequestedAt:
+                      description: approvalRequestedAt is when the step first waited
+                        for an approval.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    approvedBy:
+                      description: approvedBy names those whose approvals count.
+                      items:
+                        maxLength: 512
+                        type: string
+                      maxItems: 128
+                      type: array
                     awaitingApprovalSince:
                       description: awaitingApprovalSince is when the step reached
                         its approval gate, or was last resumed there.
@@ -1554,6 +1581,11 @@ spec:
                       - Cancelled
                       - Skipped
                       type: string
+                    promoteOnly:
+                      description: |-
+                        promoteOnly is true if the requester has only the verb promote on one of the step's Applications.
+                        Their own approval then does not count.
+                      type: boolean
                     reason:
                       description: reason is a stable CamelCase word for why the step
                         is in its phase.

@@ -5,3 +5,4 @@ resources:
   - role.yaml
   - role_binding.yaml
   - leader_election.yaml
+  - admission_reader.yaml

@@ -12,6 +12,18 @@ rules:
   - create
   - patch
 - apiGroups:
+  - admission.syncjob.argoproj.io
+  resources:
+  - runs
+  verbs:
+  - control
+- apiGroups:
+  - authorization.k8s.io
+  resources:
+  - localsubjectaccessreviews
+  verbs:
+  - create
+- apiGroups:
   - syncjob.argoproj.io
   resources:
   - applicationsyncs

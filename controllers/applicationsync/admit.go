@@ -25,7 +25,7 @@ const (
 
 // admitWaiting gives each waiting run its state, and starts the one whose turn it is.
 func (p *pass) admitWaiting(ctx context.Context) {
-	verdicts := queue.Decide(p.queueFacts(), time.Now())
+	verdicts := decide(ctx, p, queue.Decide)
 	if slices.ContainsFunc(verdicts, func(v queue.Verdict) bool { return v.Refresh }) && p.refresh(ctx) {
 		for _, verdict := range verdicts {
 			notes := p.session.of(verdict.Run)
@@ -60,9 +60,10 @@ func inEffect(verdict queue.Verdict) bool {
 }
 
 // placed returns a copy of the run with its place in the queue.
-func placed(verdict queue.Verdict, limits []string) *v1alpha1.ApplicationSync {
+func (p *pass) placed(verdict queue.Verdict, limits []string) *v1alpha1.ApplicationSync {
 	next := verdict.Run.DeepCopy()
 	syncrun.Withdraw(&next.Status)
+	next.Status.Admitted = p.rights.Admitted(next, &next.Status.RunStatus)
 	next.Status.Queue = &v1alpha1.QueueStatus{
 		Ticket: queue.PositionOf(next).Ticket, Since: verdict.Since, Behind: verdict.Behind, Limits: limits,
 	}
@@ -71,7 +72,7 @@ func placed(verdict queue.Verdict, limits []string) *v1alpha1.ApplicationSync {
 
 // wait stores the state of a run that does not start.
 func (p *pass) wait(ctx context.Context, verdict queue.Verdict, state lifecycle.State, limits []string) bool {
-	next := placed(verdict, limits)
+	next := p.placed(verdict, limits)
 	lifecycle.Enter(&next.Status.RunStatus, state, 0, time.Now())
 	return p.store(ctx, verdict.Run, next)
 }
@@ -115,7 +116,7 @@ func (p *pass) start(ctx context.Context, verdict queue.Verdict, limits []string
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), startBudget)
 	defer cancel()
 
-	notes, run := p.session.of(verdict.Run), placed(verdict, limits)
+	notes, run := p.session.of(verdict.Run), p.placed(verdict, limits)
 	syncrun.Begin(run, p.app, *verdict.Turn, p.Executor.Traits(), time.Now())
 	if !p.store(ctx, verdict.Run, run) {
 		return

@@ -16,7 +16,7 @@ import (
 
 // followStarted advances the run that holds the turn. There is only one, unless a request has landed late.
 func (p *pass) followStarted(ctx context.Context) {
-	replacer := queue.Replacer(p.queueFacts(), time.Now())
+	replacer := decide(ctx, p, queue.Replacer)
 	for _, run := range p.runs {
 		if run.Status.Phase.Finished() || !p.underway(run) {
 			continue

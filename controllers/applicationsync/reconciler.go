@@ -17,7 +17,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/access"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/metrics"
 	"syncjob.argoproj.io/syncjob/internal/queue"
@@ -27,15 +29,20 @@ import (
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs/status,verbs=update
 // +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
+// +kubebuilder:rbac:groups=authorization.k8s.io,resources=localsubjectaccessreviews,verbs=create
+
+// This verb is how the admission policies know the controller, whatever its account is called.
+// +kubebuilder:rbac:groups=admission.syncjob.argoproj.io,resources=runs,verbs=control
 
 // Reconciler works through the queues of Applications. A request names an Application.
 type Reconciler struct {
-	Client   client.Client
-	Executor argocd.Executor
-	Events   record.EventRecorder
-	Metrics  *metrics.Runs
-	Limits   queue.Limits
-	Timing   syncrun.Timing
+	Client     client.Client
+	Executor   argocd.Executor
+	Authorizer *authorizer.Authorizer
+	Events     record.EventRecorder
+	Metrics    *metrics.Runs
+	Limits     queue.Limits
+	Timing     syncrun.Timing
 
 	work   workqueue.TypedRateLimitingInterface[reconcile.Request]
 	memory memory
@@ -54,6 +61,7 @@ type pass struct {
 	// app is nil if it could not be read, and readErr says why.
 	app     *argocd.Application
 	readErr error
+	rights  *access.Rights
 
 	wake time.Time
 	errs []error
@@ -88,7 +96,11 @@ func (r *Reconciler) gather(ctx context.Context, key types.NamespacedName) (*pas
 	if err != nil {
 		return nil, err
 	}
-	p := &pass{Reconciler: r, key: key, ledger: ledger}
+	rights, err := r.Authorizer.Rights(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &pass{Reconciler: r, key: key, ledger: ledger, rights: rights}
 	// The trails are taken before the read, so that the Application is never older than they are.
 	p.session, p.trails = r.memory.recall(key, cached)
 	p.runs = p.session.current(cached)
@@ -116,7 +128,7 @@ func started(run *v1alpha1.ApplicationSync) bool {
 }
 
 func (p *pass) queueFacts() queue.Facts {
-	facts := queue.Facts{App: p.app, ReadErr: p.readErr, RefreshedFor: map[types.UID]bool{}}
+	facts := queue.Facts{App: p.app, ReadErr: p.readErr, RefreshedFor: map[types.UID]bool{}, Rights: p.rights}
 	for _, run := range p.runs {
 		switch {
 		case run.Status.Phase.Finished():
@@ -130,6 +142,13 @@ func (p *pass) queueFacts() queue.Facts {
 		}
 	}
 	return facts
+}
+
+// decide makes a decision about the queue, with the answers to its questions about rights.
+func decide[T any](ctx context.Context, p *pass, decision func(queue.Facts, time.Time) T) (result T) {
+	facts := p.queueFacts()
+	p.errs = append(p.errs, p.Authorizer.Decide(ctx, p.key.Namespace, p.rights, func() { result = decision(facts, time.Now()) }))
+	return result
 }
 
 // underway reports whether an unfinished run has, or may have, an operation. A marker outweighs any record.

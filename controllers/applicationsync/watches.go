@@ -24,10 +24,10 @@ import (
 // connectPatience is how long the first pass waits for the watch, which must be running to catch a fleeting result.
 const connectPatience = 3 * time.Second
 
-// openRuns leaves out the finished runs that need nothing, which are nearly all runs.
+// openRuns leaves out the finished runs that need nothing, which are nearly all runs, and the records of other syncs.
 var openRuns = runindex.Index{Name: "open", Includes: func(run *v1alpha1.ApplicationSync) bool {
-	return !run.Status.Phase.Finished() || run.Status.ObservedGeneration != run.Generation ||
-		controllerutil.ContainsFinalizer(run, v1alpha1.StopSyncFinalizer) || syncrun.Abandoned(run)
+	return run.Spec.Observed == nil && (!run.Status.Phase.Finished() || run.Status.ObservedGeneration != run.Generation ||
+		controllerutil.ContainsFinalizer(run, v1alpha1.StopSyncFinalizer) || syncrun.Abandoned(run))
 }}
 
 // SetupWithManager registers the controller.
@@ -35,7 +35,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 	if err := openRuns.Register(ctx, manager.GetFieldIndexer()); err != nil {
 		return err
 	}
-	return ctrl.NewControllerManagedBy(manager).
+	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), r.openQueues).
 		Named("applicationsync").
 		WithOptions(options).
 		Watches(&v1alpha1.ApplicationSync{}, openRuns.Handler()).
@@ -79,13 +79,20 @@ func (o *observer) Changed(app *argocd.Application) {
 
 func (o *observer) Resync() {
 	o.connected()
-	runs, err := runindex.List(o.ctx, o.Client)
+	for _, request := range o.openQueues(o.ctx, nil) {
+		o.work.Add(request)
+	}
+}
+
+func (r *Reconciler) openQueues(ctx context.Context, _ client.Object) (requests []reconcile.Request) {
+	runs, err := runindex.List(ctx, r.Client)
 	if err != nil {
-		log.FromContext(o.ctx).Error(err, "Could not wake the queues")
+		log.FromContext(ctx).Error(err, "Could not wake the queues")
 	}
 	for _, run := range runs {
 		if openRuns.Includes(run) {
-			o.enqueue(runindex.ApplicationOf(run))
+			requests = append(requests, reconcile.Request{NamespacedName: runindex.ApplicationOf(run)})
 		}
 	}
+	return requests
 }

@@ -23,11 +23,12 @@ const remindAfter = 10 * time.Second
 func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own map[string]*v1alpha1.ApplicationSync, session *session) (sequence.Facts, error) {
 	key := client.ObjectKeyFromObject(current)
 	others, err := r.unfinished(ctx, key.Namespace)
-	if err := errors.Join(err, r.findExpected(ctx, current, own, session)); err != nil {
+	rights, rightsErr := r.Authorizer.Rights(ctx)
+	if err := errors.Join(err, rightsErr, r.findExpected(ctx, current, own, session)); err != nil {
 		return sequence.Facts{}, err
 	}
 	facts := sequence.Facts{
-		Children: own, Refused: session.refused, Others: others, FollowedSince: session.since,
+		Children: own, Refused: session.refused, Others: others, FollowedSince: session.since, Rights: rights,
 		Refreshed: maps.Clone(session.refreshed), Checks: r.Checks.Results(key), Hosts: r.Checks.Hosts,
 	}
 	if sequence.Planned(current) {

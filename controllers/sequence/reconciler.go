@@ -20,6 +20,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/check"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/metrics"
@@ -38,11 +39,12 @@ const decideAgainAfter = 100 * time.Millisecond
 type Reconciler struct {
 	Client client.Client
 	// Live reads past the cache.
-	Live     client.Reader
-	Executor argocd.Executor
-	Checks   *check.Runner
-	Events   record.EventRecorder
-	Metrics  *metrics.Runs
+	Live       client.Reader
+	Executor   argocd.Executor
+	Authorizer *authorizer.Authorizer
+	Checks     *check.Runner
+	Events     record.EventRecorder
+	Metrics    *metrics.Runs
 
 	// lifetime ends when the controller stops. Checks run under it, since they outlast a pass.
 	lifetime context.Context
@@ -81,13 +83,17 @@ func (r *Reconciler) reconcile(ctx context.Context, key types.NamespacedName) er
 	if err != nil {
 		return err
 	}
-	next := current.DeepCopy()
-	actions := sequence.Advance(next, facts, time.Now())
+	var next *sequence.Sequence
+	var actions sequence.Actions
+	reviewErr := r.Authorizer.Decide(ctx, key.Namespace, facts.Rights, func() {
+		next = current.DeepCopy()
+		actions = sequence.Advance(next, facts, time.Now())
+	})
 	r.wakeAt(key, actions.WakeAt)
 	if err := r.store(ctx, current, next); err != nil {
 		return err
 	}
-	return errors.Join(facts.ReadErr, r.act(ctx, next, actions, facts, session), r.removeOrphans(ctx, orphans))
+	return errors.Join(facts.ReadErr, reviewErr, r.act(ctx, next, actions, facts, session), r.removeOrphans(ctx, orphans))
 }
 
 // read returns nil for a sequence that does not exist. It reads live wherever something may follow from it: a stale

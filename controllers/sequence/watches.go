@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -42,7 +43,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 	); err != nil {
 		return fmt.Errorf("indexing ApplicationSyncSequences (is their CRD installed?): %w", err)
 	}
-	return ctrl.NewControllerManagedBy(manager).
+	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), r.allUnfinished).
 		Named("sequence").
 		WithOptions(options).
 		Watches(&sequence.Sequence{}, handler.EnqueueRequestsFromMapFunc(r.withNeighbours)).
@@ -83,6 +84,17 @@ func (r *Reconciler) withNeighbours(ctx context.Context, object client.Object) [
 		if sequence.Overlap(changed, other) {
 			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(other)})
 		}
+	}
+	return requests
+}
+
+func (r *Reconciler) allUnfinished(ctx context.Context, _ client.Object) (requests []reconcile.Request) {
+	sequences, err := r.unfinished(ctx, metav1.NamespaceAll)
+	if err != nil {
+		log.FromContext(ctx).Error(err, "Could not wake the sequences")
+	}
+	for _, s := range sequences {
+		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(s)})
 	}
 	return requests
 }

@@ -56,7 +56,10 @@ func (j Job) object() (*unstructured.Unstructured, error) {
 		return nil, fmt.Errorf("template: %w", err)
 	}
 	object.SetName(j.ID)
-	object.SetLabels(labels.Merge(own, labels.Set{v1alpha1.SequenceLabel: j.Variables.Sequence, v1alpha1.StepLabel: j.Variables.Step}))
+	// On a run, admission keeps these labels for the controller.
+	if object.GroupVersionKind().Group != v1alpha1.GroupVersion.Group {
+		object.SetLabels(labels.Merge(own, labels.Set{v1alpha1.SequenceLabel: j.Variables.Sequence, v1alpha1.StepLabel: j.Variables.Step}))
+	}
 	return object, nil
 }
 

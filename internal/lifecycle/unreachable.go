@@ -15,7 +15,12 @@ func Unreachable(status *v1alpha1.RunStatus, phase v1alpha1.Phase, err error) St
 		state = Newf(phase, v1alpha1.ReasonArgoCDUnauthenticated,
 			"Argo CD does not accept the controller's token. The run goes on once the token is replaced. Cause: %v", err)
 	}
-	// Error texts differ from try to try, and each status write sets off the next try.
+	return Steady(status, state)
+}
+
+// Steady keeps the message of a state that the run is in already. Error texts differ from try to try, and each status
+// write sets off the next try.
+func Steady(status *v1alpha1.RunStatus, state State) State {
 	if status.Phase == state.Phase && status.Reason == state.Reason {
 		return Current(status)
 	}

@@ -76,3 +76,15 @@ func (r *Runs) SetQueueDepth(app types.NamespacedName, depth int) {
 func (r *Runs) DropQueue(app types.NamespacedName) {
 	r.queueDepth.DeleteLabelValues(v1alpha1.SyncKind, app.Namespace, app.Name)
 }
+
+// WatchPolicies registers the gauge that says whether the admission policies are in force.
+func WatchPolicies(registry prometheus.Registerer, ready func() bool) {
+	promauto.With(registry).NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "syncjob_admission_policies_ready", Help: "1 if the admission policies are in force. No run starts at 0.",
+	}, func() float64 {
+		if ready() {
+			return 1
+		}
+		return 0
+	})
+}

@@ -8,6 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/access"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/syncplan"
@@ -24,6 +25,7 @@ type Facts struct {
 	ReadErr error
 	// RefreshedFor has the runs for which a refresh was requested before App was read.
 	RefreshedFor map[types.UID]bool
+	Rights       *access.Rights
 }
 
 // Verdict is what becomes of one waiting run.
@@ -55,6 +57,7 @@ func Decide(facts Facts, now time.Time) []Verdict {
 			verdict = Verdict{Run: run, State: Replaced(replacer)}
 		case verdict.State.Phase != v1alpha1.PhasePending:
 			verdict.place(request, ahead, changing, facts)
+			verdict.authorize(facts)
 			if !verdict.State.Phase.Finished() {
 				ahead, changing = run, changing || changes(run)
 			}
@@ -69,7 +72,7 @@ func Decide(facts Facts, now time.Time) []Verdict {
 func Replacer(facts Facts, now time.Time) *v1alpha1.ApplicationSync {
 	for i := len(facts.Waiting) - 1; i >= 0; i-- {
 		if run := facts.Waiting[i]; run.Spec.ConcurrencyPolicy == v1alpha1.ConcurrencyReplace {
-			if _, request := examine(run, facts, now); request != nil {
+			if _, request := examine(run, facts, now); request != nil && syncplan.Authorize(run, request, facts.App, facts.Rights) == nil {
 				return run
 			}
 		}
@@ -91,9 +94,12 @@ func examine(run *v1alpha1.ApplicationSync, facts Facts, now time.Time) (Verdict
 		request, refusal = syncplan.Plan(run, facts.App)
 	}
 
+	admission := facts.Rights.Admit(run, &run.Status.RunStatus, v1alpha1.PhasePending)
 	switch cancellation := lifecycle.Cancellation(run, &run.Spec.RunSpec); {
 	case cancellation != nil:
 		verdict.State = lifecycle.Newf(cancellation.Phase, cancellation.Reason, "%s Nothing was synced.", cancellation.Message)
+	case admission != nil:
+		verdict.State = *admission
 	case errors.Is(facts.ReadErr, argocd.ErrNotFound):
 		verdict.State = Refusal(run, facts.ReadErr)
 	case refusal != nil && !refusal.FromStatus:
@@ -121,14 +127,36 @@ func examine(run *v1alpha1.ApplicationSync, facts Facts, now time.Time) (Verdict
 		verdict.State = lifecycle.Unreachable(&run.Status.RunStatus, v1alpha1.PhaseQueued, facts.ReadErr)
 	case refusal == nil:
 		return verdict, &request
-	case facts.RefreshedFor[run.UID] && !facts.App.RefreshPending:
-		verdict.State = refusal.State
 	default:
-		verdict.Refresh = !facts.App.RefreshPending
-		verdict.State = lifecycle.Newf(v1alpha1.PhaseQueued, v1alpha1.ReasonRefreshing,
-			"Waiting for Argo CD to refresh Application %q, to check the run's revision and resources against it.", facts.App.Name)
+		verdict.refuse(refusal, facts)
 	}
 	return verdict, nil
+}
+
+// refuse ends the run, unless the refusal rests on a status that has yet to be refreshed.
+func (v *Verdict) refuse(refusal *syncplan.Refusal, facts Facts) {
+	if !refusal.FromStatus || (facts.RefreshedFor[v.Run.UID] && !facts.App.RefreshPending) {
+		v.State = refusal.State
+		return
+	}
+	v.Refresh = !facts.App.RefreshPending
+	v.State = lifecycle.Newf(v1alpha1.PhaseQueued, v1alpha1.ReasonRefreshing,
+		"Waiting for Argo CD to refresh Application %q, to check the run's revision and resources against it.", facts.App.Name)
+}
+
+// authorize takes the turn away from a run whose requester may not have it. Rights are asked about only now, so that
+// they are current, and a long queue costs nothing.
+func (v *Verdict) authorize(facts Facts) {
+	if v.Turn == nil {
+		return
+	}
+	refusal := syncplan.Authorize(v.Run, v.Turn, facts.App, facts.Rights)
+	if unavailable := facts.Rights.Unavailable(&v.Run.Status.RunStatus, v1alpha1.PhaseQueued); unavailable != nil {
+		v.Turn, v.State = nil, *unavailable
+	} else if refusal != nil {
+		v.Turn = nil
+		v.refuse(refusal, facts)
+	}
 }
 
 func changes(run *v1alpha1.ApplicationSync) bool {

@@ -31,6 +31,8 @@ type Policy struct {
 type class struct {
 	pipeline                string
 	succeeded, dry, partial bool
+	// refused sequences are apart, since anybody can create one with another team's steps.
+	refused bool
 }
 
 func classOf(pipeline string, phase v1alpha1.Phase, sync *v1alpha1.SyncParameters) class {
@@ -78,9 +80,9 @@ func (p Policy) CollectSequences(sequences []*sequence.Sequence, runs []*v1alpha
 	for _, s := range sequences {
 		definition := sequence.DefinitionOf(s)
 		sync := ptr.Deref(definition.Sync, v1alpha1.SyncTemplate{})
-		items = append(items, item[*sequence.Sequence]{
-			s, &s.Spec.RunSpec, &s.Status.RunStatus, sequence.PositionOf(s), classOf(definition.Pipeline(), s.Status.Phase, &sync.SyncParameters), protected[s.Name],
-		})
+		class := classOf(definition.Pipeline(), s.Status.Phase, &sync.SyncParameters)
+		class.refused = !sequence.Planned(s)
+		items = append(items, item[*sequence.Sequence]{s, &s.Spec.RunSpec, &s.Status.RunStatus, sequence.PositionOf(s), class, protected[s.Name]})
 	}
 	return collect(p, newestFirst(items), now)
 }

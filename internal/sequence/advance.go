@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/access"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/check"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
@@ -37,6 +38,7 @@ type Facts struct {
 	// FollowedSince is when this process first advanced the sequence.
 	FollowedSince time.Time
 
+	Rights *access.Rights
 	Checks map[check.Key]check.Result
 	Hosts  check.Hosts
 }
@@ -73,6 +75,7 @@ func Advance(sequence *Sequence, facts Facts, now time.Time) Actions {
 		a.status.Queue = &v1alpha1.QueueStatus{Ticket: sequence.ResourceVersion}
 	}
 	a.status.Queue.Behind, a.status.CurrentStep = "", ""
+	a.status.Admitted = facts.Rights.Admitted(sequence, &a.status.RunStatus)
 	lifecycle.Enter(&a.status.RunStatus, a.next(), 0, now)
 	a.status.Progress = progress(a.status)
 	return a.out
@@ -80,8 +83,8 @@ func Advance(sequence *Sequence, facts Facts, now time.Time) Actions {
 
 func (a *advance) next() lifecycle.State {
 	if !Planned(a.sequence) {
-		if cancellation := lifecycle.Cancellation(a.sequence, &a.sequence.Spec.RunSpec); cancellation != nil {
-			return *cancellation
+		if state := cmp.Or(lifecycle.Cancellation(a.sequence, &a.sequence.Spec.RunSpec), a.hold()); state != nil {
+			return *state
 		}
 		if a.ReadErr != nil {
 			return lifecycle.Unreachable(&a.status.RunStatus, v1alpha1.PhaseQueued, a.ReadErr)
@@ -93,6 +96,11 @@ func (a *advance) next() lifecycle.State {
 	a.neighbours = a.survey()
 	a.recordChildren()
 	a.noteStop()
+	if hold := a.hold(); hold != nil && hold.Phase.Finished() {
+		a.stop(*hold)
+	} else if hold != nil && a.status.Stop == nil {
+		return *hold
+	}
 	if state := a.begin(); state != nil {
 		return *state
 	}

@@ -8,6 +8,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 )
 
 // Role is what a child is for.
@@ -25,7 +26,7 @@ func ChildName(sequence *Sequence, role Role, app string) string {
 	if role != roleSync {
 		readable = sequence.Name + "-" + string(role) + "-" + app
 	}
-	return uniqueName(readable, sequence.UID, role, app)
+	return lifecycle.ReservedName(readable, hash(sequence.UID, role, app))
 }
 
 // Owner names the sequence that a run is a child of, or is empty.
@@ -43,6 +44,8 @@ func (a *advance) child(role Role, app string) *v1alpha1.ApplicationSync {
 func (a *advance) create(role Role, step int, app *argocd.Application, revisions []string, spec v1alpha1.ApplicationSyncSpec) {
 	sequence := a.sequence
 	spec.Application, spec.Reason, spec.RequestedBy = app.Name, sequence.Spec.Reason, sequence.Spec.RequestedBy
+	_, entry := a.find(app.Name)
+	spec.Promotion = &v1alpha1.Promotion{ApprovedBy: a.status.Steps[step].ApprovedBy, Override: entry.Override && role != roleRollback}
 	if !app.MultiSource {
 		spec.Revision = &revisions[0]
 	} else {

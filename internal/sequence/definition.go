@@ -6,9 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
-	"fmt"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -160,9 +158,4 @@ func hash(parts ...any) string {
 	sum := sha256.New()
 	_ = json.NewEncoder(sum).Encode(parts) // API values always encode.
 	return hex.EncodeToString(sum.Sum(nil))
-}
-
-// uniqueName returns a name of at most 63 characters that is the same whenever the parts are.
-func uniqueName(readable string, parts ...any) string {
-	return fmt.Sprintf("%s-%.10s", strings.TrimRight(strings.ReplaceAll(readable[:min(len(readable), 52)], ".", "-"), "-"), hash(parts...))
 }

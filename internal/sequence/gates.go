@@ -9,38 +9,6 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
 
-// approved reports whether enough people have approved the step for the sequence's digest.
-func (s stepper) approved() bool {
-	gate := s.spec.Approval
-	if gate == nil || s.DryRun() {
-		return true
-	}
-	people, stale := map[string]bool{}, ""
-	for _, approval := range s.sequence.Spec.Approvals {
-		switch {
-		case approval.Step != s.spec.Name:
-		case approval.Digest == s.status.Digest:
-			people[approval.Approver.Username] = true
-		default:
-			stale = " An approval with another digest does not count."
-		}
-	}
-	if s.step.AwaitingApprovalSince == nil {
-		s.step.AwaitingApprovalSince = v1alpha1.NewInstant(s.now)
-	}
-	// The time comes first: an approval carries none, so one that came late could not be told.
-	switch required, limit := int(max(gate.Required, 1)), gate.Timeout.Or(0); {
-	case limit > 0 && s.reached(s.step.AwaitingApprovalSince.Add(limit)):
-		s.set(v1alpha1.StepTimedOut, v1alpha1.ReasonApprovalTimeout, "It was not approved within %s.", limit)
-	case len(people) >= required:
-		return true
-	default:
-		s.set(v1alpha1.StepPending, v1alpha1.ReasonWaitingForApproval,
-			"It has %d of %d approvals for %s. Add one to spec.approvals, with status.digest.%s", len(people), required, s.status.ShortRevision, stale)
-	}
-	return false
-}
-
 // deployed returns the step's synced Applications, if all were read and still have what the step deployed.
 func (s stepper) deployed(reason v1alpha1.Reason) ([]*argocd.Application, bool) {
 	var apps []*argocd.Application

@@ -67,7 +67,7 @@ func (a *advance) survey() neighbours {
 				}
 			}
 		case Planned(other):
-			if other.Spec.ConcurrencyPolicy == v1alpha1.ConcurrencyReplace && status.Phase != v1alpha1.PhasePending && status.Stop == nil {
+			if a.replacedBy(other) {
 				n.replacer = other
 			}
 			for _, entry := range entries(status) {
@@ -79,6 +79,11 @@ func (a *advance) survey() neighbours {
 	}
 	slices.SortFunc(n.older, func(x, y *Sequence) int { return PositionOf(x).Compare(PositionOf(y)) })
 	return n
+}
+
+func (a *advance) replacedBy(newer *Sequence) bool {
+	return newer.Spec.ConcurrencyPolicy == v1alpha1.ConcurrencyReplace && newer.Status.Phase != v1alpha1.PhasePending && newer.Status.Stop == nil &&
+		a.mayReplace(newer, a.sequence)
 }
 
 // stillNeeds reports whether a sequence has yet to sync an Application, or to judge it at a gate.
@@ -107,6 +112,12 @@ func (a *advance) overtaken() *lifecycle.State {
 // waitForTurn returns why the sequence cannot start yet, or nil.
 func (a *advance) waitForTurn() *lifecycle.State {
 	policy := a.sequence.Spec.ConcurrencyPolicy
+	for _, other := range a.older {
+		if policy == v1alpha1.ConcurrencyReplace && !a.mayReplace(a.sequence, other) {
+			return refuse(v1alpha1.ReasonPermissionDenied, "spec.concurrencyPolicy is Replace, and %q may not sync every Application of "+
+				"the earlier sequence %q. Use Queue, or ask its requester to cancel it.", a.requester().Username, other.Name)
+		}
+	}
 	for _, other := range slices.Backward(a.older) {
 		status := &other.Status
 		held := status.Reason == v1alpha1.ReasonSuspended || status.Reason == v1alpha1.ReasonWaitingForApproval

@@ -1,6 +1,7 @@
 package sequence
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -45,7 +46,7 @@ func (a *advance) preflight() *lifecycle.State {
 		}
 		steps[i] = v1alpha1.StepStatus{Name: step.Name, Phase: v1alpha1.StepPending}
 		for _, name := range names {
-			if refusal := a.checkApplication(step.Name, name, stepOf[name]); refusal != nil {
+			if refusal := cmp.Or(a.checkReach(step.Name, name), a.checkApplication(step.Name, name, stepOf[name])); refusal != nil {
 				return refusal
 			}
 			stepOf[name] = step.Name
@@ -59,7 +60,7 @@ func (a *advance) preflight() *lifecycle.State {
 	}
 	planned := *a.status
 	planned.Steps, planned.Pins = steps, pins
-	for _, refusal := range []*lifecycle.State{a.checkGates(steps), a.carryOver(&planned), a.checkSize(&planned)} {
+	for _, refusal := range []*lifecycle.State{a.checkGates(steps), a.carryOver(&planned), a.authorize(steps, pins), a.checkSize(&planned)} {
 		if refusal != nil {
 			return refusal
 		}
@@ -178,6 +179,9 @@ func (a *advance) checkSize(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 	for i := range largest.Steps {
 		step := &largest.Steps[i]
 		step.Message, step.Reason, step.StartedAt, step.FinishedAt = message, longestReason, lifecycle.Stamp(a.now), lifecycle.Stamp(a.now)
+		if gate := a.Steps[i].Approval; gate != nil {
+			step.ApprovalRequestedAt, step.ApprovedBy = step.StartedAt, slices.Repeat([]string{message[:512]}, required(gate))
+		}
 		for j := range step.Applications {
 			entry := &step.Applications[j]
 			entry.Phase, entry.Reason, entry.Changed = v1alpha1.StepTerminating, longestReason, true

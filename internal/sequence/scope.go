@@ -52,7 +52,7 @@ func (a *advance) planPins(steps []v1alpha1.StepStatus) ([]v1alpha1.Pin, *lifecy
 					n, pins = v1alpha1.Count(len(pins)), append(pins, pin) //nolint:gosec // At most 64 for each of 1,000.
 					index[keyOf(pin)] = n
 				}
-				entry.Pins = append(entry.Pins, n)
+				entry.Pins, entry.Override = append(entry.Pins, n), entry.Override || pin.Name != source.Target
 				offerResolver(&pins[n], app.Name, source)
 			}
 		}

@@ -20,7 +20,7 @@ const (
 
 func (a *advance) job(step v1alpha1.Name, spec v1alpha1.Check, app, destination string, revisions []string) check.Job {
 	return check.Job{
-		ID:             uniqueName("check-"+string(spec.Name)+"-"+app, a.sequence.UID, step, spec.Name, app),
+		ID:             lifecycle.UniqueName("check-"+string(spec.Name)+"-"+app, hash(a.sequence.UID, step, spec.Name, app)),
 		Owner:          types.NamespacedName{Namespace: a.sequence.Namespace, Name: a.sequence.Name},
 		ServiceAccount: a.ServiceAccountName,
 		Check:          spec,
@@ -51,9 +51,13 @@ func (s stepper) verify() bool {
 		left++
 		busy := slices.ContainsFunc(s.step.Checks, func(c v1alpha1.CheckStatus) bool { return c.Application == entry.Name })
 		if !busy && len(s.step.Checks) < room && !s.sequence.Spec.Suspend {
+			next := s.spec.Verify[entry.Verified]
+			if denial := s.checkDenial(next); denial != "" {
+				return s.fail(v1alpha1.ReasonPermissionDenied, "Check %q cannot be run: %s", next.Name, denial)
+			}
 			// It runs from the next pass on, once it is stored that it may have an object.
 			s.step.Checks = append(s.step.Checks, v1alpha1.CheckStatus{
-				Name: s.spec.Verify[entry.Verified].Name, Application: entry.Name,
+				Name: next.Name, Application: entry.Name,
 				DestinationNamespace: destinationNamespace(s.Apps[entry.Name]), Since: *v1alpha1.NewInstant(s.now),
 			})
 		}

@@ -95,6 +95,8 @@ func Plan(run *v1alpha1.ApplicationSync, app *argocd.Application) (argocd.Reques
 
 func check(spec *v1alpha1.ApplicationSyncSpec, app *argocd.Application) *Refusal {
 	switch settings := SettingsOf(spec); {
+	case spec.Observed != nil:
+		return refuse(v1alpha1.ReasonInvalidSpec, "The run is the record of a sync that was started elsewhere, and is never executed.")
 	case app.Deleting:
 		return refuse(v1alpha1.ReasonApplicationDeleted,
 			"Application %q is being deleted. If it is created again, create a new run.", app.Name)

@@ -46,8 +46,11 @@ type Env struct {
 	// Controller is the one that was started last.
 	Controller *sandbox.Controller
 
-	binary  string
-	auditor *auditor
+	binary    string
+	auditor   *auditor
+	tolerated string
+	// actor creates and changes runs, if it is not the administrator.
+	actor *sandbox.User
 }
 
 // New creates a namespace. The controller's account may touch Applications only if operationExecutor is set.
@@ -83,8 +86,12 @@ func (e *Env) StartController(flags ...string) *sandbox.Controller {
 		if controller.Running() && !controller.Stop() {
 			e.T.Error("the controller did not stop cleanly")
 		}
+		log := controller.Log()
+		if e.tolerated != "" {
+			log = regexp.MustCompile(".*"+regexp.QuoteMeta(e.tolerated)+".*").ReplaceAllString(log, "")
+		}
 		for _, fault := range []string{"DATA RACE", "panic", `"level":"error".*is forbidden`, "Reconciler error.*is invalid:"} {
-			if regexp.MustCompile(fault).MatchString(controller.Log()) {
+			if regexp.MustCompile(fault).MatchString(log) {
 				e.T.Errorf("the controller's log has %q", fault)
 			}
 		}
@@ -94,6 +101,9 @@ func (e *Env) StartController(flags ...string) *sandbox.Controller {
 	})
 	return controller
 }
+
+// Tolerate excuses the lines of the controller's log that have this text.
+func (e *Env) Tolerate(text string) { e.tolerated = text }
 
 // Restart starts the controller again after it was killed or stopped.
 func (e *Env) Restart() {
@@ -118,7 +128,7 @@ func (e *Env) Kubectl(args ...string) string {
 func (e *Env) Patch(object client.Object, patch string) error {
 	data, err := yaml.YAMLToJSON([]byte(patch))
 	e.Must(err)
-	return e.Cluster.Client.Patch(e.Ctx, object, client.RawPatch(types.MergePatchType, data))
+	return e.Client().Patch(e.Ctx, object, client.RawPatch(types.MergePatchType, data))
 }
 
 // Object returns a reference to an object in the namespace.
@@ -196,8 +206,11 @@ func (e *Env) create(kind, name, spec string) (client.Object, error) {
 	object.SetGenerateName("run-")
 	var fields map[string]any
 	e.Must(utilyaml.Unmarshal([]byte(spec), &fields))
+	if _, given := fields["requestedBy"]; e.actor != nil && !given {
+		fields["requestedBy"] = map[string]any{"username": e.actor.Name}
+	}
 	object.Object["spec"] = fields
-	return object, e.Cluster.Client.Create(e.Ctx, object, client.FieldValidation("Strict"))
+	return object, e.Client().Create(e.Ctx, object, client.FieldValidation("Strict"))
 }
 
 // Sync creates a run of an Application. fields are further entries of the spec, in YAML's flow style.

@@ -1,17 +1,17 @@
 package harness
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 
 	. "github.com/onsi/gomega"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/runclient"
+	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
 // SequenceStatus is short for the status of a sequence.
@@ -97,15 +97,19 @@ func (s *Sequence) Set(fields string) {
 	s.env.Must(s.env.Patch(s.Object(), "spec: {"+fields+"}"))
 }
 
-// Approve adds an approval of what the sequence has pinned.
+// Approve has a new user with the approver role approve what the sequence has pinned.
 func (s *Sequence) Approve(step, username string) {
 	s.env.T.Helper()
+	s.env.Must(s.TryApprove(step, s.env.User(username, "syncjob-approver")))
+}
+
+// TryApprove approves as the CLI does.
+func (s *Sequence) TryApprove(step string, user *sandbox.User) error {
+	s.env.T.Helper()
 	digest := s.Until("pinned", func(s *SequenceStatus) bool { return s.Digest != "" }).Digest
-	approvals := s.Get().Spec.Approvals
-	approvals = append(approvals, v1alpha1.Approval{Step: v1alpha1.Name(step), Approver: v1alpha1.UserInfo{Username: username}, Digest: digest})
-	patch, err := json.Marshal(map[string]any{"spec": map[string]any{"approvals": approvals}})
+	runs, err := runclient.New(user.Config)
 	s.env.Must(err)
-	s.env.Must(s.env.Cluster.Client.Patch(s.env.Ctx, s.Object(), client.RawPatch(types.MergePatchType, patch)))
+	return runs.Approve(s.env.Ctx, runclient.Ref{Kind: v1alpha1.SequenceKind, NamespacedName: s.env.Key(s.Name)}, v1alpha1.Name(step), digest)
 }
 
 // Children returns the runs that have the sequence's label.

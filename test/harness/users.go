@@ -8,6 +8,7 @@ import (
 	authorizationv1 "k8s.io/api/authorization/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
@@ -20,10 +21,25 @@ func (e *Env) User(name string, roles ...string) *sandbox.User {
 	e.Must(err)
 	for _, role := range roles {
 		var shipped rbacv1.ClusterRole
-		e.Must(e.Cluster.Client.Get(e.Ctx, e.Key(role), &shipped))
+		e.Must(e.Cluster.Client.Get(e.Ctx, client.ObjectKey{Name: role}, &shipped))
 		e.bind(user, "ClusterRole", role, shipped.Rules[len(shipped.Rules)-1])
 	}
 	return user
+}
+
+// As returns the environment in which the user creates runs, as their requester, and patches objects.
+func (e *Env) As(user *sandbox.User) *Env {
+	acting := *e
+	acting.actor = user
+	return &acting
+}
+
+// Client returns the client of the user that As has chosen, or else the administrator's.
+func (e *Env) Client() client.Client {
+	if e.actor != nil {
+		return e.actor.Client
+	}
+	return e.Cluster.Client
 }
 
 // Grant gives a user verbs, separated by commas, on a resource such as applications.argoproj.io: on the named objects,

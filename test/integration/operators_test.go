@@ -103,6 +103,7 @@ var _ = Describe("The install", func() {
 		Expect(can(ctx, "patch applications.argoproj.io")).To(BeTrue())
 		for _, request := range []string{
 			"get secrets", "list configmaps", "get configmaps/argocd-rbac-cm", "update leases/other", "create applicationsyncsequences", "impersonate serviceaccounts",
+			"impersonate users", "sync applications.argoproj.io", "patch validatingadmissionpolicybindings -A",
 			"create applications.argoproj.io", "delete applications.argoproj.io", "patch appprojects", "patch applications.argoproj.io -n default",
 		} {
 			Expect(can(ctx, request)).To(BeFalse(), request)

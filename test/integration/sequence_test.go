@@ -2,7 +2,6 @@ package integration
 
 import (
 	"fmt"
-	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -42,20 +41,12 @@ var _ = Describe("The ApplicationSyncSequence schema", Ordered, ContinueOnFailur
 		Entry(nil, "steps: [{name: a, applications: [a]}], approvals: [{step: a, approver: {username: a}, digest: a}]", `approvals.*approval gate`),
 	)
 
-	It("keeps the steps as they are, and approvals once given", func() {
+	It("keeps the steps as they are", func() {
 		const steps = "steps: [{name: a, applications: [a], approval: {}, verify: [{name: a, resource: {template: {kind: %s}}}]}]"
-		approvals := func(names ...string) string {
-			return "spec: {approvals: [{step: a, digest: d, approver: {username: " + strings.Join(names, "}}, {step: a, digest: d, approver: {username: ") + "}}]}"
-		}
 		s := e.Promote(steps, "A").Object()
 		for _, patch := range []string{fmt.Sprintf(steps, "B"), "sync: {prune: true}", "onFailure: Rollback", "allowAutoSync: true",
 			"serviceAccountName: a", "retryOf: a", "concurrencyPolicy: Replace", "timeout: 1"} {
 			Expect(e.Patch(s, "spec: {"+patch+"}")).To(MatchError(ContainSubstring("is immutable")), patch)
-		}
-		Expect(e.Patch(s, approvals("a"))).To(Succeed())
-		Expect(e.Patch(s, approvals("a", "b"))).To(Succeed())
-		for _, patch := range []string{approvals("a"), approvals("a", "c"), "spec: {approvals: null}"} {
-			Expect(e.Patch(s, patch)).To(MatchError(ContainSubstring("can only be added to")))
 		}
 	})
 })
@@ -64,16 +55,8 @@ var _ = Describe("A sequence on a scripted Application", func() {
 	var e env
 	BeforeEach(func() { e = newEnv() })
 
-	It("counts distinct people who saw its digest", func() {
+	It("gives up on an approval that does not come", func() {
 		e.StartController()
-		s := e.Promote("%s, steps: [{name: a, applications: [app], approval: {required: 2}}], approvals: [{step: a, approver: {username: early}, digest: other}]", pinned)
-		s.Approve("a", "first")
-		s.Approve("a", "first")
-		Expect(s.Stays(api.PhaseRunning, api.ReasonWaitingForApproval).Message).To(And(ContainSubstring("1 of 2"), ContainSubstring("another digest")))
-		s.Approve("a", "second")
-		e.complete(s.Child("app"), argocd.OperationSucceeded)
-		s.Succeeds()
-
 		e.Promote("%s, steps: [{name: a, applications: [app], approval: {timeout: 1}}]", pinned).Await(api.PhaseTimedOut, api.ReasonApprovalTimeout)
 	})
 

@@ -99,7 +99,9 @@ var _ = Describe("The ApplicationSync schema", Ordered, ContinueOnFailure, func(
 			"notBefore":         {"'2030-01-01T00:00:00Z'", "'2031-01-01T00:00:00Z'"},
 			"timeout":           {"1", "2m"},
 			"reason":            {"a", "b"},
-			"requestedBy":       {"{username: a}", "{username: a, extra: {k: [v]}}"},
+			"requestedBy":       {"{username: admin}", "{username: admin, extra: {k: [v]}}"},
+			"promotion":         {"{}", "{override: true}"},
+			"observed":          {observedSpec, strings.Replace(observedSpec, "somebody", "nobody", 1)},
 		}
 		for field := range schema(runKind.Kind).Properties["spec"].Properties {
 			if slices.Contains([]string{"cancel", "suspend", "ttlSecondsAfterFinished"}, field) {
@@ -218,6 +220,8 @@ func sample(node apiextensionsv1.JSONSchemaProps, path []string, leaf string) st
 		return "true"
 	case node.Pattern == "^https?://":
 		return `"http://a"`
+	case node.Description == "username is the user's name.":
+		return `"admin"`
 	case node.Type == "string":
 		return `"a"`
 	}
@@ -260,6 +264,9 @@ func (e env) store(kind, part, value string) (string, error) {
 }
 
 func plural(kind string) string { return strings.ToLower(kind) + "s" }
+
+const observedSpec = "{initiator: somebody, startedAt: '2030-01-01T00:00:00Z', finishedAt: '2030-01-01T00:00:09Z', " +
+	"result: Succeeded, reason: Synced, message: Done., revisions: [v1]}"
 
 var runKind = api.GroupVersion.WithKind("ApplicationSync")
 

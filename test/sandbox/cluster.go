@@ -47,6 +47,8 @@ type Cluster struct {
 	Kubeconfig string
 	// KubectlPath is the kubectl that matches the server.
 	KubectlPath string
+	// MutatingPolicies is true if the server has the API that FillRequesters needs.
+	MutatingPolicies bool
 
 	tools        tools
 	controlPlane *envtest.ControlPlane
@@ -94,6 +96,10 @@ func (c *Cluster) startAPIServer() error {
 	// No garbage collector runs, so a foreground deletion would never end.
 	env.ControlPlane.GetAPIServer().Configure().Set("enable-garbage-collector", "false").Set("advertise-address", loopback).
 		Set("endpoint-reconciler-type", "none").Set("service-cluster-ip-range", "10.0.0.0/16")
+	if c.MutatingPolicies = hasMutatingPolicies(apiServer); c.MutatingPolicies {
+		env.ControlPlane.GetAPIServer().Configure().Set("feature-gates", "MutatingAdmissionPolicy=true").
+			Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
+	}
 	c.onStop(func() { _ = env.Stop() })
 	var err error
 	if c.Config, err = env.Start(); err != nil {
@@ -116,8 +122,10 @@ func (c *Cluster) install(ctx context.Context) error {
 	if _, err := c.Kubectl(ctx, "create", "namespace", Namespace); err != nil {
 		return err
 	}
-	_, err := c.Kubectl(ctx, "apply", "--server-side", "--force-conflicts", "-k", c.Path("config", "default"))
-	return err
+	if _, err := c.Kubectl(ctx, "apply", "--server-side", "--force-conflicts", "-k", c.Path("config", "default")); err != nil {
+		return err
+	}
+	return c.AwaitPolicies(ctx)
 }
 
 // Path returns the path of a file of the checkout.

@@ -46,6 +46,12 @@ func run(ctx context.Context, play bool) error {
 		cluster.Stop()
 	}()
 
+	if cluster.MutatingPolicies {
+		if err := cluster.FillRequesters(ctx, sandbox.Namespace); err != nil {
+			return err
+		}
+	}
+
 	demo.Say(os.Stdout, "Starting real Argo CD. There is no kubelet: a stand-in writes the status of Deployments and Jobs.")
 	if _, err := cluster.StartArgoCD(ctx); err != nil {
 		return err

@@ -92,7 +92,7 @@ func (d *Demo) release(ctx context.Context, want v1alpha1.Phase) error {
 			continue
 		}
 		if shown.Reason == v1alpha1.ReasonWaitingForApproval {
-			approval := fmt.Sprintf(`{"spec":{"approvals":[{"step":"prod","approver":{"username":"demo"},"digest":%q}]}}`, sequence.Status.Digest)
+			approval := fmt.Sprintf(`{"spec":{"approvals":[{"step":"prod","approver":{"username":"admin"},"digest":%q}]}}`, sequence.Status.Digest)
 			if err := d.kubectl(ctx, "patch", "-n", sandbox.Namespace, "appseq", sequence.Name, "--type=merge", "-p", approval); err != nil {
 				return err
 			}

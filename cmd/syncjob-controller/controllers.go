@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"syncjob.argoproj.io/syncjob/controllers/applicationsync"
+	"syncjob.argoproj.io/syncjob/controllers/retention"
+	"syncjob.argoproj.io/syncjob/controllers/sequence"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/authorizer"
+	"syncjob.argoproj.io/syncjob/internal/check"
+	"syncjob.argoproj.io/syncjob/internal/metrics"
+)
+
+func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.Executor, o *options) error {
+	rights, err := newAuthorizer(ctx, manager, o)
+	if err != nil {
+		return err
+	}
+	events, runMetrics := manager.GetEventRecorderFor(name), metrics.NewRuns(ctrlmetrics.Registry)
+	syncs := &applicationsync.Reconciler{
+		Client:     manager.GetClient(),
+		Executor:   executor,
+		Authorizer: rights,
+		Events:     events,
+		Metrics:    runMetrics,
+		Limits:     o.limits,
+		Timing:     o.timing,
+	}
+	if err := syncs.SetupWithManager(ctx, manager, controllerOptions(o.workers)); err != nil {
+		return err
+	}
+	sequences := &sequence.Reconciler{
+		Client:     manager.GetClient(),
+		Live:       manager.GetAPIReader(),
+		Executor:   executor,
+		Authorizer: rights,
+		Checks:     &check.Runner{Config: manager.GetConfig(), Mapper: manager.GetRESTMapper(), Hosts: o.checkHosts},
+		Events:     events,
+		Metrics:    runMetrics,
+	}
+	collector := &retention.Reconciler{Client: manager.GetClient(), Policy: o.retention}
+	return errors.Join(
+		sequences.SetupWithManager(ctx, manager, controllerOptions(o.workers)),
+		collector.SetupWithManager(ctx, manager, controllerOptions(2)),
+	)
+}
+
+func newAuthorizer(ctx context.Context, manager ctrl.Manager, o *options) (*authorizer.Authorizer, error) {
+	if o.authorization == authorizationNone {
+		return nil, nil
+	}
+	a, err := authorizer.New(ctx, manager)
+	if err != nil {
+		return nil, err
+	}
+	metrics.WatchPolicies(ctrlmetrics.Registry, func() bool {
+		ctx, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		rights, err := a.Rights(ctx)
+		return err == nil && rights.Missing == ""
+	})
+	return a, nil
+}
+
+// controllerOptions leaves the priority queue off: in controller-runtime 0.20 its idle workers never notice a shutdown.
+// Finished runs are kept out of the sync controller's queue instead.
+func controllerOptions(workers int) controller.Options {
+	return controller.Options{
+		MaxConcurrentReconciles: workers,
+		RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[reconcile.Request](50*time.Millisecond, 10*time.Second),
+	}
+}

@@ -1,0 +1,41 @@
+# Makes the caller the requester of a run that names none, so that plain `kubectl create` is not anonymous.
+apiVersion: admissionregistration.k8s.io/v1beta1
+kind: MutatingAdmissionPolicy
+metadata:
+  name: syncjob-requester
+spec:
+  failurePolicy: Fail
+  reinvocationPolicy: Never
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [syncjob.argoproj.io]
+        apiVersions: ["*"]
+        operations: [CREATE]
+        resources: [applicationsyncs, applicationsyncsequences]
+  matchConditions:
+    # What the controller creates is not on its own behalf.
+    - name: has-no-requester
+      expression: has(object.spec) && !has(object.spec.requestedBy) && !has(object.spec.observed) && !has(object.spec.promotion)
+  variables:
+    - name: user
+      expression: request.userInfo
+  mutations:
+    # Whatever the schema has no room for is left out.
+    - patchType: JSONPatch
+      jsonPatch:
+        expression: |
+          [JSONPatch{op: 'add', path: '/spec/requestedBy', value: {'username': variables.user.username}}] +
+          (has(variables.user.uid) && size(variables.user.uid) <= 256 ?
+            [JSONPatch{op: 'add', path: '/spec/requestedBy/uid', value: variables.user.uid}] : []) +
+          (has(variables.user.groups) && size(variables.user.groups) <= 512 ?
+            [JSONPatch{op: 'add', path: '/spec/requestedBy/groups', value: variables.user.groups.filter(g, size(g) <= 256)}] : []) +
+          (has(variables.user.extra) && size(variables.user.extra) <= 16 &&
+            variables.user.extra.all(k, size(k) <= 256 && size(variables.user.extra[k]) <= 16 && variables.user.extra[k].all(v, size(v) <= 512)) ?
+            [JSONPatch{op: 'add', path: '/spec/requestedBy/extra', value: variables.user.extra}] : [])
+---
+apiVersion: admissionregistration.k8s.io/v1beta1
+kind: MutatingAdmissionPolicyBinding
+metadata:
+  name: syncjob-requester
+spec:
+  policyName: syncjob-requester
