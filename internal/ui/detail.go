@@ -3,6 +3,8 @@ package ui
 import (
 	"slices"
 
+	"k8s.io/utils/ptr"
+
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 )
@@ -47,6 +49,7 @@ type stepDetail struct {
 	Verify      []v1alpha1.Name `json:"verify,omitempty"`
 	Prune       bool            `json:"prune,omitempty"`
 	Force       bool            `json:"force,omitempty"`
+	Partial     bool            `json:"partial,omitempty"`
 	// Children names the runs that each Application has, or would have.
 	Children map[string]children `json:"children"`
 }
@@ -81,11 +84,9 @@ func stepOf(run *v1alpha1.ApplicationSyncSequence, definition sequence.Definitio
 		step.DependsOn = []v1alpha1.Name{definition.Steps[index-1].Name}
 	}
 	for _, template := range []*v1alpha1.SyncTemplate{definition.Sync, spec.Sync} {
-		if template != nil && template.Prune != nil {
-			step.Prune = *template.Prune
-		}
-		if template != nil && template.Force != nil {
-			step.Force = *template.Force
+		if template != nil {
+			step.Prune, step.Force = ptr.Deref(template.Prune, step.Prune), ptr.Deref(template.Force, step.Force)
+			step.Partial = step.Partial || len(template.Resources) > 0
 		}
 	}
 	for _, app := range step.Applications {

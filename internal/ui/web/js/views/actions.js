@@ -11,7 +11,9 @@ import { pinList } from './pins.js';
 /** Nobody should decide on a picture that may be old. */
 const button = (props, label) => h('button.button', { ...props, disabled: live.state !== 'live', title: live.state !== 'live' && 'Not while the page is not live' }, label);
 
-const names = list => list.length > 12 ? `${list.slice(0, 12).join(', ')} and ${list.length - 12} more` : list.join(', ');
+const names = list => h('div.names', list.join(', '));
+
+export const optionsOf = step => [step.prune && 'prune', step.force && 'force', step.partial && 'only some resources'].filter(Boolean).join(', ');
 
 const about = run => [['Namespace', run.namespace], ['Requested by', user(run)], ['Note', run.note && h('bdi', run.note)]];
 
@@ -44,11 +46,12 @@ export function approveButton({ run, sequence }, step) {
       pinList(sequence.pins.filter((_, i) => used.has(i))),
       facts([
         ['Applications', names(apps.map(app => app.name))],
-        ['Options', [step.prune && 'prune', step.force && 'force'].filter(Boolean).join(', ')],
+        ['Options', optionsOf(step)],
         ...about(run),
         ['Approvals', `${step.approvedBy?.length ?? 0} of ${step.required} so far`],
         ['Digest', h('code', sequence.digest)],
       ]),
+      apps.some(app => app.override) && h('p.notice.warn', 'The requester chose a revision that is not the Application’s own target.'),
       step.reason !== 'WaitingForApproval' && h('p.notice.warn', 'The step has not been reached. Once it has its approvals, it will start without asking again.'),
       step.promoteOnly && run.user === live.session.user && h('p.notice.warn', 'You requested this sequence, so your own approval will not count.'),
       h('p', 'An approval holds only for these revisions, and cannot be taken back.'),

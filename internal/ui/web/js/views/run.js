@@ -2,11 +2,10 @@
 
 import { detailsOf } from '../details.js';
 import { h } from '../dom.js';
-import { clockSeconds, duration, fullTime } from '../format.js';
+import { clockSeconds, date, duration, fullTime } from '../format.js';
 import { find, knownUntil } from '../live.js';
 import { finished, outcomeOf } from '../outcome.js';
 import { href } from '../route.js';
-import { cancelButton } from './actions.js';
 import { card, empty, mark, qualifiers, statusBadge, took, user } from './parts.js';
 
 /** Draws a run with a view of its details, once they are there. */
@@ -24,7 +23,7 @@ export function runView(kind, namespace, name, view) {
 export const runHeading = (run, actions) => [
   h('div.heading',
     h('div.title', h('p.muted', `${run.kind} in ${run.namespace}`), h('div.line', h('h1', run.name), statusBadge(run), qualifiers(run))),
-    h('div.actions', cancelButton(run), actions)),
+    h('div.actions', actions)),
   h('p.notice.verdict', { class: outcomeOf(run).tone }, h('strong', run.reason), ' ', h('bdi', run.message)),
 ];
 
@@ -44,9 +43,10 @@ export function timeline({ run, history = [] }) {
   const entry = (moment, i) => {
     const next = history[i + 1];
     const outcome = outcomeOf({ ...moment, dryRun: run.dryRun });
+    const newDay = date(moment.time) !== date(history[i - 1]?.time ?? Date.now());
     const lasted = !finished(moment) && duration((next ? Date.parse(next.time) : knownUntil()) - Date.parse(moment.time));
     return h('li', { key: `${moment.time} ${i}` },
-      h('time', { datetime: moment.time, title: fullTime(moment.time) }, clockSeconds(moment.time)),
+      h('time', { datetime: moment.time, title: fullTime(moment.time) }, clockSeconds(moment.time), newDay && h('div', date(moment.time))),
       // What is over neither spins nor calls for attention.
       mark(next ? { ...outcome, tone: 'quiet', icon: outcome.icon.replace('spinner', 'arrow') } : outcome),
       h('div',

@@ -4,7 +4,7 @@ import { h } from '../dom.js';
 import { find } from '../live.js';
 import { outcomeOf, rollbackOutcome, worstFirst } from '../outcome.js';
 import { route, runHref } from '../route.js';
-import { approveButton } from './actions.js';
+import { approveButton, cancelButton, optionsOf } from './actions.js';
 import { graph } from './graph.js';
 import { appLink, badge, card, empty, facts, paged, revisions, statusBadge, table, took } from './parts.js';
 import { pinList } from './pins.js';
@@ -19,7 +19,7 @@ export function sequenceView(detail) {
   const waiting = steps.filter(step => step.reason === 'WaitingForApproval');
   const retried = sequence.retryOf && find('sequence', run.namespace, sequence.retryOf);
   return [
-    runHeading(run, waiting.map(step => approveButton(detail, step))),
+    runHeading(run, [cancelButton(run), waiting.map(step => approveButton(detail, step))]),
     chosen && graph(steps, chosen),
     h('div.columns',
       h('div.stack', chosen && stepCard(detail, chosen, !waiting.includes(chosen) && approveButton(detail, chosen)), timeline(detail)),
@@ -41,6 +41,7 @@ function stepCard(detail, step, action) {
     step.message && h('p.step-message', h('span.reason', step.reason), ' ', h('bdi', step.message)),
     facts([
       ['After', step.dependsOn.join(', ')],
+      ['Options', optionsOf(step)],
       ['Approved by', namesOf(step.approvedBy)],
       ['Not counted', uncounted?.length > 0 && h('span', { title: 'Approvals that the controller has not counted, or not yet' }, namesOf(uncounted))],
       ['Soak', stagesOf(step).find(stage => stage.name === 'Soak')?.text],
@@ -62,7 +63,7 @@ function appTable({ run, sequence }, step, apps) {
   };
   return table([
     ['Sync', 'c-status', app => linked(step.children[app.name].sync, badge(result(app)))],
-    ['Application', 'c-text', app => h('div.line', appLink(run.namespace, app.name), h('span.muted', app.reason))],
+    ['Application', 'c-text', app => h('div.line', appLink(run.namespace, app.name), app.phase !== 'Succeeded' && h('span.muted', app.reason))],
     ['Revision', 'c-change', app => h('div.line', app.previous && [revisions(app.previous, 1), h('span.muted', '→')],
       revisions(app.pins?.map(i => sequence.pins[i].revision).filter(Boolean), 1))],
     step.verify && ['Checks passed', 'c-user', checks],

@@ -30,7 +30,7 @@ export function shell(currentTab, path, view) {
           trouble ? 'Not live' : live.state === 'live' ? 'Live' : 'Connecting'),
         h('button.plain', { onclick: switchTheme, 'aria-label': 'Switch between light and dark', title: 'Switch between light and dark' }, icon(theme()))),
       trouble && live.loaded && banner(...trouble)),
-    h('main', { key: path, tabindex: -1 },
+    h('main', { key: path, class: live.loaded && 'loaded', tabindex: -1 },
       live.loaded ? view() : trouble ? empty('lock', ...trouble) : empty('spinner', 'Loading runs')),
   ];
 }

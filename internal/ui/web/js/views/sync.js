@@ -5,13 +5,14 @@ import { duration } from '../format.js';
 import { find } from '../live.js';
 import { finished, outcomes } from '../outcome.js';
 import { runHref } from '../route.js';
+import { cancelButton } from './actions.js';
 import { appLink, badge, card, empty, facts, table, tag } from './parts.js';
 import { runFacts, runHeading, timeline } from './run.js';
 
 export function syncView(detail) {
   const { run, sync } = detail;
   return [
-    runHeading(run),
+    runHeading(run, cancelButton(run)),
     sync.observed && h('p.notice.quiet', 'This is the record of a sync that was started elsewhere. The outcome is Argo CD’s, and says nothing of health.',
       sync.observed.localManifests && h('strong', ' Its manifests came from somebody’s machine, not from the revision.')),
     h('div.columns',
