@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 
 	"github.com/alicebob/miniredis/v2"
@@ -82,7 +83,7 @@ func (a *ArgoCD) configure(ctx context.Context) error {
 	if err := errors.Join(certErr, hashErr, os.WriteFile(a.CAFile, certificate, 0o600), os.Mkdir(a.emptyDir(), 0o700)); err != nil {
 		return err
 	}
-	return a.cluster.Apply(ctx, fmt.Sprintf(`
+	err := a.cluster.Apply(ctx, fmt.Sprintf(`
 apiVersion: v1
 kind: ConfigMap
 metadata: {name: argocd-cm, namespace: %[1]s, labels: {app.kubernetes.io/part-of: argocd}}
@@ -111,6 +112,18 @@ stringData:
   tls.key: %[9]q
 ---
 %[10]s`, Namespace, SyncAccount, ReadAccount, GlobalProject, GlobalProjectLabel, rand.Text(), password, certificate, key, Project("default", "[]")))
+	if err != nil {
+		return err
+	}
+	_, err = a.cluster.Kubectl(ctx, "patch", "configmap", "argocd-cm", "--type=merge", "--patch-file", a.cluster.Path("config", "argocd", "argocd-cm.yaml"))
+	return err
+}
+
+// CLI runs a command of argocd that needs no server, and returns its output.
+func (a *ArgoCD) CLI(ctx context.Context, args ...string) (string, error) {
+	cmd := exec.CommandContext(ctx, a.binary, args...)
+	cmd.Env = []string{"ARGOCD_BINARY_NAME=argocd", "KUBECONFIG=" + a.cluster.Kubeconfig, "HOME=" + a.cluster.Dir}
+	return output(cmd)
 }
 
 // Project returns the manifest of an AppProject that allows everything, with syncWindows given as YAML.

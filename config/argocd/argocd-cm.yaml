@@ -1,0 +1,17 @@
+# Teaches Argo CD the health of runs. Without it, a run counts as done the moment it is created.
+#   kubectl -n argocd patch configmap argocd-cm --type=merge --patch-file argocd-cm.yaml
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: argocd-cm
+data:
+  resource.customizations.health.syncjob.argoproj.io_ApplicationSync: &run |
+    local status = obj.status or {}
+    local ends = {Succeeded = "Healthy", Failed = "Degraded", TimedOut = "Degraded", Cancelled = "Degraded"}
+    -- These wait for a person. Argo CD holds a hook or a wave for Suspended as it does for Progressing.
+    local holds = {Suspended = "Suspended", WaitingForApproval = "Suspended"}
+    return {
+      status = ends[status.phase] or holds[status.reason] or "Progressing",
+      message = (status.reason or "WaitingForController") .. ": " .. (status.message or "No controller has seen the run."),
+    }
+  resource.customizations.health.syncjob.argoproj.io_ApplicationSyncSequence: *run
