@@ -78,6 +78,20 @@ argocd-crds)
 helm) program helm kubernetes-helm helm.sh/helm/v3/cmd/helm "$HELM_VERSION" ;;
 kustomize) program kustomize kustomize sigs.k8s.io/kustomize/kustomize/v5 "$KUSTOMIZE_VERSION" ;;
 golangci-lint) program golangci-lint golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint "$GOLANGCI_LINT_VERSION" ;;
+promtool)
+  # `go install` refuses Prometheus's module, and conda-forge's package lacks promtool. Installing Debian's would start a
+  # server, so it is only unpacked.
+  if command -v promtool >/dev/null; then
+    link "$(command -v promtool)" promtool
+    exit
+  fi
+  command -v apt-get >/dev/null || { echo "promtool, which comes with Prometheus, must be on PATH." >&2 && exit 1; }
+  package=$(apt-cache show promtool 2>/dev/null | grep -q '^Package:' && echo promtool || echo prometheus)
+  unpacked=$(mktemp -d)
+  trap 'rm -rf "$unpacked"' EXIT
+  (cd "$unpacked" && step "Fetching Debian's $package" apt-get download "$package" && dpkg-deb --extract ./*.deb .)
+  install "$unpacked/usr/bin/promtool" "$tools/promtool"
+  ;;
 controller-gen) from_go "sigs.k8s.io/controller-tools/cmd/controller-gen@v$CONTROLLER_GEN_VERSION" ;;
 crd-ref-docs) from_go "github.com/elastic/crd-ref-docs@v$CRD_REF_DOCS_VERSION" ;;
 *)
