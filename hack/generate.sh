@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Regenerates the files that are derived from the Go code. With --check, fails if any differs, and changes nothing.
+# Regenerates the files that are derived from the Go code and from config/.
+# With --check, fails if any differs, and changes nothing.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 out=$(mktemp -d)
-trap 'rm -rf "$out"' EXIT
+bases=$(mktemp -d)
+trap 'rm -rf "$out" "$bases"' EXIT
 gen=bin/tools/controller-gen
 
 $gen object paths=./api/... output:object:dir="$out/api/v1alpha1"
@@ -18,6 +20,21 @@ for crd in "$out"/config/crd/*.yaml; do
   awk '{ print } /^ *format: date-time$/ { sub(/format.*/, ""); print $0 "pattern: " ENVIRON["TIME_PATTERN"] }' "$crd" >"$crd.new"
   mv "$crd.new" "$crd"
 done
+
+# install.yaml and the chart are made from the kustomize bases, with the files above in place.
+cp -R config/* "$bases"
+cp -R "$out"/config/* "$bases"
+render() {
+  echo "# Generated from config/$1 by \`make generate\`. Do not edit."
+  bin/tools/kustomize build "$bases/$1"
+}
+render default >"$out/config/install.yaml"
+files=$out/config/helm/syncjob/files
+mkdir -p "$files"
+for base in crd rbac rbac/operation roles admission admission/mutating; do
+  render "$base" >"$files/${base//\//-}.yaml"
+done
+cp config/monitoring/{alerts.yaml,dashboard.json} "$files"
 
 mkdir "$out/docs"
 bin/tools/crd-ref-docs --log-level=error --source-path=api --config=hack/api-reference/config.yaml \

@@ -1,0 +1,314 @@
+# Generated from config/admission by `make generate`. Do not edit.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: syncjob-applicationsyncs
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.operation == 'CREATE' || !(request.userInfo.username in ['system:kube-controller-manager',
+      'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller'])
+    name: not-kubernetes-tidying-up
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - syncjob.argoproj.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - applicationsyncs
+  validations:
+  - expression: '!variables.create || variables.controller || !(has(object.spec.observed)
+      || has(object.spec.promotion))'
+    message: only syncjob's controller may set spec.observed and spec.promotion
+    reason: Forbidden
+  - expression: '!variables.create || has(object.spec.observed) || has(object.spec.promotion)
+      || variables.maySync'
+    messageExpression: request.userInfo.username + ' lacks the verb sync on Application
+      ' + variables.spec.application
+    reason: Forbidden
+  - expression: '!variables.create || has(object.spec.requestedBy) || has(object.spec.promotion)
+      || !(has(object.spec.revision) || has(object.spec.revisions)) || authorizer.group(''argoproj.io'').resource(''applications'').namespace(request.namespace).name(variables.spec.application).check(''override'').allowed()'
+    messageExpression: request.userInfo.username + ' lacks the verb override on Application
+      ' + variables.spec.application + ', which a run without spec.requestedBy needs
+      to name any revision'
+    reason: Forbidden
+  - expression: variables.create || variables.controller || variables.spec.?requestedBy.?username.orValue('')
+      == request.userInfo.username || variables.maySync || authorizer.requestResource.check('administer').allowed()
+    messageExpression: request.userInfo.username + ' may not change or delete somebody
+      else\'s run without the verb sync on Application ' + variables.spec.application
+    reason: Forbidden
+  variables:
+  - expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()
+    name: controller
+  - expression: request.operation == 'CREATE'
+    name: create
+  - expression: 'variables.create ? object.spec : oldObject.spec'
+    name: spec
+  - expression: authorizer.group('argoproj.io').resource('applications').namespace(request.namespace).name(variables.spec.application).check('sync').allowed()
+    name: maySync
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: syncjob-applicationsyncsequences
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.operation == 'CREATE' || !(request.userInfo.username in ['system:kube-controller-manager',
+      'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller'])
+    name: not-kubernetes-tidying-up
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - syncjob.argoproj.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - applicationsyncsequences
+  validations:
+  - expression: '!variables.anonymous || variables.administers'
+    message: a sequence needs spec.requestedBy, unless you have the verb administer;
+      kubectl syncjob promote -f fills it in
+    reason: Forbidden
+  - expression: '!variables.create || !(has(object.spec.serviceAccountName) || (variables.anonymous
+      && !has(object.spec.steps))) || authorizer.group('''').resource(''serviceaccounts'').namespace(request.namespace).name(object.spec.?serviceAccountName.orValue('''')).check(''use'').allowed()'
+    messageExpression: 'request.userInfo.username + '' lacks the verb use on '' +
+      (has(object.spec.serviceAccountName) ? ''ServiceAccount '' + object.spec.serviceAccountName
+      : ''every ServiceAccount, which a retry without spec.requestedBy needs'')'
+    reason: Forbidden
+  - expression: '!variables.anonymous || (has(object.spec.steps) && !object.spec.steps.exists(s,
+      s.?verify.orValue([]).exists(c, c.?http.?headersFromSecret.hasValue()))) ||
+      authorizer.group('''').resource(''secrets'').namespace(request.namespace).check(''get'').allowed()'
+    message: without spec.requestedBy, a sequence that could use a Secret takes the
+      right to read every Secret of the namespace
+    reason: Forbidden
+  - expression: '!variables.create || size(object.spec.?approvals.orValue([])) ==
+      0'
+    message: a sequence can be approved only after it has pinned its revisions
+    reason: Forbidden
+  - expression: |-
+      !variables.approves || (size(object.spec.approvals) == size(variables.given) + 1 &&
+
+        !variables.given.exists(a, a.step == variables.approval.step && a.approver.username == variables.approval.approver.username))
+    message: add one approval at a time, at the end of spec.approvals; each person
+      approves a step once
+    reason: Forbidden
+  - expression: '!variables.approves || variables.approval.digest == oldObject.?status.?digest.orValue('''')'
+    message: an approval must quote the sequence's status.digest, which stands for
+      its pinned revisions
+    reason: Forbidden
+  - expression: |-
+      !variables.approves || (size(variables.approvedStep) == 1 &&
+
+        variables.applications.name(variables.approvedStep[0].?applications[?0].?name.orValue('')).check('approve').allowed())
+    messageExpression: request.userInfo.username + ' lacks the verb approve on the
+      Applications of step ' + variables.approval.step
+    reason: Forbidden
+  - expression: variables.create || variables.controller || variables.keepsAllButApprovals
+      || oldObject.spec.?requestedBy.?username.orValue('') == request.userInfo.username
+      || variables.administers || variables.applications.check('sync').allowed() ||
+      variables.rejects || variables.maySyncEach
+    messageExpression: 'request.userInfo.username + '' may not change or delete somebody
+      else\''s sequence without the verb sync on each of its Applications'' + (size(variables.apps)
+      > 20 ? '' (for more than 20: on all of the namespace)'' : '''')'
+    reason: Forbidden
+  variables:
+  - expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()
+    name: controller
+  - expression: request.operation == 'CREATE'
+    name: create
+  - expression: request.operation == 'UPDATE'
+    name: update
+  - expression: variables.create && !has(object.spec.requestedBy)
+    name: anonymous
+  - expression: authorizer.requestResource.check('administer').allowed()
+    name: administers
+  - expression: dyn(authorizer.group('argoproj.io').resource('applications').namespace(request.namespace))
+    name: applications
+  - expression: oldObject.?status.?steps.orValue([])
+    name: steps
+  - expression: oldObject.spec.?approvals.orValue([])
+    name: given
+  - expression: variables.update && object.spec.?approvals.orValue([]) != variables.given
+    name: approves
+  - expression: object.spec.approvals[size(object.spec.approvals) - 1]
+    name: approval
+  - expression: variables.steps.filter(s, s.name == variables.approval.step)
+    name: approvedStep
+  - expression: variables.update && ['suspend', 'ttlSecondsAfterFinished'].all(f,
+      dyn(object.spec)[?f] == dyn(oldObject.spec)[?f]) && ['labels', 'annotations',
+      'finalizers', 'ownerReferences'].all(f, dyn(object.metadata)[?f] == dyn(oldObject.metadata)[?f])
+    name: keepsAllButCancel
+  - expression: variables.keepsAllButCancel && object.spec.?cancel.orValue(false)
+      == oldObject.spec.?cancel.orValue(false)
+    name: keepsAllButApprovals
+  - expression: variables.keepsAllButCancel && oldObject.?status.?reason.orValue('')
+      == 'WaitingForApproval' && variables.applications.check('approve').allowed()
+    name: rejects
+  - expression: variables.steps.map(s, s.?applications.orValue([]).map(a, a.name).join('
+      ')).join(' ').split(' ').filter(a, a != '')
+    name: apps
+  - expression: '[0, 1].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
+    name: maySync0
+  - expression: '[2, 3].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
+    name: maySync1
+  - expression: '[4, 5].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
+    name: maySync2
+  - expression: '[6, 7].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
+    name: maySync3
+  - expression: '[8, 9].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
+    name: maySync4
+  - expression: '[10, 11].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
+    name: maySync5
+  - expression: '[12, 13].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
+    name: maySync6
+  - expression: '[14, 15].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
+    name: maySync7
+  - expression: '[16, 17].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
+    name: maySync8
+  - expression: '[18, 19].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
+    name: maySync9
+  - expression: size(variables.apps) > 0 && size(variables.apps) <= 20 && variables.maySync0
+      && variables.maySync1 && variables.maySync2 && variables.maySync3 && variables.maySync4
+      && variables.maySync5 && variables.maySync6 && variables.maySync7 && variables.maySync8
+      && variables.maySync9
+    name: maySyncEach
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: syncjob-runs
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.operation == 'CREATE' || !(request.userInfo.username in ['system:kube-controller-manager',
+      'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller'])
+    name: not-kubernetes-tidying-up
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - syncjob.argoproj.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - applicationsyncs
+      - applicationsyncs/status
+      - applicationsyncsequences
+      - applicationsyncsequences/status
+  validations:
+  - expression: variables.controller || request.?subResource.orValue('') != 'status'
+    message: only syncjob's controller may write a run's status
+    reason: Forbidden
+  - expression: |-
+      variables.claims.all(c, c.username == request.userInfo.username &&
+
+        (!has(c.uid) || c.uid == request.userInfo.?uid.orValue('')) &&
+        c.?groups.orValue([]).all(g, g in variables.groups) &&
+        c.?extra.orValue({}).all(k, k in variables.extra && c.extra[k] == variables.extra[k]))
+    messageExpression: '(variables.create ? ''spec.requestedBy'' : ''an approver'')
+      + '' must be you, '' + request.userInfo.username + '', and claim no uid, group
+      or extra that you lack; see kubectl auth whoami'''
+    reason: Forbidden
+  - expression: variables.extra.all(k, !k.startsWith('scopes.') || variables.claims.all(c,
+      k in c.?extra.orValue({})))
+    message: your credentials have scopes, which a requester or an approver must list
+      under extra
+    reason: Forbidden
+  - expression: |-
+      variables.controller || ['labels', 'annotations'].all(field,
+
+        [[variables.new[?field].orValue({}), variables.old[?field].orValue({})],
+         [variables.old[?field].orValue({}), variables.new[?field].orValue({})]].all(pair,
+          pair[0].all(k, !k.startsWith('syncjob.argoproj.io/') || (k in pair[1] && pair[0][k] == pair[1][k]))))
+    message: labels and annotations under syncjob.argoproj.io/ belong to syncjob's
+      controller
+    reason: Forbidden
+  - expression: |-
+      variables.controller || (variables.finalizers.all(f, f in variables.oldFinalizers) &&
+
+        variables.owners.filter(o, o.apiVersion.startsWith('syncjob.argoproj.io/')) ==
+        variables.oldOwners.filter(o, o.apiVersion.startsWith('syncjob.argoproj.io/')))
+    message: only syncjob's controller may add its finalizers, or change which sequence
+      owns a run
+    reason: Forbidden
+  - expression: variables.controller || variables.oldFinalizers.all(f, f in variables.finalizers)
+      || authorizer.requestResource.check('administer').allowed()
+    message: removing syncjob's finalizer takes the verb administer
+    reason: Forbidden
+  - expression: '!variables.create || variables.controller || !object.metadata.name.matches(''--[0-9a-f]{10}$'')'
+    message: names that end in two dashes and ten hex digits belong to syncjob's controller
+    reason: Forbidden
+  - expression: |-
+      variables.create || variables.controller || (object.spec.?ttlSecondsAfterFinished.orValue(-1) == oldObject.spec.?ttlSecondsAfterFinished.orValue(-1) &&
+
+        variables.owners == variables.oldOwners) ||
+      authorizer.requestResource.check('delete').allowed()
+    message: changing spec.ttlSecondsAfterFinished or the owners takes the right to
+      delete the run
+    reason: Forbidden
+  variables:
+  - expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()
+    name: controller
+  - expression: request.operation == 'CREATE'
+    name: create
+  - expression: dyn(object.metadata)
+    name: new
+  - expression: 'variables.create ? dyn({}) : dyn(oldObject.metadata)'
+    name: old
+  - expression: |-
+      !variables.create ?
+
+        object.spec.?approvals.orValue([]).filter(a, !(a in oldObject.spec.?approvals.orValue([]))).map(a, a.approver) :
+      has(object.spec.requestedBy) && !(has(object.spec.promotion) && variables.controller) ? [object.spec.requestedBy] : []
+    name: claims
+  - expression: request.userInfo.?groups.orValue([])
+    name: groups
+  - expression: request.userInfo.?extra.orValue({})
+    name: extra
+  - expression: variables.new.?finalizers.orValue([]).filter(f, f.startsWith('syncjob.argoproj.io/'))
+    name: finalizers
+  - expression: variables.old.?finalizers.orValue([]).filter(f, f.startsWith('syncjob.argoproj.io/'))
+    name: oldFinalizers
+  - expression: variables.new.?ownerReferences.orValue([])
+    name: owners
+  - expression: variables.old.?ownerReferences.orValue([])
+    name: oldOwners
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: syncjob-applicationsyncs
+spec:
+  policyName: syncjob-applicationsyncs
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: syncjob-applicationsyncsequences
+spec:
+  policyName: syncjob-applicationsyncsequences
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: syncjob-runs
+spec:
+  policyName: syncjob-runs
+  validationActions:
+  - Deny

@@ -1,0 +1,2734 @@
+# Generated from config/crd by `make generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.19.0
+  name: applicationsyncs.syncjob.argoproj.io
+spec:
+  group: syncjob.argoproj.io
+  names:
+    categories:
+    - syncjob
+    kind: ApplicationSync
+    listKind: ApplicationSyncList
+    plural: applicationsyncs
+    shortNames:
+    - appsync
+    singular: applicationsync
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .spec.application
+      name: Application
+      type: string
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      type: string
+    - jsonPath: .status.shortRevision
+      name: Revision
+      type: string
+    - jsonPath: .status.duration
+      name: Duration
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.requestedBy.username
+      name: Requester
+      priority: 1
+      type: string
+    - jsonPath: .spec.observed.initiator
+      name: Observed
+      priority: 1
+      type: string
+    - jsonPath: .status.message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          ApplicationSync syncs one Argo CD Application once. It waits its turn, is stopped if it overruns, and stays as the
+          record of what happened.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec says what to sync. Only cancel, suspend and ttlSecondsAfterFinished
+              can be changed.
+            properties:
+              application:
+                description: application names an Argo CD Application in the run's
+                  own namespace.
+                maxLength: 253
+                minLength: 1
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                type: string
+              cancel:
+                description: cancel stops the work and keeps the record. It cannot
+                  be taken back.
+                type: boolean
+              concurrencyPolicy:
+                description: |-
+                  concurrencyPolicy says what to do if the Application is busy: Queue (the default) waits, Forbid fails this run,
+                  and Replace cancels the Application's earlier runs.
+                enum:
+                - Queue
+                - Forbid
+                - Replace
+                type: string
+              dryRun:
+                description: dryRun checks the sync and changes nothing. Health is
+                  not awaited.
+                type: boolean
+              force:
+                description: force deletes and creates again a resource that cannot
+                  be patched.
+                type: boolean
+              health:
+                description: health says how health is judged after the sync.
+                properties:
+                  degradedGrace:
+                    description: degradedGrace is how long the Application may stay
+                      Degraded before the run fails. The default is 30s.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be from 0 to 999999999 seconds
+                      rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+                  stableFor:
+                    description: stableFor is how long the Application must stay Healthy
+                      without a break. The default is 0.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be from 0 to 999999999 seconds
+                      rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+                  wait:
+                    description: wait makes success depend on the Application being
+                      Healthy after the sync. The default is true.
+                    type: boolean
+                type: object
+              notBefore:
+                description: notBefore is the earliest start. Until then the run holds
+                  nothing up.
+                format: date-time
+                pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
+              observed:
+                description: |-
+                  observed is set only by the controller. It makes the run the record of a sync that was started elsewhere.
+                  Such a run is never executed.
+                properties:
+                  automated:
+                    description: automated is true if Argo CD started the sync itself.
+                    type: boolean
+                  finishedAt:
+                    description: finishedAt is when it ended, by Argo CD's clock.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  initiator:
+                    description: |-
+                      initiator is the user name that Argo CD recorded; auto-sync if it started the sync itself, and unknown if it
+                      recorded nobody. Whoever may edit the Application can write any name there.
+                    maxLength: 1024
+                    type: string
+                  localManifests:
+                    description: localManifests is true if the manifests came from
+                      somebody's machine, and not from the revisions.
+                    type: boolean
+                  message:
+                    description: message becomes status.message.
+                    maxLength: 1024
+                    type: string
+                  multiSource:
+                    description: multiSource is true if the Application had a list
+                      of sources.
+                    type: boolean
+                  reason:
+                    description: reason becomes status.reason.
+                    maxLength: 64
+                    type: string
+                  result:
+                    description: 'result is the operation''s final phase in Argo CD:
+                      Succeeded, Failed or Error.'
+                    maxLength: 64
+                    type: string
+                  revisions:
+                    description: revisions are those that the sync worked on, by source.
+                    items:
+                      maxLength: 256
+                      type: string
+                    maxItems: 64
+                    type: array
+                  startedAt:
+                    description: startedAt is when the sync began, by Argo CD's clock.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                required:
+                - finishedAt
+                - initiator
+                - message
+                - reason
+                - result
+                - startedAt
+                type: object
+              promotion:
+                description: promotion is set only by the controller, on the runs
+                  that a sequence creates.
+                properties:
+                  approvedBy:
+                    description: approvedBy names those whose approvals opened the
+                      run's step.
+                    items:
+                      maxLength: 512
+                      type: string
+                    maxItems: 128
+                    type: array
+                  override:
+                    description: override is true if the revisions do not come from
+                      the Application's own target or history.
+                    type: boolean
+                type: object
+              prune:
+                description: prune deletes resources that are no longer in the source.
+                  The default is false, whatever auto-sync does.
+                type: boolean
+              queueTimeout:
+                description: |-
+                  queueTimeout is the longest wait for a turn, counted from when the run is due and not suspended.
+                  By default a run waits without limit.
+                maxLength: 32
+                pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: 'must be more than zero: seconds, such as 600, or a duration,
+                    such as 10m or 1h30m'
+                  rule: 'type(self) == int ? self > 0 : self.matches(''^[0-9.hms]*[1-9][0-9.hms]*$'')'
+                - message: must be from 0 to 999999999 seconds
+                  rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+              reason:
+                description: reason is free text for the audit trail.
+                maxLength: 1024
+                type: string
+              requestedBy:
+                description: |-
+                  requestedBy says who asked for the run, and whose rights it has. Admission refuses one that claims more than
+                  the caller is. Without it the run is anonymous, and admission checks the caller's rights itself.
+                properties:
+                  extra:
+                    additionalProperties:
+                      description: ExtraValue holds the values of one key of a user's
+                        extra information.
+                      items:
+                        maxLength: 512
+                        type: string
+                      maxItems: 16
+                      type: array
+                    description: extra is whatever else the authenticator said.
+                    maxProperties: 16
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a key must have at most 256 characters
+                      rule: self.all(key, size(key) <= 256)
+                  groups:
+                    description: groups are the groups that the user is in.
+                    items:
+                      maxLength: 256
+                      type: string
+                    maxItems: 512
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  uid:
+                    description: uid tells apart users who have had the same name.
+                    maxLength: 256
+                    type: string
+                  username:
+                    description: username is the user's name.
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                required:
+                - username
+                type: object
+              resources:
+                description: |-
+                  resources limits the sync to these resources, and skips hooks. Each entry must match one.
+                  An empty list is refused, because Argo CD would read it as the whole Application.
+                items:
+                  description: ResourceRef names a resource of an Application.
+                  properties:
+                    group:
+                      description: group is the API group; empty for the core group.
+                      maxLength: 253
+                      type: string
+                    kind:
+                      description: kind is the resource's kind, such as Deployment.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    name:
+                      description: name is the resource's name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    namespace:
+                      description: namespace is the resource's namespace. In a filter,
+                        leaving it out matches any.
+                      maxLength: 253
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                maxItems: 500
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              retry:
+                description: retry replaces the Application's retry strategy. A limit
+                  of 0 turns retries off.
+                properties:
+                  backoff:
+                    description: backoff sets the waits between attempts.
+                    properties:
+                      duration:
+                        description: duration is the base wait. Argo CD's default
+                          is 5s.
+                        maxLength: 32
+                        pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be from 0 to 999999999 seconds
+                          rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+                      factor:
+                        description: factor multiplies the wait for each retry. Argo
+                          CD's default is 2.
+                        format: int32
+                        maximum: 100
+                        minimum: 1
+                        type: integer
+                      maxDuration:
+                        description: maxDuration is the longest wait. Argo CD's default
+                          is 3m.
+                        maxLength: 32
+                        pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be from 0 to 999999999 seconds
+                          rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+                    type: object
+                  limit:
+                    description: limit is the number of retries. With -1, only the
+                      run's timeout ends them.
+                    format: int32
+                    maximum: 10000
+                    minimum: -1
+                    type: integer
+                required:
+                - limit
+                type: object
+              revision:
+                description: |-
+                  revision is a branch, tag, commit or chart version. The default is the Application's targetRevision.
+                  On a multi-source Application it is accepted only if all sources follow the same repository and revision.
+                maxLength: 256
+                minLength: 1
+                pattern: ^[^-[:space:][:cntrl:]]([^[:cntrl:]]*[^[:space:][:cntrl:]])?$
+                type: string
+              revisions:
+                description: revisions sets the revision of single sources. The others
+                  keep their targetRevision.
+                items:
+                  description: SourceRevision gives the revision of a source, which
+                    is chosen by one of position, name and repoURL.
+                  properties:
+                    name:
+                      description: name is the source's name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    position:
+                      description: position is the source's place in the Application's
+                        sources, from 1.
+                      format: int32
+                      maximum: 64
+                      minimum: 1
+                      type: integer
+                    repoURL:
+                      description: repoURL chooses every source in that repository,
+                        provided that they follow the same revision.
+                      maxLength: 1024
+                      minLength: 1
+                      type: string
+                    revision:
+                      description: revision is a branch, tag, commit or chart version.
+                      maxLength: 256
+                      minLength: 1
+                      pattern: ^[^-[:space:][:cntrl:]]([^[:cntrl:]]*[^[:space:][:cntrl:]])?$
+                      type: string
+                  required:
+                  - revision
+                  type: object
+                  x-kubernetes-validations:
+                  - message: needs exactly one of position, name and repoURL
+                    rule: '[has(self.position), has(self.name), has(self.repoURL)].exists_one(set,
+                      set)'
+                maxItems: 64
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+              strategy:
+                description: strategy is hook (the default), or apply, which skips
+                  hooks. Letter case does not matter.
+                maxLength: 32
+                type: string
+                x-kubernetes-validations:
+                - message: must be hook or apply
+                  rule: self.lowerAscii() in ['hook', 'apply']
+              suspend:
+                description: |-
+                  suspend keeps the run from starting, and lets those behind it pass.
+                  Work that has started goes on, under its timeout.
+                type: boolean
+              syncOptions:
+                description: syncOptions are Argo CD's, such as ServerSideApply=true.
+                  They are merged by key over the Application's.
+                items:
+                  maxLength: 256
+                  pattern: ^[A-Za-z][A-Za-z0-9]*=[^[:space:]]+$
+                  type: string
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
+              timeout:
+                description: |-
+                  timeout limits the work itself, with its retries and the wait for health. Time spent queued or suspended
+                  before the start does not count. The default for an ApplicationSync is 10m.
+                maxLength: 32
+                pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: 'must be more than zero: seconds, such as 600, or a duration,
+                    such as 10m or 1h30m'
+                  rule: 'type(self) == int ? self > 0 : self.matches(''^[0-9.hms]*[1-9][0-9.hms]*$'')'
+                - message: must be from 0 to 999999999 seconds
+                  rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+              ttlSecondsAfterFinished:
+                description: ttlSecondsAfterFinished deletes the run this long after
+                  it has finished, as on a Job.
+                format: int32
+                maximum: 2147483647
+                minimum: 0
+                type: integer
+            required:
+            - application
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .application
+              message: is immutable
+              rule: 'has(self.application) ? has(oldSelf.application) && self.application
+                == oldSelf.application : !has(oldSelf.application)'
+            - fieldPath: .revision
+              message: is immutable
+              rule: 'has(self.revision) ? has(oldSelf.revision) && self.revision ==
+                oldSelf.revision : !has(oldSelf.revision)'
+            - fieldPath: .revisions
+              message: is immutable
+              rule: 'has(self.revisions) ? has(oldSelf.revisions) && self.revisions
+                == oldSelf.revisions : !has(oldSelf.revisions)'
+            - fieldPath: .prune
+              message: is immutable
+              rule: 'has(self.prune) ? has(oldSelf.prune) && self.prune == oldSelf.prune
+                : !has(oldSelf.prune)'
+            - fieldPath: .force
+              message: is immutable
+              rule: 'has(self.force) ? has(oldSelf.force) && self.force == oldSelf.force
+                : !has(oldSelf.force)'
+            - fieldPath: .strategy
+              message: is immutable
+              rule: 'has(self.strategy) ? has(oldSelf.strategy) && self.strategy ==
+                oldSelf.strategy : !has(oldSelf.strategy)'
+            - fieldPath: .dryRun
+              message: is immutable
+              rule: 'has(self.dryRun) ? has(oldSelf.dryRun) && self.dryRun == oldSelf.dryRun
+                : !has(oldSelf.dryRun)'
+            - fieldPath: .resources
+              message: is immutable
+              rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources
+                == oldSelf.resources : !has(oldSelf.resources)'
+            - fieldPath: .syncOptions
+              message: is immutable
+              rule: 'has(self.syncOptions) ? has(oldSelf.syncOptions) && self.syncOptions
+                == oldSelf.syncOptions : !has(oldSelf.syncOptions)'
+            - fieldPath: .retry
+              message: is immutable
+              rule: 'has(self.retry) ? has(oldSelf.retry) && self.retry == oldSelf.retry
+                : !has(oldSelf.retry)'
+            - fieldPath: .health
+              message: is immutable
+              rule: 'has(self.health) ? has(oldSelf.health) && self.health == oldSelf.health
+                : !has(oldSelf.health)'
+            - fieldPath: .concurrencyPolicy
+              message: is immutable
+              rule: 'has(self.concurrencyPolicy) ? has(oldSelf.concurrencyPolicy)
+                && self.concurrencyPolicy == oldSelf.concurrencyPolicy : !has(oldSelf.concurrencyPolicy)'
+            - fieldPath: .queueTimeout
+              message: is immutable
+              rule: 'has(self.queueTimeout) ? has(oldSelf.queueTimeout) && self.queueTimeout
+                == oldSelf.queueTimeout : !has(oldSelf.queueTimeout)'
+            - fieldPath: .notBefore
+              message: is immutable
+              rule: 'has(self.notBefore) ? has(oldSelf.notBefore) && self.notBefore
+                == oldSelf.notBefore : !has(oldSelf.notBefore)'
+            - fieldPath: .promotion
+              message: is immutable
+              rule: 'has(self.promotion) ? has(oldSelf.promotion) && self.promotion
+                == oldSelf.promotion : !has(oldSelf.promotion)'
+            - fieldPath: .observed
+              message: is immutable
+              rule: 'has(self.observed) ? has(oldSelf.observed) && self.observed ==
+                oldSelf.observed : !has(oldSelf.observed)'
+            - fieldPath: .revisions
+              message: cannot be set together with revision
+              rule: '!has(self.revision) || !has(self.revisions)'
+            - fieldPath: .cancel
+              message: cannot be taken back; create a new run
+              rule: '!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)'
+            - fieldPath: .timeout
+              message: is immutable
+              rule: 'has(self.timeout) ? has(oldSelf.timeout) && self.timeout == oldSelf.timeout
+                : !has(oldSelf.timeout)'
+            - fieldPath: .reason
+              message: is immutable
+              rule: 'has(self.reason) ? has(oldSelf.reason) && self.reason == oldSelf.reason
+                : !has(oldSelf.reason)'
+            - fieldPath: .requestedBy
+              message: is immutable
+              rule: 'has(self.requestedBy) ? has(oldSelf.requestedBy) && self.requestedBy
+                == oldSelf.requestedBy : !has(oldSelf.requestedBy)'
+          status:
+            default:
+              message: No controller has seen the run. If this lasts, check that one
+                is running and serves this namespace.
+              phase: Pending
+              reason: WaitingForController
+            description: status says what happened.
+            properties:
+              admitted:
+                description: |-
+                  admitted is true once the controller has found that the run was created under the admission policies.
+                  Without it, nothing vouches for spec.requestedBy or for approvals.
+                type: boolean
+              attempts:
+                description: attempts is how often Argo CD has tried the sync.
+                format: int32
+                maximum: 2147483647
+                minimum: 0
+                type: integer
+              conditions:
+                description: conditions are Complete or Failed as on a Job, Finished
+                  on every end, and Reconciling and Stalled for kstatus.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: observedGeneration must fit in 64 bits
+                  rule: self.all(c, c.?observedGeneration.orValue(0) >= 0)
+              duration:
+                description: duration is the time from startedAt to finishedAt, for
+                  display.
+                maxLength: 32
+                type: string
+              finishedAt:
+                description: finishedAt is when the run ended, in whatever way.
+                format: date-time
+                pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
+              health:
+                description: health is the Application's health as judged after the
+                  sync.
+                properties:
+                  lastTransitionTime:
+                    description: lastTransitionTime is Argo CD's. If it moves, the
+                      status had a break that the controller did not see.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  since:
+                    description: since is when the controller first saw that status.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  status:
+                    description: 'status is Argo CD''s word: Healthy, Progressing,
+                      Degraded, Suspended, Missing or Unknown.'
+                    maxLength: 64
+                    type: string
+                required:
+                - since
+                - status
+                type: object
+              history:
+                description: |-
+                  history has an entry for each change of phase or reason and for each attempt, oldest first.
+                  When it is full, the first entry and the latest ones are kept.
+                items:
+                  description: HistoryEntry is one moment in a run's timeline.
+                  properties:
+                    attempt:
+                      description: attempt counts the tries at the work, from 1.
+                      format: int32
+                      maximum: 2147483647
+                      minimum: 0
+                      type: integer
+                    message:
+                      description: message is the run's message at that time.
+                      maxLength: 1024
+                      type: string
+                    phase:
+                      description: phase is the run's phase from then on.
+                      enum:
+                      - Pending
+                      - Queued
+                      - Running
+                      - Terminating
+                      - Succeeded
+                      - Failed
+                      - TimedOut
+                      - Cancelled
+                      type: string
+                    reason:
+                      description: reason is the run's reason from then on.
+                      maxLength: 64
+                      type: string
+                    time:
+                      description: time is when the controller saw the change.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                  required:
+                  - phase
+                  - reason
+                  - time
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
+              lastRepeatAt:
+                description: lastRepeatAt is when the last of them began.
+                format: date-time
+                pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
+              message:
+                description: message names the cause and what to do about it. It is
+                  for people; programs should use reason.
+                maxLength: 1024
+                type: string
+              observedGeneration:
+                default: -1
+                description: observedGeneration is the generation of the spec that
+                  this status describes.
+                format: int64
+                maximum: 9007199254740991
+                minimum: -1
+                type: integer
+              operation:
+                description: operation is the record of the run's Argo CD operation.
+                  It is written before the operation is requested.
+                properties:
+                  before:
+                    description: before describes the Application just before the
+                      request. It, and the digests here, are for the controller alone.
+                    properties:
+                      nextHistoryID:
+                        description: nextHistoryID is the lowest ID that this sync
+                          can have in the Application's history.
+                        format: int64
+                        maximum: 9007199254740991
+                        minimum: 0
+                        type: integer
+                      operationDigest:
+                        description: operationDigest identifies the state that the
+                          previous operation left.
+                        maxLength: 64
+                        type: string
+                      project:
+                        description: project is the Application's AppProject.
+                        maxLength: 253
+                        type: string
+                      resourceVersion:
+                        description: resourceVersion is the version that the request
+                          was based on.
+                        maxLength: 64
+                        type: string
+                      syncedRevisions:
+                        description: syncedRevisions are the revisions at which the
+                          Application was Synced, if it was.
+                        items:
+                          maxLength: 256
+                          type: string
+                        maxItems: 64
+                        type: array
+                      uid:
+                        description: uid tells the Application from a later one of
+                          the same name.
+                        maxLength: 64
+                        type: string
+                    required:
+                    - resourceVersion
+                    - uid
+                    type: object
+                  initiator:
+                    description: initiator is the user name that Argo CD records for
+                      the operation, in its history too.
+                    maxLength: 1024
+                    type: string
+                  recovered:
+                    description: recovered is true if the result was read from the
+                      Application's history, which has no per-resource results.
+                    type: boolean
+                  requestDigest:
+                    description: requestDigest identifies the operation as it was
+                      first seen, to tell it from one that was patched over it.
+                    maxLength: 64
+                    type: string
+                  requestedAt:
+                    description: requestedAt is when the controller decided to start.
+                      The timeout counts from it.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  requestedRevisions:
+                    description: requestedRevisions are the revisions asked for, by
+                      source, before Argo CD resolved them.
+                    items:
+                      maxLength: 256
+                      type: string
+                    maxItems: 64
+                    type: array
+                  result:
+                    description: 'result is the operation''s final phase in Argo CD:
+                      Succeeded, Failed or Error.'
+                    maxLength: 64
+                    type: string
+                  resultSeenAt:
+                    description: resultSeenAt is when the controller learned that
+                      the operation had ended.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  sourceDigest:
+                    description: sourceDigest identifies the paths and parameters
+                      that were synced.
+                    maxLength: 64
+                    type: string
+                  startedAt:
+                    description: startedAt is when Argo CD picked the operation up,
+                      by its clock.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                required:
+                - before
+                - requestedAt
+                type: object
+              phase:
+                description: phase is Pending, Queued, Running or Terminating; then,
+                  for good, Succeeded, Failed, TimedOut or Cancelled.
+                enum:
+                - Pending
+                - Queued
+                - Running
+                - Terminating
+                - Succeeded
+                - Failed
+                - TimedOut
+                - Cancelled
+                type: string
+              previousRevision:
+                description: previousRevision is the last full, successful sync in
+                  the Application's history when this run started.
+                maxLength: 256
+                type: string
+              previousRevisions:
+                description: previousRevisions is the same for a multi-source Application.
+                items:
+                  maxLength: 256
+                  type: string
+                maxItems: 64
+                type: array
+              queue:
+                description: queue is the run's place in its Application's queue.
+                properties:
+                  behind:
+                    description: behind names the run directly ahead, while this one
+                      waits for it.
+                    maxLength: 253
+                    type: string
+                  limits:
+                    description: limits are the operator's limits that the run counts
+                      against, or waits for.
+                    items:
+                      maxLength: 512
+                      type: string
+                    maxItems: 17
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  since:
+                    description: since is when the run joined the queue. queueTimeout
+                      counts from it.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  ticket:
+                    description: ticket orders runs that were created in the same
+                      second. It is the run's resourceVersion when first seen.
+                    maxLength: 64
+                    type: string
+                required:
+                - ticket
+                type: object
+              reason:
+                description: reason is a stable CamelCase word for why the run is
+                  in its phase.
+                maxLength: 64
+                type: string
+              repeats:
+                description: repeats is how many further self-heals of the same hour,
+                  revision and outcome this record stands for.
+                format: int32
+                maximum: 2147483647
+                minimum: 0
+                type: integer
+              resourceTotals:
+                description: resourceTotals counts all results of the last attempt.
+                properties:
+                  failed:
+                    description: failed is the number with the result Failed.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  pruneSkipped:
+                    description: pruneSkipped is the number with the result PruneSkipped.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  pruned:
+                    description: pruned is the number with the result Pruned.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  running:
+                    description: running is the number with the result Running.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  synced:
+                    description: synced is the number with the result Synced.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  total:
+                    description: total is the number of resources and hooks.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                required:
+                - total
+                type: object
+              resources:
+                description: resources are the results of the last attempt, failures
+                  first. Those beyond 100 are only counted.
+                items:
+                  description: ResourceResult is what the sync did to one resource
+                    or hook.
+                  properties:
+                    group:
+                      description: group is the API group; empty for the core group.
+                      maxLength: 253
+                      type: string
+                    hook:
+                      description: hook is the hook's type, such as PreSync; empty
+                        for an ordinary resource.
+                      maxLength: 64
+                      type: string
+                    kind:
+                      description: kind is the resource's kind, such as Deployment.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    message:
+                      description: message is Argo CD's.
+                      maxLength: 512
+                      type: string
+                    name:
+                      description: name is the resource's name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    namespace:
+                      description: namespace is the resource's namespace. In a filter,
+                        leaving it out matches any.
+                      maxLength: 253
+                      type: string
+                    result:
+                      description: result is Synced, Pruned, PruneSkipped, Running
+                        or Failed.
+                      enum:
+                      - Synced
+                      - Pruned
+                      - PruneSkipped
+                      - Running
+                      - Failed
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  - result
+                  type: object
+                maxItems: 100
+                type: array
+                x-kubernetes-list-type: atomic
+              revision:
+                description: |-
+                  revision is the commit or chart version that the sync worked on, for an Application with one source. It is set
+                  for a dry run and a failed sync too; it is wholly deployed only if a full sync has succeeded.
+                maxLength: 256
+                type: string
+              revisions:
+                description: revisions are the same, by source, for a multi-source
+                  Application.
+                items:
+                  maxLength: 256
+                  type: string
+                maxItems: 64
+                type: array
+              shortRevision:
+                description: shortRevision is the revision or revisions, abbreviated
+                  for display.
+                maxLength: 64
+                type: string
+              startedAt:
+                description: startedAt is when the work started. A run that never
+                  got its turn has none.
+                format: date-time
+                pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
+              stop:
+                description: stop is set once the controller has decided to stop the
+                  operation.
+                properties:
+                  message:
+                    description: message says it in a sentence.
+                    maxLength: 1024
+                    type: string
+                  phase:
+                    description: phase is the one in which the run will end.
+                    enum:
+                    - Pending
+                    - Queued
+                    - Running
+                    - Terminating
+                    - Succeeded
+                    - Failed
+                    - TimedOut
+                    - Cancelled
+                    type: string
+                  reason:
+                    description: reason is why.
+                    maxLength: 64
+                    type: string
+                  requestedAt:
+                    description: requestedAt is when it was made.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                required:
+                - message
+                - phase
+                - reason
+                - requestedAt
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+    selectableFields:
+    - jsonPath: .spec.application
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.19.0
+  name: applicationsyncsequences.syncjob.argoproj.io
+spec:
+  group: syncjob.argoproj.io
+  names:
+    categories:
+    - syncjob
+    kind: ApplicationSyncSequence
+    listKind: ApplicationSyncSequenceList
+    plural: applicationsyncsequences
+    shortNames:
+    - appseq
+    singular: applicationsyncsequence
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.phase
+      name: Phase
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      type: string
+    - jsonPath: .status.currentStep
+      name: Step
+      type: string
+    - jsonPath: .status.progress
+      name: Synced
+      type: string
+    - jsonPath: .status.shortRevision
+      name: Revision
+      type: string
+    - jsonPath: .status.duration
+      name: Duration
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.requestedBy.username
+      name: Requester
+      priority: 1
+      type: string
+    - jsonPath: .status.message
+      name: Message
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          ApplicationSyncSequence takes one commit through Applications in order, through gates. It does so by creating and
+          cancelling ApplicationSyncs.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          spec:
+            description: spec says what to promote. Only cancel, suspend, ttlSecondsAfterFinished
+              and approvals can be changed.
+            properties:
+              allowAutoSync:
+                description: allowAutoSync admits Applications that have auto-sync
+                  on, although Argo CD can then sync them out of order.
+                type: boolean
+              approvals:
+                description: approvals open approval gates. Entries can be added,
+                  and never changed or removed.
+                items:
+                  description: Approval is one person's consent to one step.
+                  properties:
+                    approver:
+                      description: approver says who approves. Admission refuses one
+                        that claims more than the caller is.
+                      properties:
+                        extra:
+                          additionalProperties:
+                            description: ExtraValue holds the values of one key of
+                              a user's extra information.
+                            items:
+                              maxLength: 512
+                              type: string
+                            maxItems: 16
+                            type: array
+                          description: extra is whatever else the authenticator said.
+                          maxProperties: 16
+                          type: object
+                          x-kubernetes-validations:
+                          - message: a key must have at most 256 characters
+                            rule: self.all(key, size(key) <= 256)
+                        groups:
+                          description: groups are the groups that the user is in.
+                          items:
+                            maxLength: 256
+                            type: string
+                          maxItems: 512
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        uid:
+                          description: uid tells apart users who have had the same
+                            name.
+                          maxLength: 256
+                          type: string
+                        username:
+                          description: username is the user's name.
+                          maxLength: 512
+                          minLength: 1
+                          type: string
+                      required:
+                      - username
+                      type: object
+                    digest:
+                      description: digest is the status.digest that the approver saw.
+                        Admission refuses any other.
+                      maxLength: 71
+                      minLength: 1
+                      type: string
+                    step:
+                      description: step names the step.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - approver
+                  - digest
+                  - step
+                  type: object
+                maxItems: 128
+                type: array
+                x-kubernetes-list-type: atomic
+              cancel:
+                description: cancel stops the work and keeps the record. It cannot
+                  be taken back.
+                type: boolean
+              concurrencyPolicy:
+                description: |-
+                  concurrencyPolicy says what to do about earlier sequences that share an Application: Queue (the default) waits
+                  while they sync, Forbid fails this one, and Replace cancels them.
+                enum:
+                - Queue
+                - Forbid
+                - Replace
+                type: string
+              onFailure:
+                description: onFailure is Stop (the default), or Rollback, which returns
+                  what the sequence changed to its earlier revision.
+                enum:
+                - Stop
+                - Rollback
+                type: string
+              reason:
+                description: reason is free text for the audit trail.
+                maxLength: 1024
+                type: string
+              requestedBy:
+                description: |-
+                  requestedBy says who asked for the run, and whose rights it has. Admission refuses one that claims more than
+                  the caller is. Without it the run is anonymous, and admission checks the caller's rights itself.
+                properties:
+                  extra:
+                    additionalProperties:
+                      description: ExtraValue holds the values of one key of a user's
+                        extra information.
+                      items:
+                        maxLength: 512
+                        type: string
+                      maxItems: 16
+                      type: array
+                    description: extra is whatever else the authenticator said.
+                    maxProperties: 16
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a key must have at most 256 characters
+                      rule: self.all(key, size(key) <= 256)
+                  groups:
+                    description: groups are the groups that the user is in.
+                    items:
+                      maxLength: 256
+                      type: string
+                    maxItems: 512
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  uid:
+                    description: uid tells apart users who have had the same name.
+                    maxLength: 256
+                    type: string
+                  username:
+                    description: username is the user's name.
+                    maxLength: 512
+                    minLength: 1
+                    type: string
+                required:
+                - username
+                type: object
+              retryOf:
+                description: |-
+                  retryOf names a finished sequence whose pins to use, and whose successes to skip.
+                  Without steps, that sequence's steps and settings are used too.
+                maxLength: 63
+                minLength: 1
+                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                type: string
+              serviceAccountName:
+                description: |-
+                  serviceAccountName names the account, in the sequence's namespace, with whose rights checks touch objects and
+                  read Secrets. The requester must be allowed to use it, and the controller to impersonate it.
+                maxLength: 253
+                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                type: string
+              steps:
+                description: steps run in order, or as a graph with dependsOn. Together
+                  they may have up to 1,000 Applications, each once.
+                items:
+                  description: Step syncs some Applications. Its approval comes before
+                    the syncs; its soak and then its checks come after.
+                  properties:
+                    allowEmpty:
+                      description: allowEmpty lets the selector match nothing. A step
+                        without Applications succeeds, and skips its gates.
+                      type: boolean
+                    applications:
+                      description: applications names Applications in the sequence's
+                        namespace. They start in this order.
+                      items:
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                        type: string
+                      maxItems: 1000
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    approval:
+                      description: approval holds the step until people have approved
+                        it.
+                      properties:
+                        required:
+                          description: required is how many different people must
+                            approve. The default is 1.
+                          format: int32
+                          maximum: 20
+                          minimum: 1
+                          type: integer
+                        timeout:
+                          description: timeout is the longest wait for them. By default
+                            there is no limit.
+                          maxLength: 32
+                          pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 999999999 seconds
+                            rule: '!(type(self) in [int]) || (self >= 0 && self <=
+                              999999999)'
+                      type: object
+                    dependsOn:
+                      description: dependsOn names the steps that must succeed first.
+                        By default that is the step before; with [] it is none.
+                      items:
+                        description: Name names a step or a check.
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        type: string
+                      maxItems: 20
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    maxFailures:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: |-
+                        maxFailures is how many of the step's syncs may fail: a count, or a percentage, which is rounded down.
+                        One more fails the step, and no further sync of it starts. The default is 0.
+                      maxLength: 4
+                      pattern: ^(100|[1-9]?[0-9])%$
+                      x-kubernetes-int-or-string: true
+                      x-kubernetes-validations:
+                      - message: must be from 0 to 1000, or a percentage
+                        rule: '!(type(self) in [int]) || (self >= 0 && self <= 1000)'
+                    maxParallel:
+                      anyOf:
+                      - type: integer
+                      - type: string
+                      description: |-
+                        maxParallel is how many of the step's Applications sync at once: a count, or a percentage, which is rounded down
+                        to no less than one. By default all do.
+                      maxLength: 4
+                      pattern: ^(100|[1-9][0-9]?)%$
+                      x-kubernetes-int-or-string: true
+                      x-kubernetes-validations:
+                      - message: must be from 1 to 1000, or a percentage
+                        rule: '!(type(self) in [int]) || (self >= 1 && self <= 1000)'
+                    name:
+                      description: name is unique in the sequence.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    selector:
+                      description: selector adds the Applications that have these
+                        labels when the sequence is created, in the order of their
+                        names.
+                      properties:
+                        matchExpressions:
+                          description: matchExpressions must all hold.
+                          items:
+                            description: Requirement is a condition on one label.
+                            properties:
+                              key:
+                                description: key is the label's key.
+                                maxLength: 317
+                                type: string
+                              operator:
+                                description: operator is In, NotIn, Exists or DoesNotExist.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: values are those for In and NotIn.
+                                items:
+                                  description: LabelValue is the value of a label.
+                                  maxLength: 63
+                                  pattern: ^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$
+                                  type: string
+                                maxItems: 100
+                                type: array
+                                x-kubernetes-list-type: atomic
+                            required:
+                            - key
+                            - operator
+                            type: object
+                            x-kubernetes-validations:
+                            - message: In and NotIn need values; Exists and DoesNotExist
+                                take none
+                              rule: (self.operator in ['In', 'NotIn']) == (has(self.values)
+                                && size(self.values) > 0)
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        matchLabels:
+                          additionalProperties:
+                            description: LabelValue is the value of a label.
+                            maxLength: 63
+                            pattern: ^(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?$
+                            type: string
+                          description: matchLabels must all be on the Application.
+                          maxProperties: 32
+                          type: object
+                      type: object
+                      x-kubernetes-validations:
+                      - message: needs matchLabels or matchExpressions; an empty selector
+                          would match every Application
+                        rule: (has(self.matchLabels) && size(self.matchLabels) > 0)
+                          || (has(self.matchExpressions) && size(self.matchExpressions)
+                          > 0)
+                    soak:
+                      description: soak is how long the step's Applications must stay
+                        Healthy, without a break, after all have synced.
+                      maxLength: 32
+                      pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                      x-kubernetes-int-or-string: true
+                      x-kubernetes-validations:
+                      - message: must be from 0 to 999999999 seconds
+                        rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+                    sync:
+                      description: sync overrides the sequence's settings, field by
+                        field. syncOptions are merged by key.
+                      properties:
+                        dryRun:
+                          description: dryRun checks the sync and changes nothing.
+                            Health is not awaited.
+                          type: boolean
+                        force:
+                          description: force deletes and creates again a resource
+                            that cannot be patched.
+                          type: boolean
+                        health:
+                          description: health says how health is judged after the
+                            sync.
+                          properties:
+                            degradedGrace:
+                              description: degradedGrace is how long the Application
+                                may stay Degraded before the run fails. The default
+                                is 30s.
+                              maxLength: 32
+                              pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: must be from 0 to 999999999 seconds
+                                rule: '!(type(self) in [int]) || (self >= 0 && self
+                                  <= 999999999)'
+                            stableFor:
+                              description: stableFor is how long the Application must
+                                stay Healthy without a break. The default is 0.
+                              maxLength: 32
+                              pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                              x-kubernetes-int-or-string: true
+                              x-kubernetes-validations:
+                              - message: must be from 0 to 999999999 seconds
+                                rule: '!(type(self) in [int]) || (self >= 0 && self
+                                  <= 999999999)'
+                            wait:
+                              description: wait makes success depend on the Application
+                                being Healthy after the sync. The default is true.
+                              type: boolean
+                          type: object
+                        prune:
+                          description: prune deletes resources that are no longer
+                            in the source. The default is false, whatever auto-sync
+                            does.
+                          type: boolean
+                        queueTimeout:
+                          description: queueTimeout is each sync's longest wait for
+                            its turn.
+                          maxLength: 32
+                          pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 999999999 seconds
+                            rule: '!(type(self) in [int]) || (self >= 0 && self <=
+                              999999999)'
+                        resources:
+                          description: |-
+                            resources limits the sync to these resources, and skips hooks. Each entry must match one.
+                            An empty list is refused, because Argo CD would read it as the whole Application.
+                          items:
+                            description: ResourceRef names a resource of an Application.
+                            properties:
+                              group:
+                                description: group is the API group; empty for the
+                                  core group.
+                                maxLength: 253
+                                type: string
+                              kind:
+                                description: kind is the resource's kind, such as
+                                  Deployment.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              name:
+                                description: name is the resource's name.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              namespace:
+                                description: namespace is the resource's namespace.
+                                  In a filter, leaving it out matches any.
+                                maxLength: 253
+                                type: string
+                            required:
+                            - kind
+                            - name
+                            type: object
+                          maxItems: 500
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        retry:
+                          description: retry replaces the Application's retry strategy.
+                            A limit of 0 turns retries off.
+                          properties:
+                            backoff:
+                              description: backoff sets the waits between attempts.
+                              properties:
+                                duration:
+                                  description: duration is the base wait. Argo CD's
+                                    default is 5s.
+                                  maxLength: 32
+                                  pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-validations:
+                                  - message: must be from 0 to 999999999 seconds
+                                    rule: '!(type(self) in [int]) || (self >= 0 &&
+                                      self <= 999999999)'
+                                factor:
+                                  description: factor multiplies the wait for each
+                                    retry. Argo CD's default is 2.
+                                  format: int32
+                                  maximum: 100
+                                  minimum: 1
+                                  type: integer
+                                maxDuration:
+                                  description: maxDuration is the longest wait. Argo
+                                    CD's default is 3m.
+                                  maxLength: 32
+                                  pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                                  x-kubernetes-int-or-string: true
+                                  x-kubernetes-validations:
+                                  - message: must be from 0 to 999999999 seconds
+                                    rule: '!(type(self) in [int]) || (self >= 0 &&
+                                      self <= 999999999)'
+                              type: object
+                            limit:
+                              description: limit is the number of retries. With -1,
+                                only the run's timeout ends them.
+                              format: int32
+                              maximum: 10000
+                              minimum: -1
+                              type: integer
+                          required:
+                          - limit
+                          type: object
+                        revision:
+                          description: |-
+                            revision is a branch, tag, commit or chart version. The default is the Application's targetRevision.
+                            On a multi-source Application it is accepted only if all sources follow the same repository and revision.
+                          maxLength: 256
+                          minLength: 1
+                          pattern: ^[^-[:space:][:cntrl:]]([^[:cntrl:]]*[^[:space:][:cntrl:]])?$
+                          type: string
+                        revisions:
+                          description: revisions sets the revision of single sources.
+                            The others keep their targetRevision.
+                          items:
+                            description: SourceRevision gives the revision of a source,
+                              which is chosen by one of position, name and repoURL.
+                            properties:
+                              name:
+                                description: name is the source's name.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              position:
+                                description: position is the source's place in the
+                                  Application's sources, from 1.
+                                format: int32
+                                maximum: 64
+                                minimum: 1
+                                type: integer
+                              repoURL:
+                                description: repoURL chooses every source in that
+                                  repository, provided that they follow the same revision.
+                                maxLength: 1024
+                                minLength: 1
+                                type: string
+                              revision:
+                                description: revision is a branch, tag, commit or
+                                  chart version.
+                                maxLength: 256
+                                minLength: 1
+                                pattern: ^[^-[:space:][:cntrl:]]([^[:cntrl:]]*[^[:space:][:cntrl:]])?$
+                                type: string
+                            required:
+                            - revision
+                            type: object
+                            x-kubernetes-validations:
+                            - message: needs exactly one of position, name and repoURL
+                              rule: '[has(self.position), has(self.name), has(self.repoURL)].exists_one(set,
+                                set)'
+                          maxItems: 64
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        strategy:
+                          description: strategy is hook (the default), or apply, which
+                            skips hooks. Letter case does not matter.
+                          maxLength: 32
+                          type: string
+                          x-kubernetes-validations:
+                          - message: must be hook or apply
+                            rule: self.lowerAscii() in ['hook', 'apply']
+                        syncOptions:
+                          description: syncOptions are Argo CD's, such as ServerSideApply=true.
+                            They are merged by key over the Application's.
+                          items:
+                            maxLength: 256
+                            pattern: ^[A-Za-z][A-Za-z0-9]*=[^[:space:]]+$
+                            type: string
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        timeout:
+                          description: timeout limits each sync. The default is 10m.
+                          maxLength: 32
+                          pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 999999999 seconds
+                            rule: '!(type(self) in [int]) || (self >= 0 && self <=
+                              999999999)'
+                      type: object
+                      x-kubernetes-validations:
+                      - fieldPath: .revisions
+                        message: cannot be set together with revision
+                        rule: '!has(self.revision) || !has(self.revisions)'
+                    verify:
+                      description: verify lists checks that each synced Application
+                        must pass, in order.
+                      items:
+                        description: |-
+                          Check asks another system whether an Application is fit to go on. It is run once for each Application of its step.
+                          Its text may hold variables such as ${{ app }}.
+                        properties:
+                          http:
+                            description: http judges the response to a request.
+                            properties:
+                              failureWhen:
+                                description: failureWhen fails the check, and is tried
+                                  first. By default an object must have failed; a
+                                  response never has.
+                                maxLength: 4096
+                                type: string
+                              headers:
+                                additionalProperties:
+                                  description: Text is the value of a parameter or
+                                    a header.
+                                  maxLength: 4096
+                                  type: string
+                                description: headers are sent with the request.
+                                maxProperties: 32
+                                type: object
+                              headersFromSecret:
+                                description: |-
+                                  headersFromSecret names a Secret in the sequence's namespace. Each of its keys is sent as a header, though not
+                                  after a redirect to another host.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                                type: string
+                              interval:
+                                description: interval is the pause between requests,
+                                  at least 1s. The default is 10s.
+                                maxLength: 32
+                                pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                - message: must be from 0 to 999999999 seconds
+                                  rule: '!(type(self) in [int]) || (self >= 0 && self
+                                    <= 999999999)'
+                              json:
+                                description: json is an object to send as the body
+                                  of a POST.
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                              method:
+                                description: method is GET (the default), HEAD or
+                                  POST.
+                                enum:
+                                - GET
+                                - HEAD
+                                - POST
+                                type: string
+                              query:
+                                additionalProperties:
+                                  description: Text is the value of a parameter or
+                                    a header.
+                                  maxLength: 4096
+                                  type: string
+                                description: query holds parameters to encode and
+                                  add to the URL.
+                                maxProperties: 32
+                                type: object
+                              successWhen:
+                                description: successWhen passes the check. By default
+                                  an object must be ready or complete, and a response
+                                  have a 2xx status.
+                                maxLength: 4096
+                                type: string
+                              successes:
+                                description: successes is how many responses in a
+                                  row must pass. The default is 1.
+                                format: int32
+                                maximum: 1000
+                                minimum: 1
+                                type: integer
+                              url:
+                                description: url must be on a host that the operator
+                                  allows, as must every redirect.
+                                maxLength: 2048
+                                pattern: ^https?://
+                                type: string
+                            required:
+                            - url
+                            type: object
+                          name:
+                            description: name is unique in the step.
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          resource:
+                            description: resource judges a Kubernetes object in the
+                              controller's cluster.
+                            properties:
+                              failureWhen:
+                                description: failureWhen fails the check, and is tried
+                                  first. By default an object must have failed; a
+                                  response never has.
+                                maxLength: 4096
+                                type: string
+                              keepOnFailure:
+                                description: keepOnFailure leaves the created object
+                                  in place if the check fails, so that its logs can
+                                  be read.
+                                type: boolean
+                              ref:
+                                description: ref names an object to observe. The check
+                                  waits for it to exist.
+                                properties:
+                                  apiVersion:
+                                    description: apiVersion is the object's, such
+                                      as argoproj.io/v1alpha1.
+                                    maxLength: 317
+                                    minLength: 1
+                                    type: string
+                                  kind:
+                                    description: kind is the object's.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  name:
+                                    description: name is the object's.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  namespace:
+                                    description: namespace is by default the sequence's.
+                                    maxLength: 253
+                                    type: string
+                                required:
+                                - apiVersion
+                                - kind
+                                - name
+                                type: object
+                              successWhen:
+                                description: successWhen passes the check. By default
+                                  an object must be ready or complete, and a response
+                                  have a 2xx status.
+                                maxLength: 4096
+                                type: string
+                              template:
+                                description: |-
+                                  template is an object to create once, and to delete afterwards. Its name is generated, so it must have none.
+                                  Its namespace is by default the sequence's.
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            type: object
+                            x-kubernetes-validations:
+                            - message: needs exactly one of template and ref
+                              rule: has(self.template) != has(self.ref)
+                          timeout:
+                            description: timeout is how long the check has to pass.
+                              The default is 5m.
+                            maxLength: 32
+                            pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: must be from 0 to 999999999 seconds
+                              rule: '!(type(self) in [int]) || (self >= 0 && self
+                                <= 999999999)'
+                        required:
+                        - name
+                        type: object
+                        x-kubernetes-validations:
+                        - message: needs exactly one of resource and http
+                          rule: has(self.resource) != has(self.http)
+                      maxItems: 10
+                      type: array
+                      x-kubernetes-list-type: atomic
+                      x-kubernetes-validations:
+                      - message: two checks have the same name
+                        rule: self.all(c, self.exists_one(d, d.name == c.name))
+                  required:
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: needs applications or a selector
+                    rule: has(self.applications) || has(self.selector)
+                  - fieldPath: .sync.dryRun
+                    message: can be set only for the whole sequence
+                    rule: '!has(self.sync) || !has(self.sync.dryRun)'
+                maxItems: 50
+                minItems: 1
+                type: array
+                x-kubernetes-list-type: atomic
+                x-kubernetes-validations:
+                - message: two steps have the same name
+                  rule: self.all(s, self.exists_one(t, t.name == s.name))
+                - message: a step's dependsOn names no step
+                  rule: self.all(s, !has(s.dependsOn) || s.dependsOn.all(d, self.exists(t,
+                    t.name == d)))
+              suspend:
+                description: |-
+                  suspend keeps the run from starting, and lets those behind it pass.
+                  Work that has started goes on, under its timeout.
+                type: boolean
+              sync:
+                description: sync holds the settings of every sync. A step's sync
+                  overrides them.
+                properties:
+                  dryRun:
+                    description: dryRun checks the sync and changes nothing. Health
+                      is not awaited.
+                    type: boolean
+                  force:
+                    description: force deletes and creates again a resource that cannot
+                      be patched.
+                    type: boolean
+                  health:
+                    description: health says how health is judged after the sync.
+                    properties:
+                      degradedGrace:
+                        description: degradedGrace is how long the Application may
+                          stay Degraded before the run fails. The default is 30s.
+                        maxLength: 32
+                        pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be from 0 to 999999999 seconds
+                          rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+                      stableFor:
+                        description: stableFor is how long the Application must stay
+                          Healthy without a break. The default is 0.
+                        maxLength: 32
+                        pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be from 0 to 999999999 seconds
+                          rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+                      wait:
+                        description: wait makes success depend on the Application
+                          being Healthy after the sync. The default is true.
+                        type: boolean
+                    type: object
+                  prune:
+                    description: prune deletes resources that are no longer in the
+                      source. The default is false, whatever auto-sync does.
+                    type: boolean
+                  queueTimeout:
+                    description: queueTimeout is each sync's longest wait for its
+                      turn.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be from 0 to 999999999 seconds
+                      rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+                  resources:
+                    description: |-
+                      resources limits the sync to these resources, and skips hooks. Each entry must match one.
+                      An empty list is refused, because Argo CD would read it as the whole Application.
+                    items:
+                      description: ResourceRef names a resource of an Application.
+                      properties:
+                        group:
+                          description: group is the API group; empty for the core
+                            group.
+                          maxLength: 253
+                          type: string
+                        kind:
+                          description: kind is the resource's kind, such as Deployment.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        name:
+                          description: name is the resource's name.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        namespace:
+                          description: namespace is the resource's namespace. In a
+                            filter, leaving it out matches any.
+                          maxLength: 253
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    maxItems: 500
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  retry:
+                    description: retry replaces the Application's retry strategy.
+                      A limit of 0 turns retries off.
+                    properties:
+                      backoff:
+                        description: backoff sets the waits between attempts.
+                        properties:
+                          duration:
+                            description: duration is the base wait. Argo CD's default
+                              is 5s.
+                            maxLength: 32
+                            pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: must be from 0 to 999999999 seconds
+                              rule: '!(type(self) in [int]) || (self >= 0 && self
+                                <= 999999999)'
+                          factor:
+                            description: factor multiplies the wait for each retry.
+                              Argo CD's default is 2.
+                            format: int32
+                            maximum: 100
+                            minimum: 1
+                            type: integer
+                          maxDuration:
+                            description: maxDuration is the longest wait. Argo CD's
+                              default is 3m.
+                            maxLength: 32
+                            pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                            x-kubernetes-int-or-string: true
+                            x-kubernetes-validations:
+                            - message: must be from 0 to 999999999 seconds
+                              rule: '!(type(self) in [int]) || (self >= 0 && self
+                                <= 999999999)'
+                        type: object
+                      limit:
+                        description: limit is the number of retries. With -1, only
+                          the run's timeout ends them.
+                        format: int32
+                        maximum: 10000
+                        minimum: -1
+                        type: integer
+                    required:
+                    - limit
+                    type: object
+                  revision:
+                    description: |-
+                      revision is a branch, tag, commit or chart version. The default is the Application's targetRevision.
+                      On a multi-source Application it is accepted only if all sources follow the same repository and revision.
+                    maxLength: 256
+                    minLength: 1
+                    pattern: ^[^-[:space:][:cntrl:]]([^[:cntrl:]]*[^[:space:][:cntrl:]])?$
+                    type: string
+                  revisions:
+                    description: revisions sets the revision of single sources. The
+                      others keep their targetRevision.
+                    items:
+                      description: SourceRevision gives the revision of a source,
+                        which is chosen by one of position, name and repoURL.
+                      properties:
+                        name:
+                          description: name is the source's name.
+                          maxLength: 253
+                          minLength: 1
+                          type: string
+                        position:
+                          description: position is the source's place in the Application's
+                            sources, from 1.
+                          format: int32
+                          maximum: 64
+                          minimum: 1
+                          type: integer
+                        repoURL:
+                          description: repoURL chooses every source in that repository,
+                            provided that they follow the same revision.
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                        revision:
+                          description: revision is a branch, tag, commit or chart
+                            version.
+                          maxLength: 256
+                          minLength: 1
+                          pattern: ^[^-[:space:][:cntrl:]]([^[:cntrl:]]*[^[:space:][:cntrl:]])?$
+                          type: string
+                      required:
+                      - revision
+                      type: object
+                      x-kubernetes-validations:
+                      - message: needs exactly one of position, name and repoURL
+                        rule: '[has(self.position), has(self.name), has(self.repoURL)].exists_one(set,
+                          set)'
+                    maxItems: 64
+                    minItems: 1
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  strategy:
+                    description: strategy is hook (the default), or apply, which skips
+                      hooks. Letter case does not matter.
+                    maxLength: 32
+                    type: string
+                    x-kubernetes-validations:
+                    - message: must be hook or apply
+                      rule: self.lowerAscii() in ['hook', 'apply']
+                  syncOptions:
+                    description: syncOptions are Argo CD's, such as ServerSideApply=true.
+                      They are merged by key over the Application's.
+                    items:
+                      maxLength: 256
+                      pattern: ^[A-Za-z][A-Za-z0-9]*=[^[:space:]]+$
+                      type: string
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  timeout:
+                    description: timeout limits each sync. The default is 10m.
+                    maxLength: 32
+                    pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                    x-kubernetes-int-or-string: true
+                    x-kubernetes-validations:
+                    - message: must be from 0 to 999999999 seconds
+                      rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+                type: object
+                x-kubernetes-validations:
+                - fieldPath: .revisions
+                  message: cannot be set together with revision
+                  rule: '!has(self.revision) || !has(self.revisions)'
+              timeout:
+                description: |-
+                  timeout limits the work itself, with its retries and the wait for health. Time spent queued or suspended
+                  before the start does not count. The default for an ApplicationSync is 10m.
+                maxLength: 32
+                pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                x-kubernetes-int-or-string: true
+                x-kubernetes-validations:
+                - message: 'must be more than zero: seconds, such as 600, or a duration,
+                    such as 10m or 1h30m'
+                  rule: 'type(self) == int ? self > 0 : self.matches(''^[0-9.hms]*[1-9][0-9.hms]*$'')'
+                - message: must be from 0 to 999999999 seconds
+                  rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
+              ttlSecondsAfterFinished:
+                description: ttlSecondsAfterFinished deletes the run this long after
+                  it has finished, as on a Job.
+                format: int32
+                maximum: 2147483647
+                minimum: 0
+                type: integer
+            type: object
+            x-kubernetes-validations:
+            - fieldPath: .steps
+              message: is immutable
+              rule: 'has(self.steps) ? has(oldSelf.steps) && self.steps == oldSelf.steps
+                : !has(oldSelf.steps)'
+            - fieldPath: .sync
+              message: is immutable
+              rule: 'has(self.sync) ? has(oldSelf.sync) && self.sync == oldSelf.sync
+                : !has(oldSelf.sync)'
+            - fieldPath: .onFailure
+              message: is immutable
+              rule: 'has(self.onFailure) ? has(oldSelf.onFailure) && self.onFailure
+                == oldSelf.onFailure : !has(oldSelf.onFailure)'
+            - fieldPath: .allowAutoSync
+              message: is immutable
+              rule: 'has(self.allowAutoSync) ? has(oldSelf.allowAutoSync) && self.allowAutoSync
+                == oldSelf.allowAutoSync : !has(oldSelf.allowAutoSync)'
+            - fieldPath: .serviceAccountName
+              message: is immutable
+              rule: 'has(self.serviceAccountName) ? has(oldSelf.serviceAccountName)
+                && self.serviceAccountName == oldSelf.serviceAccountName : !has(oldSelf.serviceAccountName)'
+            - fieldPath: .retryOf
+              message: is immutable
+              rule: 'has(self.retryOf) ? has(oldSelf.retryOf) && self.retryOf == oldSelf.retryOf
+                : !has(oldSelf.retryOf)'
+            - fieldPath: .concurrencyPolicy
+              message: is immutable
+              rule: 'has(self.concurrencyPolicy) ? has(oldSelf.concurrencyPolicy)
+                && self.concurrencyPolicy == oldSelf.concurrencyPolicy : !has(oldSelf.concurrencyPolicy)'
+            - fieldPath: .steps
+              message: is required, unless retryOf is set
+              rule: has(self.steps) || has(self.retryOf)
+            - fieldPath: .steps
+              message: is required together with sync, onFailure, allowAutoSync and
+                serviceAccountName
+              rule: has(self.steps) || !(has(self.sync) || has(self.onFailure) ||
+                has(self.allowAutoSync) || has(self.serviceAccountName))
+            - fieldPath: .approvals
+              message: can only be added to
+              rule: '!has(oldSelf.approvals) || (has(self.approvals) && oldSelf.approvals.all(a,
+                a in self.approvals))'
+            - fieldPath: .approvals
+              message: must name steps that have an approval gate
+              rule: '!has(self.approvals) || !has(self.steps) || self.approvals.all(a,
+                self.steps.exists(s, s.name == a.step && has(s.approval)))'
+            - fieldPath: .cancel
+              message: cannot be taken back; create a new run
+              rule: '!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)'
+            - fieldPath: .timeout
+              message: is immutable
+              rule: 'has(self.timeout) ? has(oldSelf.timeout) && self.timeout == oldSelf.timeout
+                : !has(oldSelf.timeout)'
+            - fieldPath: .reason
+              message: is immutable
+              rule: 'has(self.reason) ? has(oldSelf.reason) && self.reason == oldSelf.reason
+                : !has(oldSelf.reason)'
+            - fieldPath: .requestedBy
+              message: is immutable
+              rule: 'has(self.requestedBy) ? has(oldSelf.requestedBy) && self.requestedBy
+                == oldSelf.requestedBy : !has(oldSelf.requestedBy)'
+          status:
+            default:
+              message: No controller has seen the run. If this lasts, check that one
+                is running and serves this namespace.
+              phase: Pending
+              reason: WaitingForController
+            description: status says what happened.
+            properties:
+              admitted:
+                description: |-
+                  admitted is true once the controller has found that the run was created under the admission policies.
+                  Without it, nothing vouches for spec.requestedBy or for approvals.
+                type: boolean
+              clock:
+                description: clock measures the time that counts against spec.timeout.
+                properties:
+                  pausedAt:
+                    description: pausedAt is set while the sequence is suspended.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  since:
+                    description: since is when the clock started, moved forward by
+                      its pauses.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                required:
+                - since
+                type: object
+              conditions:
+                description: conditions are Complete or Failed as on a Job, Finished
+                  on every end, and Reconciling and Stalled for kstatus.
+                items:
+                  description: Condition contains details for one aspect of the current
+                    state of this API Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: |-
+                        lastTransitionTime is the last time the condition transitioned from one status to another.
+                        This should be when the underlying condition changed.  If that is not known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    message:
+                      description: |-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      maxLength: 32768
+                      type: string
+                    observedGeneration:
+                      description: |-
+                        observedGeneration represents the .metadata.generation that the condition was set based upon.
+                        For instance, if .metadata.generation is currently 12, but the .status.conditions[x].observedGeneration is 9, the condition is out of date
+                        with respect to the current state of the instance.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                    reason:
+                      description: |-
+                        reason contains a programmatic identifier indicating the reason for the condition's last transition.
+                        Producers of specific condition types may define expected values and meanings for this field,
+                        and whether the values are considered a guaranteed API.
+                        The value should be a CamelCase string.
+                        This field may not be empty.
+                      maxLength: 1024
+                      minLength: 1
+                      pattern: ^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      maxLength: 316
+                      pattern: ^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+                x-kubernetes-validations:
+                - message: observedGeneration must fit in 64 bits
+                  rule: self.all(c, c.?observedGeneration.orValue(0) >= 0)
+              currentStep:
+                description: currentStep names the step that status.message is about.
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
+              digest:
+                description: digest identifies this sequence with its Applications
+                  and pins, once all are resolved. An approval must quote it.
+                maxLength: 71
+                type: string
+              duration:
+                description: duration is the time from startedAt to finishedAt, for
+                  display.
+                maxLength: 32
+                type: string
+              finishedAt:
+                description: finishedAt is when the run ended, in whatever way.
+                format: date-time
+                pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
+              history:
+                description: |-
+                  history has an entry for each change of phase or reason and for each attempt, oldest first.
+                  When it is full, the first entry and the latest ones are kept.
+                items:
+                  description: HistoryEntry is one moment in a run's timeline.
+                  properties:
+                    attempt:
+                      description: attempt counts the tries at the work, from 1.
+                      format: int32
+                      maximum: 2147483647
+                      minimum: 0
+                      type: integer
+                    message:
+                      description: message is the run's message at that time.
+                      maxLength: 1024
+                      type: string
+                    phase:
+                      description: phase is the run's phase from then on.
+                      enum:
+                      - Pending
+                      - Queued
+                      - Running
+                      - Terminating
+                      - Succeeded
+                      - Failed
+                      - TimedOut
+                      - Cancelled
+                      type: string
+                    reason:
+                      description: reason is the run's reason from then on.
+                      maxLength: 64
+                      type: string
+                    time:
+                      description: time is when the controller saw the change.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                  required:
+                  - phase
+                  - reason
+                  - time
+                  type: object
+                maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
+              inherited:
+                description: inherited holds the steps and settings of the sequence
+                  that a retry without steps has taken them from.
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
+              message:
+                description: message names the cause and what to do about it. It is
+                  for people; programs should use reason.
+                maxLength: 1024
+                type: string
+              observedGeneration:
+                default: -1
+                description: observedGeneration is the generation of the spec that
+                  this status describes.
+                format: int64
+                maximum: 9007199254740991
+                minimum: -1
+                type: integer
+              phase:
+                description: phase is Pending, Queued, Running or Terminating; then,
+                  for good, Succeeded, Failed, TimedOut or Cancelled.
+                enum:
+                - Pending
+                - Queued
+                - Running
+                - Terminating
+                - Succeeded
+                - Failed
+                - TimedOut
+                - Cancelled
+                type: string
+              pins:
+                description: pins are the revisions that the sequence deploys, each
+                  resolved once.
+                items:
+                  description: Pin is what one revision name in one repository stands
+                    for, throughout a sequence.
+                  properties:
+                    chart:
+                      description: chart is the Helm chart, in a chart repository.
+                      maxLength: 256
+                      type: string
+                    name:
+                      description: name is the branch, tag, commit or version range.
+                      maxLength: 256
+                      type: string
+                    repoURL:
+                      description: repoURL is the repository.
+                      maxLength: 1024
+                      type: string
+                    resolver:
+                      description: resolver is set until then.
+                      properties:
+                        application:
+                          description: application is the one that Argo CD is asked
+                            about.
+                          maxLength: 253
+                          type: string
+                        dryRun:
+                          description: dryRun is true if that takes a dry run, because
+                            a refresh does not show the revision.
+                          type: boolean
+                      required:
+                      - application
+                      type: object
+                    revision:
+                      description: revision is the commit or chart version. It is
+                        empty until it is resolved.
+                      maxLength: 256
+                      type: string
+                  required:
+                  - name
+                  - repoURL
+                  type: object
+                maxItems: 10000
+                type: array
+                x-kubernetes-list-type: atomic
+              progress:
+                description: progress is the number of Applications that have synced,
+                  of all, for display.
+                maxLength: 16
+                type: string
+              queue:
+                description: queue is the sequence's place among the others.
+                properties:
+                  behind:
+                    description: behind names the run directly ahead, while this one
+                      waits for it.
+                    maxLength: 253
+                    type: string
+                  limits:
+                    description: limits are the operator's limits that the run counts
+                      against, or waits for.
+                    items:
+                      maxLength: 512
+                      type: string
+                    maxItems: 17
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  since:
+                    description: since is when the run joined the queue. queueTimeout
+                      counts from it.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  ticket:
+                    description: ticket orders runs that were created in the same
+                      second. It is the run's resourceVersion when first seen.
+                    maxLength: 64
+                    type: string
+                required:
+                - ticket
+                type: object
+              reason:
+                description: reason is a stable CamelCase word for why the run is
+                  in its phase.
+                maxLength: 64
+                type: string
+              rollback:
+                description: 'rollback is set if one was begun: Running, then Complete,
+                  or Incomplete if some change still stands.'
+                enum:
+                - Running
+                - Complete
+                - Incomplete
+                type: string
+              shortRevision:
+                description: shortRevision is the pins, abbreviated for display.
+                maxLength: 64
+                type: string
+              startedAt:
+                description: startedAt is when the work started. A run that never
+                  got its turn has none.
+                format: date-time
+                pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
+              steps:
+                description: steps are in the order of the spec. They are filled in
+                  when the preflight has passed.
+                items:
+                  description: StepStatus is the record of one step.
+                  properties:
+                    applications:
+                      description: applications are the step's, fixed when the sequence
+                        was created.
+                      items:
+                        description: ApplicationResult is what became of one Application
+                          in a sequence.
+                        properties:
+                          changed:
+                            description: changed is true if the sync may have applied
+                              something.
+                            type: boolean
+                          name:
+                            description: name is the Application's.
+                            maxLength: 253
+                            type: string
+                          override:
+                            description: override is true if one of those is not the
+                              source's own target.
+                            type: boolean
+                          phase:
+                            description: phase is that of its ApplicationSync. It
+                              is empty before the Application's turn, and Pending
+                              until that run exists.
+                            enum:
+                            - Pending
+                            - Queued
+                            - Running
+                            - Terminating
+                            - Succeeded
+                            - Failed
+                            - TimedOut
+                            - Cancelled
+                            - Skipped
+                            type: string
+                          pins:
+                            description: pins has, for each source, its index in status.pins.
+                            items:
+                              description: Count is a number of things.
+                              format: int32
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            maxItems: 64
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          previous:
+                            description: previous has the revisions that were deployed
+                              before.
+                            items:
+                              maxLength: 256
+                              type: string
+                            maxItems: 64
+                            type: array
+                          reason:
+                            description: reason is that run's, while it is queued
+                              and once it has ended.
+                            maxLength: 64
+                            type: string
+                          rollback:
+                            description: rollback says how its rollback went.
+                            enum:
+                            - Pending
+                            - Running
+                            - RolledBack
+                            - Failed
+                            - Cancelled
+                            - SyncedSince
+                            - NoPrevious
+                            - OutcomeUnknown
+                            type: string
+                          verified:
+                            description: verified is the number of the step's checks
+                              that it has passed.
+                            format: int32
+                            maximum: 2147483647
+                            minimum: 0
+                            type: integer
+                        required:
+                        - name
+                        - pins
+                        type: object
+                      maxItems: 1000
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    approvalRequestedAt:
+                      description: approvalRequestedAt is when the step first waited
+                        for an approval.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    approvedBy:
+                      description: approvedBy names those whose approvals count.
+                      items:
+                        maxLength: 512
+                        type: string
+                      maxItems: 128
+                      type: array
+                    awaitingApprovalSince:
+                      description: awaitingApprovalSince is when the step reached
+                        its approval gate, or was last resumed there.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    checks:
+                      description: checks are those that are running or being cleaned
+                        up.
+                      items:
+                        description: CheckStatus is one check of one Application that
+                          is under way.
+                        properties:
+                          application:
+                            description: application is the one that it is run for.
+                            maxLength: 253
+                            type: string
+                          created:
+                            description: created is true once its object has been
+                              created.
+                            type: boolean
+                          destinationNamespace:
+                            description: destinationNamespace is the value of that
+                              variable.
+                            maxLength: 63
+                            type: string
+                          name:
+                            description: name is the check's.
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            type: string
+                          result:
+                            description: result is Succeeded, Failed or Cancelled,
+                              while its object is being deleted.
+                            enum:
+                            - Pending
+                            - Queued
+                            - Running
+                            - Terminating
+                            - Succeeded
+                            - Failed
+                            - TimedOut
+                            - Cancelled
+                            type: string
+                          since:
+                            description: since is when it started, or, with a result,
+                              when it ended.
+                            format: date-time
+                            pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                            type: string
+                        required:
+                        - application
+                        - name
+                        - since
+                        type: object
+                      maxItems: 20
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    finishedAt:
+                      description: finishedAt is when it ended.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    message:
+                      description: message names the cause, and the Application if
+                        there is one.
+                      maxLength: 1024
+                      type: string
+                    name:
+                      description: name is the step's.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    phase:
+                      description: phase is Pending until its dependencies have succeeded
+                        and it is approved.
+                      enum:
+                      - Pending
+                      - Queued
+                      - Running
+                      - Terminating
+                      - Succeeded
+                      - Failed
+                      - TimedOut
+                      - Cancelled
+                      - Skipped
+                      type: string
+                    promoteOnly:
+                      description: |-
+                        promoteOnly is true if the requester has only the verb promote on one of the step's Applications.
+                        Their own approval then does not count.
+                      type: boolean
+                    reason:
+                      description: reason is a stable CamelCase word for why the step
+                        is in its phase.
+                      maxLength: 64
+                      type: string
+                    soak:
+                      description: soak is the progress of the soak.
+                      properties:
+                        degraded:
+                          description: degraded names an Application that is Degraded.
+                          maxLength: 253
+                          type: string
+                        degradedSince:
+                          description: degradedSince is when it was first seen so.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        healthy:
+                          description: healthy is true while all the Applications
+                            are Healthy.
+                          type: boolean
+                        passed:
+                          description: passed is true once the soak is over.
+                          type: boolean
+                        since:
+                          description: since is when that last changed, or had a break.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        transitions:
+                          description: transitions identifies the Applications' last
+                            changes of health, to show a break that was not seen.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - healthy
+                      - since
+                      type: object
+                    startedAt:
+                      description: startedAt is when its syncs were free to start.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                  required:
+                  - name
+                  - phase
+                  type: object
+                maxItems: 50
+                type: array
+                x-kubernetes-list-type: atomic
+              stop:
+                description: stop is set once the controller has decided to end the
+                  sequence early.
+                properties:
+                  message:
+                    description: message says it in a sentence.
+                    maxLength: 1024
+                    type: string
+                  phase:
+                    description: phase is the one in which the run will end.
+                    enum:
+                    - Pending
+                    - Queued
+                    - Running
+                    - Terminating
+                    - Succeeded
+                    - Failed
+                    - TimedOut
+                    - Cancelled
+                    type: string
+                  reason:
+                    description: reason is why.
+                    maxLength: 64
+                    type: string
+                  requestedAt:
+                    description: requestedAt is when it was made.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                required:
+                - message
+                - phase
+                - reason
+                - requestedAt
+                type: object
+            type: object
+        required:
+        - spec
+        type: object
+        x-kubernetes-validations:
+        - message: metadata.name must have at most 63 characters, because it becomes
+            a label
+          rule: size(self.metadata.name) <= 63
+    served: true
+    storage: true
+    subresources:
+      status: {}

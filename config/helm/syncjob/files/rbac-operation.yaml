@@ -1,0 +1,62 @@
+# Generated from config/rbac/operation by `make generate`. Do not edit.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: syncjob-operation
+  namespace: argocd
+rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - argocd-cm
+  resources:
+  - configmaps
+  verbs:
+  - get
+- apiGroups:
+  - argoproj.io
+  resources:
+  - appprojects
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-operation
+rules:
+- apiGroups:
+  - argoproj.io
+  resources:
+  - applications
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: syncjob-operation
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: syncjob-operation
+subjects:
+- kind: ServiceAccount
+  name: syncjob-controller
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: syncjob-sync-windows
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: syncjob-operation
+subjects:
+- kind: ServiceAccount
+  name: syncjob-controller

@@ -1,0 +1,140 @@
+# Generated from config/roles by `make generate`. Do not edit.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-admin
+rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncs
+  - applicationsyncsequences
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+  - deletecollection
+  - administer
+- apiGroups:
+  - argoproj.io
+  resources:
+  - applications
+  verbs:
+  - sync
+  - override
+  - promote
+  - approve
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-approver
+rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncs
+  - applicationsyncsequences
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncsequences
+  verbs:
+  - update
+  - patch
+- apiGroups:
+  - argoproj.io
+  resources:
+  - applications
+  verbs:
+  - approve
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-promoter
+rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncs
+  - applicationsyncsequences
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+- apiGroups:
+  - argoproj.io
+  resources:
+  - applications
+  verbs:
+  - promote
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-syncer
+rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncs
+  - applicationsyncsequences
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+- apiGroups:
+  - argoproj.io
+  resources:
+  - applications
+  verbs:
+  - sync
+  - override
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-user
+rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncs
+  - applicationsyncsequences
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-viewer
+rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncs
+  - applicationsyncsequences
+  verbs:
+  - get
+  - list
+  - watch

@@ -1,0 +1,17 @@
+{{- if eq .Values.authorization.mode "rbac" }}
+{{- range include "syncjob.read" (list $ "admission") | fromJsonArray }}
+{{- include "syncjob.write" (list $ .) }}
+{{- end }}
+
+{{- if .Values.authorization.fillRequester }}
+{{- range include "syncjob.read" (list $ "admission-mutating") | fromJsonArray }}
+{{- /* A cluster that has the API as v1 need not serve the beta. */}}
+{{- if $.Capabilities.APIVersions.Has (printf "admissionregistration.k8s.io/v1/%s" .kind) }}
+{{- $_ := set . "apiVersion" "admissionregistration.k8s.io/v1" }}
+{{- end }}
+{{- if $.Capabilities.APIVersions.Has (printf "%s/%s" .apiVersion .kind) }}
+{{- include "syncjob.write" (list $ .) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- end }}

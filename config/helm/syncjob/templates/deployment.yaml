@@ -1,0 +1,130 @@
+{{- $argocd := .Values.argocd }}
+{{- $api := eq .Values.executor "api" }}
+{{- $repository := required "Set image.repository. No image is published: build one with `make image`." .Values.image.repository }}
+{{- $secrets := dict }}
+{{- if $api }}{{ $_ := set $secrets "argocd" $argocd.secretName }}{{ end }}
+{{- with .Values.notifications.secretName }}{{ $_ := set $secrets "notifications" . }}{{ end }}
+{{- range .Values.extraArgs }}
+{{- if regexMatch "^--(namespaces|executor|argocd-namespace|authorization|leader-elect|leader-election-(id|namespace)|(metrics|health-probe)-bind-address)(=|$)" . }}
+{{- fail (printf "extraArgs: %s would not match the roles, policies or ports that the chart installs. See values.yaml." .) }}
+{{- end }}
+{{- end -}}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: syncjob-controller
+  namespace: {{ .Release.Namespace | quote }}
+  labels:
+    {{- include "syncjob.selector" . | nindent 4 }}
+    {{- include "syncjob.labels" . | nindent 4 }}
+spec:
+  replicas: {{ .Values.replicas }}
+  selector:
+    matchLabels:
+      {{- include "syncjob.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels:
+        {{- merge (include "syncjob.selector" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      serviceAccountName: syncjob-controller
+      terminationGracePeriodSeconds: 40
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      {{- with .Values.image.pullSecrets }}
+      imagePullSecrets:
+        {{- range . }}
+        - name: {{ quote . }}
+        {{- end }}
+      {{- end }}
+      {{- range $field := list "priorityClassName" "nodeSelector" "tolerations" "affinity" "topologySpreadConstraints" }}
+      {{- with get $.Values $field }}
+      {{- dict $field . | toYaml | nindent 6 }}
+      {{- end }}
+      {{- end }}
+      containers:
+        - name: controller
+          {{- if .Values.image.digest }}
+          image: {{ printf "%s@%s" $repository .Values.image.digest | quote }}
+          {{- else }}
+          image: {{ printf "%s:%s" $repository (.Values.image.tag | default .Chart.AppVersion) | quote }}
+          {{- end }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          args:
+            - --leader-elect
+            {{- with include "syncjob.namespaces" . }}
+            - --namespaces={{ . }}
+            {{- end }}
+            {{- if $api }}
+            - --executor=api
+            - --argocd-server={{ $argocd.server | default (printf "argocd-server.%s.svc" (include "syncjob.argocdNamespace" .)) }}
+            - --argocd-token-file=/etc/syncjob/argocd/token
+            {{- if eq $argocd.tls "ca" }}
+            - --argocd-ca-file=/etc/syncjob/argocd/ca.crt
+            {{- else if ne $argocd.tls "system" }}
+            - --argocd-{{ $argocd.tls }}
+            {{- end }}
+            {{- if $argocd.grpcWeb }}
+            - --argocd-grpc-web
+            {{- end }}
+            {{- else }}
+            - --argocd-namespace={{ include "syncjob.argocdNamespace" . }}
+            {{- end }}
+            {{- if eq .Values.authorization.mode "none" }}
+            - --authorization=none
+            {{- end }}
+            {{- if .Values.recordObserved }}
+            - --record-observed
+            {{- end }}
+            {{- if .Values.notifications.secretName }}
+            - --notifications-config=/etc/syncjob/notifications/notifications.yaml
+            {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          {{- with .Values.extraEnv }}
+          env:
+            {{- toYaml . | nindent 12 }}
+          {{- end }}
+          ports:
+            - name: metrics
+              containerPort: 8080
+            - name: probes
+              containerPort: 8081
+          livenessProbe:
+            httpGet:
+              path: /healthz
+              port: probes
+            periodSeconds: 20
+          readinessProbe:
+            httpGet:
+              path: /readyz
+              port: probes
+            periodSeconds: 5
+          resources:
+            {{- toYaml .Values.resources | nindent 12 }}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+      {{- if $secrets }}
+          volumeMounts:
+            {{- range $name, $_ := $secrets }}
+            - name: {{ $name }}
+              mountPath: /etc/syncjob/{{ $name }}
+              readOnly: true
+            {{- end }}
+      volumes:
+        {{- range $name, $secret := $secrets }}
+        - name: {{ $name }}
+          secret:
+            secretName: {{ quote $secret }}
+        {{- end }}
+      {{- end }}

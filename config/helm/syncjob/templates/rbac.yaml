@@ -1,0 +1,28 @@
+{{- /* The controller's account and rights. This only puts the objects of each file where they belong. */}}
+{{- $homes := dict "rbac" .Release.Namespace }}
+{{- if eq .Values.executor "operation" }}
+{{- $_ := set $homes "rbac-operation" (include "syncjob.argocdNamespace" .) }}
+{{- end }}
+
+{{- range $file, $home := $homes }}
+{{- range $object := include "syncjob.read" (list $ $file) | fromJsonArray }}
+  {{- range .subjects }}
+    {{- $_ := set . "namespace" $.Release.Namespace }}
+  {{- end }}
+
+  {{- if hasPrefix "Cluster" .kind }}
+    {{- include "syncjob.write" (list $ $object) }}
+  {{- else if and (eq .kind "RoleBinding") (eq (dig "roleRef" "kind" "" $object) "ClusterRole") }}
+    {{- /* Rights on runs and Applications hold in each served namespace, or else everywhere. */}}
+    {{- range include "syncjob.namespaces" $ | splitList "," | compact }}
+      {{- $_ := set $object.metadata "namespace" . }}
+      {{- include "syncjob.write" (list $ $object) }}
+    {{- else }}
+      {{- include "syncjob.write" (list $ (set $object "kind" "ClusterRoleBinding")) }}
+    {{- end }}
+  {{- else }}
+    {{- $_ := set .metadata "namespace" $home }}
+    {{- include "syncjob.write" (list $ $object) }}
+  {{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,3 @@
+{{- range include "syncjob.read" (list $ "roles") | fromJsonArray }}
+{{- include "syncjob.write" (list $ .) }}
+{{- end }}

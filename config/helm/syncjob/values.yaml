@@ -1,0 +1,84 @@
+image:
+  # Required. No image is published: build one with `make image`, and push it to your registry.
+  repository: ""
+  # By default, the chart's appVersion.
+  tag: ""
+  # Such as sha256:0123... It is used instead of the tag.
+  digest: ""
+  pullPolicy: IfNotPresent
+  # Names of Secrets.
+  pullSecrets: []
+
+# Whose runs are served: `own` (Argo CD's namespace), `all`, or a list of namespaces that exist.
+namespaces: own
+
+# `operation` patches Applications through Kubernetes. `api` calls Argo CD's API server.
+executor: operation
+
+argocd:
+  # Where Argo CD is. By default, the release's namespace.
+  namespace: ""
+  # The rest is for the api executor. The server is host or host:port; by default, argocd-server in that namespace.
+  server: ""
+  # An existing Secret in the release's namespace, with the key `token`, and `ca.crt` for `tls: ca`.
+  secretName: syncjob-argocd
+  # How the server is checked: `ca` (against ca.crt), `system` (the image's roots), `insecure` (not at all),
+  # or `plaintext` (no TLS).
+  tls: ca
+  # For a proxy that cannot pass gRPC.
+  grpcWeb: false
+
+authorization:
+  # With `none`, no admission policies are installed, and whoever may create a run can sync anything in its namespace.
+  mode: rbac
+  # Installs the policy that fills in spec.requestedBy, if the cluster has MutatingAdmissionPolicy.
+  fillRequester: true
+
+# Records syncs that were started elsewhere as ApplicationSyncs.
+recordObserved: true
+
+notifications:
+  # An existing Secret in the release's namespace, with the key `notifications.yaml`. It is read at the start, so
+  # restart the Deployment after a change.
+  secretName: ""
+
+# Further flags of the controller, such as --max-syncs-per-cluster=3.
+extraArgs: []
+# Further environment variables, as in a container.
+extraEnv: []
+
+crds:
+  # Upgrades update the CRDs. An uninstall leaves them, and so the runs.
+  install: true
+
+monitoring:
+  # These two need the Prometheus Operator. The labels are for its selectors.
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  prometheusRule:
+    enabled: false
+    labels: {}
+  # A ConfigMap for Grafana's dashboard sidecar. By default it is in the release's namespace.
+  dashboard:
+    enabled: false
+    namespace: ""
+    labels:
+      grafana_dashboard: "1"
+
+# One works, and the others stand by.
+replicas: 1
+resources:
+  requests:
+    cpu: 50m
+    memory: 128Mi
+  limits:
+    memory: 1Gi
+podLabels: {}
+podAnnotations: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+topologySpreadConstraints: []
