@@ -1,17 +1,22 @@
 # The Argo CD release of the sandbox: 3.2 or 2.14. ARGOCD_BIN names any other binary.
 export ARGOCD_VERSION ?= 3.2
 IMAGE ?= syncjob-controller:dev
+# What `make dist` and `make image` stamp: the tag of this commit, or else a pre-release named after it.
+VERSION ?= $(shell git describe --tags --match='v[0-9]*' --dirty 2>/dev/null || echo v0.0.0-g$$(git describe --always --dirty --exclude='*' 2>/dev/null))
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+DIST ?= dist
 # The race detector needs a C compiler. Without one, use RACE= .
 RACE ?= -race
 
 TOOLS := bin/tools
 KUBERNETES := $(if $(KUBEBUILDER_ASSETS),,$(TOOLS)/kubernetes)
 ARGOCD := $(TOOLS)/argocd-$(ARGOCD_VERSION)/crds $(if $(ARGOCD_BIN),,$(TOOLS)/argocd-$(ARGOCD_VERSION)/argocd)
-GENERATORS := $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs
+GENERATORS := $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs $(TOOLS)/kustomize
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help demo sandbox build image test test-unit test-integration test-e2e test-browser test-oldest-kubernetes tools generate verify lint clean bin/sandbox
+.PHONY: help demo sandbox build image dist test test-unit test-integration test-e2e test-browser test-dist test-alerts \
+	test-oldest-kubernetes tools generate verify lint clean bin/sandbox
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-24s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -30,9 +35,12 @@ bin/sandbox: $(KUBERNETES) $(ARGOCD) build
 	@go build -o $@ ./test/sandbox/cmd
 
 image: ## Build the controller's image as $(IMAGE). Needs Docker.
-	docker build -t $(IMAGE) .
+	docker build --build-arg VERSION=$(VERSION) -t $(IMAGE) .
 
-test: test-unit test-integration test-e2e test-browser ## Run all tests.
+dist: $(TOOLS)/helm ## Build the archives for $(PLATFORMS), the chart and the manifests into dist/.
+	@go run ./hack/dist -version '$(VERSION)' -platforms '$(PLATFORMS)' -helm $(TOOLS)/helm -out '$(DIST)'
+
+test: test-unit test-integration test-e2e test-browser test-dist ## Run all tests of the programs.
 
 test-unit: ## Run the tests that need no servers.
 	go test $(RACE) ./api/... ./cmd/... ./internal/...
@@ -46,13 +54,19 @@ test-e2e: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize ## Run the te
 test-browser: $(KUBERNETES) $(ARGOCD) ## Test the dashboard in a real browser. Needs Chromium.
 	go test $(RACE) -count=1 -timeout=15m ./test/browser/... $(TESTFLAGS)
 
+test-dist: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize ## Build a release, and install it in every way on a new cluster.
+	go test $(RACE) -count=1 -timeout=30m ./test/dist/... $(TESTFLAGS)
+
+test-alerts: $(TOOLS)/promtool ## Test the alert rules and the dashboard's queries. Needs promtool or apt-get.
+	hack/test-alerts.sh $<
+
 # Older API servers price CEL rules higher, and refuse a CRD that is over their budget.
 test-oldest-kubernetes: $(TOOLS)/oldest-kubernetes $(TOOLS)/argocd-$(ARGOCD_VERSION)/crds ## Test the schemas on the oldest supported Kubernetes.
 	KUBEBUILDER_ASSETS=$(abspath $<) go test $(RACE) -count=1 ./test/integration/... -ginkgo.focus=schema
 
-tools: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize $(GENERATORS) $(TOOLS)/golangci-lint ## Fetch or build every tool.
+tools: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(GENERATORS) $(TOOLS)/golangci-lint ## Fetch or build every tool but promtool.
 
-generate: $(GENERATORS) ## Regenerate the deep copies, CRDs, RBAC and API reference.
+generate: $(GENERATORS) ## Regenerate the deep copies, CRDs, RBAC, install.yaml, the chart's files and the API reference.
 	hack/generate.sh
 
 verify: $(GENERATORS) lint ## Check that generated files and go.mod are current, and lint.
@@ -65,8 +79,8 @@ lint: $(TOOLS)/golangci-lint ## Run go vet and golangci-lint on all code.
 	go vet $(RACE) ./...
 	GOLANGCI_LINT_CACHE=$(abspath bin/lint-cache) GOFLAGS="$$(go env GOFLAGS) $(RACE)" $(TOOLS)/golangci-lint run ./...
 
-clean: ## Remove bin/, tools included.
-	rm -rf bin
+clean: ## Remove dist/ and bin/, tools included.
+	rm -rf bin dist
 
 $(TOOLS)/argocd-%/argocd: hack/tools/argocd-%/go.mod
 	@hack/install-tool.sh argocd $*
@@ -74,5 +88,8 @@ $(TOOLS)/argocd-%/argocd: hack/tools/argocd-%/go.mod
 $(TOOLS)/argocd-%/crds: hack/tools/argocd-%/go.mod
 	@hack/install-tool.sh argocd-crds $*
 
-$(TOOLS)/kubernetes $(TOOLS)/oldest-kubernetes $(TOOLS)/helm $(TOOLS)/kustomize $(TOOLS)/golangci-lint $(GENERATORS): hack/tools/versions.sh
+$(TOOLS)/promtool:
+	@hack/install-tool.sh promtool
+
+$(TOOLS)/kubernetes $(TOOLS)/oldest-kubernetes $(TOOLS)/helm $(TOOLS)/golangci-lint $(GENERATORS): hack/tools/versions.sh
 	@hack/install-tool.sh $(@F)

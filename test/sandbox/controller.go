@@ -6,9 +6,13 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
@@ -40,22 +44,58 @@ func (c *Cluster) StartController(ctx context.Context, binary, kubeconfig string
 	return controller, c.start(ctx, controllerName, controller.Process)
 }
 
-// StartInstalledController runs the controller as its Deployment would: with those flags and that service account.
+// StartInstalledController runs the controller of config/default as its Deployment would.
 func (c *Cluster) StartInstalledController(ctx context.Context, binary string) (*Controller, error) {
+	return c.StartDeployedController(ctx, binary, Namespace)
+}
+
+// StartDeployedController does the kubelet's work for the controller's Deployment in a namespace: it runs the binary
+// with those flags, that service account, and the files of those Secrets.
+func (c *Cluster) StartDeployedController(ctx context.Context, binary, namespace string) (*Controller, error) {
 	var deployment appsv1.Deployment
-	if err := c.Client.Get(ctx, client.ObjectKey{Namespace: Namespace, Name: controllerName}, &deployment); err != nil {
+	if err := c.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: controllerName}, &deployment); err != nil {
 		return nil, err
 	}
 	pod := deployment.Spec.Template.Spec
-	kubeconfig, err := c.ServiceAccountKubeconfig(ctx, Namespace, pod.ServiceAccountName)
+	kubeconfig, err := c.ServiceAccountKubeconfig(ctx, namespace, pod.ServiceAccountName)
 	if err != nil {
 		return nil, err
 	}
-	args := pod.Containers[0].Args
-	for i := range args {
-		args[i] = strings.ReplaceAll(args[i], "$(POD_NAMESPACE)", Namespace)
+	container, replacements := pod.Containers[0], []string{}
+	for _, variable := range container.Env {
+		if from := variable.ValueFrom; from != nil && from.FieldRef != nil && from.FieldRef.FieldPath == "metadata.namespace" {
+			replacements = append(replacements, "$("+variable.Name+")", namespace)
+		}
+	}
+	for _, mount := range container.VolumeMounts {
+		volume := pod.Volumes[slices.IndexFunc(pod.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
+		dir, err := c.mountSecret(ctx, client.ObjectKey{Namespace: namespace, Name: volume.Secret.SecretName})
+		if err != nil {
+			return nil, err
+		}
+		replacements = append(replacements, mount.MountPath, dir)
+	}
+	// In a pod, the controller finds this namespace in a file.
+	args, replacer := []string{"--leader-election-namespace", namespace}, strings.NewReplacer(replacements...)
+	for _, arg := range container.Args {
+		args = append(args, replacer.Replace(arg))
 	}
 	return c.StartController(ctx, binary, kubeconfig, args...)
+}
+
+func (c *Cluster) mountSecret(ctx context.Context, key client.ObjectKey) (string, error) {
+	var secret corev1.Secret
+	if err := c.Client.Get(ctx, key, &secret); err != nil {
+		return "", err
+	}
+	dir, err := os.MkdirTemp(c.Dir, key.Name)
+	if err != nil {
+		return "", err
+	}
+	for name, data := range secret.Data {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), data, 0o600))
+	}
+	return dir, err
 }
 
 // Metrics returns the controller's metrics in Prometheus's text format.

@@ -1,0 +1,144 @@
+package dist
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"syncjob.argoproj.io/syncjob/test/sandbox"
+)
+
+// upgrade installs or upgrades the packaged chart with values in YAML, and returns what Helm says.
+func (s *site) upgrade(namespace, values string, args ...any) string {
+	s.t.Helper()
+	file := filepath.Join(s.t.TempDir(), "values.yaml")
+	s.must(os.WriteFile(file, fmt.Appendf(nil, values, args...), 0o600))
+	out, err := helm(s.t, s.Kubeconfig, "upgrade", "--install", "syncjob", filepath.Join(release, chartArchive),
+		"--namespace", namespace, "--create-namespace", "--values", file, "--set", image)
+	s.must(err)
+	return out
+}
+
+// controllerMay asks the API server about the account of a release.
+func (s *site) controllerMay(namespace, request string) bool {
+	s.t.Helper()
+	out, _ := s.Kubectl(ctx, append([]string{"auth", "can-i", "--as=system:serviceaccount:" + namespace + ":syncjob-controller"}, strings.Fields(request)...)...)
+	s.Expect(strings.Fields(out)).To(HaveExactElements(BeElementOf("yes", "no")))
+	return strings.HasPrefix(out, "yes")
+}
+
+func (s *site) fillsRequesters() bool {
+	s.t.Helper()
+	return s.kubectl("create", "--dry-run=server", "-f", "examples/application-sync.yaml", "-o", "jsonpath={.spec.requestedBy}") != ""
+}
+
+func TestTheChartFromInstallToUninstall(t *testing.T) {
+	const (
+		own       = sandbox.Namespace
+		crd       = "applicationsyncs.syncjob.argoproj.io"
+		reachApps = "patch applications.argoproj.io -n "
+	)
+	s := newSite(t, unpacked)
+	s.kubectl("create", "namespace", "team-a")
+	s.kubectl("create", "namespace", "team-b")
+
+	s.Expect(s.upgrade(own, "{}")).To(ContainSubstring("syncjob serves the runs in argocd."))
+	s.must(s.AwaitPolicies(ctx))
+	s.rollOut(own)
+	s.syncs(own)
+	s.Expect(s.controllerMay(own, reachApps+"team-a")).To(BeFalse())
+	s.Eventually(s.fillsRequesters).Should(Equal(s.MutatingPolicies))
+
+	// An upgrade brings a CRD up to date, and moves the rights with the namespaces.
+	s.kubectl("patch", "crd", crd, "--type=merge", "-p", `{"spec": {"names": {"shortNames": ["older"]}}}`)
+	s.stopController()
+	s.upgrade(own, "namespaces: [team-a]")
+	s.Expect(s.kubectl("get", "crd", crd, "-o", "jsonpath={.spec.names.shortNames}")).To(ContainSubstring("appsync"))
+	s.rollOut(own)
+	s.syncs("team-a")
+	s.Expect([]bool{s.controllerMay(own, reachApps+own), s.controllerMay(own, reachApps+"team-b")}).To(HaveEach(BeFalse()))
+
+	server, err := s.argo.StartServer(ctx, false)
+	s.must(err)
+	token, err := server.Token(ctx, sandbox.SyncAccount, 0)
+	s.must(err)
+	s.kubectl("create", "secret", "generic", "syncjob-argocd", "--from-literal=token="+token, "--from-file=ca.crt="+s.argo.CAFile)
+	s.stopController()
+	s.upgrade(own, "{namespaces: all, executor: api, argocd: {server: %q}}", server.Address)
+	s.rollOut(own)
+	s.syncs("team-b")
+	s.Expect(s.controllerMay(own, reachApps+"team-b")).To(BeFalse())
+
+	s.stopController()
+	_, err = helm(t, s.Kubeconfig, "uninstall", "syncjob", "--namespace", own)
+	s.must(err)
+	s.Expect(s.installed()).To(HaveEach(HavePrefix("customresourcedefinition")))
+	s.Expect(s.kubectl("get", crd, "--all-namespaces", "-o", "jsonpath={.items[*].status.phase}")).To(Equal("Succeeded Succeeded Succeeded"))
+
+	// The next install takes the CRDs over again.
+	s.Expect(s.upgrade(own, "authorization: {mode: none}")).To(ContainSubstring("Authorization is off"))
+	s.Expect(s.installed()).NotTo(ContainElement(ContainSubstring("admissionpolicy")))
+	s.rollOut(own)
+	s.syncs(own)
+}
+
+func TestTheChartApartFromArgoCD(t *testing.T) {
+	const own = "syncjob"
+	s := newSite(t, unpacked)
+	s.upgrade(own, `
+argocd: {namespace: argocd}
+replicas: 2
+extraArgs: [--max-syncs-per-cluster=3]
+extraEnv: [{name: GOMEMLIMIT, value: 900MiB}]
+image: {pullSecrets: [registry]}
+podAnnotations: {team: platform}
+priorityClassName: system-cluster-critical
+nodeSelector: {pool: system}
+tolerations: [{key: dedicated, operator: Exists}]
+affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: host}]}}
+topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway}]`)
+	s.must(s.AwaitPolicies(ctx))
+	s.rollOut(own)
+	s.syncs(sandbox.Namespace)
+	s.Expect(s.controllerMay(own, "list applicationsyncs -n "+own)).To(BeFalse())
+
+	var deployment appsv1.Deployment
+	s.must(s.Client.Get(ctx, client.ObjectKey{Namespace: own, Name: "syncjob-controller"}, &deployment))
+	pod := deployment.Spec.Template
+	s.Expect([]any{
+		pod.Annotations, pod.Spec.ImagePullSecrets, pod.Spec.PriorityClassName, pod.Spec.NodeSelector, pod.Spec.Tolerations,
+		pod.Spec.Affinity, pod.Spec.TopologySpreadConstraints, pod.Spec.Containers[0].Env,
+	}).To(HaveEach(Not(BeZero())))
+	s.Expect(pod.Spec.Containers[0].Args).To(ContainElement("--max-syncs-per-cluster=3"))
+	s.kubectl("label", "namespace", own, "pod-security.kubernetes.io/enforce=restricted")
+	s.must(s.Client.Create(ctx, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: own, Name: "pod"}, Spec: pod.Spec}, client.DryRunAll))
+}
+
+func TestArgoCDDeploysTheChart(t *testing.T) {
+	s := newSite(t, unpacked)
+	repo, err := s.NewRepository(ctx, "charts")
+	s.must(err)
+	_, err = run(nil, "tar", "-xzf", filepath.Join(release, chartArchive), "-C", repo.Dir)
+	s.must(err)
+	_, err = repo.Commit(ctx, nil)
+	s.must(err)
+	s.must(s.Apply(ctx, sandbox.Application(sandbox.Namespace, "installer", repo.URL(), sandbox.Namespace)))
+	s.kubectl("patch", "application", "installer", "--type=merge", "-p",
+		`{"spec": {"source": {"path": "syncjob", "helm": {"values": "image: {repository: example}"}}}, "operation": {"sync": {}}}`)
+
+	s.Eventually(s.kubectl).WithArguments("get", "application", "installer", "-o",
+		`jsonpath={.status.operationState.phase} {.status.sync.status}{.status.resources[?(@.status!="Synced")].kind}`).
+		Should(Equal("Succeeded Synced"), "the API server's defaults must not be a lasting diff")
+	s.must(s.AwaitPolicies(ctx))
+	s.rollOut(sandbox.Namespace)
+	s.syncs(sandbox.Namespace)
+	s.Eventually(s.fillsRequesters).Should(Equal(s.MutatingPolicies))
+}

@@ -1,0 +1,150 @@
+package dist
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+)
+
+const image = "image.repository=syncjob-controller,image.tag=dev"
+
+// render returns the chart's manifests for the namespace argocd.
+func render(t *testing.T, values string, flags ...string) (string, error) {
+	return helm(t, os.DevNull, append([]string{
+		"template", "syncjob", filepath.Join(release, chartArchive), "--namespace=argocd", "--kube-version=1.30.0", "--set", values,
+	}, flags...)...)
+}
+
+// objects returns the manifests by kind, namespace and name, less what the chart has its own way to say.
+func objects(g *WithT, manifests string) map[string]string {
+	found := map[string]string{}
+	for document := range strings.SplitSeq(strings.ReplaceAll(manifests, "$(POD_NAMESPACE)", "argocd"), "\n---\n") {
+		var object unstructured.Unstructured
+		g.Expect(yaml.Unmarshal([]byte(document), &object)).To(Succeed())
+		for _, label := range []string{"instance", "managed-by", "part-of", "version"} {
+			unstructured.RemoveNestedField(object.Object, "metadata", "labels", "app.kubernetes.io/"+label)
+		}
+		if len(object.GetLabels()) == 0 {
+			object.SetLabels(nil)
+		}
+		unstructured.RemoveNestedField(object.Object, "metadata", "annotations", "helm.sh/resource-policy")
+		if strings.Contains(object.GetKind(), "AdmissionPolicy") {
+			object.SetNamespace("") // Kustomize does not know that they have none, and the API server drops it.
+		}
+		var essence any = object.Object
+		if object.GetKind() == "Deployment" {
+			var deployment appsv1.Deployment
+			g.Expect(yaml.UnmarshalStrict([]byte(document), &deployment)).To(Succeed())
+			container := &deployment.Spec.Template.Spec.Containers[0]
+			container.Env, container.ImagePullPolicy = nil, ""
+			slices.Sort(container.Args)
+			essence = deployment.Spec
+		}
+		text, err := yaml.Marshal(essence)
+		g.Expect(err).NotTo(HaveOccurred())
+		found[object.GetKind()+" "+object.GetNamespace()+"/"+object.GetName()] = string(text)
+	}
+	return found
+}
+
+// The chart's Deployment is written by hand, and its templates move the generated objects about.
+func TestTheChartMatchesTheKustomizeBases(t *testing.T) {
+	for base, values := range map[string]string{
+		"default":        "namespaces=own",
+		"all-namespaces": "namespaces=all",
+		"api-executor":   "executor=api,argocd.server=argocd-server",
+	} {
+		t.Run(base, func(t *testing.T) {
+			g := NewWithT(t)
+			kustomized, err := run(nil, filepath.Join(checkout, "bin", "tools", "kustomize"), "build", filepath.Join(checkout, "config", base))
+			g.Expect(err).NotTo(HaveOccurred())
+			rendered, err := render(t, image+","+values)
+			g.Expect(err).NotTo(HaveOccurred())
+			want := objects(g, kustomized)
+			if base == "all-namespaces" {
+				// The overlay leaves these beside its ClusterRoleBindings.
+				delete(want, "RoleBinding argocd/syncjob-controller")
+				delete(want, "RoleBinding argocd/syncjob-operation")
+			}
+			g.Expect(objects(g, rendered)).To(BeComparableTo(want))
+		})
+	}
+}
+
+func TestTheChartsChoices(t *testing.T) {
+	g := NewWithT(t)
+	mutating := func(version string) []string {
+		api := "--api-versions=admissionregistration.k8s.io/" + version + "/MutatingAdmissionPolicy"
+		return []string{api, api + "Binding"}
+	}
+	digest := "sha256:" + strings.Repeat("a", 64)
+	for _, c := range []struct {
+		values     string
+		flags      []string
+		has, lacks string
+	}{
+		{"replicas=2", nil, "replicas: 2", "MutatingAdmissionPolicy"},
+		{"replicas=0", mutating("v1beta1"), "v1beta1\nkind: MutatingAdmissionPolicyBinding", "v1\nkind: Mutating"},
+		{"replicas=0", mutating("v1"), "v1\nkind: MutatingAdmissionPolicyBinding", "v1beta1\nkind: Mutating"},
+		{"authorization.fillRequester=false", mutating("v1beta1"), "kind: ValidatingAdmissionPolicy", "MutatingAdmissionPolicy"},
+		{"authorization.mode=none", mutating("v1beta1"), "--authorization=none", "AdmissionPolicy"},
+		{"crds.install=false", nil, "kind: Deployment", "CustomResourceDefinition"},
+		{"recordObserved=false", nil, "--leader-elect", "- --record-observed"},
+		{"image.digest=" + digest, nil, "syncjob-controller@" + digest, "syncjob-controller:dev"},
+		{"executor=api,argocd.namespace=gitops", nil, "--argocd-server=argocd-server.gitops.svc", "name: syncjob-operation"},
+		{"executor=api,argocd.tls=system,argocd.grpcWeb=true", nil, "--argocd-grpc-web", "--argocd-ca-file"},
+		{"executor=api,argocd.tls=plaintext", nil, "--argocd-plaintext", "--argocd-ca-file"},
+		{`podLabels.team=a,podLabels.app\.kubernetes\.io/name=other`, nil, "team: a", "name: other"},
+	} {
+		rendered, err := render(t, image+","+c.values, c.flags...)
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(strings.Contains(rendered, c.has)).To(BeTrue(), "with %s %s it must have %q", c.values, c.flags, c.has)
+		g.Expect(strings.Contains(rendered, c.lacks)).To(BeFalse(), "with %s %s it must lack %q", c.values, c.flags, c.lacks)
+	}
+}
+
+func TestTheChartRefusesBadValues(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(helm(t, os.DevNull, "lint", "--strict", filepath.Join(release, chartArchive), "--set", image)).To(ContainSubstring("0 chart(s) failed"))
+	g.Expect(render(t, "replicas=1")).Error().To(MatchError(ContainSubstring("Set image.repository")))
+	g.Expect(render(t, image, "--set-json=namespaces=[]")).Error().To(MatchError(ContainSubstring("'/namespaces'")), "none must not mean all")
+	for values, complaint := range map[string]string{
+		"namespaces=team-a":                "'own', 'all'",
+		"namespaces={Team_A}":              "'/namespaces/0'",
+		"namespaces=null":                  "missing property 'namespaces'",
+		"executor=engine":                  "'operation', 'api'",
+		"authorization.mode=off":           "'rbac', 'none'",
+		"authorization.mode=null":          "missing property 'mode'",
+		"argocd.server=https://argocd":     "'/argocd/server'",
+		"image.repository=syncjob:1":       "'/image/repository'",
+		"replica=2":                        "'replica' not allowed",
+		"extraArgs={--authorization=none}": "would not match",
+	} {
+		g.Expect(render(t, image+","+values)).Error().To(MatchError(ContainSubstring(complaint)), values)
+	}
+}
+
+func TestTheHealthChecksAreAKustomizeComponent(t *testing.T) {
+	g, dir := NewWithT(t), t.TempDir()
+	g.Expect(os.CopyFS(filepath.Join(dir, "syncjob"), os.DirFS(filepath.Join(checkout, "config", "argocd")))).To(Succeed())
+	for name, text := range map[string]string{
+		"kustomization.yaml": "{namespace: argocd, resources: [argocd.yaml], components: [syncjob]}",
+		"argocd.yaml":        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: argocd-cm}\ndata: {url: kept}",
+	} {
+		g.Expect(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)).To(Succeed())
+	}
+	built, err := run(nil, filepath.Join(checkout, "bin", "tools", "kustomize"), "build", dir)
+	g.Expect(err).NotTo(HaveOccurred())
+	var got, want struct{ Data map[string]string }
+	g.Expect(yaml.Unmarshal([]byte(built), &got)).To(Succeed())
+	g.Expect(yaml.Unmarshal(read(g, release, "argocd-cm.yaml"), &want)).To(Succeed())
+	want.Data["url"] = "kept"
+	g.Expect(got).To(Equal(want))
+}
