@@ -1,0 +1,115 @@
+package browser
+
+import (
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+	. "github.com/onsi/gomega"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/test/sandbox"
+)
+
+const yes = "dialog[open] button:last-child"
+
+func (e *env) gatedRelease(name string) func() *api.ApplicationSyncSequence {
+	sequence := e.request(e.User(name+"-bot", "syncjob-syncer").Kubeconfig, name,
+		"sync: {revision: "+commit+", prune: true}, steps: [{name: prod, applications: [shop], approval: {}}]")
+	return func() *api.ApplicationSyncSequence {
+		e.Must(cluster.Client.Get(e.Ctx, e.Key(name), sequence))
+		return sequence
+	}
+}
+
+func TestApproveAndCancel(t *testing.T) {
+	e := newEnv(t)
+	e.Must(cluster.Apply(e.Ctx, sandbox.Application(e.Namespace, "shop", "https://git.example/shop", e.Namespace)))
+	e.StartController()
+	release := e.gatedRelease("release")
+	page := "sequence/" + e.Namespace + "/release"
+
+	viewer := e.view()
+	viewer.excuse("network")
+	viewer.visit(page)
+	viewer.click(".actions .primary")
+	viewer.click(yes)
+	viewer.shows("dialog[open] [role=alert]", And(ContainSubstring("forbidden"), ContainSubstring("viewer@")))
+	viewer.photograph("refused")
+	viewer.press(kb.Escape)
+	viewer.click("[aria-label='Cancel release']")
+	viewer.lists("dialog[open] [role=alert]")
+	viewer.click(yes)
+	viewer.shows("dialog[open] [role=alert]", ContainSubstring("forbidden"))
+	e.Expect(release().Spec).To(And(HaveField("Approvals", BeEmpty()), HaveField("Cancel", false)))
+
+	// This user may patch the sequence, so it is admission that refuses.
+	syncer := e.open(e.serve(e.User("developer", "syncjob-syncer").Kubeconfig))
+	syncer.excuse("network")
+	syncer.visit(page)
+	syncer.click(".actions .primary")
+	syncer.click(yes)
+	syncer.shows("dialog[open] [role=alert]", ContainSubstring("approve"))
+	syncer.photograph("not-admitted")
+	e.Expect(release().Spec.Approvals).To(BeEmpty())
+
+	manager := e.User("release-manager", "syncjob-approver")
+	approver := e.open(e.serve(manager.Kubeconfig))
+	approver.click(".strip a")
+	approver.click(".actions .primary")
+	digest := release().Status.Digest
+	approver.shows("dialog[open]", And(ContainSubstring(commit), ContainSubstring("Digest "+digest), ContainSubstring("Options prune"),
+		ContainSubstring("not the Application’s own target")))
+	approver.press(kb.Enter)
+	approver.lists("dialog[open]")
+	e.Expect(release().Spec.Approvals).To(BeEmpty(), "Enter alone approves nothing")
+	approver.click(".actions .primary")
+	approver.click(yes)
+	approver.lists("dialog[open]")
+	e.Expect(release().Spec.Approvals).To(ConsistOf(And(HaveField("Approver.Username", manager.Name), HaveField("Digest", digest))))
+	approver.shows(".node", Equal("prod Running Approval 1 of 1 Sync 0 of 1"))
+	approver.click("a.child")
+	approver.shows(".verdict", HavePrefix("WaitingForPickup"))
+
+	admin := e.open(e.serve(e.User("oncall", "syncjob-admin").Kubeconfig))
+	admin.visit(page)
+	admin.shows(".node", HavePrefix("prod Running"))
+	admin.click("[aria-label='Cancel release']")
+	admin.click(yes)
+	admin.shows(".title .line", Equal("release Terminating"))
+	admin.lists(".actions", "Asked to stop")
+	// Argo CD confirms the stop.
+	e.AwaitApp("shop", "asked to stop", func(app *argocd.Application) bool { return app.State != nil })
+	e.PatchApp("shop", "{operation: null, status: {operationState: {phase: Failed, message: Operation terminated, finishedAt: %s}}}", before(0))
+	admin.shows(".title .line", Equal("release Cancelled"))
+	approver.shows(".title .badge", Equal("Cancelled"))
+
+	own := e.Sync("shop", "suspend: true")
+	admin.visit("")
+	admin.click("[aria-label='Cancel " + own.Name + "']")
+	admin.click(yes)
+	own.Await(api.PhaseCancelled, api.ReasonCancelled)
+}
+
+func TestApprovalIsOfWhatWasShown(t *testing.T) {
+	e := newRecords(t, "shown")
+	release := e.gatedRelease("release")
+	pin := func(digest, revision string) {
+		e.recordSequence(release(), "phase: Running, reason: WaitingForApproval, admitted: true, digest: "+digest+
+			", pins: [{repoURL: repo, name: main, revision: "+revision+"}], "+
+			"steps: [{name: prod, phase: Pending, reason: WaitingForApproval, applications: [{name: shop, pins: [0]}]}]")
+	}
+	pin("first", "v1")
+	tab := e.open(e.serve(e.User("release-manager", "syncjob-approver").Kubeconfig))
+	tab.excuse("network")
+	tab.visit("sequence/shown/release")
+	tab.click(".actions .primary")
+	tab.lists("dialog[open] .pins code", "v1")
+
+	pin("second", "v2")
+	tab.lists("main .pins code", "v2")
+	tab.click(yes)
+	tab.shows("dialog[open] [role=alert]", ContainSubstring("not the one that you saw"))
+	tab.lists("dialog[open] .pins code", "v1")
+	e.Expect(release().Spec.Approvals).To(BeEmpty())
+}

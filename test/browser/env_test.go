@@ -1,0 +1,155 @@
+package browser
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	"golang.org/x/sync/errgroup"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/yaml"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/runclient"
+	"syncjob.argoproj.io/syncjob/test/harness"
+)
+
+var commit = strings.Repeat("a1b2c3d4e5", 4)
+
+// env is a test's namespace.
+type env struct {
+	*harness.Env
+	// recorder has the controller's account, which alone may write a status.
+	recorder *runclient.Client
+}
+
+// newEnv returns a namespace for the real controller, whose promises the harness audits.
+func newEnv(t *testing.T) *env {
+	t.Parallel()
+	return &env{Env: harness.New(t, cluster, controllerBinary, true)}
+}
+
+// newRecords returns a namespace with no controller, in which the test writes the records.
+func newRecords(t *testing.T, namespace string) *env {
+	t.Parallel()
+	e := &env{Env: &harness.Env{WithT: NewWithT(t), T: t, Ctx: t.Context(), Cluster: cluster, Namespace: namespace}}
+	e.SetDefaultEventuallyTimeout(time.Minute)
+	e.SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
+	kubeconfig, err := cluster.ServeNamespace(e.Ctx, namespace, false)
+	e.Must(err)
+	e.recorder = e.client(kubeconfig)
+	e.Eventually(func() error { // The authorizer has a cache.
+		_, err := e.recorder.Syncs(namespace).List(e.Ctx, metav1.ListOptions{})
+		return err
+	}).Should(Succeed())
+	return e
+}
+
+func (e *env) client(kubeconfig string) *runclient.Client {
+	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
+	e.Must(err)
+	client, err := runclient.New(config)
+	e.Must(err)
+	return client
+}
+
+// view opens the dashboard as somebody who may only read runs.
+func (e *env) view() *tab {
+	return e.open(e.serve(e.User("viewer", "syncjob-viewer").Kubeconfig))
+}
+
+func (e *env) parse(text string, into any) {
+	e.T.Helper()
+	e.Must(yaml.UnmarshalStrict([]byte("{"+strings.ReplaceAll(text, "\t", " ")+"}"), into))
+}
+
+// ended returns a run that started some time ago, and took 40 seconds.
+func ended(name, app string, ago time.Duration, phase api.Phase, reason api.Reason) *api.ApplicationSync {
+	run := &api.ApplicationSync{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: api.ApplicationSyncSpec{Application: app}}
+	run.Spec.RequestedBy = &api.UserInfo{Username: "release-bot"}
+	started := time.Now().Add(-ago)
+	run.Status.Revision = commit
+	run.Status.RunStatus = api.RunStatus{
+		Phase: phase, Reason: reason, Message: fmt.Sprintf("It ended as %s.", reason), Admitted: true,
+		StartedAt: new(metav1.NewTime(started)), FinishedAt: new(metav1.NewTime(started.Add(40 * time.Second))),
+	}
+	return run
+}
+
+// write stores a run with its status.
+func (e *env) write(run *api.ApplicationSync) error {
+	if run.Spec.Observed == nil {
+		run.Spec.Promotion = &api.Promotion{} // The controller's account may create no other runs.
+	}
+	created, err := e.recorder.Syncs(e.Namespace).Create(e.Ctx, run, metav1.CreateOptions{})
+	if err == nil {
+		created.Status = run.Status
+		_, err = e.recorder.Syncs(e.Namespace).UpdateStatus(e.Ctx, created, metav1.UpdateOptions{})
+	}
+	return err
+}
+
+func (e *env) writeAll(runs []*api.ApplicationSync) {
+	e.T.Helper()
+	var writers errgroup.Group
+	writers.SetLimit(8)
+	for _, run := range runs {
+		writers.Go(func() error { return e.write(run) })
+	}
+	e.Must(writers.Wait())
+}
+
+func (e *env) remove(name string) {
+	e.T.Helper()
+	e.Must(cluster.Client.Delete(e.Ctx, &api.ApplicationSync{ObjectMeta: metav1.ObjectMeta{Namespace: e.Namespace, Name: name}}))
+}
+
+// record stores a run from the fields of its spec and status, in YAML's flow style.
+func (e *env) record(name, spec, status string) {
+	e.T.Helper()
+	run := &api.ApplicationSync{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	e.parse(spec, &run.Spec)
+	e.parse(status, &run.Status)
+	e.Must(e.write(run))
+}
+
+// setStatus replaces a run's status.
+func (e *env) setStatus(name, status string) {
+	e.T.Helper()
+	run, err := e.recorder.Syncs(e.Namespace).Get(e.Ctx, name, metav1.GetOptions{})
+	e.Must(err)
+	run.Status = api.ApplicationSyncStatus{}
+	e.parse(status, &run.Status)
+	_, err = e.recorder.Syncs(e.Namespace).UpdateStatus(e.Ctx, run, metav1.UpdateOptions{})
+	e.Must(err)
+}
+
+// request creates a sequence in a user's own name.
+func (e *env) request(kubeconfig, name, spec string) *api.ApplicationSyncSequence {
+	e.T.Helper()
+	client := e.client(kubeconfig)
+	sequence := &api.ApplicationSyncSequence{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	e.parse(spec, &sequence.Spec)
+	var err error
+	sequence.Spec.RequestedBy, err = client.WhoAmI(e.Ctx)
+	e.Must(err)
+	sequence, err = client.Sequences(e.Namespace).Create(e.Ctx, sequence, metav1.CreateOptions{})
+	e.Must(err)
+	return sequence
+}
+
+// recordSequence gives a sequence its status.
+func (e *env) recordSequence(sequence *api.ApplicationSyncSequence, status string) {
+	e.T.Helper()
+	e.parse(status, &sequence.Status)
+	_, err := e.recorder.Sequences(e.Namespace).UpdateStatus(e.Ctx, sequence, metav1.UpdateOptions{})
+	e.Must(err)
+}
+
+// before returns a past time, quoted for YAML.
+func before(ago time.Duration) string {
+	return "'" + time.Now().Add(-ago).UTC().Format(time.RFC3339) + "'"
+}
