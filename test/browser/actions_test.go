@@ -43,14 +43,13 @@ func TestApproveAndCancel(t *testing.T) {
 	viewer.shows("dialog[open] [role=alert]", ContainSubstring("forbidden"))
 	e.Expect(release().Spec).To(And(HaveField("Approvals", BeEmpty()), HaveField("Cancel", false)))
 
-	// This user may patch the sequence, so it is admission that refuses.
+	// This user may patch the sequence, and lacks only the verb.
 	syncer := e.open(e.serve(e.User("developer", "syncjob-syncer").Kubeconfig))
 	syncer.excuse("network")
 	syncer.visit(page)
 	syncer.click(".actions .primary")
 	syncer.click(yes)
-	syncer.shows("dialog[open] [role=alert]", ContainSubstring("approve"))
-	syncer.photograph("not-admitted")
+	syncer.shows("dialog[open] [role=alert]", ContainSubstring("lacks the verb approve"))
 	e.Expect(release().Spec.Approvals).To(BeEmpty())
 
 	manager := e.User("release-manager", "syncjob-approver")
@@ -112,4 +111,19 @@ func TestApprovalIsOfWhatWasShown(t *testing.T) {
 	tab.shows("dialog[open] [role=alert]", ContainSubstring("not the one that you saw"))
 	tab.lists("dialog[open] .pins code", "v1")
 	e.Expect(release().Spec.Approvals).To(BeEmpty())
+}
+
+func TestApprovingEarly(t *testing.T) {
+	e := newRecords(t, "early")
+	release := e.gatedRelease("release")
+	e.recordSequence(release(), `phase: Running, reason: Syncing, admitted: true, digest: d, pins: [{repoURL: repo, name: main, revision: v1}],
+		steps: [{name: prod, phase: Pending, reason: WaitingForDependencies, applications: [{name: shop, pins: [0]}]}]`)
+	tab := e.open(e.serve(e.User("release-manager", "syncjob-approver").Kubeconfig))
+	tab.visit("sequence/early/release")
+	tab.click("[aria-label='Step prod'] button")
+	tab.shows("dialog[open]", ContainSubstring("it will start without asking again"))
+	tab.click(yes)
+	tab.shows(".stage", Equal("Approval 1 of 1 given"))
+	tab.shows(".facts > div", Equal("Approved early release-manager@early"))
+	tab.lists("[aria-label='Step prod'] button")
 }

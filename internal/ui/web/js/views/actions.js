@@ -7,6 +7,7 @@ import { isSequence, live } from '../live.js';
 import { finished } from '../outcome.js';
 import { facts, user } from './parts.js';
 import { pinList } from './pins.js';
+import { earlyApprovers } from './stages.js';
 
 /** Nobody should decide on a picture that may be old. */
 const button = (props, label) => h('button.button', { ...props, disabled: live.state !== 'live', title: live.state !== 'live' && 'Not while the page is not live' }, label);
@@ -48,7 +49,7 @@ export function approveButton({ run, sequence }, step) {
         ['Applications', names(apps.map(app => app.name))],
         ['Options', optionsOf(step)],
         ...about(run),
-        ['Approvals', `${step.approvedBy?.length ?? 0} of ${step.required} so far`],
+        ['Approvals', `${(earlyApprovers(step) || step.approvedBy)?.length ?? 0} of ${step.required} so far`],
         ['Digest', h('code', sequence.digest)],
       ]),
       apps.some(app => app.override) && h('p.notice.warn', 'The requester chose a revision that is not the Application’s own target.'),

@@ -9,7 +9,7 @@ import { graph } from './graph.js';
 import { appLink, badge, card, empty, facts, paged, revisions, statusBadge, table, took } from './parts.js';
 import { pinList } from './pins.js';
 import { namesOf, runFacts, runHeading, timeline } from './run.js';
-import { stagesOf } from './stages.js';
+import { earlyApprovers, stagesOf } from './stages.js';
 
 export function sequenceView(detail) {
   const { run, sequence } = detail;
@@ -43,7 +43,7 @@ function stepCard(detail, step, action) {
       ['After', step.dependsOn.join(', ')],
       ['Options', optionsOf(step)],
       ['Approved by', namesOf(step.approvedBy)],
-      ['Not counted', uncounted?.length > 0 && h('span', { title: 'Approvals that the controller has not counted, or not yet' }, namesOf(uncounted))],
+      [earlyApprovers(step) ? 'Approved early' : 'Not counted', namesOf(uncounted)],
       ['Soak', stagesOf(step).find(stage => stage.name === 'Soak')?.text],
       ['Checks', step.verify?.join(', ')],
     ]),

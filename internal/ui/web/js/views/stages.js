@@ -17,10 +17,14 @@ const waived = step => step.phase === 'Succeeded' && { outcome: outcomes.skipped
 /** The outcome of a stage that the step has reached and not passed. */
 const reached = step => finished(step) ? outcomeOf(step) : outcomes.running;
 
+/** The controller counts a step's approvals only once it is reached. Until then, these are all who have given one. */
+export const earlyApprovers = step => step.phase === 'Pending' && step.reason !== 'WaitingForApproval' && !step.approvedBy && step.approvers;
+
 function approval(step) {
   const given = step.approvedBy?.length ?? 0;
   const stage = { name: 'Approval', outcome: notReached, text: `${given} of ${step.required}` };
   if (step.reason === 'WaitingForApproval') return { ...stage, outcome: outcomes.approval };
+  if (earlyApprovers(step)) return { ...stage, text: `${step.approvers.length} of ${step.required} given` };
   if (step.reason === 'ApprovalTimeout') return { ...stage, outcome: outcomes.timedOut };
   return given >= step.required ? { ...stage, outcome: outcomes.succeeded } : { ...stage, ...waived(step) };
 }
