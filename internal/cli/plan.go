@@ -20,6 +20,7 @@ import (
 func (s *session) planCommand() *cobra.Command {
 	described := &sequenceFlags{}
 	var argoCDNamespace string
+	var ignoreRights bool
 	cmd := &cobra.Command{
 		Use:   "plan (APP[,APP]... | -f FILE)",
 		Short: "Show what promote would do, and create nothing",
@@ -32,17 +33,19 @@ func (s *session) planCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return s.plan(ctx, run, argoCDNamespace)
+			return s.plan(ctx, run, argoCDNamespace, ignoreRights)
 		}),
 	}
 	s.bindSequence(cmd, described)
 	cmd.Flags().StringVar(&argoCDNamespace, "argocd-namespace", "argocd", "Namespace of the AppProjects, for an Application whose status does not say")
+	cmd.Flags().BoolVar(&ignoreRights, "ignore-rights", false, "Do not check your verbs on the Applications, as for a sequence that somebody else will create")
 	s.bindOutput(cmd)
 	return cmd
 }
 
-func (s *session) plan(ctx context.Context, run *sequence.Sequence, argoCDNamespace string) error {
-	if err := s.validate(ctx, run); err != nil {
+func (s *session) plan(ctx context.Context, run *sequence.Sequence, argoCDNamespace string, ignoreRights bool) error {
+	mayCreate, err := s.validate(ctx, run)
+	if err != nil {
 		return err
 	}
 	var original *sequence.Sequence
@@ -60,7 +63,12 @@ func (s *session) plan(ctx context.Context, run *sequence.Sequence, argoCDNamesp
 		return err
 	}
 
-	result := plan.Make(run, facts, time.Now())
+	var result plan.Plan
+	if ignoreRights || !mayCreate {
+		result = plan.Make(run, facts, time.Now())
+	} else if result, err = plan.MakeChecked(ctx, s.client, run, facts, time.Now()); err != nil {
+		return err
+	}
 	if s.forPeople() {
 		s.out.Print(view.Plan(result)...)
 	} else if err := s.encode(result); err != nil {
@@ -73,15 +81,20 @@ func (s *session) plan(ctx context.Context, run *sequence.Sequence, argoCDNamesp
 }
 
 // validate has the API server apply the schema and admission, which the preflight relies on, without storing anything.
-func (s *session) validate(ctx context.Context, run *sequence.Sequence) (err error) {
+func (s *session) validate(ctx context.Context, run *sequence.Sequence) (mayCreate bool, err error) {
 	if run.Spec.RequestedBy, err = s.client.WhoAmI(ctx); err != nil {
-		return err
+		return false, err
 	}
 	_, err = s.client.Validate(ctx, runclient.Run{Sequence: run})
 	if !apierrors.IsForbidden(err) || errors.Is(err, runclient.ErrRefused) {
-		return err
+		return true, err
 	}
-	s.err.Printf("Warning: you may not create sequences here, so the API server has not checked this one's fields.")
+	s.err.Printf("Warning: you may not create sequences here, so neither this one's fields nor anybody's rights have been checked.")
+	return false, checkShape(run)
+}
+
+// checkShape stands in for those rules of the schema without which the preflight cannot run.
+func checkShape(run *sequence.Sequence) error {
 	if len(run.Spec.Steps) == 0 && run.Spec.RetryOf == "" {
 		return errors.New("spec.steps is required, unless retryOf is set")
 	}

@@ -2,7 +2,6 @@ package runclient
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -18,18 +17,14 @@ import (
 func (c *Client) WhoAmI(ctx context.Context) (*v1alpha1.UserInfo, error) {
 	result := c.rest.Post().AbsPath("/apis/authentication.k8s.io/v1/selfsubjectreviews").SetHeader("Content-Type", "application/json").
 		Body([]byte(`{"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"}`)).Do(ctx)
-	data, _ := result.Raw() // Error has the same, with the server's message.
 	var review struct {
 		Status struct {
 			UserInfo v1alpha1.UserInfo `json:"userInfo"`
 		} `json:"status"`
 	}
-	err := result.Error()
+	err := decode(result, &review)
 	if apierrors.IsUnauthorized(err) {
 		return nil, explain(err)
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &review)
 	}
 	if err == nil && review.Status.UserInfo.Username == "" {
 		err = errors.New("it gave no user name")

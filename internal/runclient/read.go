@@ -2,10 +2,12 @@ package runclient
 
 import (
 	"context"
+	"encoding/json"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
@@ -57,9 +59,16 @@ func (c *Client) page(ctx context.Context, kind, namespace string, options metav
 	return c.Sequences(namespace).List(ctx, options)
 }
 
-// Served returns the server's answer to a GET of a path, such as /version.
-func (c *Client) Served(ctx context.Context, path string) ([]byte, error) {
-	result := c.rest.Get().AbsPath(path).Do(ctx)
-	data, _ := result.Raw() // Error has the same, with the server's message.
-	return data, result.Error()
+// Served decodes the server's answer to a GET of a path, such as /version.
+func (c *Client) Served(ctx context.Context, path string, into any) error {
+	return decode(c.rest.Get().AbsPath(path).Do(ctx), into)
+}
+
+// decode reads an answer of a kind that the client's scheme does not have.
+func decode(result rest.Result, into any) error {
+	if err := result.Error(); err != nil {
+		return err
+	}
+	data, _ := result.Raw() // Error had the same, with the server's message.
+	return json.Unmarshal(data, into)
 }

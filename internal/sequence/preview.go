@@ -14,8 +14,8 @@ func Preview(sequence *Sequence, facts Facts, now time.Time) (*Sequence, *lifecy
 	planned.Status = v1alpha1.ApplicationSyncSequenceStatus{}
 	a := &advance{Facts: facts, Definition: DefinitionOf(planned), sequence: planned, status: &planned.Status, now: now}
 	refusal := a.preflight()
-	if refusal != nil && refusal.Reason == v1alpha1.ReasonAutoSyncEnabled {
-		a.AllowAutoSync = new(true)
+	if refusal != nil {
+		a.AllowAutoSync, a.Rights = new(true), nil
 		a.preflight() // Only the first refusal is the sequence's.
 	}
 	if !Planned(planned) {

@@ -7,13 +7,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"syncjob.argoproj.io/syncjob/internal/access"
 )
 
-var (
-	admissionAPI = schema.GroupVersion{Group: "admissionregistration.k8s.io", Version: "v1"}
-	// policyNames are also those of the bindings.
-	policyNames = []string{"syncjob-runs", "syncjob-applicationsyncs", "syncjob-applicationsyncsequences"}
-)
+var admissionAPI = schema.GroupVersion{Group: "admissionregistration.k8s.io", Version: "v1"}
 
 type binding struct {
 	Spec struct {
@@ -28,7 +26,7 @@ func (d *Doctor) admission(ctx context.Context) Finding {
 			advise("To check rights, apply config/admission and drop the flag.")
 	}
 	var faults []string
-	for _, name := range policyNames {
+	for _, name := range access.Policies {
 		switch _, err := d.Cluster.Resource(admissionAPI.WithResource("validatingadmissionpolicies")).Get(ctx, name, metav1.GetOptions{}); {
 		case apierrors.IsNotFound(err):
 			faults = append(faults, "policy "+name+" is missing")
@@ -47,5 +45,5 @@ func (d *Doctor) admission(ctx context.Context) Finding {
 	if len(faults) > 0 {
 		return found(Fault, "Runs wait until this is mended: %s.", list(faults)).advise("Apply config/admission again, or the chart or install.yaml that you installed.")
 	}
-	return found(OK, "The %d admission policies are installed and bound.", len(policyNames))
+	return found(OK, "The %d admission policies are installed and bound.", len(access.Policies))
 }

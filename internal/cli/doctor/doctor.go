@@ -3,7 +3,6 @@ package doctor
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -96,7 +95,7 @@ func (d *Doctor) kubernetes(ctx context.Context, user string) Finding {
 	var info struct {
 		GitVersion string `json:"gitVersion"`
 	}
-	if err := d.served(ctx, "/version", &info); err != nil {
+	if err := d.Runs.Served(ctx, "/version", &info); err != nil {
 		return cannotRead("the server's version", err)
 	}
 	if release, err := version.ParseGeneric(info.GitVersion); err == nil && release.LessThan(version.MajorMinor(1, 30)) {
@@ -119,20 +118,12 @@ func (d *Doctor) crds(ctx context.Context) Finding {
 // unserved asks discovery, which every user may read.
 func (d *Doctor) unserved(ctx context.Context, api schema.GroupVersion, kinds ...string) ([]string, error) {
 	var served metav1.APIResourceList
-	if err := d.served(ctx, "/apis/"+api.String(), &served); err != nil && !apierrors.IsNotFound(err) {
+	if err := d.Runs.Served(ctx, "/apis/"+api.String(), &served); err != nil && !apierrors.IsNotFound(err) {
 		return nil, err
 	}
 	return slices.DeleteFunc(slices.Clone(kinds), func(kind string) bool {
 		return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool { return resource.Kind == kind })
 	}), nil
-}
-
-func (d *Doctor) served(ctx context.Context, path string, into any) error {
-	data, err := d.Runs.Served(ctx, path)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, into)
 }
 
 // read returns the fields of an object that T has.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/access"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/check"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
@@ -94,11 +95,13 @@ type Facts struct {
 	Windows map[string]Window
 	// Original is the sequence that spec.retryOf names.
 	Original *sequence.Sequence
+
+	rights *access.Rights
 }
 
-// Make returns the plan of a new sequence.
+// Make returns the plan of a new sequence, for a requester who has every right.
 func Make(run *sequence.Sequence, facts Facts, now time.Time) Plan {
-	planned, refusal := sequence.Preview(run, sequence.Facts{Apps: facts.Apps, Original: facts.Original, Hosts: check.AnyHost}, now)
+	planned, refusal := sequence.Preview(run, sequence.Facts{Apps: facts.Apps, Original: facts.Original, Rights: facts.rights, Hosts: check.AnyHost}, now)
 	plan := Plan{Namespace: run.Namespace, Steps: []Step{}, Definition: sequence.DefinitionOf(planned)}
 	if refusal != nil {
 		plan.Refusal = &Refusal{refusal.Reason, strings.TrimPrefix(refusal.Message, "Nothing was synced. ")}
