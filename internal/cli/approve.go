@@ -87,9 +87,6 @@ func (s *session) reportApproval(ctx context.Context, run runclient.Run, index i
 	name := run.Sequence.Status.Steps[index].Name
 	ctx, judged := context.WithTimeout(ctx, countPatience)
 	defer judged()
-	counted := func(run runclient.Run) bool {
-		return slices.Contains(run.Sequence.Status.Steps[index].ApprovedBy, approver)
-	}
 	seen := func(run runclient.Run) bool {
 		return run.Status().ObservedGeneration >= run.Sequence.Generation &&
 			slices.ContainsFunc(run.Sequence.Spec.Approvals, func(a v1alpha1.Approval) bool { return a.Step == name && a.Approver.Username == approver })
@@ -101,10 +98,12 @@ func (s *session) reportApproval(ctx context.Context, run runclient.Run, index i
 			}
 		})
 	}
+	// A sequence that is held counts nothing, and leaves its steps as they were.
+	held := run.Spec().Suspend || run.Status().Reason == v1alpha1.ReasonAuthorizationUnavailable || run.Status().Reason == v1alpha1.ReasonAdmissionPoliciesMissing
 	switch step := run.Sequence.Status.Steps[index]; {
-	case counted(run):
+	case slices.Contains(step.ApprovedBy, approver):
 		s.out.Printf("%s step %s approved", fullName(run.Kind(), run.Name()), name)
-	case seen(run) && (step.Reason == v1alpha1.ReasonWaitingForApproval || step.Phase.Finished()):
+	case seen(run) && !held && (step.Reason == v1alpha1.ReasonWaitingForApproval || step.Phase.Finished()):
 		return fmt.Errorf("your approval is recorded, but does not count: %s", step.Message)
 	default:
 		s.out.Printf("%s step %s: approval recorded, and not yet counted", fullName(run.Kind(), run.Name()), name)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
@@ -65,7 +66,7 @@ func (s *session) sync(ctx context.Context, o *syncOptions, apps []string) error
 	}
 	if o.selector != nil {
 		switch apps, err = s.applications("").Select(ctx, s.namespace, o.selector); {
-		case errors.Is(err, argocd.ErrDenied), errors.Is(err, argocd.ErrUnavailable):
+		case errors.Is(err, argocd.ErrDenied), apierrors.IsNotFound(err): // With the api executor, they can be in another cluster.
 			return s.syncBySequence(ctx, o, template)
 		case err != nil:
 			return fmt.Errorf("listing the Applications: %w", err)

@@ -83,7 +83,7 @@ func (c *call) exits(code int) *call {
 	c.e.T.Helper()
 	c.e.Eventually(c.done).WithPolling(10*time.Millisecond).Should(BeClosed(), c.String)
 	c.e.Expect(c.cmd.ProcessState.ExitCode()).To(Equal(code), c.String)
-	c.e.T.Log(c)
+	c.e.T.Logf("%.2000s", c)
 	return c
 }
 

@@ -46,6 +46,19 @@ func TestCLIPromotesThroughAnApproval(t *testing.T) {
 	promoter.run(1, "retry", name).says(`it succeeded`)
 }
 
+func TestCLIApprovesAheadOnlyByName(t *testing.T) {
+	e := servedEnv(t)
+	e.shop(gates("dev"), "dev", "prod")
+	approver := e.plugin("approver", "syncjob-approver")
+	promotion := e.plugin("syncer", "syncjob-syncer").start("promote dev prod --require-approval prod").says(`step dev  Running`)
+
+	approver.run(1, "approve --yes", promotion.created()).says(`to approve ahead, give --step with one of: prod`)
+	approver.run(0, "approve --yes --step prod", promotion.created()).says(`approval recorded, and not yet counted`)
+	approver.run(0, "approve --yes --step prod", promotion.created()).says(`You had already approved`)
+	e.open("dev")
+	promotion.exits(0)
+}
+
 func TestCLIPromotesAFileAndRetriesIt(t *testing.T) {
 	e := servedEnv(t)
 	commit := e.shop(files{"prod/hook.yaml": sandbox.Hook("migrate", "PreSync", sandbox.Fails)}, "dev", "prod")

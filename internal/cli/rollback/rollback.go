@@ -27,14 +27,16 @@ type Target struct {
 type record struct {
 	summary.Run
 	run *v1alpha1.ApplicationSync
+	// undone is true if its own sequence has rolled it back, as after a failed soak or check.
+	undone bool
 }
 
 // local reports whether the manifests came from somebody's machine, so that the revisions say nothing.
 func (r record) local() bool { return r.run.Spec.Observed != nil && r.run.Spec.Observed.LocalManifests }
 
-func (r record) whole() bool { return !r.Partial && !r.local() && len(r.Revisions) > 0 }
-
-func (r record) good() bool { return r.whole() && r.Phase == v1alpha1.PhaseSucceeded }
+func (r record) good() bool {
+	return r.Phase == v1alpha1.PhaseSucceeded && len(r.Revisions) > 0 && !r.DryRun && !r.Partial && !r.local() && !r.undone
+}
 
 // mayHaveChanged is false for a run that has not started, or that ended before Argo CD had manifests.
 func (r record) mayHaveChanged() bool {
@@ -42,25 +44,40 @@ func (r record) mayHaveChanged() bool {
 	return len(r.Revisions) > 0 || r.local() || (doubt && r.run.Status.Operation != nil)
 }
 
-// Choose returns the target that `to` names: a run, a revision, or the start of a commit. Without it, that is the
-// newest wholly and successfully synced revision other than the one that the latest sync worked on.
-func Choose(runs []*v1alpha1.ApplicationSync, to string) (Target, error) {
+// recordsOf returns the runs that may have changed the Application, newest first. It refuses a `to` that names an unfit run.
+func recordsOf(runs []*v1alpha1.ApplicationSync, to string) ([]record, error) {
+	rolledBack := map[string]bool{}
+	for _, run := range runs {
+		if brief := summary.OfSync(run); brief.Role == v1alpha1.RoleRollback {
+			rolledBack[brief.Sequence] = true
+		}
+	}
 	var records []record
 	for _, run := range runs {
-		r := record{summary.OfSync(run), run}
-		if r.Name == to && (r.DryRun || !r.good()) {
-			return Target{}, fmt.Errorf("run %s is no successful sync of the whole Application; to deploy its revision anyway, use sync --revision", to)
+		r := record{Run: summary.OfSync(run), run: run}
+		if r.undone = r.Role == v1alpha1.RoleSync && rolledBack[r.Sequence]; r.Name == to && !r.good() {
+			return nil, fmt.Errorf("run %s is no successful sync of the whole Application, or was rolled back; to deploy its revision anyway, use sync --revision", to)
 		}
 		if !r.DryRun && r.mayHaveChanged() {
 			records = append(records, r)
 		}
 	}
-	if len(records) == 0 {
-		return Target{}, errors.New("no sync of it is on record; use sync --revision")
-	}
 	slices.SortFunc(records, func(a, b record) int {
 		return cmp.Or(b.Time().Compare(a.Time()), b.FinishedAt.Compare(a.FinishedAt), queue.Compare(b.run, a.run))
 	})
+	return records, nil
+}
+
+// Choose returns the target that `to` names: a run, a revision, or the start of a commit. Without it, that is the
+// newest wholly and successfully synced revision other than the one that the latest sync worked on.
+func Choose(runs []*v1alpha1.ApplicationSync, to string) (Target, error) {
+	records, err := recordsOf(runs, to)
+	if err != nil {
+		return Target{}, err
+	}
+	if len(records) == 0 {
+		return Target{}, errors.New("no sync of it is on record; use sync --revision")
+	}
 
 	latest := records[0]
 	target, err := previous(records)
@@ -76,22 +93,21 @@ func Choose(runs []*v1alpha1.ApplicationSync, to string) (Target, error) {
 
 // targets returns all that could be gone back to, newest first.
 func targets(records []record) (all []Target) {
-	recorded := map[string]bool{}
-	for _, r := range records {
-		if key := strings.Join(r.Revisions, " "); r.whole() {
-			recorded[key] = recorded[key] || r.good()
-		}
-	}
 	for i, r := range records {
 		if r.good() {
 			all = append(all, r.target())
 		}
 		// Argo CD's history also knows syncs whose runs are gone or never were. But it counts one that became Degraded,
-		// and one of local manifests.
-		succeeded, known := recorded[strings.Join(r.PreviousRevisions, " ")]
-		explained := i+1 < len(records) && slices.Equal(records[i+1].Revisions, r.PreviousRevisions)
-		if len(r.PreviousRevisions) > 0 && !explained && (succeeded || !known) {
+		// and one of local manifests, so a run has the last word where there is one.
+		if len(r.PreviousRevisions) == 0 {
+			continue
+		}
+		older := records[i+1:]
+		switch j := slices.IndexFunc(older, func(other record) bool { return !other.Partial && slices.Equal(other.Revisions, r.PreviousRevisions) }); {
+		case j < 0:
 			all = append(all, Target{r.PreviousRevisions, "which Argo CD had last synced before run " + r.Name})
+		case older[j].good():
+			all = append(all, older[j].target())
 		}
 	}
 	return all

@@ -37,6 +37,9 @@ func history(line string) (runs []*v1alpha1.ApplicationSync) {
 				run.Spec.Resources = []v1alpha1.ResourceRef{{}}
 			case "observed", "local":
 				run.Spec.Observed, run.CreationTimestamp = &v1alpha1.ObservedSync{LocalManifests: name == "local"}, metav1.NewTime(fixture.Epoch.Add(time.Hour))
+			case "role":
+				run.Labels = map[string]string{v1alpha1.RoleLabel: value}
+				run.OwnerReferences = []metav1.OwnerReference{{APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.SequenceKind, Name: "release", Controller: new(true)}}
 			case "after":
 				status.PreviousRevision = value
 			}
@@ -64,6 +67,8 @@ func TestChoose(t *testing.T) {
 		{history: "a b b:local", want: "b"},
 		{history: "b:after=a", want: "a"},
 		{history: "a c:after=b", want: "b"},
+		{history: "a b c:role=sync b:role=rollback:after=c", want: "a"},
+		{history: "a b c:role=sync b:role=rollback d", want: "b"},
 		{history: "a+1 a+2", want: "a+1"},
 		{history: "", fault: "no sync of it"},
 		{history: "a a x:dry", fault: "another revision than a"},

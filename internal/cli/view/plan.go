@@ -14,7 +14,8 @@ func Plan(p plan.Plan) []screen.Line {
 	rows := []screen.Line{screen.Row("STEP", "DEPLOYED", "PLANNED", "NOTES")}
 	var footnotes []string
 	note := func(text string) {
-		if !slices.Contains(footnotes, text) {
+		topic, _, _ := strings.Cut(text, ":") // One cause is enough.
+		if !slices.ContainsFunc(footnotes, func(other string) bool { return strings.HasPrefix(other, topic) }) {
 			footnotes = append(footnotes, text)
 		}
 	}

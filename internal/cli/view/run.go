@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -128,12 +127,15 @@ func Approval(run *sequence.Sequence, step int) []screen.Line {
 	}
 	for _, entry := range gated.Applications {
 		for _, pin := range PinsOf(status, entry) {
-			syncs = append(syncs, screen.Row(entry.Name, cmp.Or(pin.Revision, none), origin(pin.Name, pin.RepoURL, pin.Chart)))
+			syncs = append(syncs, screen.Row(entry.Name, pin.Revision, origin(pin)))
 		}
 	}
 	return slices.Concat(lines, section("Other steps", screen.Table(others)), section("The step will sync", screen.Table(syncs)), []screen.Line{nil})
 }
 
-func origin(name, repoURL, chart string) string {
-	return strings.TrimSpace(name + " of " + repoURL + " " + chart)
+func origin(pin v1alpha1.Pin) string {
+	if strings.EqualFold(pin.Name, pin.Revision) {
+		return "of " + pin.RepoURL + " " + pin.Chart
+	}
+	return pin.Name + " of " + pin.RepoURL + " " + pin.Chart
 }

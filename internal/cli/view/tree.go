@@ -14,8 +14,8 @@ import (
 // briefApplications is how many Applications of a step a brief tree shows.
 const briefApplications = 8
 
-// tree draws a sequence's steps with their Applications. A brief one shows those that need attention first, and no
-// Applications for steps that are done with or not yet reached if there are many.
+// tree draws a sequence's steps with their Applications. If there are many, a brief one has only those that have failed
+// or are at work.
 func tree(run *sequence.Sequence, brief bool) []screen.Line {
 	definition, status := sequence.DefinitionOf(run), &run.Status
 	brief = brief && len(status.Steps)+applicationCount(status) > 2*briefApplications
@@ -35,6 +35,9 @@ func tree(run *sequence.Sequence, brief bool) []screen.Line {
 		hidden := len(step.Applications) - len(entries)
 		for j, entry := range entries {
 			twig, _ := fork(j == len(entries)-1 && hidden == 0)
+			if entry.Phase == "" && step.Phase.Finished() {
+				entry.Phase = v1alpha1.StepSkipped
+			}
 			rows = append(rows, screen.Line{plain(trunk + twig + entry.Name), phase(entry.Phase), plain(entry.Reason), plain(entryDetail(status, entry))})
 		}
 		if hidden > 0 && len(entries) > 0 {
