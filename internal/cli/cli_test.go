@@ -116,7 +116,8 @@ func TestFlagsBecomeTheSpec(t *testing.T) {
 		}), line+" --async -o json")
 		g.Expect(code).To(Equal(ExitSucceeded), output)
 		var sent struct{ Spec json.RawMessage }
-		g.Expect(json.Unmarshal([]byte(output[strings.Index(output, "{"):]), &sent)).To(Succeed())
+		_, object, _ := strings.Cut(output, " created\n")
+		g.Expect(json.Unmarshal([]byte(object), &sent)).To(Succeed())
 		g.Expect([]byte(sent.Spec)).To(MatchYAML("{requestedBy: {username: me}, "+strings.ReplaceAll(want, "\t", " ")+"}"), line)
 	}
 }

@@ -24,7 +24,7 @@ type submitFlags struct {
 }
 
 func (s *session) bindSubmit(cmd *cobra.Command, f *submitFlags) {
-	f.runFlags.bind(cmd)
+	f.bind(cmd)
 	cmd.Flags().BoolVar(&f.async, "async", false, "Do not wait. Exit code 0 then means only that the run was created")
 	s.bindFollow(cmd, &f.followFlags)
 }

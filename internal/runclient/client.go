@@ -13,9 +13,10 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
-// The clients of single kinds.
 type (
-	Syncs     = gentype.ClientWithList[*v1alpha1.ApplicationSync, *v1alpha1.ApplicationSyncList]
+	// Syncs is the client of ApplicationSyncs.
+	Syncs = gentype.ClientWithList[*v1alpha1.ApplicationSync, *v1alpha1.ApplicationSyncList]
+	// Sequences is the client of ApplicationSyncSequences.
 	Sequences = gentype.ClientWithList[*v1alpha1.ApplicationSyncSequence, *v1alpha1.ApplicationSyncSequenceList]
 )
 

@@ -36,7 +36,9 @@ func TestCLIHistory(t *testing.T) {
 	author.run(0, "promote app other --async")
 
 	count := func(line string) int { return len(strings.Fields(viewer.run(0, "history -o name "+line).out())) }
-	e.Expect(len(decoded[struct{ Items []summary.Run }](viewer.run(0, "history -o json")).Items)).To(Equal(filler + 2))
+	// A failure of HaveLen would print them all.
+	listed := len(decoded[struct{ Items []summary.Run }](viewer.run(0, "history -o json")).Items)
+	e.Expect(listed).To(Equal(filler + 2))
 	for line, want := range map[string]int{
 		"app": 2, "other": 1, "app --since 1h": 2, "app --until 1h": 0, "--since 2200-01-01": 0, "--limit 3": 3, "app --outcome unfinished,failed": 2,
 		"--outcome succeeded": 0, "--by " + author.user.Name: 2, "app --by anonymous": 0, "--by anonymous --limit 5": 5,

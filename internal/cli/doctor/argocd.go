@@ -37,7 +37,9 @@ func (d *Doctor) argoCD(ctx context.Context) Finding {
 		return cannotRead("the Applications of namespace "+d.Namespace, err)
 	}
 	var latest time.Time
+	var overdue bool
 	for _, app := range apps.Items {
+		overdue = overdue || time.Since(app.GetCreationTimestamp().Time) > time.Minute
 		text, _, _ := unstructured.NestedString(app.Object, "status", "reconciledAt")
 		if at, err := time.Parse(time.RFC3339, text); err == nil && at.After(latest) {
 			latest = at
@@ -47,6 +49,8 @@ func (d *Doctor) argoCD(ctx context.Context) Finding {
 	switch ago := max(time.Since(latest), 0); {
 	case len(apps.Items) == 0:
 		return found(Warning, "Namespace %s has no Applications.", d.Namespace).advise("A run belongs in the namespace of its Application; give -n.")
+	case latest.IsZero() && !overdue:
+		return found(Unknown, "The Applications are new, and Argo CD has yet to reconcile one.").advise("Try again in a minute.")
 	case latest.IsZero():
 		return found(Fault, "Argo CD has never reconciled an Application of namespace %s.", d.Namespace).advise(advice)
 	case ago > reconciledWithin:

@@ -59,6 +59,9 @@ func onlyDocument(data []byte) ([]byte, error) {
 		if err == nil {
 			document, err = yaml.YAMLToJSONStrict(document)
 		}
+		if err != nil && bytes.ContainsAny(data, "\t\u00a0`") {
+			return nil, fmt.Errorf("%w; look for a tab, a no-break space or a Markdown fence", err)
+		}
 		if err != nil {
 			return nil, err
 		}

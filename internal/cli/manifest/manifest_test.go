@@ -40,7 +40,7 @@ func TestRefusedFiles(t *testing.T) {
 		head + steps + "  sync: {timeout: 5 min}":  "not a duration",
 		head + steps + "  steps: []":               `"steps" already set`,
 		head + "spec: {steps: [{approval: null}]}": "spec.steps[0].approval has no value",
-		head + "spec:\n\tsteps: []":                "line 4",
+		head + "spec:\n\tsteps: []":                "line 4: found character that cannot start any token; look for a tab",
 		head + strings.Repeat("#", MaxBytes):       "larger than 1 MiB",
 	} {
 		_, _, err := Read(strings.NewReader(text))

@@ -31,10 +31,8 @@ func New(out io.Writer) *Screen {
 // IsTerminal reports whether a stream is a terminal.
 func IsTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(descriptor(file))
+	return ok && term.IsTerminal(int(file.Fd()))
 }
-
-func descriptor(file *os.File) int { return int(file.Fd()) } //nolint:gosec // Descriptors are small.
 
 // Interactive reports whether a person is looking, with or without colour.
 func (s *Screen) Interactive() bool { return IsTerminal(s.out) }
@@ -63,7 +61,7 @@ func (s *Screen) Printf(format string, args ...any) { s.Print(Linef(format, args
 // Draw replaces the live view, and cuts it to the terminal's size.
 func (s *Screen) Draw(lines []Line) {
 	// What has scrolled off the top could not be erased.
-	if _, height, err := term.GetSize(descriptor(s.terminal)); err == nil && height > 2 && len(lines) >= height {
+	if _, height, err := term.GetSize(int(s.terminal.Fd())); err == nil && height > 2 && len(lines) >= height {
 		shown := height - 2
 		lines = append(lines[:shown:shown], Linef("... and %d more lines", len(lines)-shown))
 	}

@@ -4,6 +4,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -88,9 +89,9 @@ func what(run summary.Run) string {
 // fields lays out labels with their values, and leaves out those that have none.
 func fields(pairs ...string) []screen.Line {
 	var rows []screen.Line
-	for i := 0; i < len(pairs); i += 2 {
-		if pairs[i+1] != "" {
-			rows = append(rows, screen.Row(pairs[i]+":", pairs[i+1]))
+	for pair := range slices.Chunk(pairs, 2) {
+		if pair[1] != "" {
+			rows = append(rows, screen.Row(pair[0]+":", pair[1]))
 		}
 	}
 	return screen.Table(rows)
