@@ -17,7 +17,7 @@ import (
 )
 
 // countPatience is how long approve waits to hear whether the controller counts the approval.
-const countPatience = 10 * time.Second
+const countPatience = 30 * time.Second
 
 type approveOptions struct {
 	step, digest string

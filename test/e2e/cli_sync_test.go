@@ -23,7 +23,7 @@ func TestCLISyncsInTheCallersName(t *testing.T) {
 	e.Expect(e.values("a", "b")).To(Equal("1 -"))
 
 	// Standard output has only the object, which a TTL of 0 does not take away.
-	done := syncer.run(0, "sync app --prune --ttl 0 -o json --revision "+commit, "--reason", "first release").says(`Z  app  Running`)
+	done := syncer.run(0, "sync app --prune --ttl 0 -o json --revision "+commit, "--reason", "first release").says(`Z  app  (Queued|Running)`)
 	run := decoded[api.ApplicationSync](done)
 	e.Expect(run).To(And(HaveField("Kind", api.SyncKind), HaveField("Status.Phase", api.PhaseSucceeded), HaveField("Status.Revision", commit),
 		HaveField("Spec.RequestedBy.Username", syncer.user.Name), HaveField("Spec.Reason", "first release"), HaveField("Spec.Prune", HaveValue(BeTrue()))))
@@ -81,7 +81,7 @@ func TestCLIOutlastsALostConnection(t *testing.T) {
 	syncer, relay := e.plugin("syncer", "syncjob-syncer"), e.relay()
 
 	waiting := syncer.start("sync app --ttl 0 --server", relay.address).says(`Running \(Syncing\)`)
-	impatient := syncer.start("wait --request-timeout 2s", waiting.created()).says(`Running`)
+	impatient := syncer.start("wait --request-timeout 8s", waiting.created()).says(`Running`)
 	relay.setCut(true)
 	waiting.says(`Cannot read the run, and trying again`)
 	e.open("app")

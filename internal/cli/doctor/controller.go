@@ -17,8 +17,8 @@ import (
 
 const (
 	controllerName = "syncjob-controller"
-	// renewalPatience is how long a lease is watched. Its holder renews it every second.
-	renewalPatience = 5 * time.Second
+	// renewalPatience is how long a lease is watched. Its holder renews it every second, and gives up after this long.
+	renewalPatience = 10 * time.Second
 )
 
 var (
