@@ -148,8 +148,8 @@ func (e *env) limitArgoCD() (user *sandbox.User, patch string) {
 		"caData": user.Config.CAData, "certData": user.Config.CertData, "keyData": user.Config.KeyData,
 	}})
 	e.Must(err)
-	// Argo CD tells clusters apart by their address, so only one test can have this one.
-	server := strings.TrimSuffix(cluster.Config.Host, "/")
+	// Argo CD tells clusters apart by their address, and remembers one that is gone.
+	server := strings.TrimSuffix(cluster.Config.Host, "/") + "?test=" + e.Namespace
 	secret := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{Namespace: sandbox.Namespace, Name: e.Namespace, Labels: map[string]string{"argocd.argoproj.io/secret-type": "cluster"}},
 		StringData: map[string]string{"name": e.Namespace, "server": server, "namespaces": e.Namespace, "config": string(config)},
