@@ -2,10 +2,9 @@
 
 import { h } from '../dom.js';
 import { layOut } from '../layout.js';
-import { outcomeOf } from '../outcome.js';
 import { hrefWith } from '../route.js';
 import { mark } from './parts.js';
-import { stagesOf } from './stages.js';
+import { stagesOf, standingOf } from './stages.js';
 
 // The layout needs a box's height beforehand. These are the heights in graph.css.
 const [frameHeight, stageHeight] = [58, 24];
@@ -26,9 +25,7 @@ function centreOnChosen(frame) {
 }
 
 function node({ step, x, y, width, height }, chosen) {
-  // A step that succeeded and was undone must not stay green.
-  const undone = step.phase === 'Succeeded' && step.stages.find(stage => stage.name === 'Rolled back');
-  const outcome = undone ? undone.outcome : outcomeOf(step);
+  const outcome = standingOf(step);
   return h('a.node', {
     key: step.name, class: outcome.tone, href: hrefWith({ step: step.name, apps: '' }), 'aria-current': chosen && 'true', 'data-step': step.name,
     'aria-description': step.dependsOn.length > 0 && `After ${step.dependsOn.join(', ')}`,

@@ -6,10 +6,10 @@ import { outcomeOf, rollbackOutcome, worstFirst } from '../outcome.js';
 import { route, runHref } from '../route.js';
 import { approveButton, cancelButton, optionsOf } from './actions.js';
 import { graph } from './graph.js';
-import { appLink, badge, card, empty, facts, paged, revisions, statusBadge, table, took } from './parts.js';
+import { appLink, badge, card, empty, facts, paged, revisions, table, took } from './parts.js';
 import { pinList } from './pins.js';
 import { namesOf, runFacts, runHeading, timeline } from './run.js';
-import { earlyApprovers, stagesOf } from './stages.js';
+import { earlyApprovers, stagesOf, standingOf } from './stages.js';
 
 export function sequenceView(detail) {
   const { run, sequence } = detail;
@@ -37,7 +37,7 @@ export function sequenceView(detail) {
 function stepCard(detail, step, action) {
   const [apps, pager] = paged(step.applications.toSorted(worstFirst), 'apps', 20);
   const uncounted = step.approvers?.filter(name => !step.approvedBy?.includes(name));
-  return card(`Step ${step.name}`, [statusBadge(step), h('span.totals', step.startedAt && took(step)), action, pager],
+  return card(`Step ${step.name}`, [badge(standingOf(step)), h('span.totals', step.startedAt && took(step)), action, pager],
     step.message && h('p.step-message', h('span.reason', step.reason), ' ', h('bdi', step.message)),
     facts([
       ['After', step.dependsOn.join(', ')],

@@ -11,6 +11,9 @@ export function stagesOf(step) {
   return [step.required && approval(step), syncs(step), step.soakSeconds && soak(step), step.verify && checks(step), rollback(step)].filter(Boolean);
 }
 
+/** A step that succeeded and was then rolled back must not stay green. */
+export const standingOf = step => step.phase === 'Succeeded' && rollback(step).outcome || outcomeOf(step);
+
 /** A retry does not repeat the gates of a step that has succeeded, and a step without Applications has none. */
 const waived = step => step.phase === 'Succeeded' && { outcome: outcomes.skipped, text: 'skipped' };
 
