@@ -12,6 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/controllers/applicationsync"
+	"syncjob.argoproj.io/syncjob/controllers/notification"
+	"syncjob.argoproj.io/syncjob/controllers/observed"
 	"syncjob.argoproj.io/syncjob/controllers/retention"
 	"syncjob.argoproj.io/syncjob/controllers/sequence"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
@@ -47,11 +49,21 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		Events:     events,
 		Metrics:    runMetrics,
 	}
-	collector := &retention.Reconciler{Client: manager.GetClient(), Policy: o.retention}
-	return errors.Join(
+	records := &observed.Reconciler{Client: manager.GetClient(), Namespaces: o.namespaces, Events: events, Metrics: runMetrics}
+	if o.recordObserved {
+		records.Executor = executor
+	}
+	collector := &retention.Reconciler{Client: manager.GetClient(), Policy: o.retention, Receivers: o.receivers}
+	errs := []error{
 		sequences.SetupWithManager(ctx, manager, controllerOptions(o.workers)),
+		records.SetupWithManager(ctx, manager, controllerOptions(4)),
 		collector.SetupWithManager(ctx, manager, controllerOptions(2)),
-	)
+	}
+	deliveries := metrics.NewNotifications(ctrlmetrics.Registry)
+	for _, receiver := range o.receivers {
+		errs = append(errs, (&notification.Reconciler{Client: manager.GetClient(), Receiver: receiver, Metrics: deliveries}).SetupWithManager(manager))
+	}
+	return errors.Join(errs...)
 }
 
 func newAuthorizer(ctx context.Context, manager ctrl.Manager, o *options) (*authorizer.Authorizer, error) {

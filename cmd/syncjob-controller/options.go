@@ -17,6 +17,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/internal/argocd/api"
 	"syncjob.argoproj.io/syncjob/internal/check"
+	"syncjob.argoproj.io/syncjob/internal/notify"
 	"syncjob.argoproj.io/syncjob/internal/queue"
 	"syncjob.argoproj.io/syncjob/internal/retention"
 	"syncjob.argoproj.io/syncjob/internal/syncrun"
@@ -44,6 +45,9 @@ type options struct {
 	workers    int
 	checkHosts check.Hosts
 
+	recordObserved bool
+	receivers      notify.Receivers
+
 	leaderElect             bool
 	leaderElectionID        string
 	leaderElectionNamespace string
@@ -51,8 +55,9 @@ type options struct {
 	probeAddress            string
 	log                     zap.Options
 
-	labelLimits []string
-	hostEntries []string
+	labelLimits       []string
+	hostEntries       []string
+	notificationsFile string
 }
 
 func (o *options) flags() *pflag.FlagSet {
@@ -80,6 +85,8 @@ func (o *options) flags() *pflag.FlagSet {
 	f.IntVar(&o.retention.Unsuccessful, "keep-unsuccessful", 10, "Failed, timed out and cancelled runs to keep for each Application. -1 keeps all.")
 	f.DurationVar(&o.retention.MinAge, "keep-at-least", time.Hour, "How long a finished run is safe from those two limits.")
 	f.StringSliceVar(&o.hostEntries, "http-check-hosts", nil, "Hosts that HTTP checks may reach: host, host:port or *.domain, separated by commas. By default, none.")
+	f.BoolVar(&o.recordObserved, "record-observed", false, "Record the syncs that are started elsewhere, as ApplicationSyncs that are never executed.")
+	f.StringVar(&o.notificationsFile, "notifications-config", "", "YAML file with the webhooks to notify. It is read at the start.")
 	f.IntVar(&o.workers, "workers", 32, "Applications whose queues are worked on at the same moment. It does not limit syncs.")
 
 	f.BoolVar(&o.leaderElect, "leader-elect", false, "Work only while holding a lease. Needed whenever two replicas can run at once.")
@@ -110,6 +117,11 @@ func parseOptions(args []string) (*options, error) {
 	var err error
 	if o.checkHosts, err = check.ParseHosts(o.hostEntries); err != nil {
 		return nil, fmt.Errorf("--http-check-hosts: %w", err)
+	}
+	if o.notificationsFile != "" {
+		if o.receivers, err = notify.Load(o.notificationsFile); err != nil {
+			return nil, fmt.Errorf("--notifications-config %s: %w", o.notificationsFile, err)
+		}
 	}
 	return o, errors.Join(o.parseLabelLimits(), o.checkExecutor(f), o.checkValues())
 }

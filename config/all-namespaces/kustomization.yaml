@@ -11,4 +11,4 @@ patches:
     patch: |
       - op: replace
         path: /spec/template/spec/containers/0/args
-        value: [--leader-elect, --argocd-namespace=$(POD_NAMESPACE)]
+        value: [--leader-elect, --record-observed, --argocd-namespace=$(POD_NAMESPACE)]

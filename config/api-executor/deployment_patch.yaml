@@ -9,6 +9,7 @@ spec:
         - name: controller
           args:
             - --leader-elect
+            - --record-observed
             - --namespaces=$(POD_NAMESPACE)
             - --executor=api
             - --argocd-server=argocd-server

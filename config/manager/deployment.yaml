@@ -25,6 +25,7 @@ spec:
           image: syncjob-controller:dev
           args:
             - --leader-elect
+            - --record-observed
             - --namespaces=$(POD_NAMESPACE)
             - --argocd-namespace=$(POD_NAMESPACE)
           env:

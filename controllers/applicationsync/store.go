@@ -7,12 +7,11 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/write"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/summary"
 )
 
 // decideAgainAfter is the pause after a conflict. The change that caused it usually wakes the queue sooner.
@@ -31,8 +30,7 @@ func (p *pass) store(ctx context.Context, run, next *v1alpha1.ApplicationSync) b
 	before, after := &run.Status, &next.Status
 	p.Metrics.ObserveSync(run.Namespace, before, after, time.Now())
 	if before.Phase != after.Phase || before.Reason != after.Reason {
-		log.FromContext(ctx).Info("Run changed", "run", run.Name, "phase", after.Phase, "reason", after.Reason, "message", after.Message)
-		p.Events.Event(next, lifecycle.EventType(&after.RunStatus), string(after.Reason), after.Message)
+		write.Announce(ctx, p.Events, next, &after.RunStatus, summary.OfSync(next))
 	}
 	return true
 }
@@ -47,16 +45,8 @@ func (p *pass) releaseFinished(ctx context.Context) {
 }
 
 func (p *pass) setFinalizer(ctx context.Context, run *v1alpha1.ApplicationSync, present bool) bool {
-	if controllerutil.ContainsFinalizer(run, v1alpha1.StopSyncFinalizer) == present {
-		return true
-	}
-	next := run.DeepCopy()
-	if present {
-		controllerutil.AddFinalizer(next, v1alpha1.StopSyncFinalizer)
-	} else {
-		controllerutil.RemoveFinalizer(next, v1alpha1.StopSyncFinalizer)
-	}
-	return p.wrote("the finalizer", next, p.Client.Patch(ctx, next, client.MergeFromWithOptions(run, client.MergeFromWithOptimisticLock{})))
+	next, err := write.Finalizer(ctx, p.Client, run, v1alpha1.StopSyncFinalizer, present)
+	return next == run || p.wrote("the finalizer", next, err)
 }
 
 // wrote reports whether a write succeeded, and if so makes its result the run's current version.

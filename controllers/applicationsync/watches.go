@@ -77,6 +77,8 @@ func (o *observer) Changed(app *argocd.Application) {
 	o.enqueue(app.NamespacedName)
 }
 
+func (*observer) WantsAll() bool { return false }
+
 func (o *observer) Resync() {
 	o.connected()
 	for _, request := range o.openQueues(o.ctx, nil) {

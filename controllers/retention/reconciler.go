@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -16,11 +17,17 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/notify"
 	"syncjob.argoproj.io/syncjob/internal/retention"
 	"syncjob.argoproj.io/syncjob/internal/runindex"
+	"syncjob.argoproj.io/syncjob/internal/sequence"
 )
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationsyncsequences,verbs=list;watch;delete
+
+// lookAgainAfter is for a sequence that a child holds, since the child's delivery does not wake it.
+const lookAgainAfter = 5 * time.Second
 
 var finishedRuns = runindex.Index{
 	Name:     "finished",
@@ -31,6 +38,8 @@ var finishedRuns = runindex.Index{
 type Reconciler struct {
 	Client client.Client
 	Policy retention.Policy
+	// Receivers get their notifications before a run is deleted.
+	Receivers notify.Receivers
 }
 
 // SetupWithManager registers the controller.
@@ -54,7 +63,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	expired, next := r.Policy.Collect(runs, time.Now())
+	now := time.Now()
+	expired, next := r.Policy.Collect(runs, now)
+	expired = slices.DeleteFunc(expired, func(run *v1alpha1.ApplicationSync) bool { return r.held(run, now, &next) })
 	return remove(ctx, r.Client, expired, next)
 }
 
@@ -72,13 +83,30 @@ func (r *Reconciler) collectSequences(ctx context.Context, request reconcile.Req
 	for i := range list.Items {
 		sequences[i] = &list.Items[i]
 	}
-	expired, next := r.Policy.CollectSequences(sequences, runs, time.Now())
+	now := time.Now()
+	expired, next := r.Policy.CollectSequences(sequences, runs, now)
+	expired = slices.DeleteFunc(expired, func(s *v1alpha1.ApplicationSyncSequence) bool {
+		if slices.ContainsFunc(runs, func(run *v1alpha1.ApplicationSync) bool {
+			return sequence.Owner(run) == s.Name && r.held(run, now, &next)
+		}) {
+			next = lifecycle.Earliest(next, now.Add(lookAgainAfter))
+			return true
+		}
+		return r.held(s, now, &next)
+	})
 	return remove(ctx, r.Client, expired, next)
 }
 
+// held reports whether a run still owes a notification, and moves next up to when that is given up.
+func (r *Reconciler) held(run client.Object, now time.Time, next *time.Time) bool {
+	until := r.Receivers.HeldUntil(run, now)
+	*next = lifecycle.Earliest(*next, until)
+	return !until.IsZero()
+}
+
 func namespaceIfFinished(_ context.Context, object client.Object) []reconcile.Request {
-	if sequence, ok := object.(*v1alpha1.ApplicationSyncSequence); ok && sequence.Status.Phase.Finished() {
-		return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: sequence.Namespace}}}
+	if s, ok := object.(*v1alpha1.ApplicationSyncSequence); ok && s.Status.Phase.Finished() {
+		return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: s.Namespace}}}
 	}
 	return nil
 }

@@ -14,17 +14,17 @@ import (
 	"k8s.io/client-go/tools/record"
 	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/write"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/check"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/metrics"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
+	"syncjob.argoproj.io/syncjob/internal/summary"
 )
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncsequences,verbs=get;list;watch;patch
@@ -124,8 +124,7 @@ func (r *Reconciler) store(ctx context.Context, current, next *sequence.Sequence
 	before, after := &current.Status, &next.Status
 	r.Metrics.ObserveSequence(next, &before.RunStatus)
 	if before.Phase != after.Phase || before.Reason != after.Reason || before.CurrentStep != after.CurrentStep {
-		log.FromContext(ctx).Info("Sequence changed", "phase", after.Phase, "reason", after.Reason, "message", after.Message)
-		r.Events.Event(next, lifecycle.EventType(&after.RunStatus), string(after.Reason), after.Message)
+		write.Announce(ctx, r.Events, next, &after.RunStatus, summary.OfSequence(next))
 	}
 	return nil
 }
@@ -158,16 +157,7 @@ func (r *Reconciler) act(ctx context.Context, stored *sequence.Sequence, actions
 }
 
 func (r *Reconciler) setFinalizer(ctx context.Context, object client.Object, finalizer string, present bool) error {
-	if controllerutil.ContainsFinalizer(object, finalizer) == present {
-		return nil
-	}
-	next, _ := object.DeepCopyObject().(client.Object)
-	if present {
-		controllerutil.AddFinalizer(next, finalizer)
-	} else {
-		controllerutil.RemoveFinalizer(next, finalizer)
-	}
-	err := r.Client.Patch(ctx, next, client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{}))
+	_, err := write.Finalizer(ctx, r.Client, object, finalizer, present)
 	if err != nil && (present || !apierrors.IsNotFound(err)) {
 		return fmt.Errorf("writing the finalizers of %s: %w", object.GetName(), err)
 	}

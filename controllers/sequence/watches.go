@@ -137,3 +137,5 @@ func (o observer) Changed(app *argocd.Application) {
 }
 
 func (o observer) Resync() { o.enqueue(o.memory.invalidate()...) }
+
+func (observer) WantsAll() bool { return false }

@@ -17,6 +17,14 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: impersonate-rel
 subjects:
   - {kind: ServiceAccount, name: syncjob-controller, namespace: argocd}
 ---
+# Bind this to those who create the sequences.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {name: use-release-checks, namespace: argocd}
+rules:
+  - {apiGroups: [""], resources: [serviceaccounts], resourceNames: [release-checks], verbs: [use]}
+  - {apiGroups: [""], resources: [secrets], resourceNames: [prometheus-headers], verbs: [get]}
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata: {name: release-checks-headers, namespace: argocd}

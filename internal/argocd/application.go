@@ -85,6 +85,9 @@ type Operation struct {
 	Initiator string
 	Automated bool
 	DryRun    bool
+	Prune     bool
+	// Resources is set for a partial sync.
+	Resources []v1alpha1.ResourceRef
 	// LocalManifests is true for a sync of manifests that come from no source.
 	LocalManifests bool
 	// Digest covers who asked for what, as far as Argo CD leaves that unchanged. A merge patch over an operation keeps
@@ -195,10 +198,12 @@ type Resource struct {
 
 // Deployment is an entry of an Application's history.
 type Deployment struct {
-	ID        int64
-	StartedAt time.Time
-	Initiator string
-	Sources   []Source
+	ID         int64
+	StartedAt  time.Time
+	FinishedAt time.Time
+	Initiator  string
+	Automated  bool
+	Sources    []Source
 	Content
 }
 

@@ -3,6 +3,7 @@ package argocd
 import (
 	"context"
 	"errors"
+	"regexp"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -52,6 +53,8 @@ type Observer interface {
 	Changed(app *Application)
 	// Resync says that anything may have changed: the watch has just connected, or sync windows were edited.
 	Resync()
+	// WantsAll reports whether Changed must also be called for each Application as it is when the watch connects.
+	WantsAll() bool
 }
 
 // Window is the verdict of an Application's sync windows.
@@ -108,6 +111,11 @@ func (r Request) Info() []Info {
 // RunInitiator is a user name that is unique to a run. History keeps the initiator but not the info list, so this is
 // what ties an entry to a run.
 func RunInitiator(name string, uid types.UID) string { return "syncjob:" + name + ":" + string(uid) }
+
+var runInitiator = regexp.MustCompile(`^syncjob:[-.a-z0-9]+:[-0-9a-f]{36}$`)
+
+// IsRunInitiator reports whether a user name is one of RunInitiator's.
+func IsRunInitiator(name string) bool { return runInitiator.MatchString(name) }
 
 // The errors after which it is certain that a call had no effect.
 var (

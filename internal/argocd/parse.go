@@ -38,6 +38,7 @@ type wireApplication struct {
 			wireContent
 			ID              int64         `json:"id"`
 			DeployStartedAt metav1.Time   `json:"deployStartedAt"`
+			DeployedAt      metav1.Time   `json:"deployedAt"`
 			InitiatedBy     wireInitiator `json:"initiatedBy"`
 		} `json:"history"`
 	} `json:"status"`
@@ -166,7 +167,8 @@ func (w *wireApplication) application() (app *Application, err error) {
 			return nil, err
 		}
 		app.History = append(app.History, Deployment{
-			ID: entry.ID, StartedAt: entry.DeployStartedAt.Time, Initiator: entry.InitiatedBy.Username, Sources: sources, Content: entry.content(),
+			ID: entry.ID, StartedAt: entry.DeployStartedAt.Time, FinishedAt: entry.DeployedAt.Time,
+			Initiator: entry.InitiatedBy.Username, Automated: entry.InitiatedBy.Automated, Sources: sources, Content: entry.content(),
 		})
 	}
 	return app, nil
@@ -257,6 +259,8 @@ func parseOperation(raw json.RawMessage) (*Operation, error) {
 		Initiator:      wire.InitiatedBy.Username,
 		Automated:      wire.InitiatedBy.Automated,
 		DryRun:         wire.Sync.DryRun,
+		Prune:          sync.Prune,
+		Resources:      sync.Resources,
 		LocalManifests: len(wire.Sync.Manifests) > 0,
 		Raw:            raw,
 	}

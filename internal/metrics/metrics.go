@@ -14,6 +14,7 @@ import (
 // Runs measures runs.
 type Runs struct {
 	finished   *prometheus.CounterVec
+	observed   *prometheus.CounterVec
 	queueDepth *prometheus.GaugeVec
 	queueWait  *prometheus.HistogramVec
 	duration   *prometheus.HistogramVec
@@ -27,6 +28,9 @@ func NewRuns(registry prometheus.Registerer) *Runs {
 		finished: factory.NewCounterVec(prometheus.CounterOpts{
 			Name: "syncjob_runs_finished_total", Help: "Runs that have ended, by outcome.",
 		}, []string{"kind", "namespace", "phase", "reason"}),
+		observed: factory.NewCounterVec(prometheus.CounterOpts{
+			Name: "syncjob_observed_syncs_total", Help: "Syncs that were started elsewhere and recorded, by outcome.",
+		}, []string{"namespace", "phase"}),
 		queueDepth: factory.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "syncjob_queue_depth", Help: "Runs in phase Queued. Only Applications with unfinished runs have a series.",
 		}, []string{"kind", "namespace", "application"}),
@@ -65,6 +69,15 @@ func (r *Runs) ObserveSequence(sequence *v1alpha1.ApplicationSyncSequence, befor
 			r.duration.WithLabelValues(v1alpha1.SequenceKind, namespace, string(after.Phase)).Observe(after.FinishedAt.Sub(after.StartedAt.Time).Seconds())
 		}
 	}
+}
+
+// ObserveRecord counts the syncs that an observed run stands for since its last stored status.
+func (r *Runs) ObserveRecord(run *v1alpha1.ApplicationSync, before *v1alpha1.ApplicationSyncStatus) {
+	syncs := max(run.Status.Repeats-before.Repeats, 0)
+	if !before.Phase.Finished() {
+		syncs++
+	}
+	r.observed.WithLabelValues(run.Namespace, string(run.Status.Phase)).Add(float64(syncs))
 }
 
 // SetQueueDepth records the number of an Application's queued runs.

@@ -33,6 +33,8 @@ type class struct {
 	succeeded, dry, partial bool
 	// refused sequences are apart, since anybody can create one with another team's steps.
 	refused bool
+	// observed runs are apart, so that auto-sync never pushes out what people have asked for.
+	observed bool
 }
 
 func classOf(pipeline string, phase v1alpha1.Phase, sync *v1alpha1.SyncParameters) class {
@@ -53,9 +55,9 @@ type item[T metav1.Object] struct {
 
 func syncItems(runs []*v1alpha1.ApplicationSync) (items []item[*v1alpha1.ApplicationSync]) {
 	for _, run := range runs {
-		items = append(items, item[*v1alpha1.ApplicationSync]{
-			run, &run.Spec.RunSpec, &run.Status.RunStatus, queue.PositionOf(run), classOf("", run.Status.Phase, &run.Spec.SyncParameters), sequence.Owner(run) != "",
-		})
+		class := classOf("", run.Status.Phase, &run.Spec.SyncParameters)
+		class.observed = run.Spec.Observed != nil
+		items = append(items, item[*v1alpha1.ApplicationSync]{run, &run.Spec.RunSpec, &run.Status.RunStatus, queue.PositionOf(run), class, sequence.Owner(run) != ""})
 	}
 	return newestFirst(items)
 }
@@ -63,7 +65,12 @@ func syncItems(runs []*v1alpha1.ApplicationSync) (items []item[*v1alpha1.Applica
 // Collect returns the runs of one Application that are to be deleted now, and when the next one will be. A sequence's
 // children go with their sequence.
 func (p Policy) Collect(runs []*v1alpha1.ApplicationSync, now time.Time) (expired []*v1alpha1.ApplicationSync, next time.Time) {
-	return collect(p, syncItems(runs), now)
+	items := syncItems(runs)
+	// The newest record tells a restarted controller where to go on from.
+	if i := slices.IndexFunc(items, func(i item[*v1alpha1.ApplicationSync]) bool { return i.class.observed }); i >= 0 {
+		items[i].exempt = true
+	}
+	return collect(p, items, now)
 }
 
 // CollectSequences is Collect for a namespace's sequences. runs are that namespace's: the limits spare a sequence whose

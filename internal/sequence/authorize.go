@@ -103,6 +103,23 @@ func (a *advance) checkDenial(check v1alpha1.Check) string {
 
 // mayReplace reports whether the newer sequence's requester could cancel the older one by hand.
 func (a *advance) mayReplace(newer, older *Sequence) bool {
+	return a.outranks(newer, older, func(_ int, entry *v1alpha1.ApplicationResult) bool {
+		return a.Rights.MaySync(newer.Spec.RequestedBy, entry.Name, false)
+	})
+}
+
+// maySupersede reports whether a newer sequence's requester could do what is left of this one. If not, the newer one
+// waits: the right to dev must not end a release on its way to prod.
+func (a *advance) maySupersede(newer *Sequence) bool {
+	user := newer.Spec.RequestedBy
+	return a.outranks(newer, a.sequence, func(step int, entry *v1alpha1.ApplicationResult) bool {
+		return !stillNeeds(a.Definition, a.status, step, entry) || a.Rights.MaySync(user, entry.Name, false) ||
+			a.Rights.May(user, v1alpha1.VerbPromote, access.Applications, entry.Name)
+	})
+}
+
+// outranks reports whether two sequences have the same requester, or each Application of the older is allowed.
+func (a *advance) outranks(newer, older *Sequence, allowed func(step int, entry *v1alpha1.ApplicationResult) bool) bool {
 	user, owner := newer.Spec.RequestedBy, older.Spec.RequestedBy
 	if a.Rights != nil && !newer.Status.Admitted {
 		return false
@@ -110,8 +127,8 @@ func (a *advance) mayReplace(newer, older *Sequence) bool {
 	if user != nil && owner != nil && user.Username == owner.Username {
 		return true
 	}
-	for _, entry := range entries(&older.Status) {
-		if !a.Rights.MaySync(user, entry.Name, false) {
+	for step, entry := range entries(&older.Status) {
+		if !allowed(step, entry) {
 			return false
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 // Two sequences agree on an Application through their statuses alone. The newer one claims it, by the phase Pending,
 // and creates no run until the older one's status shows that it will not touch the Application again. The older one
-// gives way when it sees the claim. A stale view of either only makes the other wait.
+// gives way when it sees the claim, if the newer has the rights. A stale view of either only makes the other wait.
 
 // PositionOf returns a sequence's place in the order of creation.
 func PositionOf(sequence *Sequence) queue.Position {
@@ -43,13 +43,13 @@ type neighbours struct {
 	older []*Sequence
 	// reserved has the Applications that an older sequence may still sync or judge, with its name.
 	reserved map[string]string
-	// claimed has the Applications that a newer sequence is about to sync or has synced, with its name.
-	claimed  map[string]string
+	// claimed has the Applications that a newer sequence is about to sync or has synced.
+	claimed  map[string][]*Sequence
 	replacer *Sequence
 }
 
 func (a *advance) survey() neighbours {
-	n := neighbours{reserved: map[string]string{}, claimed: map[string]string{}}
+	n := neighbours{reserved: map[string]string{}, claimed: map[string][]*Sequence{}}
 	if a.DryRun() {
 		return n
 	}
@@ -72,7 +72,7 @@ func (a *advance) survey() neighbours {
 			}
 			for _, entry := range entries(status) {
 				if entry.Phase != "" && entry.Phase != v1alpha1.StepSkipped && entry.Reason != v1alpha1.ReasonAlreadySucceeded {
-					n.claimed[entry.Name] = other.Name
+					n.claimed[entry.Name] = append(n.claimed[entry.Name], other)
 				}
 			}
 		}
@@ -101,9 +101,13 @@ func (a *advance) overtaken() *lifecycle.State {
 		return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonReplaced, "The sequence was replaced by %q.", a.replacer.Name))
 	}
 	for step, entry := range entries(a.status) {
-		if newer := a.claimed[entry.Name]; newer != "" && stillNeeds(a.Definition, a.status, step, entry) {
+		if !stillNeeds(a.Definition, a.status, step, entry) {
+			continue
+		}
+		if i := slices.IndexFunc(a.claimed[entry.Name], a.maySupersede); i >= 0 {
 			return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
-				"The newer sequence %q has come to Application %q of step %q, so this one goes no further.", newer, entry.Name, a.Steps[step].Name))
+				"The newer sequence %q has come to Application %q of step %q, so this one goes no further.",
+				a.claimed[entry.Name][i].Name, entry.Name, a.Steps[step].Name))
 		}
 	}
 	return nil

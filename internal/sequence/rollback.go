@@ -92,7 +92,7 @@ func (a *advance) followRollback(step int, entry *v1alpha1.ApplicationResult) v1
 		return v1alpha1.RollbackOfAppFailed
 	case a.status.Stop != nil:
 		return v1alpha1.RollbackOfAppCancelled
-	case a.claimed[entry.Name] != "":
+	case len(a.claimed[entry.Name]) > 0:
 		return v1alpha1.RollbackOfAppSyncedSince
 	case !read || a.sequence.Spec.Suspend:
 	case app == nil || !a.sameOrigins(entry, app.Sources) || a.previousIsForeign(entry, app):

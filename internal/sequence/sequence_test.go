@@ -135,7 +135,7 @@ func TestAStepOverridesFieldByField(t *testing.T) {
 	w := newWorld(t, "a")
 	s := w.add(`reason: why, sync: {prune: true, force: true, timeout: 60, syncOptions: [A=1, B=1], health: {stableFor: 5}},
 		steps: [{name: a, applications: [a], sync: {prune: false, syncOptions: [B=2], health: {degradedGrace: 1}}}]`)
-	want := fixture.Run(1, "reason: why, revision: "+commit+", prune: false, force: true, timeout: 60, syncOptions: [A=1, B=2], health: {stableFor: 5, degradedGrace: 1}").Spec
+	want := fixture.Run(1, "promotion: {}, reason: why, revision: "+commit+", prune: false, force: true, timeout: 60, syncOptions: [A=1, B=2], health: {stableFor: 5, degradedGrace: 1}").Spec
 	want.Application = "a"
 	w.Expect(w.children[ChildName(s, roleSync, "a")].Spec).To(Equal(want))
 }

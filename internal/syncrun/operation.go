@@ -86,7 +86,8 @@ func (a *advance) progress() lifecycle.State {
 	}
 }
 
-func attempts(state *argocd.OperationState) int32 {
+// Attempts returns how often Argo CD has tried an operation.
+func Attempts(state *argocd.OperationState) int32 {
 	count := state.RetryCount + 1
 	// Argo CD counts a retry when it schedules it, which is before it runs, if it ever does.
 	if state.BackingOff() {

@@ -45,7 +45,7 @@ func (a *advance) recordResult(state *argocd.OperationState, app *argocd.Applica
 	case stop != nil:
 		a.enter(*stopState(stop))
 	default:
-		a.enter(failure(state))
+		a.enter(Failure(state))
 	}
 }
 
@@ -59,16 +59,16 @@ func leftHooks(state *argocd.OperationState) bool {
 func (a *advance) recordState(state *argocd.OperationState) {
 	status := a.status
 	if status.Stop == nil || state.Phase == argocd.OperationSucceeded {
-		status.Attempts = max(status.Attempts, attempts(state))
+		status.Attempts = max(status.Attempts, Attempts(state))
 	}
 	if !state.Rendered() {
 		return
 	}
-	status.Revision, status.Revisions = splitRevisions(state.Content)
+	status.Revision, status.Revisions = SplitRevisions(state.Content)
 	status.ShortRevision = lifecycle.Clip(argocd.Abbreviate(state.Content.Revisions...), maxWordLength)
 	a.record.SourceDigest = state.Content.SourceDigest
 	if !a.record.Recovered {
-		status.Resources, status.ResourceTotals = summarize(state.Resources)
+		status.Resources, status.ResourceTotals = Summarize(state.Resources)
 	}
 }
 
@@ -110,8 +110,8 @@ func (a *advance) hasOption(app *argocd.Application, option string) bool {
 	return slices.Contains(syncplan.MergeOptions(app.SyncOptions, a.run.Spec.SyncOptions), option)
 }
 
-// failure names the cause of an operation that failed by itself.
-func failure(state *argocd.OperationState) lifecycle.State {
+// Failure names the cause of an operation that failed by itself.
+func Failure(state *argocd.OperationState) lifecycle.State {
 	fail := func(reason v1alpha1.Reason, format string, args ...any) lifecycle.State {
 		return lifecycle.Newf(v1alpha1.PhaseFailed, reason, format, args...)
 	}
@@ -143,8 +143,8 @@ var outcomesByInterest = []v1alpha1.ResourceOutcome{
 	v1alpha1.ResourceFailed, v1alpha1.ResourceRunning, v1alpha1.ResourcePruneSkipped, v1alpha1.ResourcePruned, v1alpha1.ResourceSynced,
 }
 
-// summarize counts all results, and keeps those of most interest.
-func summarize(all []v1alpha1.ResourceResult) ([]v1alpha1.ResourceResult, *v1alpha1.ResourceTotals) {
+// Summarize counts all results, and keeps those of most interest.
+func Summarize(all []v1alpha1.ResourceResult) ([]v1alpha1.ResourceResult, *v1alpha1.ResourceTotals) {
 	var kept []v1alpha1.ResourceResult
 	var total v1alpha1.Count
 	counts := map[v1alpha1.ResourceOutcome]v1alpha1.Count{}
@@ -170,12 +170,17 @@ func summarize(all []v1alpha1.ResourceResult) ([]v1alpha1.ResourceResult, *v1alp
 	}
 }
 
-// clipResult makes a result fit the schema. A manifest that failed may have a name of any length, or none.
-func clipResult(result v1alpha1.ResourceResult) v1alpha1.ResourceResult {
-	result.Kind, result.Name = cmp.Or(result.Kind, "(none)"), cmp.Or(result.Name, "(none)")
-	for _, name := range []*string{&result.Group, &result.Kind, &result.Namespace, &result.Name} {
+// ClipResource makes a resource fit the schema. A manifest that failed may have a name of any length, or none.
+func ClipResource(resource v1alpha1.ResourceRef) v1alpha1.ResourceRef {
+	resource.Kind, resource.Name = cmp.Or(resource.Kind, "(none)"), cmp.Or(resource.Name, "(none)")
+	for _, name := range []*string{&resource.Group, &resource.Kind, &resource.Namespace, &resource.Name} {
 		*name = lifecycle.Clip(*name, maxNameLength)
 	}
+	return resource
+}
+
+func clipResult(result v1alpha1.ResourceResult) v1alpha1.ResourceResult {
+	result.ResourceRef = ClipResource(result.ResourceRef)
 	result.Hook = lifecycle.Clip(result.Hook, maxWordLength)
 	result.Message = lifecycle.Clip(result.Message, v1alpha1.MaxResourceMessageLength)
 	return result

@@ -25,16 +25,16 @@ func Begin(run *v1alpha1.ApplicationSync, app *argocd.Application, request argoc
 	status.Operation.Before.ResourceVersion = app.ResourceVersion
 	status.Operation.Before.OperationDigest = app.State.Digest()
 	if app.Compared.Synced {
-		status.Operation.Before.SyncedRevisions = clipRevisions(app.Compared.Revisions)
+		status.Operation.Before.SyncedRevisions = ClipRevisions(app.Compared.Revisions)
 	}
 	if request.Pinned {
-		status.Operation.RequestedRevisions = clipRevisions(request.Revisions)
+		status.Operation.RequestedRevisions = ClipRevisions(request.Revisions)
 	}
 	if traits.Fenced {
 		status.Operation.Initiator = argocd.RunInitiator(run.Name, run.UID)
 	}
 	if last := app.LastDeployment(); last != nil {
-		status.PreviousRevision, status.PreviousRevisions = splitRevisions(last.Content)
+		status.PreviousRevision, status.PreviousRevisions = SplitRevisions(last.Content)
 	}
 }
 
@@ -110,7 +110,13 @@ func ownsState(run *v1alpha1.ApplicationSync, app *argocd.Application) bool {
 		last.Initiator == state.Operation.Initiator
 }
 
-func clipRevisions(revisions []string) v1alpha1.Revisions {
+// Owns reports whether the Application's operation state is that of the run, which may not have started.
+func Owns(run *v1alpha1.ApplicationSync, app *argocd.Application) bool {
+	return run.Status.Operation != nil && ownsState(run, app)
+}
+
+// ClipRevisions makes revisions fit the schema.
+func ClipRevisions(revisions []string) v1alpha1.Revisions {
 	var clipped v1alpha1.Revisions
 	for _, revision := range revisions[:min(len(revisions), v1alpha1.MaxSources)] {
 		clipped = append(clipped, lifecycle.Clip(revision, maxRevisionLength))
@@ -118,8 +124,9 @@ func clipRevisions(revisions []string) v1alpha1.Revisions {
 	return clipped
 }
 
-func splitRevisions(content argocd.Content) (string, v1alpha1.Revisions) {
-	revisions := clipRevisions(content.Revisions)
+// SplitRevisions returns the revision of a single source, or else the revisions of several.
+func SplitRevisions(content argocd.Content) (string, v1alpha1.Revisions) {
+	revisions := ClipRevisions(content.Revisions)
 	if !content.MultiSource && len(revisions) == 1 {
 		return revisions[0], nil
 	}

@@ -118,11 +118,12 @@ func (a *auditor) checkStatus(run *v1alpha1.ApplicationSync) {
 	if status.Reason == v1alpha1.ReasonWaitingForController {
 		return
 	}
+	a.require(run.Spec.Observed == nil || (status.Operation == nil && status.Phase.Finished()), "the record %s was taken for a run", run.Name)
 	want := []string{"Reconciling"}
 	if status.Phase == v1alpha1.PhaseSucceeded {
 		want = []string{"Complete", "Finished"}
-		a.require(status.Operation != nil && status.Operation.Result == "Succeeded" && status.ShortRevision != "",
-			"%s succeeded without a successful operation", run.Name)
+		own := status.Operation != nil && status.Operation.Result == "Succeeded" && status.ShortRevision != ""
+		a.require(own || (run.Spec.Observed != nil && run.Spec.Observed.Result == "Succeeded"), "%s succeeded without a successful operation", run.Name)
 	} else if status.Phase.Finished() {
 		want = []string{"Failed", "Finished", "Stalled"}
 	}

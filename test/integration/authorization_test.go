@@ -140,6 +140,18 @@ var _ = Describe("Somebody who may sync only dev", func() {
 		release.Await(api.PhaseTerminating, api.ReasonReplaced)
 	})
 
+	It("waits for a release that still needs dev, and does not supersede it", func() {
+		release := e.As(e.releaser).Promote("steps: [{name: dev, applications: [dev], approval: {}}, {name: prod, applications: [app]}]")
+		release.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
+		own := developer.Promote("steps: [{name: dev, applications: [dev]}]")
+		Expect(own.Await(api.PhaseRunning, api.ReasonWaitingForTurn).Message).To(ContainSubstring(release.Name))
+		release.Stays(api.PhaseRunning, api.ReasonWaitingForApproval)
+
+		e.As(e.User("oncall", "syncjob-syncer")).Promote("%s", toProd)
+		release.Await(api.PhaseCancelled, api.ReasonSuperseded)
+		own.Child("dev")
+	})
+
 	It("changes a TTL only with the right to delete", func() {
 		run, sequence := developer.Sync("dev", "suspend: true, ttlSecondsAfterFinished: 60"), developer.Promote("suspend: true, steps: [{name: a, applications: [dev]}]")
 		owner := "metadata: {ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: gone, uid: gone}]}"

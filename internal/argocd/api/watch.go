@@ -23,7 +23,8 @@ const (
 	reconnectLimit = 15 * time.Second
 )
 
-// Watch implements argocd.Executor. The server may drop changes, which is why Traits asks for polling as well.
+// Watch implements argocd.Executor. The server begins each stream with all Applications. It may drop changes,
+// which is why Traits asks for polling as well.
 func (e *Executor) Watch(ctx context.Context, observer argocd.Observer) {
 	var streams sync.WaitGroup
 	defer streams.Wait()

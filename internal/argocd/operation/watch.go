@@ -22,14 +22,14 @@ import (
 
 const reconnectAfter = 2 * time.Second
 
-// Watch implements argocd.Executor. Decisions rest on live reads, so no Application is listed or kept.
+// Watch implements argocd.Executor. Decisions rest on live reads, so no Application is kept.
 func (e *Executor) Watch(ctx context.Context, observer argocd.Observer) {
 	logger := log.FromContext(ctx)
 	var watches sync.WaitGroup
-	keep := func(what string, client dynamic.ResourceInterface, connected func(), changed func(*unstructured.Unstructured)) {
+	keep := func(what string, client dynamic.ResourceInterface, all bool, connected func(), changed func(*unstructured.Unstructured)) {
 		watches.Go(func() {
 			wait.UntilWithContext(ctx, func(ctx context.Context) {
-				if err := follow(ctx, client, connected, changed); err != nil && ctx.Err() == nil {
+				if err := follow(ctx, client, all, connected, changed); err != nil && ctx.Err() == nil {
 					logger.Error(err, "Watch failed; reconnecting", "watch", what)
 				}
 			}, reconnectAfter)
@@ -52,22 +52,42 @@ func (e *Executor) Watch(ctx context.Context, observer argocd.Observer) {
 		namespaces = []string{metav1.NamespaceAll}
 	}
 	for _, namespace := range namespaces {
-		keep("Applications "+namespace, e.Client.Resource(applications).Namespace(namespace), observer.Resync, application)
+		keep("Applications "+namespace, e.Client.Resource(applications).Namespace(namespace), observer.WantsAll(), observer.Resync, application)
 	}
-	keep("AppProjects "+e.ArgoCDNamespace, e.Client.Resource(projects).Namespace(e.ArgoCDNamespace),
+	keep("AppProjects "+e.ArgoCDNamespace, e.Client.Resource(projects).Namespace(e.ArgoCDNamespace), false,
 		func() {}, func(*unstructured.Unstructured) { observer.Resync() })
 	watches.Wait()
 }
 
+// current returns the resourceVersion to watch from. If all is set, it first reports each object, a page at a time.
+func current(ctx context.Context, client dynamic.ResourceInterface, all bool, report func(*unstructured.Unstructured)) (string, error) {
+	options := metav1.ListOptions{Limit: 1}
+	if all {
+		options.Limit = 100
+	}
+	for {
+		listCtx, cancel := context.WithTimeout(ctx, callTimeout)
+		page, err := client.List(listCtx, options)
+		cancel()
+		if err != nil {
+			return "", err
+		}
+		for i := 0; all && i < len(page.Items); i++ {
+			report(&page.Items[i])
+		}
+		if options.Continue = page.GetContinue(); !all || options.Continue == "" {
+			return page.GetResourceVersion(), nil
+		}
+	}
+}
+
 // follow reports every change from now on, across dropped connections, until the server can no longer replay them.
-func follow(ctx context.Context, client dynamic.ResourceInterface, connected func(), changed func(*unstructured.Unstructured)) error {
-	listCtx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	now, err := client.List(listCtx, metav1.ListOptions{Limit: 1})
+func follow(ctx context.Context, client dynamic.ResourceInterface, all bool, connected func(), changed func(*unstructured.Unstructured)) error {
+	version, err := current(ctx, client, all, changed)
 	if err != nil {
 		return err
 	}
-	watcher, err := watchtools.NewRetryWatcher(now.GetResourceVersion(), &cache.ListWatch{
+	watcher, err := watchtools.NewRetryWatcher(version, &cache.ListWatch{
 		WatchFunc: func(options metav1.ListOptions) (watch.Interface, error) { return client.Watch(ctx, options) },
 	})
 	if err != nil {

@@ -1,0 +1,138 @@
+// Package notification is the controller that delivers events to webhooks. Each receiver has its own queue and workers,
+// so a dead one delays neither a sync nor another receiver.
+package notification
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/time/rate"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/metrics"
+	"syncjob.argoproj.io/syncjob/internal/notify"
+)
+
+// +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationsyncsequences,verbs=list;watch;patch
+
+const (
+	workers      = 4
+	longestPause = time.Minute
+	// retriesPerSecond keeps a backlog from hammering a receiver that is down.
+	retriesPerSecond = 20
+)
+
+// Reconciler delivers to one receiver. A request is a run's UID, because a deleted run still owes its events.
+type Reconciler struct {
+	Client   client.Client
+	Receiver *notify.Receiver
+	Metrics  *metrics.Notifications
+
+	outbox outbox
+}
+
+// SetupWithManager registers the controller.
+func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
+	r.outbox = outbox{receiver: r.Receiver, debts: map[types.UID]*debt{}}
+	r.Metrics.WatchPending(r.Receiver.Name, r.outbox.pending)
+	return builder.TypedControllerManagedBy[types.UID](manager).
+		Named("notification-"+r.Receiver.Name).
+		WithOptions(controller.TypedOptions[types.UID]{
+			MaxConcurrentReconciles: workers,
+			RateLimiter: workqueue.NewTypedMaxOfRateLimiter(
+				workqueue.NewTypedItemExponentialFailureRateLimiter[types.UID](500*time.Millisecond, longestPause),
+				&workqueue.TypedBucketRateLimiter[types.UID]{Limiter: rate.NewLimiter(retriesPerSecond, 100)},
+			),
+		}).
+		Watches(&v1alpha1.ApplicationSync{}, r.outbox.handler()).
+		Watches(&v1alpha1.ApplicationSyncSequence{}, r.outbox.handler()).
+		Complete(r)
+}
+
+// Reconcile implements reconcile.TypedReconciler. A run's events go out in order.
+func (r *Reconciler) Reconcile(ctx context.Context, uid types.UID) (reconcile.Result, error) {
+	run, d := r.outbox.take(uid)
+	if d == nil {
+		return reconcile.Result{}, nil
+	}
+	logger, name := log.FromContext(ctx).WithValues("namespace", run.GetNamespace(), "run", run.GetName()), r.Receiver.Name
+	if d.failing != nil && !time.Now().Before(r.Receiver.Deadline(*d.failing)) {
+		r.Metrics.Count(name, metrics.Expired)
+		logger.Error(nil, "Notification given up", "id", d.failing.ID())
+	}
+	d.failing = nil
+
+	for _, event := range r.Receiver.Owed(run, time.Now()) {
+		if slices.Contains(d.sent, event.Key) {
+			continue
+		}
+		if err := r.Receiver.Send(ctx, event); err != nil {
+			r.outbox.failed(d, event)
+			r.Metrics.Count(name, metrics.Failed)
+			logger.Info("Notification not delivered; it will be tried again", "id", event.ID(), "cause", err.Error())
+			if refusal, ok := errors.AsType[*notify.RefusedError](err); ok && refusal.RetryAfter > 0 {
+				return reconcile.Result{RequeueAfter: min(refusal.RetryAfter, longestPause)}, nil
+			}
+			return reconcile.Result{Requeue: true}, nil
+		}
+		r.Metrics.Count(name, metrics.Delivered)
+		r.outbox.sent(d, event.Key)
+	}
+	if err := r.remember(ctx, run, d); err != nil {
+		return reconcile.Result{}, err
+	}
+	r.outbox.close(run)
+	return reconcile.Result{}, nil
+}
+
+// remember lists the delivered events on the run, for the next controller and for garbage collection. A start alone
+// is not worth a write, which could make the run's own controller lose a race: after a restart it is sent again.
+func (r *Reconciler) remember(ctx context.Context, run client.Object, d *debt) error {
+	keys := slices.Concat(r.Receiver.Delivered(run), d.sent)
+	slices.Sort(keys)
+	keys = slices.Compact(keys)
+	list := strings.Join(keys, " ")
+	if len(keys) == len(r.Receiver.Delivered(run)) || list == d.remembered || (list == string(notify.Started) && !finished(run)) {
+		return nil
+	}
+	patch, err := json.Marshal(metav1.PartialObjectMetadata{
+		ObjectMeta: metav1.ObjectMeta{UID: run.GetUID(), Annotations: map[string]string{r.Receiver.Annotation(): list}},
+	})
+	if err != nil {
+		return err
+	}
+	target, _ := run.DeepCopyObject().(client.Object)
+	// The UID makes the patch fail on a later run of the same name.
+	err = r.Client.Patch(ctx, target, client.RawPatch(types.MergePatchType, patch))
+	if client.IgnoreNotFound(err) != nil && !apierrors.IsConflict(err) && !apierrors.IsInvalid(err) {
+		return fmt.Errorf("noting the deliveries on %s: %w", run.GetName(), err)
+	}
+	d.remembered = list
+	return nil
+}
+
+func finished(object client.Object) bool {
+	switch run := object.(type) {
+	case *v1alpha1.ApplicationSync:
+		return run.Status.Phase.Finished()
+	case *v1alpha1.ApplicationSyncSequence:
+		return run.Status.Phase.Finished()
+	default:
+		return false
+	}
+}

@@ -1,0 +1,68 @@
+package observed
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/runindex"
+)
+
+var (
+	allRuns   = runindex.Index{Name: "all", Includes: func(*v1alpha1.ApplicationSync) bool { return true }}
+	unsettled = runindex.Index{Includes: func(run *v1alpha1.ApplicationSync) bool { return run.Spec.Observed != nil && !settled(run) }}
+)
+
+// SetupWithManager registers the controller.
+func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager, options controller.Options) error {
+	if err := allRuns.Register(ctx, manager.GetFieldIndexer()); err != nil {
+		return err
+	}
+	return ctrl.NewControllerManagedBy(manager).
+		Named("observed").
+		WithOptions(options).
+		Watches(&v1alpha1.ApplicationSync{}, unsettled.Handler()).
+		WatchesRawSource(source.Func(r.watchApplications)).
+		Complete(r)
+}
+
+func (r *Reconciler) watchApplications(ctx context.Context, work workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+	if r.Executor != nil {
+		go r.Executor.Watch(ctx, observer{r, ctx, work})
+	}
+	return nil
+}
+
+// observer implements argocd.Observer.
+type observer struct {
+	*Reconciler
+	ctx  context.Context
+	work workqueue.TypedRateLimitingInterface[reconcile.Request]
+}
+
+func (o observer) Interested(app types.NamespacedName) bool {
+	return len(o.Namespaces) == 0 || slices.Contains(o.Namespaces, app.Namespace)
+}
+
+func (o observer) Changed(app *argocd.Application) {
+	queued, dropped := o.memory.observe(app)
+	if dropped > 0 {
+		log.FromContext(o.ctx).Error(nil, "Syncs go unrecorded, because too many wait for their records", "application", app.NamespacedName, "syncs", dropped)
+	}
+	if queued > 0 {
+		o.work.Add(reconcile.Request{NamespacedName: app.NamespacedName})
+	}
+}
+
+func (observer) Resync() {}
+
+func (observer) WantsAll() bool { return true }
