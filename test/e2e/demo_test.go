@@ -20,7 +20,9 @@ func TestTheDemoAndEveryExample(t *testing.T) {
 	t.Cleanup(controller.Kill)
 
 	var out strings.Builder
-	show := &demo.Demo{Cluster: cluster, Out: &out}
+	plugin, err := pluginBinary()
+	g.Expect(err).NotTo(HaveOccurred())
+	show := &demo.Demo{Cluster: cluster, Out: &out, Plugin: plugin}
 	g.Expect(show.Prepare(ctx)).To(Succeed())
 	g.Expect(show.Sync(ctx)).To(Succeed(), out.String)
 	g.Expect(out.String()).To(MatchRegexp(`(?s)node-front-end:1\.0.*Queued.*Running.*Succeeded.*node-front-end:2\.0`))
@@ -39,6 +41,7 @@ func TestTheDemoAndEveryExample(t *testing.T) {
 		g.Expect(cluster.Kubectl(ctx, "wait", "--for=condition=Complete", "--timeout=90s", strings.TrimSpace(name))).
 			To(ContainSubstring("condition met"), example)
 	}
+	g.Expect(cluster.Kubectl(ctx, "get", "appsync", "-l", "syncjob.argoproj.io/observed", "-o", "name")).To(BeEmpty(), "no run is taken for another's sync")
 	g.Expect(controller.Log()).NotTo(ContainSubstring("forbidden"))
 	g.Expect(controller.Stop()).To(BeTrue())
 }

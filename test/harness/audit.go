@@ -82,6 +82,9 @@ func (a *auditor) seeApp(app *argocd.Application) {
 	if before == nil || app.Requested == nil || app.Requested.Run == "" || before.Requested.MarkedFor(app.Requested.Run) {
 		return
 	}
+	if app.Requested.Initiator == "admin" {
+		return // A test has copied a marker into a sync by Argo CD's own user.
+	}
 	a.require(before.Requested == nil, "run %s overwrote an operation of %s", app.Requested.Run, app.Name)
 	a.require(app.State == nil, "run %s left the previous operation's state on %s", app.Requested.Run, app.Name)
 	a.require(!slices.Contains(a.requests, app.Requested.Run), "run %s was synced twice", app.Requested.Run)

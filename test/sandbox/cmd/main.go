@@ -63,7 +63,7 @@ func run(ctx context.Context, play bool) error {
 	if _, err := cluster.StartInstalledController(ctx, cluster.Path("bin", "syncjob-controller")); err != nil {
 		return err
 	}
-	show := &demo.Demo{Cluster: cluster, Out: os.Stdout}
+	show := &demo.Demo{Cluster: cluster, Out: os.Stdout, Plugin: cluster.Path("bin", "kubectl-syncjob")}
 	if err := show.Prepare(ctx); err != nil {
 		return err
 	}
@@ -80,13 +80,14 @@ func run(ctx context.Context, play bool) error {
 	demo.Say(os.Stdout, `The sandbox is running. Ctrl-C removes it. In another terminal:
 
     export KUBECONFIG=%s
-    export PATH="%s:$PATH"
+    export PATH="%s:%s:$PATH"
     kubectl create -f examples/application-sync.yaml
-    kubectl create -f examples/sequence.yaml
-    kubectl get syncjob
+    kubectl syncjob promote -f examples/sequence.yaml
+    kubectl syncjob ui
 
 The Git repositories, to commit to:  %s
-The logs:                            %s`, cluster.Kubeconfig, filepath.Dir(cluster.KubectlPath), filepath.Dir(show.Repository.Dir), cluster.Dir)
+The logs:                            %s`, cluster.Kubeconfig, cluster.Path("bin"), filepath.Dir(cluster.KubectlPath),
+		filepath.Dir(show.Repository.Dir), cluster.Dir)
 	<-ctx.Done()
 	return nil
 }

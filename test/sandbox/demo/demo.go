@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -24,6 +26,8 @@ const (
 type Demo struct {
 	Cluster *sandbox.Cluster
 	Out     io.Writer
+	// Plugin is the path of kubectl-syncjob.
+	Plugin string
 	// Repository holds the Application's manifests, once Prepare has run.
 	Repository *sandbox.Repository
 
@@ -106,7 +110,11 @@ func (d *Demo) kubectl(ctx context.Context, args ...string) error {
 		}
 	}
 	_, _ = fmt.Fprintf(d.Out, "$ kubectl %s\n", strings.Join(quoted, " "))
-	out, err := d.Cluster.Kubectl(ctx, args...)
-	_, _ = io.WriteString(d.Out, out)
-	return err
+	kubectl := d.Cluster.KubectlCommand(ctx, args...)
+	kubectl.Env = append(kubectl.Env, "PATH="+filepath.Dir(d.Plugin)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	kubectl.Stdout, kubectl.Stderr = d.Out, d.Out
+	if err := kubectl.Run(); err != nil {
+		return fmt.Errorf("kubectl %s: %w", args[0], err)
+	}
+	return nil
 }

@@ -67,6 +67,7 @@ func (d *Demo) Promote(ctx context.Context) error {
 		d.kubectl(ctx, "get", "deployments", "--all-namespaces", "--field-selector", "metadata.name=shop",
 			"-o", "custom-columns=NAMESPACE:.metadata.namespace,IMAGE:.spec.template.spec.containers[0].image"),
 		d.kubectl(ctx, "get", "applicationsyncsequences", "-n", sandbox.Namespace),
+		d.kubectl(ctx, "syncjob", "history", "shop-staging"),
 	)
 }
 
@@ -92,8 +93,7 @@ func (d *Demo) release(ctx context.Context, want v1alpha1.Phase) error {
 			continue
 		}
 		if shown.Reason == v1alpha1.ReasonWaitingForApproval {
-			approval := fmt.Sprintf(`{"spec":{"approvals":[{"step":"prod","approver":{"username":"admin"},"digest":%q}]}}`, sequence.Status.Digest)
-			if err := d.kubectl(ctx, "patch", "-n", sandbox.Namespace, "appseq", sequence.Name, "--type=merge", "-p", approval); err != nil {
+			if err := d.kubectl(ctx, "syncjob", "approve", sequence.Name, "--yes"); err != nil {
 				return err
 			}
 		}
