@@ -3110,6 +3110,7 @@ spec:
       containers:
       - args:
         - --leader-elect
+        - --record-observed
         - --namespaces=$(POD_NAMESPACE)
         - --argocd-namespace=$(POD_NAMESPACE)
         env:
