@@ -69,7 +69,7 @@ func (o *historyOptions) admits(run summary.Run, result outcome) bool {
 	if run.Identity == summary.Anonymous {
 		user = string(summary.Anonymous)
 	}
-	return !run.Time().Before(o.since) && (o.until.IsZero() || run.Time().Before(o.until)) &&
+	return !run.LatestTime().Before(o.since) && (o.until.IsZero() || run.Time().Before(o.until)) &&
 		(len(o.outcomes) == 0 || slices.Contains(o.outcomes, result)) && (len(o.users) == 0 || slices.Contains(o.users, user))
 }
 

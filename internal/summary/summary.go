@@ -52,8 +52,9 @@ type Run struct {
 	DryRun            bool     `json:"dryRun,omitempty"`
 	// Partial is true if only some resources were synced.
 	Partial bool `json:"partial,omitempty"`
-	// Repeats counts the further self-heals that the record stands for.
-	Repeats int `json:"repeats,omitempty"`
+	// Repeats counts the further self-heals that the record stands for, and LastRepeatAt is when the last began.
+	Repeats      int       `json:"repeats,omitempty"`
+	LastRepeatAt time.Time `json:"lastRepeatAt,omitzero"`
 
 	Phase   v1alpha1.Phase  `json:"phase"`
 	Reason  v1alpha1.Reason `json:"reason"`
@@ -69,6 +70,7 @@ func OfSync(run *v1alpha1.ApplicationSync) Run {
 	spec, status := &run.Spec, &run.Status
 	s := common(v1alpha1.SyncKind, run, &spec.RunSpec, &status.RunStatus)
 	s.Applications, s.Repeats = []string{spec.Application}, int(status.Repeats)
+	s.LastRepeatAt = ptr.Deref(status.LastRepeatAt, metav1.Time{}).UTC()
 	s.DryRun, s.Partial = ptr.Deref(spec.DryRun, false), len(spec.Resources) > 0
 	s.Revisions, s.PreviousRevisions = syncrun.AppliedRevisions(status), status.PreviousRevisions
 	if status.PreviousRevision != "" {
@@ -97,8 +99,9 @@ func OfSequence(run *v1alpha1.ApplicationSyncSequence) Run {
 		}
 		s.ApprovedBy = appendNew(s.ApprovedBy, step.ApprovedBy...)
 	}
-	if !sequence.Planned(run) {
-		for _, step := range definition.Steps {
+	for i, step := range definition.Steps {
+		s.Partial = s.Partial || len(definition.SyncOf(i).Resources) > 0
+		if !sequence.Planned(run) {
 			s.Applications = append(s.Applications, step.Applications...)
 		}
 	}
@@ -139,6 +142,14 @@ func (r Run) Time() time.Time {
 		return r.CreatedAt
 	}
 	return r.StartedAt
+}
+
+// LatestTime is Time, or the start of the last self-heal that the record stands for.
+func (r Run) LatestTime() time.Time {
+	if r.LastRepeatAt.IsZero() {
+		return r.Time()
+	}
+	return r.LastRepeatAt
 }
 
 // Who names the user for people, with a mark unless admission has vouched for the name.

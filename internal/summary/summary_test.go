@@ -29,3 +29,11 @@ func TestANameThatNobodyVouchesForIsMarked(t *testing.T) {
 		NewWithT(t).Expect(OfSync(fixture.Run(1, fields)).Who()).To(Equal(want))
 	}
 }
+
+func TestASequenceIsPartialIfAStepIs(t *testing.T) {
+	g, run := NewWithT(t), &api.ApplicationSyncSequence{}
+	run.Spec.Steps = []api.Step{{Applications: []string{"a"}}, {Applications: []string{"b"}}}
+	g.Expect(OfSequence(run)).To(And(HaveField("Partial", false), HaveField("Applications", []string{"a", "b"})))
+	run.Spec.Steps[1].Sync = &api.SyncTemplate{SyncParameters: api.SyncParameters{Resources: []api.ResourceRef{{Kind: "A", Name: "a"}}}}
+	g.Expect(OfSequence(run).Partial).To(BeTrue())
+}

@@ -78,16 +78,10 @@ func detailOf(r *record) detail {
 }
 
 func stepOf(run *v1alpha1.ApplicationSyncSequence, definition sequence.Definition, index int) stepDetail {
-	spec := definition.Steps[index]
-	step := stepDetail{StepStatus: statusOf(run, spec), DependsOn: spec.DependsOn, Children: map[string]children{}}
-	if spec.DependsOn == nil && index > 0 {
-		step.DependsOn = []v1alpha1.Name{definition.Steps[index-1].Name}
-	}
-	for _, template := range []*v1alpha1.SyncTemplate{definition.Sync, spec.Sync} {
-		if template != nil {
-			step.Prune, step.Force = ptr.Deref(template.Prune, step.Prune), ptr.Deref(template.Force, step.Force)
-			step.Partial = step.Partial || len(template.Resources) > 0
-		}
+	spec, sync := definition.Steps[index], definition.SyncOf(index)
+	step := stepDetail{
+		StepStatus: statusOf(run, spec), DependsOn: definition.After(index), Children: map[string]children{},
+		Prune: ptr.Deref(sync.Prune, false), Force: ptr.Deref(sync.Force, false), Partial: len(sync.Resources) > 0,
 	}
 	for _, app := range step.Applications {
 		names := children{Sync: sequence.ChildName(run, v1alpha1.RoleSync, app.Name)}

@@ -22,8 +22,6 @@ type row struct {
 	Version string `json:"version"`
 	// Stopping is true once the run is cancelled or deleted, whether or not the controller has noticed.
 	Stopping bool `json:"stopping,omitempty"`
-	// LastRepeatAt is when the last of the self-heals began that a record stands for.
-	LastRepeatAt *metav1.Time `json:"lastRepeatAt,omitempty"`
 	// Steps and Rollback are a sequence's.
 	Steps    []stepRow              `json:"steps,omitempty"`
 	Rollback v1alpha1.RollbackPhase `json:"rollback,omitempty"`
@@ -51,9 +49,7 @@ func recordOf(object runtime.Object) *record {
 	switch run := object.(type) {
 	case *v1alpha1.ApplicationSync:
 		run.ManagedFields, run.Annotations, run.Status.Conditions = nil, nil, nil
-		r := &record{row: rowOf(summary.OfSync(run), &run.ObjectMeta, &run.Spec.RunSpec), sync: run}
-		r.LastRepeatAt = run.Status.LastRepeatAt
-		return r
+		return &record{row: rowOf(summary.OfSync(run), &run.ObjectMeta, &run.Spec.RunSpec), sync: run}
 	case *v1alpha1.ApplicationSyncSequence:
 		run.ManagedFields, run.Annotations, run.Status.Conditions = nil, nil, nil
 		r := &record{row: rowOf(summary.OfSequence(run), &run.ObjectMeta, &run.Spec.RunSpec), sequence: run}

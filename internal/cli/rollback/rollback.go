@@ -63,7 +63,7 @@ func recordsOf(runs []*v1alpha1.ApplicationSync, to string) ([]record, error) {
 		}
 	}
 	slices.SortFunc(records, func(a, b record) int {
-		return cmp.Or(b.Time().Compare(a.Time()), b.FinishedAt.Compare(a.FinishedAt), queue.Compare(b.run, a.run))
+		return cmp.Or(b.LatestTime().Compare(a.LatestTime()), b.FinishedAt.Compare(a.FinishedAt), queue.Compare(b.run, a.run))
 	})
 	return records, nil
 }
