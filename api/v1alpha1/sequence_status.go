@@ -210,7 +210,7 @@ type ApplicationResult struct {
 	// +kubebuilder:validation:MaxItems=64
 	Pins []Count `json:"pins"`
 
-	// override is true if one of those is not the source's own target.
+	// override is true if one of those is not the source's own target, or is a retried pin that was not meant for it.
 	// +optional
 	Override bool `json:"override,omitempty"`
 

@@ -38,6 +38,8 @@ spec:
       expression: variables.update && object.spec.?approvals.orValue([]) != variables.given
     - name: approval
       expression: object.spec.approvals[size(object.spec.approvals) - 1]
+    - name: earlier
+      expression: variables.given.filter(a, a.step == variables.approval.step && a.approver.username == variables.approval.approver.username)
     - name: approvedStep
       expression: variables.steps.filter(s, s.name == variables.approval.step)
     - name: keepsAllButCancel
@@ -47,38 +49,45 @@ spec:
         ['labels', 'annotations', 'finalizers', 'ownerReferences'].all(f, dyn(object.metadata)[?f] == dyn(oldObject.metadata)[?f])
     - name: keepsAllButApprovals
       expression: variables.keepsAllButCancel && object.spec.?cancel.orValue(false) == oldObject.spec.?cancel.orValue(false)
+    - name: gate
+      expression: variables.steps.filter(s, s.name == oldObject.status.?currentStep.orValue('') && s.?reason.orValue('') == 'WaitingForApproval')
+    # An approver refuses a release by cancelling it while it waits for them.
     - name: rejects
       expression: >-
-        variables.keepsAllButCancel && oldObject.?status.?reason.orValue('') == 'WaitingForApproval' &&
-        variables.applications.check('approve').allowed()
+        variables.keepsAllButCancel && size(variables.gate) == 1 &&
+        variables.applications.name(variables.gate[0].applications[0].name).check('approve').allowed()
+    - name: verb
+      expression: "variables.rejects ? 'approve' : 'sync'"
     - name: apps
-      expression: variables.steps.map(s, s.?applications.orValue([]).map(a, a.name).join(' ')).join(' ').split(' ').filter(a, a != '')
+      expression: >-
+        (variables.rejects ? variables.gate : variables.steps).map(s, s.?applications.orValue([]).map(a, a.name).join(' '))
+        .join(' ').split(' ').filter(a, a != '')
     # One expression can afford two questions to the authorizer, and one policy 28.
-    - name: maySync0
-      expression: "[0, 1].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check('sync').allowed())"
-    - name: maySync1
-      expression: "[2, 3].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check('sync').allowed())"
-    - name: maySync2
-      expression: "[4, 5].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check('sync').allowed())"
-    - name: maySync3
-      expression: "[6, 7].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check('sync').allowed())"
-    - name: maySync4
-      expression: "[8, 9].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check('sync').allowed())"
-    - name: maySync5
-      expression: "[10, 11].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check('sync').allowed())"
-    - name: maySync6
-      expression: "[12, 13].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check('sync').allowed())"
-    - name: maySync7
-      expression: "[14, 15].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check('sync').allowed())"
-    - name: maySync8
-      expression: "[16, 17].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check('sync').allowed())"
-    - name: maySync9
-      expression: "[18, 19].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check('sync').allowed())"
-    - name: maySyncEach
+    - name: may0
+      expression: "[0, 1].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())"
+    - name: may1
+      expression: "[2, 3].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())"
+    - name: may2
+      expression: "[4, 5].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())"
+    - name: may3
+      expression: "[6, 7].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())"
+    - name: may4
+      expression: "[8, 9].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())"
+    - name: may5
+      expression: "[10, 11].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())"
+    - name: may6
+      expression: "[12, 13].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())"
+    - name: may7
+      expression: "[14, 15].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())"
+    - name: may8
+      expression: "[16, 17].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())"
+    - name: may9
+      expression: "[18, 19].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())"
+    - name: mayEach
       expression: >-
         size(variables.apps) > 0 && size(variables.apps) <= 20 &&
-        variables.maySync0 && variables.maySync1 && variables.maySync2 && variables.maySync3 && variables.maySync4 &&
-        variables.maySync5 && variables.maySync6 && variables.maySync7 && variables.maySync8 && variables.maySync9
+        variables.may0 && variables.may1 && variables.may2 && variables.may3 && variables.may4 &&
+        variables.may5 && variables.may6 && variables.may7 && variables.may8 && variables.may9
   validations:
     - expression: "!variables.anonymous || variables.administers"
       reason: Forbidden
@@ -101,9 +110,10 @@ spec:
     - expression: "!variables.create || size(object.spec.?approvals.orValue([])) == 0"
       reason: Forbidden
       message: a sequence can be approved only after it has pinned its revisions
+    # Somebody who has left out the group that gives them the right gets one more try. They still count once.
     - expression: >-
-        !variables.approves || (size(object.spec.approvals) == size(variables.given) + 1 &&
-          !variables.given.exists(a, a.step == variables.approval.step && a.approver.username == variables.approval.approver.username))
+        !variables.approves || (size(object.spec.approvals) == size(variables.given) + 1 && size(variables.earlier) <= 1 &&
+          variables.earlier.all(a, size(a.approver.?groups.orValue([])) < size(variables.approval.approver.?groups.orValue([]))))
       reason: Forbidden
       message: add one approval at a time, at the end of spec.approvals; each person approves a step once
     - expression: "!variables.approves || variables.approval.digest == oldObject.?status.?digest.orValue('')"
@@ -118,10 +128,12 @@ spec:
     - expression: >-
         variables.create || variables.controller || variables.keepsAllButApprovals ||
         oldObject.spec.?requestedBy.?username.orValue('') == request.userInfo.username ||
-        variables.administers || variables.applications.check('sync').allowed() || variables.rejects || variables.maySyncEach
+        variables.administers || variables.applications.check('sync').allowed() ||
+        (variables.rejects && variables.applications.check('approve').allowed()) || variables.mayEach
       reason: Forbidden
       messageExpression: >-
-        request.userInfo.username + ' may not change or delete somebody else\'s sequence without the verb sync on each of its Applications' +
+        request.userInfo.username + ' may not change or delete somebody else\'s sequence without the verb ' + variables.verb +
+        (variables.rejects ? ' on each Application of the step' : ' on each of its Applications') +
         (size(variables.apps) > 20 ? ' (for more than 20: on all of the namespace)' : '')
 ---
 apiVersion: admissionregistration.k8s.io/v1

@@ -84,13 +84,13 @@ spec:
     - expression: "!variables.create || variables.controller || !object.metadata.name.matches('--[0-9a-f]{10}$')"
       reason: Forbidden
       message: names that end in two dashes and ten hex digits belong to syncjob's controller
+    # Kubernetes deletes a run whose owner is gone, without waiting for its notifications.
     - expression: >-
-        variables.create || variables.controller ||
-        (object.spec.?ttlSecondsAfterFinished.orValue(-1) == oldObject.spec.?ttlSecondsAfterFinished.orValue(-1) &&
-          variables.owners == variables.oldOwners) ||
+        variables.controller || (variables.owners == variables.oldOwners &&
+          (variables.create || object.spec.?ttlSecondsAfterFinished.orValue(-1) == oldObject.spec.?ttlSecondsAfterFinished.orValue(-1))) ||
         authorizer.requestResource.check('delete').allowed()
       reason: Forbidden
-      message: changing spec.ttlSecondsAfterFinished or the owners takes the right to delete the run
+      message: changing spec.ttlSecondsAfterFinished, or setting an owner, takes the right to delete the run
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -121,6 +121,9 @@ func (p *pass) start(ctx context.Context, verdict queue.Verdict, limits []string
 	if !p.store(ctx, verdict.Run, run) {
 		return
 	}
+	// Whatever has borne the run's marker until now was somebody else's.
+	p.memory.forgetTrail(p.key, run.UID)
+	delete(p.trails, run.UID)
 	notes.unsent, notes.Notes = run.Status.Operation.RequestedAt.Time, syncrun.Notes{RequestedHere: true}
 	if !p.setFinalizer(ctx, run, true) {
 		return

@@ -73,6 +73,12 @@ func (m *memory) observe(app *argocd.Application) {
 	}
 }
 
+func (m *memory) forgetTrail(key types.NamespacedName, run types.UID) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.session(key).trails, run)
+}
+
 // recall returns an Application's session and a copy of its trails, and forgets the runs that are no longer open.
 func (m *memory) recall(key types.NamespacedName, open []*v1alpha1.ApplicationSync) (*session, map[types.UID]syncrun.Trail) {
 	isOpen := make(map[types.UID]bool, len(open))

@@ -151,10 +151,13 @@ func decide[T any](ctx context.Context, p *pass, decision func(queue.Facts, time
 	return result
 }
 
-// underway reports whether an unfinished run has, or may have, an operation. A marker outweighs any record.
+// underway reports whether an unfinished run has, or may have, an operation.
 func (p *pass) underway(run *v1alpha1.ApplicationSync) bool {
+	if !started(run) {
+		return p.Executor.Traits().Fenced && syncrun.LandedLate(run, p.app, p.trails[run.UID])
+	}
 	marked := p.app != nil && slices.Contains(p.app.Markers(), run.UID)
-	return marked || p.trails[run.UID].Seen() || (started(run) && !p.session.of(run).neverSent(run))
+	return marked || p.trails[run.UID].Seen() || !p.session.of(run).neverSent(run)
 }
 
 // account publishes what the pass has left: the claim on the limits, the queue's depth, and the need to poll.

@@ -33,8 +33,8 @@ type debt struct {
 	sent       []string
 
 	// These belong to the pass.
-	failing    *notify.Event
-	remembered string
+	undelivered []notify.Event
+	remembered  string
 }
 
 func (o *outbox) handler() handler.TypedEventHandler[client.Object, types.UID] {
@@ -80,10 +80,10 @@ func (o *outbox) sent(d *debt, key string) {
 	d.sent = append(d.sent, key)
 }
 
-func (o *outbox) failed(d *debt, event notify.Event) {
+func (o *outbox) backOff(d *debt) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	d.backingOff, d.failing = true, &event
+	d.backingOff = true
 }
 
 // close forgets a run once the cache shows that it owes nothing, or once it is gone and all is sent.

@@ -64,40 +64,57 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
 		Complete(r)
 }
 
-// Reconcile implements reconcile.TypedReconciler. A run's events go out in order.
+// Reconcile implements reconcile.TypedReconciler.
 func (r *Reconciler) Reconcile(ctx context.Context, uid types.UID) (reconcile.Result, error) {
 	run, d := r.outbox.take(uid)
 	if d == nil {
 		return reconcile.Result{}, nil
 	}
-	logger, name := log.FromContext(ctx).WithValues("namespace", run.GetNamespace(), "run", run.GetName()), r.Receiver.Name
-	if d.failing != nil && !time.Now().Before(r.Receiver.Deadline(*d.failing)) {
-		r.Metrics.Count(name, metrics.Expired)
-		logger.Error(nil, "Notification given up", "id", d.failing.ID())
+	ctx = log.IntoContext(ctx, log.FromContext(ctx).WithValues("namespace", run.GetNamespace(), "run", run.GetName()))
+	for _, event := range d.undelivered {
+		if !time.Now().Before(r.Receiver.Deadline(event)) {
+			r.Metrics.Count(r.Receiver.Name, metrics.Expired)
+			log.FromContext(ctx).Error(nil, "Notification given up", "id", event.ID())
+		}
 	}
-	d.failing = nil
+	retryAfter := r.deliver(ctx, run, d)
+	if err := r.remember(ctx, run, d); err != nil {
+		return reconcile.Result{}, err
+	}
+	if len(d.undelivered) > 0 {
+		r.outbox.backOff(d)
+		return reconcile.Result{Requeue: true, RequeueAfter: min(retryAfter, longestPause)}, nil
+	}
+	r.outbox.close(run)
+	return reconcile.Result{}, nil
+}
 
+// deliver sends a run's events in order, and returns the pause that the receiver has asked for. One that the receiver
+// turns down does not hold up the rest, or a run's end could expire behind its start.
+func (r *Reconciler) deliver(ctx context.Context, run client.Object, d *debt) (retryAfter time.Duration) {
+	d.undelivered = nil
+	listening := true
 	for _, event := range r.Receiver.Owed(run, time.Now()) {
 		if slices.Contains(d.sent, event.Key) {
 			continue
 		}
-		if err := r.Receiver.Send(ctx, event); err != nil {
-			r.outbox.failed(d, event)
-			r.Metrics.Count(name, metrics.Failed)
-			logger.Info("Notification not delivered; it will be tried again", "id", event.ID(), "cause", err.Error())
-			if refusal, ok := errors.AsType[*notify.RefusedError](err); ok && refusal.RetryAfter > 0 {
-				return reconcile.Result{RequeueAfter: min(refusal.RetryAfter, longestPause)}, nil
+		if listening {
+			err := r.Receiver.Send(ctx, event)
+			if err == nil {
+				r.Metrics.Count(r.Receiver.Name, metrics.Delivered)
+				r.outbox.sent(d, event.Key)
+				continue
 			}
-			return reconcile.Result{Requeue: true}, nil
+			r.Metrics.Count(r.Receiver.Name, metrics.Failed)
+			log.FromContext(ctx).Info("Notification not delivered; it will be tried again", "id", event.ID(), "cause", err.Error())
+			refusal, answered := errors.AsType[*notify.RefusedError](err)
+			if listening = answered && !refusal.Busy(); answered {
+				retryAfter = refusal.RetryAfter
+			}
 		}
-		r.Metrics.Count(name, metrics.Delivered)
-		r.outbox.sent(d, event.Key)
+		d.undelivered = append(d.undelivered, event)
 	}
-	if err := r.remember(ctx, run, d); err != nil {
-		return reconcile.Result{}, err
-	}
-	r.outbox.close(run)
-	return reconcile.Result{}, nil
+	return retryAfter
 }
 
 // remember lists the delivered events on the run, for the next controller and for garbage collection. A start alone

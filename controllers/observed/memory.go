@@ -25,9 +25,10 @@ type memory struct {
 
 // diary is about one Application.
 type diary struct {
-	// shown and queue are under memory.mu. shown has the syncs that the Application showed last.
-	shown map[string]bool
-	queue []observed.Sighting
+	// These three are under memory.mu. shown has the syncs that the Application showed last.
+	witness observed.Witness
+	shown   map[string]bool
+	queue   []observed.Sighting
 
 	// The rest belongs to the pass that is running. The maps go by the record's name.
 	horizon   time.Time
@@ -39,7 +40,7 @@ type diary struct {
 // diary must be called with mu held.
 func (m *memory) diary(app types.NamespacedName) *diary {
 	if m.diaries == nil {
-		m.diaries, m.accounts = map[types.NamespacedName]*diary{}, map[string]bool{}
+		m.diaries = map[types.NamespacedName]*diary{}
 	}
 	if m.diaries[app] == nil {
 		m.diaries[app] = &diary{statuses: map[string]v1alpha1.ApplicationSyncStatus{}, heals: map[string][]time.Time{}}
@@ -50,11 +51,10 @@ func (m *memory) diary(app types.NamespacedName) *diary {
 // observe queues the syncs that an Application has not shown before. It counts those that it queued, and those that
 // there was no room for.
 func (m *memory) observe(app *argocd.Application) (queued, dropped int) {
-	sightings := observed.Sightings(app)
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	d, shown := m.diary(app.NamespacedName), make(map[string]bool, len(sightings))
-	for _, sighting := range sightings {
+	d, shown := m.diary(app.NamespacedName), map[string]bool{}
+	for _, sighting := range d.witness.Sightings(app) {
 		switch shown[sighting.ID] = true; {
 		case d.shown[sighting.ID]:
 		case len(d.queue) == maxPending:
@@ -68,7 +68,7 @@ func (m *memory) observe(app *argocd.Application) (queued, dropped int) {
 	return queued, dropped
 }
 
-// recall returns an Application's diary, and learns from its runs.
+// recall returns an Application's diary, which starts from its runs.
 func (m *memory) recall(app types.NamespacedName, runs []*v1alpha1.ApplicationSync) *diary {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -76,12 +76,21 @@ func (m *memory) recall(app types.NamespacedName, runs []*v1alpha1.ApplicationSy
 	if d.horizon.IsZero() {
 		d.horizon = observed.Horizon(runs, time.Now())
 	}
+	return d
+}
+
+// learn notes the accounts that runs have synced with.
+func (m *memory) learn(runs []*v1alpha1.ApplicationSync) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.accounts == nil {
+		m.accounts = map[string]bool{}
+	}
 	for _, run := range runs {
 		if operation := run.Status.Operation; operation != nil && operation.Initiator != "" && !argocd.IsRunInitiator(operation.Initiator) {
 			m.accounts[operation.Initiator] = true
 		}
 	}
-	return d
 }
 
 func (m *memory) originOf(sighting observed.Sighting, runs []*v1alpha1.ApplicationSync) observed.Origin {

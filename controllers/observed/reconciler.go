@@ -51,6 +51,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return reconcile.Result{}, err
 	}
+	r.memory.learn(runs)
 	diary := r.memory.recall(request.NamespacedName, runs)
 	runs, wake, err := r.recordNew(ctx, diary, runs)
 	errs := []error{err}

@@ -36,9 +36,16 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 }
 
 func (r *Reconciler) watchApplications(ctx context.Context, work workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-	if r.Executor != nil {
-		go r.Executor.Watch(ctx, observer{r, ctx, work})
+	if r.Executor == nil {
+		return nil
 	}
+	// The first Application to be looked at may have no run left to learn from.
+	runs, err := runindex.List(ctx, r.Client)
+	if err != nil {
+		return err
+	}
+	r.memory.learn(runs)
+	go r.Executor.Watch(ctx, observer{r, ctx, work})
 	return nil
 }
 

@@ -79,6 +79,10 @@ func (s *session) approve(ctx context.Context, o *approveOptions, name string) e
 	} else if err != nil {
 		return err
 	}
+	// The version that was shown may have an earlier approval of theirs, already judged.
+	if run, err = s.client.Get(ctx, run.Kind(), run.Object().GetNamespace(), run.Name()); err != nil {
+		return err
+	}
 	return s.reportApproval(ctx, run, index, me.Username)
 }
 

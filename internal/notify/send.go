@@ -35,6 +35,11 @@ type RefusedError struct {
 
 func (e *RefusedError) Error() string { return fmt.Sprintf("the receiver answered %d", e.Status) }
 
+// Busy reports whether the answer is about the receiver, and not about the event.
+func (e *RefusedError) Busy() bool {
+	return e.Status == http.StatusTooManyRequests || e.Status > http.StatusNotImplemented
+}
+
 // cloudEvent is CloudEvents 1.0 in its structured JSON form.
 type cloudEvent struct {
 	SpecVersion     string    `json:"specversion"`

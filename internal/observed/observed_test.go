@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
@@ -29,13 +30,35 @@ func history(initiator string) string {
 
 func TestASyncHasOneName(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(Sightings(fixture.App(history("a"), state("Running", "")))).To(BeEmpty(), "the state is about to say more")
-	live, late := Sightings(fixture.App(history("a"), state("Succeeded", ""))), Sightings(fixture.App(history("a")))
+	g.Expect(sightings(fixture.App(history("a"), state("Running", "")))).To(BeEmpty(), "the state is about to say more")
+	live, late := sightings(fixture.App(history("a"), state("Succeeded", ""))), sightings(fixture.App(history("a")))
 	g.Expect(live).To(ConsistOf(HaveField("FromHistory", false)))
 	g.Expect(late).To(ConsistOf(And(HaveField("FromHistory", true), HaveField("Name()", live[0].Name()))))
-	for _, next := range []string{state("Failed", ""), state("Succeeded", "sync: {dryRun: true}"), state("Succeeded", "sync: {resources: [{kind: A, name: a}]}")} {
-		g.Expect(Sightings(fixture.App(history("a"), next))).To(HaveExactElements(HaveField("ID", live[0].ID), Not(HaveField("ID", live[0].ID))), "in the same second")
+	for phase, operation := range map[string]string{"Failed": "", "Succeeded": "sync: {dryRun: true}"} {
+		g.Expect(witnessed(operation, history("a"), state(phase, operation))).
+			To(HaveExactElements(HaveField("ID", live[0].ID), Not(HaveField("ID", live[0].ID))), "another in the same second")
 	}
+}
+
+// witnessed returns the sightings after the request was seen running.
+func witnessed(request string, patches ...string) []Sighting {
+	var w Witness
+	w.Sightings(fixture.App("operation: {"+request+"}", state("Running", request)))
+	return w.Sightings(fixture.App(patches...))
+}
+
+func sightings(app *argocd.Application) []Sighting { return new(Witness).Sightings(app) }
+
+func TestWhatAStateHasInheritedIsNotBelieved(t *testing.T) {
+	g := NewWithT(t)
+	for _, inherited := range []string{"sync: {dryRun: true}", "initiatedBy: {automated: true}, sync: {resources: [{kind: A, name: a}]}"} {
+		seen := sightings(fixture.App(history("oncall"), state("Succeeded", inherited)))
+		g.Expect(seen).To(HaveLen(1))
+		g.Expect(Record(seen[0]).Spec).To(And(HaveField("Observed.Initiator", "oncall"), HaveField("Observed.Reason", api.ReasonSynced), HaveField("Resources", BeEmpty())))
+	}
+	failed := witnessed("", state("Failed", marker+", initiatedBy: {username: "+runName+"}"))[0]
+	g.Expect(OriginOf(failed, nil, nil)).To(Equal(Elsewhere))
+	g.Expect(Record(failed).Spec.Observed.Initiator).To(Equal("unknown"))
 }
 
 func TestOriginOf(t *testing.T) {
@@ -66,14 +89,14 @@ func TestOriginOf(t *testing.T) {
 				StartedAt: lifecycle.Stamp(at), ResultSeenAt: api.NewInstant(at), Initiator: strings.Trim(runName, "'"), Before: api.ApplicationBaseline{UID: "app"},
 			}
 		}
-		NewWithT(t).Expect(OriginOf(Sightings(fixture.App(c.app...))[0], runs, map[string]bool{"account": true})).To(Equal(c.want), name)
+		NewWithT(t).Expect(OriginOf(sightings(fixture.App(c.app...))[0], runs, map[string]bool{"account": true})).To(Equal(c.want), name)
 	}
 }
 
 func TestARecordClaimsNoRevisionThatWasNotApplied(t *testing.T) {
 	g := NewWithT(t)
 	for _, patch := range []string{state("Error", ""), state("Succeeded", "sync: {manifests: [a]}")} {
-		g.Expect(Record(Sightings(fixture.App(patch))[0]).Status.Revision).To(BeEmpty())
+		g.Expect(Record(sightings(fixture.App(patch))[0]).Status.Revision).To(BeEmpty())
 	}
 }
 

@@ -28,28 +28,32 @@ const (
 // the controller's own syncs. The marker alone proves nothing: a sync can inherit it, and `argocd app sync --info` sets it.
 func OriginOf(s Sighting, runs []*v1alpha1.ApplicationSync, accounts map[string]bool) Origin {
 	operation := s.State.Operation
-	i := slices.IndexFunc(runs, func(run *v1alpha1.ApplicationSync) bool { return run.UID == operation.Run })
+	i := slices.IndexFunc(runs, func(run *v1alpha1.ApplicationSync) bool { return !s.FromHistory && s.App.State.MarkedFor(run.UID) })
 	switch {
 	case i >= 0 && syncrun.Owns(runs[i], s.App):
 		return Ours
-	case i >= 0 && !runs[i].Status.Phase.Finished() && (runs[i].Status.Operation == nil || runs[i].Status.Operation.ResultSeenAt == nil):
+	case i >= 0 && mayYetOwn(runs[i], operation, accounts):
 		return Undecided
 	case i >= 0, operation.Automated, !s.FromHistory && operation.Run == "":
 		return Elsewhere
 	}
 	// The run is gone, or the history has no marker to find it by.
-	if initiator := s.initiator(); argocd.IsRunInitiator(initiator) || accounts[initiator] {
+	if argocd.IsRunInitiator(operation.Initiator) || accounts[operation.Initiator] {
 		return Ours
 	}
 	return Elsewhere
 }
 
-// initiator prefers the history's word. That is written from Argo CD's memory, while the state can inherit a name.
-func (s Sighting) initiator() string {
-	if last := s.App.LastDeployment(); !s.FromHistory && last != nil && left(s.State, last) {
-		return last.Initiator
+// mayYetOwn is false for a run that only waits, or its marker on another's sync would hold up all records meanwhile.
+func mayYetOwn(run *v1alpha1.ApplicationSync, operation argocd.Operation, accounts map[string]bool) bool {
+	switch record := run.Status.Operation; {
+	case run.Status.Phase.Finished():
+		return false
+	case record != nil:
+		return record.ResultSeenAt == nil
+	default: // The cache may be behind.
+		return run.Status.Queue == nil || argocd.IsRunInitiator(operation.Initiator) || accounts[operation.Initiator]
 	}
-	return s.State.Operation.Initiator
 }
 
 // Horizon returns the time before which an Application's syncs are not recorded, by its runs when it is first looked at.

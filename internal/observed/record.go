@@ -19,7 +19,7 @@ const maxResources = 500
 // controller can be killed between the two writes.
 func Record(s Sighting) *v1alpha1.ApplicationSync {
 	state, operation := s.State, s.State.Operation
-	initiator := cmp.Or(s.initiator(), "unknown")
+	initiator := cmp.Or(operation.Initiator, "unknown")
 	if operation.Automated {
 		initiator = "auto-sync"
 	} else if argocd.IsRunInitiator(initiator) {

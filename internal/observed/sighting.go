@@ -17,7 +17,8 @@ const foldWithin = time.Hour
 
 // Sighting is a finished sync that an Application shows.
 type Sighting struct {
-	App   *argocd.Application
+	App *argocd.Application
+	// State is without what it has inherited from the operation before it, as far as that can be told.
 	State *argocd.OperationState
 	// ID is the same whether the sync is seen in the Application's state or, later, in its history.
 	ID string
@@ -27,34 +28,69 @@ type Sighting struct {
 	Previous *argocd.Deployment
 }
 
-// Sightings returns the finished syncs that an Application shows, oldest first.
-func Sightings(app *argocd.Application) (all []Sighting) {
-	state := app.State
+// Witness follows the versions of one Application. An operation that is patched in without clearing the last one's state
+// inherits its fields there, such as dryRun, the user and the marker. Only the request itself and the history do not.
+type Witness struct {
+	request   *argocd.Operation
+	startedAt time.Time
+	ended     bool
+}
+
+// Sightings takes the next version, and returns the finished syncs that it shows, oldest first.
+func (w *Witness) Sightings(app *argocd.Application) (all []Sighting) {
+	state, request := app.State, w.follow(app)
 	var previous *argocd.Deployment
 	for i := range app.History {
 		entry := &app.History[i]
 		sighting := Sighting{App: app, ID: digest(app.UID, entry.ID, entry.StartedAt.Unix()), Previous: previous}
 		previous = entry
 		switch {
-		case entry != app.LastDeployment() || !left(state, entry):
+		case entry != app.LastDeployment() || !left(state, request, entry):
 			sighting.State, sighting.FromHistory = stateOf(entry), true
 		case !state.Phase.Completed():
 			continue // Argo CD writes the history first, and the state says more.
 		default:
-			sighting.State, state = state, nil
+			sighting.State, state = corrected(state, request), nil
+			operation := &sighting.State.Operation
+			operation.Initiator, operation.Automated, operation.DryRun, operation.Resources = entry.Initiator, entry.Automated, false, nil
 		}
 		all = append(all, sighting)
 	}
 	if state != nil && state.Phase.Completed() {
 		id := digest(app.UID, state.Digest(), state.Operation.Digest, state.Content.Revisions)
-		all = append(all, Sighting{App: app, State: state, ID: id, Previous: previous})
+		all = append(all, Sighting{App: app, State: corrected(state, request), ID: id, Previous: previous})
 	}
 	return slices.DeleteFunc(all, func(s Sighting) bool { return s.State.StartedAt.IsZero() })
 }
 
+// follow returns the request that the Application's state belongs to, if that was seen. Argo CD ignores later edits of it.
+func (w *Witness) follow(app *argocd.Application) *argocd.Operation {
+	state := app.State
+	switch {
+	case state == nil:
+		*w = Witness{}
+	case !state.StartedAt.Equal(w.startedAt) || (w.ended && !state.Phase.Completed()):
+		if *w = (Witness{startedAt: state.StartedAt, ended: true}); !state.Phase.Completed() {
+			w.request, w.ended = app.Requested, false
+		}
+	default:
+		w.ended = state.Phase.Completed()
+	}
+	return w.request
+}
+
+// corrected takes from the request who asked. An inherited dryRun or filter stays, since Argo CD may have obeyed it.
+func corrected(state *argocd.OperationState, request *argocd.Operation) *argocd.OperationState {
+	own := *state
+	if request != nil {
+		own.Operation.Run, own.Operation.Initiator, own.Operation.Automated = request.Run, request.Initiator, request.Automated
+	}
+	return &own
+}
+
 // left reports whether the operation of a state has, or may have, left an entry in the history.
-func left(state *argocd.OperationState, entry *argocd.Deployment) bool {
-	return state != nil && state.StartedAt.Equal(entry.StartedAt) && !state.Operation.DryRun && len(state.Operation.Resources) == 0 &&
+func left(state *argocd.OperationState, request *argocd.Operation, entry *argocd.Deployment) bool {
+	return state != nil && state.StartedAt.Equal(entry.StartedAt) && (request == nil || (!request.DryRun && len(request.Resources) == 0)) &&
 		(!state.Phase.Completed() || (state.Phase == argocd.OperationSucceeded && slices.Equal(state.Content.Revisions, entry.Revisions)))
 }
 

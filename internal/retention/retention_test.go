@@ -1,6 +1,7 @@
 package retention
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -48,4 +49,28 @@ func TestCollect(t *testing.T) {
 			g.Expect(max(next.Sub(now), 0)).To(Equal(c.next))
 		})
 	}
+}
+
+func TestTheLimitsSpareWhatArgoCDWouldCreateAgain(t *testing.T) {
+	var runs []*api.ApplicationSync
+	for i := range 3 {
+		runs = append(runs, fixture.Run(i, ""))
+		lifecycle.Enter(&runs[i].Status.RunStatus, lifecycle.State{Phase: api.PhaseFailed}, 0, fixture.Epoch)
+	}
+	runs[0].Labels = map[string]string{"app.kubernetes.io/instance": "root"}
+	runs[1].Annotations = map[string]string{"argocd.argoproj.io/tracking-id": "root"}
+	runs[2].Annotations = map[string]string{"argocd.argoproj.io/tracking-id": "root", "argocd.argoproj.io/hook": "PreSync"}
+	expired, _ := Policy{}.Collect(runs, fixture.Epoch.Add(time.Hour))
+	NewWithT(t).Expect(expired).To(ConsistOf(runs[2]))
+}
+
+func TestRefusedSequencesPushNoOtherOut(t *testing.T) {
+	sequences := []*api.ApplicationSyncSequence{{}, {}, {}}
+	sequences[0].Status.Steps = []api.StepStatus{{Name: "prod"}}
+	for i, s := range sequences {
+		s.Name = fmt.Sprint("s", i)
+		lifecycle.Enter(&s.Status.RunStatus, lifecycle.State{Phase: api.PhaseFailed}, 0, fixture.Epoch.Add(time.Duration(i)*time.Minute))
+	}
+	expired, _ := Policy{Unsuccessful: 1}.CollectSequences(sequences, nil, fixture.Epoch.Add(time.Hour))
+	NewWithT(t).Expect(expired).To(ConsistOf(sequences[1]))
 }

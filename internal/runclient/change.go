@@ -69,7 +69,9 @@ func (c *Client) Approve(ctx context.Context, run Ref, step v1alpha1.Name, diges
 			return fmt.Errorf("sequence %s has not pinned its revisions yet, so there is nothing to approve", run.Name)
 		case status.Digest != digest:
 			return fmt.Errorf("sequence %s has the digest %s, not the one that you saw; look at it again", run.Name, status.Digest)
-		case slices.ContainsFunc(sequence.Spec.Approvals, func(a v1alpha1.Approval) bool { return a.Step == step && a.Approver.Username == approver.Username }):
+		case slices.ContainsFunc(sequence.Spec.Approvals, func(a v1alpha1.Approval) bool {
+			return a.Step == step && a.Approver.Username == approver.Username && len(a.Approver.Groups) >= len(approver.Groups)
+		}):
 			return ErrAlreadyApproved
 		}
 		approvals := append(sequence.Spec.Approvals, v1alpha1.Approval{Step: step, Approver: *approver, Digest: digest}) //nolint:gocritic // The sequence is not used again.

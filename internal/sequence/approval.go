@@ -74,7 +74,7 @@ func (s stepper) flawOf(approval *v1alpha1.Approval) string {
 	for _, entry := range s.step.Applications {
 		if !s.Rights.May(&approval.Approver, v1alpha1.VerbApprove, access.Applications, entry.Name) {
 			s.reached(s.now.Add(askAgainAfter))
-			return fmt.Sprintf("they lack the verb approve on Application %q", entry.Name)
+			return fmt.Sprintf("with the groups that it lists, they lack the verb approve on Application %q", entry.Name)
 		}
 	}
 	return ""

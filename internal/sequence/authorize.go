@@ -108,12 +108,17 @@ func (a *advance) mayReplace(newer, older *Sequence) bool {
 	})
 }
 
-// maySupersede reports whether a newer sequence's requester could do what is left of this one. If not, the newer one
-// waits: the right to dev must not end a release on its way to prod.
-func (a *advance) maySupersede(newer *Sequence) bool {
+// maySupersede reports whether a newer sequence may end this one, over an Application that both need. If not, the newer
+// one waits: the right to dev must not end a release on its way to prod.
+func (a *advance) maySupersede(newer *Sequence, contested int, app *v1alpha1.ApplicationResult) bool {
+	// Whoever needs an approval for an Application has no hold on it without one.
+	if step := &a.status.Steps[contested]; step.PromoteOnly && step.Phase == v1alpha1.StepPending &&
+		!a.Rights.MaySync(a.requester(), app.Name, app.Override) {
+		return true
+	}
 	user := newer.Spec.RequestedBy
 	return a.outranks(newer, a.sequence, func(step int, entry *v1alpha1.ApplicationResult) bool {
-		return !stillNeeds(a.Definition, a.status, step, entry) || a.Rights.MaySync(user, entry.Name, false) ||
+		return a.status.Steps[step].Phase.Finished() || a.Rights.MaySync(user, entry.Name, false) ||
 			a.Rights.May(user, v1alpha1.VerbPromote, access.Applications, entry.Name)
 	})
 }

@@ -104,7 +104,7 @@ func (a *advance) overtaken() *lifecycle.State {
 		if !stillNeeds(a.Definition, a.status, step, entry) {
 			continue
 		}
-		if i := slices.IndexFunc(a.claimed[entry.Name], a.maySupersede); i >= 0 {
+		if i := slices.IndexFunc(a.claimed[entry.Name], func(newer *Sequence) bool { return a.maySupersede(newer, step, entry) }); i >= 0 {
 			return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
 				"The newer sequence %q has come to Application %q of step %q, so this one goes no further.",
 				a.claimed[entry.Name][i].Name, entry.Name, a.Steps[step].Name))

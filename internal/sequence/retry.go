@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 )
 
@@ -25,10 +26,29 @@ func (a *advance) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 				a.Original.Name, pin.Name, pin.RepoURL)
 		}
 	}
+	markBorrowedPins(planned, old, oldDefinition.DryRun() && !a.DryRun(), resolved)
 	if !oldDefinition.DryRun() && !a.DryRun() && old.Digest != "" && len(oldDefinition.Steps) == len(old.Steps) {
 		a.skipSuccesses(planned, old, oldDefinition)
 	}
 	return nil
+}
+
+// markBorrowedPins makes it an override to take an old pin to an Application that the original was not to take it to.
+// Otherwise any commit that a branch ever had, in anybody's sequence, would pass for an Application's own target.
+func markBorrowedPins(planned, old *v1alpha1.ApplicationSyncSequenceStatus, dryRun bool, resolved map[pinKey]string) {
+	meant := map[string][]string{}
+	for _, entry := range entries(old) {
+		if !dryRun && !entry.Override {
+			meant[entry.Name] = revisionsOf(old, entry)
+		}
+	}
+	for _, entry := range entries(planned) {
+		carried := slices.ContainsFunc(entry.Pins, func(n v1alpha1.Count) bool {
+			pin := planned.Pins[n]
+			return resolved[keyOf(pin)] != "" && !argocd.IsCommit(pin.Name)
+		})
+		entry.Override = entry.Override || (carried && !slices.Equal(meant[entry.Name], revisionsOf(planned, entry)))
+	}
 }
 
 // skipSuccesses marks the syncs that still stand, and the steps that have nothing else left.

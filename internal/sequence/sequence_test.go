@@ -29,6 +29,8 @@ type world struct {
 	children  map[string]*api.ApplicationSync
 	sequences []*Sequence
 	created   []string
+	// grants turns authorization on. Each is a user, a verb and an Application.
+	grants []string
 }
 
 func newWorld(t *testing.T, apps ...string) *world {
@@ -70,7 +72,7 @@ func (w *world) settle(s *Sequence) *Sequence {
 				facts.Original = other
 			}
 		}
-		actions := Advance(s, facts, w.now)
+		actions := w.advance(s, facts)
 		for _, child := range actions.Create {
 			child.Status.Phase, child.Status.Operation = api.PhaseRunning, &api.OperationRecord{}
 			w.children[child.Name], w.created = child, append(w.created, s.Name+":"+child.Spec.Application)

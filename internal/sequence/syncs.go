@@ -172,7 +172,8 @@ func (s stepper) describe(active []*v1alpha1.ApplicationResult) bool {
 	case child != nil && first.Reason != "":
 		return s.wait(first.Reason, "Application %q is queued. %s", first.Name, child.Status.Message)
 	case child == nil && s.reserved[first.Name] != "":
-		return s.wait(v1alpha1.ReasonWaitingForTurn, "Waiting for the earlier sequence %q to be done with Application %q.", s.reserved[first.Name], first.Name)
+		return s.wait(v1alpha1.ReasonWaitingForTurn, "Waiting for the earlier sequence %q to be done with Application %q. "+
+			"It gives way only to somebody who may sync all that it has left to do.", s.reserved[first.Name], first.Name)
 	case child == nil && s.ReadErr != nil:
 		return s.unreachable(v1alpha1.ReasonArgoCDUnavailable)
 	}

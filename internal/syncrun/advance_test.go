@@ -214,3 +214,17 @@ func TestStopping(t *testing.T) {
 	w.after(0).is(api.PhaseRunning, api.ReasonArgoCDUnavailable).after(10*time.Second).after(time.Minute).
 		is(api.PhaseTimedOut, api.ReasonTerminationUnconfirmed)
 }
+
+func TestOnlyTheRunsOwnRequestCanHaveLandedLate(t *testing.T) {
+	g, run := NewWithT(t), fixture.Run(1, "")
+	by := func(user string) *argocd.Application {
+		return fixture.App("operation: {info: [{name: syncjob.argoproj.io/uid, value: run1}], initiatedBy: {username: '" + user + "'}}")
+	}
+	own := by(argocd.RunInitiator(run.Name, run.UID))
+	g.Expect(LandedLate(run, own, Trail{})).To(BeFalse(), "it never asked")
+	Begin(run, fixture.App(), argocd.Request{}, argocd.Traits{Fenced: true}, fixture.Epoch)
+	Withdraw(&run.Status)
+	g.Expect(LandedLate(run, own, Trail{})).To(BeTrue())
+	g.Expect(LandedLate(run, nil, Trail{Request: own.Requested})).To(BeTrue())
+	g.Expect(LandedLate(run, by("somebody"), Trail{})).To(BeFalse())
+}

@@ -1,6 +1,7 @@
 package syncrun
 
 import (
+	"slices"
 	"time"
 
 	"k8s.io/utils/ptr"
@@ -21,7 +22,7 @@ const (
 // never started again unless it is certain that the request had no effect.
 func Begin(run *v1alpha1.ApplicationSync, app *argocd.Application, request argocd.Request, traits argocd.Traits, now time.Time) {
 	status := &run.Status
-	Adopt(run, app, now)
+	recordIntent(run, app, now)
 	status.Operation.Before.ResourceVersion = app.ResourceVersion
 	status.Operation.Before.OperationDigest = app.State.Digest()
 	if app.Compared.Synced {
@@ -38,9 +39,33 @@ func Begin(run *v1alpha1.ApplicationSync, app *argocd.Application, request argoc
 	}
 }
 
-// Adopt records an operation that carries the run's marker although the run has no record of requesting it, as when a
-// request lands after it was given up. What the Application was like before is then unknown.
+// LandedLate reports whether a fenced request has taken effect after the run had given it up. The marker does not show
+// that, since `argocd app sync --info` can put it on any sync.
+func LandedLate(run *v1alpha1.ApplicationSync, app *argocd.Application, trail Trail) bool {
+	if !slices.ContainsFunc(run.Status.History, func(entry v1alpha1.HistoryEntry) bool { return entry.Reason == v1alpha1.ReasonStarting }) {
+		return false
+	}
+	operations := []*argocd.Operation{trail.Request}
+	for _, seen := range []*argocd.Application{app, trail.Final} {
+		if seen != nil {
+			operations = append(operations, seen.Requested)
+		}
+		if seen != nil && seen.State != nil {
+			operations = append(operations, &seen.State.Operation)
+		}
+	}
+	return slices.ContainsFunc(operations, func(operation *argocd.Operation) bool {
+		return operation.MarkedFor(run.UID) && operation.Initiator == argocd.RunInitiator(run.Name, run.UID)
+	})
+}
+
+// Adopt records a request that has landed late. What the Application was like before is then unknown.
 func Adopt(run *v1alpha1.ApplicationSync, app *argocd.Application, now time.Time) {
+	recordIntent(run, app, now)
+	run.Status.Operation.Initiator = argocd.RunInitiator(run.Name, run.UID)
+}
+
+func recordIntent(run *v1alpha1.ApplicationSync, app *argocd.Application, now time.Time) {
 	run.Status.Operation = &v1alpha1.OperationRecord{
 		RequestedAt: *v1alpha1.NewInstant(now),
 		Before: v1alpha1.ApplicationBaseline{
@@ -99,7 +124,7 @@ func AwaitsArgoCD(run *v1alpha1.ApplicationSync, app *argocd.Application) bool {
 func ownsState(run *v1alpha1.ApplicationSync, app *argocd.Application) bool {
 	record, state := run.Status.Operation, app.State
 	switch {
-	case string(app.UID) != record.Before.UID, state == nil, !isRuns(run, &state.Operation):
+	case string(app.UID) != record.Before.UID, state == nil, !isRuns(run, &state.Operation), state.Digest() == record.Before.OperationDigest:
 		return false
 	case record.StartedAt != nil:
 		return record.StartedAt.Time.Equal(state.StartedAt)

@@ -78,3 +78,20 @@ func TestSelfHealsShareARecord(t *testing.T) {
 	}).Should(BeNumerically(">=", heals))
 	e.Expect(slices.Compact(slices.Clone(hours))).To(Equal(hours), "an hour has one record")
 }
+
+func TestAWaitingRunDoesNotTakeASyncThatBearsItsMarker(t *testing.T) {
+	conformance(t, func(e *env) {
+		wanted := e.newApp("app", simple("app", "1"))
+		other := e.commit("app", simple("app", "2"))
+		run := e.Sync("app", "suspend: true, revision: %s", wanted)
+		run.Await(api.PhasePending, api.ReasonSuspended)
+		e.syncElsewhere("app", map[string]any{"revision": other, "infos": argocd.Request{RunUID: run.UID, RunName: run.Name}.Info()})
+		e.ExpectRecords("admin Synced")
+		run.Await(api.PhasePending, api.ReasonSuspended)
+
+		run.Set("suspend: false")
+		e.Expect(run.Succeeds().Revision).To(Equal(wanted))
+		e.Expect(e.value("app")).To(Equal("1"))
+		e.ExpectRecords("admin Synced")
+	}, "--record-observed")
+}

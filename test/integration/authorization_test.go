@@ -159,7 +159,8 @@ var _ = Describe("Somebody who may sync only dev", func() {
 			for _, patch := range []string{"spec: {ttlSecondsAfterFinished: 0}", owner} {
 				Expect(developer.Patch(object, patch)).To(refused("takes the right to delete"))
 			}
-			e.Grant(e.developer, "delete", resource)
+			Expect(e.createRaw(e.developer, api.SyncKind, "%s, spec: {application: dev}", owner)).To(refused("takes the right to delete"))
+			e.Grant(e.developer, "delete", resource, object.GetName())
 			Expect(developer.Patch(object, "spec: {ttlSecondsAfterFinished: 0, cancel: true}")).To(Succeed())
 		}
 		Eventually(run.Exists).Should(BeFalse())
@@ -290,9 +291,11 @@ var _ = Describe("An approval", func() {
 
 		Expect(approve(e.As(first), own)).To(Succeed())
 		again := strings.Replace(own, "approver: {", "approver: {groups: ['system:authenticated'], ", 1)
-		for _, entries := range [][]string{{own, own}, {own, again}, {again, own}} {
+		for _, entries := range [][]string{{own, own}, {again, own}} {
 			Expect(approve(e.As(first), entries...)).To(refused("each person approves a step once"))
 		}
+		Expect(s.TryApprove("prod", first)).To(Succeed(), "once more, with the groups that were left out")
+		Expect(approve(e.As(first), own, again, strings.Replace(again, "['", "['system:authenticated', '", 1))).To(refused("each person approves a step once"))
 		Expect(s.TryApprove("prod", first)).To(MatchError(runclient.ErrAlreadyApproved))
 		for _, entries := range [][]string{{}, {entry(other.Name, digest)}} {
 			Expect(approve(e.As(other), entries...)).To(MatchError(ContainSubstring("can only be added to")))
@@ -319,5 +322,16 @@ var _ = Describe("An approval", func() {
 		waiting.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
 		Expect(e.As(approver).Patch(waiting.Object(), "spec: {cancel: true}")).To(Succeed())
 		waiting.Await(api.PhaseCancelled, api.ReasonCancelled)
+
+		By("also by somebody with the verb on just the step's Applications")
+		running.Set("suspend: true")
+		running.Await(api.PhaseRunning, api.ReasonSuspended)
+		manager := e.User("manager", "syncjob-user")
+		waiting = e.As(e.releaser).Promote("steps: [{name: prod, applications: [app, dev], approval: {}}]")
+		waiting.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
+		e.Grant(manager, "approve", applications, "app")
+		Expect(e.As(manager).Patch(waiting.Object(), "spec: {cancel: true}")).To(refused("approve on each Application of the step"))
+		e.Grant(manager, "approve", applications, "dev")
+		Expect(e.As(manager).Patch(waiting.Object(), "spec: {cancel: true}")).To(Succeed())
 	})
 })

@@ -55,6 +55,9 @@ func (w *webhook) ServeHTTP(response http.ResponseWriter, request *http.Request)
 	defer GinkgoRecover()
 	body, _ := io.ReadAll(request.Body)
 	status := int(w.status.Load())
+	if strings.HasPrefix(request.URL.Path, "/only-ends") && !strings.HasSuffix(request.Header.Get("Webhook-Id"), "-finished") {
+		status = http.StatusBadRequest
+	}
 	w.see(request, body, status)
 	if status == hang {
 		<-request.Context().Done()
@@ -192,12 +195,12 @@ var _ = Describe("Notifications", func() {
 	It("hold a sequence for its children's, and are given up at the limit", func() {
 		gone := newWebhook(http.StatusOK)
 		gone.Close()
-		start("receivers:" + receiver("gone", gone, "retryFor: 5, events: [finished], selector: "+api.SequenceLabel))
+		start("receivers:" + receiver("gone", gone, "retryFor: 5, selector: "+api.SequenceLabel))
 		s := e.Promote("ttlSecondsAfterFinished: 0, %s, %s", pinned, toProd)
 		e.complete(s.Child("app"), argocd.OperationSucceeded)
 		Consistently(s.Exists, "2s").Should(BeTrue())
 		Eventually(s.Exists).Should(BeFalse())
-		Eventually(metrics).Should(ContainSubstring(`syncjob_notifications_total{receiver="gone",result="expired"} 1`))
+		Eventually(metrics).Should(ContainSubstring(`syncjob_notifications_total{receiver="gone",result="expired"} 2`))
 		Expect(e.Controller.Log()).To(And(ContainSubstring("Notification given up"), Not(ContainSubstring("token-in-url"))))
 	})
 
@@ -213,6 +216,14 @@ var _ = Describe("Notifications", func() {
 		archive.status.Store(http.StatusOK)
 		Expect(archive.data(run.Name, notify.Finished).Reason).To(Equal(api.ReasonDeleted))
 		Expect(archive.data(run.Name, notify.Started).Phase).To(Equal(api.PhaseRunning))
+	})
+
+	It("tell of an end although the receiver turns down the start", func() {
+		picky := newWebhook(http.StatusOK)
+		start("receivers:" + strings.Replace(receiver("picky", picky, ""), "token-in-url", "only-ends", 1))
+		run := e.complete(e.Sync("app", ""), argocd.OperationFailed)
+		Eventually(run.Get).Should(HaveField("Annotations", HaveKeyWithValue("syncjob.argoproj.io/notified.picky", "finished")))
+		Expect(picky.about(run.Name)()).To(ConsistOf("finished"))
 	})
 
 	It("follow the example", func() {
