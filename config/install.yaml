@@ -2463,7 +2463,8 @@ spec:
                             type: string
                           override:
                             description: override is true if one of those is not the
-                              source's own target.
+                              source's own target, or is a retried pin that was not
+                              meant for it.
                             type: boolean
                           phase:
                             description: phase is that of its ApplicationSync. It
@@ -3253,9 +3254,9 @@ spec:
     message: a sequence can be approved only after it has pinned its revisions
     reason: Forbidden
   - expression: |-
-      !variables.approves || (size(object.spec.approvals) == size(variables.given) + 1 &&
+      !variables.approves || (size(object.spec.approvals) == size(variables.given) + 1 && size(variables.earlier) <= 1 &&
 
-        !variables.given.exists(a, a.step == variables.approval.step && a.approver.username == variables.approval.approver.username))
+        variables.earlier.all(a, size(a.approver.?groups.orValue([])) < size(variables.approval.approver.?groups.orValue([]))))
     message: add one approval at a time, at the end of spec.approvals; each person
       approves a step once
     reason: Forbidden
@@ -3273,10 +3274,13 @@ spec:
   - expression: variables.create || variables.controller || variables.keepsAllButApprovals
       || oldObject.spec.?requestedBy.?username.orValue('') == request.userInfo.username
       || variables.administers || variables.applications.check('sync').allowed() ||
-      variables.rejects || variables.maySyncEach
+      (variables.rejects && variables.applications.check('approve').allowed()) ||
+      variables.mayEach
     messageExpression: 'request.userInfo.username + '' may not change or delete somebody
-      else\''s sequence without the verb sync on each of its Applications'' + (size(variables.apps)
-      > 20 ? '' (for more than 20: on all of the namespace)'' : '''')'
+      else\''s sequence without the verb '' + variables.verb + (variables.rejects
+      ? '' on each Application of the step'' : '' on each of its Applications'') +
+      (size(variables.apps) > 20 ? '' (for more than 20: on all of the namespace)''
+      : '''')'
     reason: Forbidden
   variables:
   - expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()
@@ -3299,6 +3303,9 @@ spec:
     name: approves
   - expression: object.spec.approvals[size(object.spec.approvals) - 1]
     name: approval
+  - expression: variables.given.filter(a, a.step == variables.approval.step && a.approver.username
+      == variables.approval.approver.username)
+    name: earlier
   - expression: variables.steps.filter(s, s.name == variables.approval.step)
     name: approvedStep
   - expression: variables.update && ['suspend', 'ttlSecondsAfterFinished'].all(f,
@@ -3308,37 +3315,40 @@ spec:
   - expression: variables.keepsAllButCancel && object.spec.?cancel.orValue(false)
       == oldObject.spec.?cancel.orValue(false)
     name: keepsAllButApprovals
-  - expression: variables.keepsAllButCancel && oldObject.?status.?reason.orValue('')
-      == 'WaitingForApproval' && variables.applications.check('approve').allowed()
+  - expression: variables.steps.filter(s, s.name == oldObject.status.?currentStep.orValue('')
+      && s.?reason.orValue('') == 'WaitingForApproval')
+    name: gate
+  - expression: variables.keepsAllButCancel && size(variables.gate) == 1 && variables.applications.name(variables.gate[0].applications[0].name).check('approve').allowed()
     name: rejects
-  - expression: variables.steps.map(s, s.?applications.orValue([]).map(a, a.name).join('
-      ')).join(' ').split(' ').filter(a, a != '')
+  - expression: 'variables.rejects ? ''approve'' : ''sync'''
+    name: verb
+  - expression: '(variables.rejects ? variables.gate : variables.steps).map(s, s.?applications.orValue([]).map(a,
+      a.name).join('' '')) .join('' '').split('' '').filter(a, a != '''')'
     name: apps
-  - expression: '[0, 1].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
-    name: maySync0
-  - expression: '[2, 3].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
-    name: maySync1
-  - expression: '[4, 5].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
-    name: maySync2
-  - expression: '[6, 7].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
-    name: maySync3
-  - expression: '[8, 9].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
-    name: maySync4
-  - expression: '[10, 11].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
-    name: maySync5
-  - expression: '[12, 13].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
-    name: maySync6
-  - expression: '[14, 15].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
-    name: maySync7
-  - expression: '[16, 17].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
-    name: maySync8
-  - expression: '[18, 19].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(''sync'').allowed())'
-    name: maySync9
-  - expression: size(variables.apps) > 0 && size(variables.apps) <= 20 && variables.maySync0
-      && variables.maySync1 && variables.maySync2 && variables.maySync3 && variables.maySync4
-      && variables.maySync5 && variables.maySync6 && variables.maySync7 && variables.maySync8
-      && variables.maySync9
-    name: maySyncEach
+  - expression: '[0, 1].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())'
+    name: may0
+  - expression: '[2, 3].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())'
+    name: may1
+  - expression: '[4, 5].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())'
+    name: may2
+  - expression: '[6, 7].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())'
+    name: may3
+  - expression: '[8, 9].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())'
+    name: may4
+  - expression: '[10, 11].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())'
+    name: may5
+  - expression: '[12, 13].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())'
+    name: may6
+  - expression: '[14, 15].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())'
+    name: may7
+  - expression: '[16, 17].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())'
+    name: may8
+  - expression: '[18, 19].all(i, i >= size(variables.apps) || variables.applications.name(variables.apps[i]).check(variables.verb).allowed())'
+    name: may9
+  - expression: size(variables.apps) > 0 && size(variables.apps) <= 20 && variables.may0
+      && variables.may1 && variables.may2 && variables.may3 && variables.may4 && variables.may5
+      && variables.may6 && variables.may7 && variables.may8 && variables.may9
+    name: mayEach
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -3409,12 +3419,12 @@ spec:
     message: names that end in two dashes and ten hex digits belong to syncjob's controller
     reason: Forbidden
   - expression: |-
-      variables.create || variables.controller || (object.spec.?ttlSecondsAfterFinished.orValue(-1) == oldObject.spec.?ttlSecondsAfterFinished.orValue(-1) &&
+      variables.controller || (variables.owners == variables.oldOwners &&
 
-        variables.owners == variables.oldOwners) ||
+        (variables.create || object.spec.?ttlSecondsAfterFinished.orValue(-1) == oldObject.spec.?ttlSecondsAfterFinished.orValue(-1))) ||
       authorizer.requestResource.check('delete').allowed()
-    message: changing spec.ttlSecondsAfterFinished or the owners takes the right to
-      delete the run
+    message: changing spec.ttlSecondsAfterFinished, or setting an owner, takes the
+      right to delete the run
     reason: Forbidden
   variables:
   - expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()

@@ -43,6 +43,9 @@ func TestBadInputIsRefusedBeforeAnyRequest(t *testing.T) {
 		"sync App":                               "only lower-case",
 		"sync argocd/app":                        "write: app -n argocd",
 		"sync app --prune false":                 "--prune=false",
+		"sync app --prune 0":                     "--prune=false",
+		"sync app --prune no":                    "--prune=false",
+		"sync app --resource :ConfigMap:/a":      "namespace before / is empty",
 		"sync app --dry-run=client":              "true or false",
 		"sync app --revision=":                   "it is empty",
 		"sync --selector=":                       "it is empty",
@@ -152,8 +155,10 @@ func TestExitCodes(t *testing.T) {
 func TestARetryKeepsTheRevisionAndDropsTheHolds(t *testing.T) {
 	g := NewWithT(t)
 	original := fixture.Run(1, `revision: main, prune: true, cancel: true, suspend: true, notBefore: "2030-01-01T00:00:00Z", requestedBy: {username: other}`)
+	early, _ := retryOf(runclient.Run{Sync: original}, fixture.Epoch.Add(-time.Hour))
+	g.Expect(early.Sync.Spec.NotBefore).To(Equal(original.Spec.NotBefore), "a time that has not come still holds")
 	retried := func() string {
-		run, _ := retryOf(runclient.Run{Sync: original})
+		run, _ := retryOf(runclient.Run{Sync: original}, fixture.Epoch.Add(time.Hour))
 		text, _ := yaml.Marshal(run.Sync.Spec)
 		return string(text)
 	}
@@ -209,4 +214,24 @@ func TestThePluginLinksNoArgoCD(t *testing.T) {
 	g := NewWithT(t)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(strings.Fields(string(packages))).NotTo(ContainElement(HavePrefix("github.com/argoproj")))
+}
+
+func TestWaitTimeoutBoundsASilentServer(t *testing.T) {
+	for _, line := range []string{"sync app", "wait run"} {
+		code, output := against(t, func(_ http.ResponseWriter, r *http.Request) {
+			_, _ = io.Copy(io.Discard, r.Body)
+			<-r.Context().Done()
+		}, line+" --wait-timeout 1s")
+		NewWithT(t).Expect(code).To(Equal(ExitError), output)
+	}
+}
+
+func TestAStepMustNotUndoAFlag(t *testing.T) {
+	g, file := NewWithT(t), filepath.Join(t.TempDir(), "release.yaml")
+	g.Expect(os.WriteFile(file, []byte(`{apiVersion: syncjob.argoproj.io/v1alpha1, kind: ApplicationSyncSequence,
+  spec: {steps: [{name: prod, applications: [a], sync: {prune: true, force: true, strategy: hook, resources: [{kind: A, name: a}]}}]}}`), 0o600)).To(Succeed())
+	for _, flag := range []string{"--prune=false", "--force=false", "--strategy=apply", "--resource=:B:b"} {
+		code, output := against(t, func(http.ResponseWriter, *http.Request) { t.Error(flag, "made a request") }, "promote -f "+file+" "+flag)
+		g.Expect([]any{code, output}).To(HaveExactElements(ExitError, ContainSubstring("step prod has its own")), flag)
+	}
 }

@@ -79,6 +79,9 @@ func parseResource(text string) (v1alpha1.ResourceRef, error) {
 	if len(parts) == 3 {
 		resource := v1alpha1.ResourceRef{Group: parts[0], Kind: parts[1], Name: parts[2]}
 		if namespace, name, found := strings.Cut(resource.Name, "/"); found {
+			if namespace == "" {
+				return v1alpha1.ResourceRef{}, errors.New("the namespace before / is empty; to mean every namespace, leave the / out")
+			}
 			resource.Namespace, resource.Name = namespace, name
 		}
 		if resource.Kind != "" && resource.Name != "" {

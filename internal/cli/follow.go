@@ -29,7 +29,11 @@ type followFlags struct {
 }
 
 func (s *session) bindFollow(cmd *cobra.Command, f *followFlags) {
-	cmd.Flags().Var(into("duration", &f.limit, parseLimit), "wait-timeout", "Stop waiting after this long, with exit code 5. The run goes on")
+	limit := func(text string) (_ time.Duration, err error) {
+		s.requestLimit, err = parseLimit(text)
+		return s.requestLimit, err
+	}
+	cmd.Flags().Var(into("duration", &f.limit, limit), "wait-timeout", "Stop waiting after this long, with exit code 5. The run goes on")
 	cmd.Flags().BoolVar(&f.cancelOnInterrupt, "cancel-on-interrupt", false, "Cancel the run on Ctrl-C or SIGTERM, instead of leaving it going")
 	s.bindOutput(cmd, formatName)
 }
@@ -61,7 +65,7 @@ func (s *session) follow(ctx context.Context, f *followFlags, asList bool, runs 
 		}
 	}
 	if len(going) > 0 && ctx.Err() != nil {
-		return s.interrupted(ctx, f, going)
+		return s.interrupted(ctx, f, asList, runs)
 	}
 	if len(going) > 0 && waiting.Err() != nil {
 		s.err.Printf("Stopped waiting after %s.", f.limit)
@@ -135,12 +139,25 @@ func (s *session) failedChildren(ctx context.Context, run runclient.Run) (childr
 	return children
 }
 
-// interrupted leaves unfinished runs going, or cancels them.
-func (s *session) interrupted(ctx context.Context, f *followFlags, runs []runclient.Run) error {
-	if !f.cancelOnInterrupt {
-		s.sayGoingOn(runs)
-		return ExitInterrupted
+// interrupted leaves the unfinished runs going, or cancels them, and prints all as they were last seen.
+func (s *session) interrupted(ctx context.Context, f *followFlags, asList bool, runs []runclient.Run) error {
+	if going := slices.DeleteFunc(slices.Clone(runs), runclient.Run.Finished); !f.cancelOnInterrupt {
+		s.sayGoingOn(going)
+	} else {
+		for _, stopped := range s.stop(ctx, going) {
+			runs[slices.IndexFunc(runs, func(run runclient.Run) bool { return run.Ref() == stopped.Ref() })] = stopped
+		}
 	}
+	if len(runs) > 0 {
+		if err := s.printRuns(runs, asList); err != nil {
+			return err
+		}
+	}
+	return ExitInterrupted
+}
+
+// stop cancels runs, and returns the last states of those that could be.
+func (s *session) stop(ctx context.Context, runs []runclient.Run) []runclient.Run {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
 	defer cancel()
 	// All at once, since whoever has sent the signal may soon kill the program.
@@ -170,7 +187,7 @@ func (s *session) interrupted(ctx context.Context, f *followFlags, runs []runcli
 			s.err.Printf("It was not seen to stop. To find out: %s", s.hint("wait", run.Name()))
 		}
 	}
-	return ExitInterrupted
+	return stopping
 }
 
 func (s *session) sayGoingOn(runs []runclient.Run) {

@@ -93,9 +93,9 @@ func checkApplications(names []string) error {
 	}
 	for i, name := range names {
 		switch namespace, rest, qualified := strings.Cut(name, "/"); {
-		case name == "true" || name == "false":
+		case slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "1", "0"}, name):
 			// "--prune false" would otherwise prune.
-			return fmt.Errorf("%q would be taken for an Application; give a switch its value with =, as in --prune=%[1]s", name)
+			return fmt.Errorf("%q would be taken for an Application; give a switch its value with =, as in --prune=false", name)
 		case qualified:
 			return fmt.Errorf("%q is no name of an Application; for one in a namespace, write: %s -n %s", name, rest, namespace)
 		case len(validation.IsDNS1123Subdomain(name)) > 0:

@@ -97,8 +97,32 @@ func (s *session) describedSequence(f *sequenceFlags, args []string) (run *seque
 	}
 	spec.OnFailure, spec.AllowAutoSync, spec.Timeout = cmp.Or(f.onFailure, spec.OnFailure), cmp.Or(f.allowAutoSync, spec.AllowAutoSync), cmp.Or(f.timeout, spec.Timeout)
 	run.Namespace = s.namespace
-	return run, s.checkRevisionFlag(f, spec.Steps)
+	return run, cmp.Or(checkScopeFlags(&f.sync, spec.Steps), s.checkRevisionFlag(f, spec.Steps))
 }
+
+// checkScopeFlags refuses a step that would delete or sync more than the command line says.
+func checkScopeFlags(f *syncFlags, steps []v1alpha1.Step) error {
+	given, err := f.over(v1alpha1.SyncTemplate{})
+	for _, step := range steps {
+		var field string
+		switch own := ptr.Deref(step.Sync, v1alpha1.SyncTemplate{}); {
+		case differ(given.Prune, own.Prune):
+			field = "prune"
+		case differ(given.Force, own.Force):
+			field = "force"
+		case given.Strategy != nil && own.Strategy != nil && !strings.EqualFold(string(*given.Strategy), string(*own.Strategy)):
+			field = "strategy"
+		case given.Resources != nil && own.Resources != nil && !slices.Equal(given.Resources, own.Resources):
+			field = "resources"
+		default:
+			continue
+		}
+		return fmt.Errorf("step %s has its own sync.%s, which would override the flag; change the file, or leave the flag out", step.Name, field)
+	}
+	return err
+}
+
+func differ(a, b *bool) bool { return a != nil && b != nil && *a != *b }
 
 // checkRevisionFlag keeps a pipeline from believing that it has promoted a commit which the steps have overridden.
 func (s *session) checkRevisionFlag(f *sequenceFlags, steps []v1alpha1.Step) error {

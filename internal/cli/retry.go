@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -34,7 +35,7 @@ func (s *session) retryCommand() *cobra.Command {
 			if err := checkRetry(original); err != nil {
 				return fmt.Errorf("cannot retry %s: %w", original.Name(), err)
 			}
-			run, note := retryOf(original)
+			run, note := retryOf(original, time.Now())
 			run.Spec().Timeout = cmp.Or(timeout, run.Spec().Timeout)
 			s.talk().Printf("%s", note)
 			return s.submit(ctx, submit, false, run)
@@ -62,7 +63,7 @@ func checkRetry(run runclient.Run) error {
 }
 
 // retryOf returns the run that tries another again, and a sentence about it.
-func retryOf(original runclient.Run) (runclient.Run, string) {
+func retryOf(original runclient.Run, now time.Time) (runclient.Run, string) {
 	old := original.Spec()
 	common := v1alpha1.RunSpec{Timeout: old.Timeout, TTLSecondsAfterFinished: old.TTLSecondsAfterFinished, Reason: "Retry of " + original.Name()}
 	if old.Reason != "" {
@@ -79,6 +80,9 @@ func retryOf(original runclient.Run) (runclient.Run, string) {
 	spec := original.Sync.Spec
 	run := syncOf("retry", spec.Application, v1alpha1.SyncTemplate{SyncParameters: spec.SyncParameters, QueueTimeout: spec.QueueTimeout})
 	run.Sync.Spec.ConcurrencyPolicy, run.Sync.Spec.RunSpec = spec.ConcurrencyPolicy, common
+	if spec.NotBefore != nil && spec.NotBefore.After(now) {
+		run.Sync.Spec.NotBefore = spec.NotBefore
+	}
 	revisions := syncrun.AppliedRevisions(&original.Sync.Status)
 	if original.Status().Reason == v1alpha1.ReasonRevisionMismatch {
 		return run, "Retrying " + original.Name() + " at the revision that it asked for, and not the one that Argo CD synced."

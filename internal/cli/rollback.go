@@ -47,13 +47,20 @@ func (s *session) rollback(ctx context.Context, o *rollbackOptions, app string) 
 		return err
 	}
 	var runs []*v1alpha1.ApplicationSync
-	if err := s.eachRun(ctx, app, []string{v1alpha1.SyncKind}, func(run runclient.Run) { runs = append(runs, run.Sync) }); err != nil {
+	var sequences []*v1alpha1.ApplicationSyncSequence
+	if err := s.eachRun(ctx, app, runclient.Kinds, func(run runclient.Run) {
+		if run.Sync != nil {
+			runs = append(runs, run.Sync)
+		} else {
+			sequences = append(sequences, run.Sequence)
+		}
+	}); err != nil {
 		return err
 	}
 	if _, name, err := parseRun(o.to); err == nil {
 		o.to = name
 	}
-	target, err := rollback.Choose(runs, o.to)
+	target, err := rollback.Choose(runs, sequences, o.to)
 	if err != nil {
 		return fmt.Errorf("cannot roll back %s in namespace %s: %w", app, s.namespace, err)
 	}

@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -31,6 +33,8 @@ type session struct {
 	overrides     clientcmd.ConfigOverrides
 	allNamespaces bool
 	format        format
+	// requestLimit keeps a silent server from outlasting --wait-timeout before the wait has begun.
+	requestLimit time.Duration
 
 	// These are set by connect.
 	dynamic dynamic.Interface
@@ -70,6 +74,7 @@ func (s *session) connect() error {
 		}
 	}
 	config.UserAgent, config.QPS = "kubectl-syncjob/"+strings.Trim(version.String(), "()"), -1
+	config.Timeout = cmp.Or(config.Timeout, s.requestLimit)
 	config.WarningHandler = rest.NewWarningWriter(s.warnings, rest.WarningWriterOptions{Deduplicate: true})
 	if s.client, err = runclient.New(config); err != nil {
 		return err

@@ -61,7 +61,7 @@ func (s *session) submit(ctx context.Context, f *submitFlags, asList bool, runs 
 	for _, run := range runs {
 		if ctx.Err() != nil {
 			s.err.Printf("Interrupted after creating %d of %d runs.", len(created), len(runs))
-			return s.interrupted(ctx, &f.followFlags, created)
+			return s.interrupted(ctx, &f.followFlags, asList, created)
 		}
 		stored, err := s.create(ctx, run)
 		if err != nil {
@@ -73,7 +73,7 @@ func (s *session) submit(ctx context.Context, f *submitFlags, asList bool, runs 
 	}
 	switch {
 	case ctx.Err() != nil:
-		return s.interrupted(ctx, &f.followFlags, created)
+		return s.interrupted(ctx, &f.followFlags, asList, created)
 	case f.async:
 		return s.printRuns(created, asList)
 	default:

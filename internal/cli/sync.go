@@ -3,18 +3,13 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/selection"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/runclient"
 )
 
@@ -65,13 +60,8 @@ func (s *session) sync(ctx context.Context, o *syncOptions, apps []string) error
 		return err
 	}
 	if o.selector != nil {
-		switch apps, err = s.applications("").Select(ctx, s.namespace, o.selector); {
-		case errors.Is(err, argocd.ErrDenied), apierrors.IsNotFound(err): // With the api executor, they can be in another cluster.
-			return s.syncBySequence(ctx, o, template)
-		case err != nil:
-			return fmt.Errorf("listing the Applications: %w", err)
-		case len(apps) == 0:
-			return fmt.Errorf("no Application in namespace %s matches %s", s.namespace, o.selector)
+		if apps, err = s.selected(ctx, o); err != nil {
+			return err
 		}
 	}
 	if err := checkApplications(apps); err != nil {
@@ -86,42 +76,4 @@ func (s *session) sync(ctx context.Context, o *syncOptions, apps []string) error
 		runs = append(runs, run)
 	}
 	return s.submit(ctx, &o.submit, len(apps) > 1 || o.selector != nil, runs...)
-}
-
-// syncBySequence leaves the selector to the controller, for a user who cannot list Applications.
-func (s *session) syncBySequence(ctx context.Context, o *syncOptions, template v1alpha1.SyncTemplate) error {
-	if o.notBefore != nil {
-		return errors.New("you cannot list Applications, so -l needs a sequence, which has no --not-before; name the Applications")
-	}
-	selector, err := stepSelector(o.selector)
-	if err != nil {
-		return err
-	}
-	s.err.Printf("You cannot list Applications here, so a sequence of one step will select them.")
-	run := &v1alpha1.ApplicationSyncSequence{}
-	run.GenerateName = "sync-"
-	// One step has no order for auto-sync to break.
-	run.Spec.SequenceDefinition = v1alpha1.SequenceDefinition{Steps: []v1alpha1.Step{{Name: "sync", Selector: selector}}, Sync: &template, AllowAutoSync: new(true)}
-	return s.submit(ctx, &o.submit, true, runclient.Run{Sequence: run})
-}
-
-func stepSelector(selector labels.Selector) (*v1alpha1.Selector, error) {
-	operators := map[selection.Operator]metav1.LabelSelectorOperator{
-		selection.Equals: metav1.LabelSelectorOpIn, selection.DoubleEquals: metav1.LabelSelectorOpIn, selection.In: metav1.LabelSelectorOpIn,
-		selection.NotEquals: metav1.LabelSelectorOpNotIn, selection.NotIn: metav1.LabelSelectorOpNotIn,
-		selection.Exists: metav1.LabelSelectorOpExists, selection.DoesNotExist: metav1.LabelSelectorOpDoesNotExist,
-	}
-	requirements, _ := selector.Requirements()
-	converted := &v1alpha1.Selector{}
-	for _, requirement := range requirements {
-		expression := v1alpha1.Requirement{Key: requirement.Key(), Operator: string(operators[requirement.Operator()])}
-		if expression.Operator == "" {
-			return nil, fmt.Errorf("a sequence cannot select by %s; use =, !=, in or notin", requirement.String())
-		}
-		for _, value := range slices.Sorted(slices.Values(requirement.ValuesUnsorted())) {
-			expression.Values = append(expression.Values, v1alpha1.LabelValue(value))
-		}
-		converted.MatchExpressions = append(converted.MatchExpressions, expression)
-	}
-	return converted, nil
 }

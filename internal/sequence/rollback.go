@@ -16,6 +16,11 @@ var againstTheRevision = []v1alpha1.Reason{
 	v1alpha1.ReasonApplicationFailed, v1alpha1.ReasonDegraded, v1alpha1.ReasonSoakTimeout, v1alpha1.ReasonCheckFailed, v1alpha1.ReasonCheckTimeout,
 }
 
+// GateFailed reports whether a step's soak or checks have judged against what its syncs deployed, successfully or not.
+func GateFailed(step *v1alpha1.StepStatus) bool {
+	return step.Reason != v1alpha1.ReasonApplicationFailed && slices.Contains(againstTheRevision, step.Reason)
+}
+
 func (a *advance) wantsRollback() bool {
 	return a.OnFailure == v1alpha1.OnFailureRollback && !a.DryRun() &&
 		slices.ContainsFunc(a.status.Steps, func(step v1alpha1.StepStatus) bool { return slices.Contains(againstTheRevision, step.Reason) })

@@ -11,6 +11,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/runclient"
+	"syncjob.argoproj.io/syncjob/internal/sequence"
 	"syncjob.argoproj.io/syncjob/internal/summary"
 )
 
@@ -33,6 +34,8 @@ type stepRow struct {
 	Reason v1alpha1.Reason    `json:"reason,omitempty"`
 	// Undone is true if one of its Applications was rolled back.
 	Undone bool `json:"undone,omitempty"`
+	// GateFailed is true if its soak or checks failed after its syncs had succeeded.
+	GateFailed bool `json:"gateFailed,omitempty"`
 }
 
 // record is one version of a run. It has either a sync or a sequence, and does not change once it is in the store.
@@ -56,7 +59,7 @@ func recordOf(object runtime.Object) *record {
 		r.Rollback = run.Status.Rollback
 		for _, step := range run.Status.Steps {
 			undone := slices.ContainsFunc(step.Applications, func(app v1alpha1.ApplicationResult) bool { return app.Rollback == v1alpha1.RollbackOfAppDone })
-			r.Steps = append(r.Steps, stepRow{Name: step.Name, Phase: step.Phase, Reason: step.Reason, Undone: undone})
+			r.Steps = append(r.Steps, stepRow{Name: step.Name, Phase: step.Phase, Reason: step.Reason, Undone: undone, GateFailed: sequence.GateFailed(&step)})
 		}
 		return r
 	default:

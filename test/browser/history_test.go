@@ -86,6 +86,20 @@ func TestARepeatedFailureIsTheLastSync(t *testing.T) {
 	e.view().shows("[aria-label$='last sync failed'] tbody tr", HavePrefix("Failed shop heal +3 repeats"))
 }
 
+func TestAFailedSoakIsNotBehindItsSync(t *testing.T) {
+	e := newRecords(t, "soaks")
+	release := e.request(cluster.Kubeconfig, "release", "steps: [{name: prod, applications: [shop], soak: 1m}]")
+	e.recordSequence(release, "phase: Failed, reason: Degraded, steps: [{name: prod, phase: Failed, reason: Degraded}]")
+	child := ended("child", "shop", time.Minute, api.PhaseSucceeded, api.ReasonHealthy)
+	child.Labels = map[string]string{api.StepLabel: "prod", api.RoleLabel: api.RoleSync}
+	child.OwnerReferences = []metav1.OwnerReference{{APIVersion: api.GroupVersion.String(), Kind: api.SequenceKind, Name: "release", UID: "uid", Controller: new(true)}}
+	e.writeAll([]*api.ApplicationSync{child})
+	tab := e.view()
+	tab.shows("[aria-label$='last sync failed'] tbody tr", And(HavePrefix("Failed shop child"), ContainSubstring("then step prod of release failed")))
+	tab.visit("history?outcome=failed")
+	tab.shows("tbody tr", HavePrefix("Failed shop child"))
+}
+
 func TestAllNamespaces(t *testing.T) {
 	e := newRecords(t, "everywhere")
 	e.Must(e.write(ended("run", "only-here", time.Hour, api.PhaseSucceeded, api.ReasonHealthy)))

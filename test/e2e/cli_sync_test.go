@@ -98,11 +98,14 @@ func TestCLISelectsWithAndWithoutTheRightToList(t *testing.T) {
 	blind, seeing := e.plugin("blind", "syncjob-syncer"), e.plugin("seeing", "syncjob-syncer")
 	e.Grant(seeing.user, "list", "applications.argoproj.io")
 
-	blind.run(0, "sync -l env!=dev").says(`a sequence of one step`, `prod-a +Succeeded`)
+	release := e.Promote("steps: [{name: prod, applications: [prod-a], approval: {}}]")
+	e.Expect(decoded[api.ApplicationSyncList](blind.run(0, "sync -l env!=dev -o json")).Items).To(HaveLen(2))
+	e.Expect(release.Get().Status.Reason).To(Equal(api.ReasonWaitingForApproval), "it supersedes nothing")
 	e.Expect(e.values("dev", "prod-a", "prod-b")).To(Equal("- 1 1"))
 	e.Expect(decoded[api.ApplicationSyncList](seeing.run(0, "sync -l env=dev -o json")).Items).To(ConsistOf(HaveField("Spec.Application", "dev")))
 	seeing.run(1, "sync -l env=dev -l env=prod").says(`no Application in namespace \S+ matches env=dev,env=prod`)
-	blind.run(2, "sync -l env=none").says(`EmptySelector`)
+	blind.run(1, "sync -l env=none").says(`EmptySelector`)
+	e.Eventually(func() string { return e.Kubectl("get", "appseq", "-o", "name") }).ShouldNot(ContainSubstring("select-"))
 }
 
 func TestCLIShowsRefusalsPlainlyAndCreatesAllOrNone(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -94,12 +95,19 @@ func decode(data []byte) (*v1alpha1.ApplicationSyncSequence, error) {
 	return run, errors.Join(append(faults, err)...)
 }
 
+// mayBeEmpty matches the texts in which nothing means something, or does no harm.
+var mayBeEmpty = regexp.MustCompile(`\.(group|reason)$|\.(matchLabels|headers|query|requestedBy|approver)\.|\.values\[`)
+
 // refuseBlanks finds what would silently count as not given. A template's unset variable leaves such a blank, and
 // the sequence would then sync another revision, all resources, or without its gate.
 func refuseBlanks(path string, value any) error {
 	switch value := value.(type) {
 	case nil:
 		return fmt.Errorf("%s has no value; give it one or leave it out", path)
+	case string:
+		if value == "" && !mayBeEmpty.MatchString(path) {
+			return fmt.Errorf("%s is empty; give it a value or leave it out", path)
+		}
 	case []any:
 		if len(value) == 0 && (strings.HasSuffix(path, ".resources") || strings.HasSuffix(path, ".revisions")) {
 			return fmt.Errorf("%s is an empty list; give it entries or leave it out", path)

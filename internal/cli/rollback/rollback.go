@@ -12,6 +12,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/queue"
+	"syncjob.argoproj.io/syncjob/internal/sequence"
 	"syncjob.argoproj.io/syncjob/internal/summary"
 )
 
@@ -27,15 +28,15 @@ type Target struct {
 type record struct {
 	summary.Run
 	run *v1alpha1.ApplicationSync
-	// undone is true if its own sequence has rolled it back, as after a failed soak or check.
-	undone bool
+	// rejected is true if its own sequence has rolled it back, or if its step's soak or checks have failed.
+	rejected bool
 }
 
 // local reports whether the manifests came from somebody's machine, so that the revisions say nothing.
 func (r record) local() bool { return r.run.Spec.Observed != nil && r.run.Spec.Observed.LocalManifests }
 
 func (r record) good() bool {
-	return r.Phase == v1alpha1.PhaseSucceeded && len(r.Revisions) > 0 && !r.DryRun && !r.Partial && !r.local() && !r.undone
+	return r.Phase == v1alpha1.PhaseSucceeded && len(r.Revisions) > 0 && !r.DryRun && !r.Partial && !r.local() && !r.rejected
 }
 
 // mayHaveChanged is false for a run that has not started, or that ended before Argo CD had manifests.
@@ -44,8 +45,21 @@ func (r record) mayHaveChanged() bool {
 	return len(r.Revisions) > 0 || r.local() || (doubt && r.run.Status.Operation != nil)
 }
 
-// recordsOf returns the runs that may have changed the Application, newest first. It refuses a `to` that names an unfit run.
-func recordsOf(runs []*v1alpha1.ApplicationSync, to string) ([]record, error) {
+// failedEmpty reports whether Argo CD took the sync up, and failed before it had manifests.
+func (r record) failedEmpty() bool {
+	return !r.mayHaveChanged() && !r.StartedAt.IsZero() && (r.Phase == v1alpha1.PhaseFailed || r.Phase == v1alpha1.PhaseTimedOut)
+}
+
+func gateFailed(run summary.Run, sequences []*sequence.Sequence) bool {
+	return slices.ContainsFunc(sequences, func(s *sequence.Sequence) bool {
+		return s.Name == run.Sequence && slices.ContainsFunc(s.Status.Steps, func(step v1alpha1.StepStatus) bool {
+			return string(step.Name) == run.Step && sequence.GateFailed(&step)
+		})
+	})
+}
+
+// recordsOf returns the runs that have tried to change the Application, newest first. It refuses a `to` that names an unfit run.
+func recordsOf(runs []*v1alpha1.ApplicationSync, sequences []*sequence.Sequence, to string) ([]record, error) {
 	rolledBack := map[string]bool{}
 	for _, run := range runs {
 		if brief := summary.OfSync(run); brief.Role == v1alpha1.RoleRollback {
@@ -55,10 +69,10 @@ func recordsOf(runs []*v1alpha1.ApplicationSync, to string) ([]record, error) {
 	var records []record
 	for _, run := range runs {
 		r := record{Run: summary.OfSync(run), run: run}
-		if r.undone = r.Role == v1alpha1.RoleSync && rolledBack[r.Sequence]; r.Name == to && !r.good() {
-			return nil, fmt.Errorf("run %s is no successful sync of the whole Application, or was rolled back; to deploy its revision anyway, use sync --revision", to)
+		if r.rejected = r.Role == v1alpha1.RoleSync && (rolledBack[r.Sequence] || gateFailed(r.Run, sequences)); r.Name == to && !r.good() {
+			return nil, fmt.Errorf("run %s is no successful sync of the whole Application, or was rolled back or failed its gates; to deploy its revision anyway, use sync --revision", to)
 		}
-		if !r.DryRun && r.mayHaveChanged() {
+		if !r.DryRun && (r.mayHaveChanged() || r.failedEmpty()) {
 			records = append(records, r)
 		}
 	}
@@ -70,11 +84,16 @@ func recordsOf(runs []*v1alpha1.ApplicationSync, to string) ([]record, error) {
 
 // Choose returns the target that `to` names: a run, a revision, or the start of a commit. Without it, that is the
 // newest wholly and successfully synced revision other than the one that the latest sync worked on.
-func Choose(runs []*v1alpha1.ApplicationSync, to string) (Target, error) {
-	records, err := recordsOf(runs, to)
+func Choose(runs []*v1alpha1.ApplicationSync, sequences []*sequence.Sequence, to string) (Target, error) {
+	records, err := recordsOf(runs, sequences, to)
 	if err != nil {
 		return Target{}, err
 	}
+	// Whoever rolls back after that failure does not mean to undo the sync before it.
+	if to == "" && len(records) > 0 && records[0].failedEmpty() {
+		return Target{}, fmt.Errorf("its latest run, %s, failed before it applied anything, so there is nothing of it to undo; to go back all the same, give --to", records[0].Name)
+	}
+	records = slices.DeleteFunc(records, record.failedEmpty)
 	if len(records) == 0 {
 		return Target{}, errors.New("no sync of it is on record; use sync --revision")
 	}

@@ -40,6 +40,8 @@ func history(line string) (runs []*v1alpha1.ApplicationSync) {
 			case "role":
 				run.Labels = map[string]string{v1alpha1.RoleLabel: value}
 				run.OwnerReferences = []metav1.OwnerReference{{APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.SequenceKind, Name: "release", Controller: new(true)}}
+			case "step":
+				run.Labels[v1alpha1.StepLabel] = value
 			case "after":
 				status.PreviousRevision = value
 			}
@@ -51,6 +53,8 @@ func history(line string) (runs []*v1alpha1.ApplicationSync) {
 
 func TestChoose(t *testing.T) {
 	commit := "abcdef1" + strings.Repeat("0", 33)
+	release := &v1alpha1.ApplicationSyncSequence{ObjectMeta: metav1.ObjectMeta{Name: "release"}}
+	release.Status.Steps = []v1alpha1.StepStatus{{Name: "passed", Reason: v1alpha1.ReasonCompleted}, {Name: "degraded", Reason: v1alpha1.ReasonDegraded}}
 	for _, test := range []struct{ history, to, want, fault string }{
 		{history: "a b", want: "a"},
 		{history: "a b b", want: "a"},
@@ -60,7 +64,12 @@ func TestChoose(t *testing.T) {
 		{history: "a x:dry x:partial b", want: "a"},
 		{history: "a b x:dry", want: "a"},
 		{history: "a b x:partial", want: "b"},
-		{history: "a b :failed :queued", want: "a"},
+		{history: "a b :queued", want: "a"},
+		{history: "a b :failed :queued", fault: "failed before it applied anything"},
+		{history: "a b :failed", to: "a", want: "a"},
+		{history: "a :failed b", want: "a"},
+		{history: "a b:role=sync:step=degraded c:failed:after=b", want: "a"},
+		{history: "a b:role=sync:step=passed c:failed:after=b", want: "b"},
 		{history: "a b c:running", want: "b"},
 		{history: "a:observed b", want: "a"},
 		{history: "a x:local b:after=x", want: "a"},
@@ -87,7 +96,7 @@ func TestChoose(t *testing.T) {
 	} {
 		g, runs := NewWithT(t), history(test.history)
 		slices.Reverse(runs)
-		target, err := Choose(runs, test.to)
+		target, err := Choose(runs, []*v1alpha1.ApplicationSyncSequence{release}, test.to)
 		if test.fault != "" {
 			g.Expect(err).To(MatchError(ContainSubstring(test.fault)), "%+v", test)
 		} else {

@@ -2463,7 +2463,8 @@ spec:
                             type: string
                           override:
                             description: override is true if one of those is not the
-                              source's own target.
+                              source's own target, or is a retried pin that was not
+                              meant for it.
                             type: boolean
                           phase:
                             description: phase is that of its ApplicationSync. It

@@ -32,6 +32,13 @@ export const isSequence = run => run.kind === 'ApplicationSyncSequence';
 /** Returns the run of that name, if there is one. kind is sync or sequence. */
 export const find = (kind, namespace, name) => byName.get(`${kind}/${namespace}/${name}`);
 
+/** Returns the syncs among these runs, each as its step judged it: one that then failed its soak or checks is no success. */
+export const judgedSyncs = runs => runs.filter(run => !isSequence(run)).map(run => {
+  const step = run.role === 'sync' && run.phase === 'Succeeded' &&
+    find('sequence', run.namespace, run.sequence)?.steps?.find(step => step.name === run.step && step.gateFailed);
+  return step ? { ...run, phase: 'Failed', reason: step.reason, message: `It synced, and then step ${step.name} of ${run.sequence} failed.` } : run;
+});
+
 /** The time up to which unfinished work is known to have gone on. */
 export const knownUntil = () => live.state === 'live' || !live.currentAt ? Date.now() : live.currentAt;
 

@@ -3,7 +3,7 @@
 import { h } from '../dom.js';
 import { count, hour } from '../format.js';
 import { axisOf, matching, orders, periodOf, rowsOf } from '../history.js';
-import { isSequence, live } from '../live.js';
+import { judgedSyncs, live } from '../live.js';
 import { failed } from '../outcome.js';
 import { filters, noMatch } from './filters.js';
 import { grid, legend } from './grid.js';
@@ -13,7 +13,7 @@ import { syncTable } from './tables.js';
 export function historyView(query) {
   const now = Date.now();
   const period = periodOf(query, now);
-  const all = live.newestFirst.filter(run => !isSequence(run));
+  const all = judgedSyncs(live.newestFirst);
   const runs = matching(all.filter(run => run.at >= period.from && run.at < period.to), query);
   const heading = h('div.heading', h('h1', 'History'), filters(query, period));
   if (!all.length) return [heading, h('section.card', empty('clock', 'No syncs yet', 'Each run stays here as a record, until it is collected.'))];

@@ -3,7 +3,7 @@
 import { h } from '../dom.js';
 import { count } from '../format.js';
 import { lastSyncs, matching } from '../history.js';
-import { find, isSequence, live } from '../live.js';
+import { find, isSequence, judgedSyncs, live } from '../live.js';
 import { failed, finished, outcomes } from '../outcome.js';
 import { href, runHref } from '../route.js';
 import { cancelButton } from './actions.js';
@@ -18,7 +18,7 @@ const needsApproval = run => !run.stopping && !!run.steps?.some(step => step.rea
 export function queuesView(query) {
   const runs = matching(live.newestFirst, { app: query.app, only: query.only });
   const sequences = runs.filter(run => isSequence(run) && !finished(run)).sort((a, b) => needsApproval(b) - needsApproval(a));
-  const failing = [...lastSyncs(runs.filter(run => !isSequence(run))).values()].filter(failed);
+  const failing = [...lastSyncs(judgedSyncs(runs)).values()].filter(failed);
   const chosen = new Set(runs);
   const queues = live.queues.map(places => places.map(place => ({ ...place, run: live.runs.get(place.uid) }))).filter(([first]) => chosen.has(first.run));
   const places = queues.flat();
