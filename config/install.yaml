@@ -3277,10 +3277,9 @@ spec:
       (variables.rejects && variables.applications.check('approve').allowed()) ||
       variables.mayEach
     messageExpression: 'request.userInfo.username + '' may not change or delete somebody
-      else\''s sequence without the verb '' + variables.verb + (variables.rejects
-      ? '' on each Application of the step'' : '' on each of its Applications'') +
-      (size(variables.apps) > 20 ? '' (for more than 20: on all of the namespace)''
-      : '''')'
+      else\''s sequence without the verb sync on each of its Applications'' + (size(variables.gate)
+      == 1 ? '', or cancel it without approve on each Application of the step'' :
+      '''') + '' (for more than 20: on all of the namespace)'''
     reason: Forbidden
   variables:
   - expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()

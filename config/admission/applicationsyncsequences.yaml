@@ -131,10 +131,11 @@ spec:
         variables.administers || variables.applications.check('sync').allowed() ||
         (variables.rejects && variables.applications.check('approve').allowed()) || variables.mayEach
       reason: Forbidden
+      # A message cannot use the authorizer, not even through a variable.
       messageExpression: >-
-        request.userInfo.username + ' may not change or delete somebody else\'s sequence without the verb ' + variables.verb +
-        (variables.rejects ? ' on each Application of the step' : ' on each of its Applications') +
-        (size(variables.apps) > 20 ? ' (for more than 20: on all of the namespace)' : '')
+        request.userInfo.username + ' may not change or delete somebody else\'s sequence without the verb sync on each of its Applications' +
+        (size(variables.gate) == 1 ? ', or cancel it without approve on each Application of the step' : '') +
+        ' (for more than 20: on all of the namespace)'
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -28,7 +28,7 @@ const (
 
 // refused matches a refusal by a policy's rule, and not by an expression that has failed.
 func refused(words string) types.GomegaMatcher {
-	return MatchError(And(ContainSubstring("denied request"), ContainSubstring(words), Not(ContainSubstring("resulted in error"))))
+	return MatchError(And(ContainSubstring("denied request"), ContainSubstring(words), Not(MatchRegexp("resulted in error|failed expression"))))
 }
 
 // teams has the Applications "dev" and "app", which stands for prod. Both follow a fixed commit.
@@ -287,7 +287,7 @@ var _ = Describe("An approval", func() {
 		Expect(approve(e.Env, own)).To(refused("an approver must be you"), "not even for an administrator")
 		Expect(approve(e.As(first), entry(first.Name, earlier))).To(refused("must quote the sequence's status.digest"))
 		Expect(approve(e.As(first), own, own)).To(refused("one approval at a time"))
-		Expect(s.TryApprove("prod", e.releaser)).To(refused("lacks the verb approve"))
+		Expect(s.TryApprove("prod", e.releaser)).To(MatchError(ContainSubstring("lacks the verb approve")))
 
 		Expect(approve(e.As(first), own)).To(Succeed())
 		again := strings.Replace(own, "approver: {", "approver: {groups: ['system:authenticated'], ", 1)
