@@ -296,7 +296,7 @@ func TestSequenceAtAGateNeitherBlocksNorUndoesAHotfix(t *testing.T) {
 	for _, older := range []*harness.Sequence{forgotten, held} {
 		e.Expect(older.Await(api.PhaseCancelled, api.ReasonSuperseded).Message).To(ContainSubstring(hotfix.Name))
 	}
-	forgotten.Approve("prod", "late")
+	e.Expect(forgotten.TryApprove("prod", e.User("late", "syncjob-approver"))).To(MatchError(ContainSubstring("has ended")))
 	e.Consistently(e.Synced).Should(Equal([]string{"dev", "prod"}))
 	e.Expect(e.values("dev", "prod")).To(Equal("1 2"))
 }
