@@ -177,8 +177,10 @@ func TestArgoCDNeedsTheVerbsThatAnybodyNeeds(t *testing.T) {
 	e.syncEnds("app", argocd.OperationSucceeded)
 	e.Expect(e.awaitOnlyRun("database", api.ReasonHealthy).Spec.RequestedBy).To(BeNil())
 
-	e.commit("app", files{"hook.yaml": fmt.Sprintf(`{apiVersion: %s, kind: ApplicationSyncSequence, spec: {steps: [{name: only, applications: [database]}]},
-  metadata: {generateName: first-, annotations: {argocd.argoproj.io/hook: PreSync}}}`, api.GroupVersion)})
+	e.commit("app", files{"hook.yaml": fmt.Sprintf(`apiVersion: %s
+kind: ApplicationSyncSequence
+metadata: {generateName: first-, annotations: {argocd.argoproj.io/hook: PreSync}}
+spec: {steps: [{name: only, applications: [database]}]}`, api.GroupVersion)})
 	refused("administer")
 	e.Grant(account, "administer", "applicationsyncsequences."+api.GroupVersion.Group)
 	e.foreignSync("app", "")
