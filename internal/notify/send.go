@@ -97,7 +97,7 @@ func (r *Receiver) Send(ctx context.Context, event Event) error {
 	_, _ = io.CopyN(io.Discard, response.Body, 64<<10) // Lets the connection be used again.
 	if response.StatusCode/100 != 2 {
 		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
-		return &RefusedError{Status: response.StatusCode, RetryAfter: time.Duration(seconds) * time.Second} //nolint:gosec // It has 16 bits.
+		return &RefusedError{Status: response.StatusCode, RetryAfter: time.Duration(seconds) * time.Second}
 	}
 	return nil
 }

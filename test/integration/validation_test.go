@@ -224,7 +224,12 @@ func sample(node apiextensionsv1.JSONSchemaProps, path []string, leaf string) st
 		return `"admin"`
 	case node.Type == "string":
 		return `"a"`
+	default:
+		return sampleObject(node, path, leaf)
 	}
+}
+
+func sampleObject(node apiextensionsv1.JSONSchemaProps, path []string, leaf string) string {
 	// CEL asks for more than the required fields: steps, a step's Applications, and one kind of check.
 	var fields []string
 	chosen := func(names ...string) bool { return leaf != "" && slices.Contains(names, path[0]) }
