@@ -26,7 +26,7 @@ linters:
           list-mode: strict
           allow: ["$gostd", k8s.io/apimachinery]
         argocd:
-          files: ["$all", "!**/internal/argocd/api/*.go"]
+          files: ["$all", "!**/internal/argocd/api/*.go", "!**/internal/argocd/engine/*.go"]
           deny:
             - pkg: github.com/argoproj
               desc: only the Argo CD adapters import Argo CD

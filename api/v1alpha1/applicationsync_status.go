@@ -72,6 +72,10 @@ type ApplicationSyncStatus struct {
 	// +optional
 	Operation *OperationRecord `json:"operation,omitempty"`
 
+	// engine is the progress of a sync that the engine executor applies.
+	// +optional
+	Engine *EngineProgress `json:"engine,omitempty"`
+
 	// health is the Application's health as judged after the sync.
 	// +optional
 	Health *HealthRecord `json:"health,omitempty"`

@@ -51,7 +51,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 	}
 	records := &observed.Reconciler{Client: manager.GetClient(), Namespaces: o.namespaces, Events: events, Metrics: runMetrics}
 	if o.recordObserved {
-		records.Executor = executor
+		records.Executor = argoCDsOwn(executor)
 	}
 	collector := &retention.Reconciler{Client: manager.GetClient(), Policy: o.retention, Receivers: o.receivers}
 	errs := []error{

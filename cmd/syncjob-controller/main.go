@@ -25,6 +25,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/argocd/api"
+	"syncjob.argoproj.io/syncjob/internal/argocd/engine"
 	"syncjob.argoproj.io/syncjob/internal/argocd/operation"
 	"syncjob.argoproj.io/syncjob/internal/version"
 )
@@ -73,13 +74,13 @@ func run(ctx context.Context, o *options) error {
 	if err != nil {
 		return err
 	}
-	executor, err := newExecutor(config, o, leading)
-	if err != nil {
-		return err
-	}
 	manager, err := ctrl.NewManager(config, options)
 	if err != nil {
 		return fmt.Errorf("starting: %w", err)
+	}
+	executor, err := newExecutor(ctx, manager, o, leading)
+	if err != nil {
+		return err
 	}
 
 	if err := errors.Join(
@@ -113,7 +114,7 @@ func managerOptions(config *rest.Config, o *options) (ctrl.Options, error) {
 	return options, errors.Join(err, v1alpha1.AddToScheme(options.Scheme))
 }
 
-func newExecutor(config *rest.Config, o *options, leading func() error) (argocd.Executor, error) {
+func newExecutor(ctx context.Context, manager ctrl.Manager, o *options, leading func() error) (argocd.Executor, error) {
 	if o.executor == executorAPI {
 		executor, err := api.New(o.api, leading)
 		if err != nil {
@@ -121,11 +122,19 @@ func newExecutor(config *rest.Config, o *options, leading func() error) (argocd.
 		}
 		return executor, nil
 	}
-	client, err := dynamic.NewForConfig(config)
+	client, err := dynamic.NewForConfig(manager.GetConfig())
 	if err != nil {
 		return nil, err
 	}
-	return &operation.Executor{Client: client, Namespaces: o.namespaces, ArgoCDNamespace: o.argoCDNamespace}, nil
+	direct := &operation.Executor{Client: client, Namespaces: o.namespaces, ArgoCDNamespace: o.argoCDNamespace}
+	if o.executor == executorOperation {
+		return direct, nil
+	}
+	executor, err := engine.New(ctx, o.engine.Options, direct, manager.GetConfig(), manager.GetCache(), leading)
+	if err != nil {
+		return nil, fmt.Errorf("--executor=engine: %w", err)
+	}
+	return executor, nil
 }
 
 func cacheSynced(informers cache.Informers) healthz.Checker {

@@ -26,6 +26,7 @@ import (
 const (
 	executorOperation = "operation"
 	executorAPI       = "api"
+	executorEngine    = "engine"
 
 	authorizationRBAC = "rbac"
 	authorizationNone = "none"
@@ -38,6 +39,7 @@ type options struct {
 	namespaces      []string
 	argoCDNamespace string
 	api             api.Options
+	engine          engineOptions
 
 	limits     queue.Limits
 	timing     syncrun.Timing
@@ -65,8 +67,8 @@ func (o *options) flags() *pflag.FlagSet {
 	f.SortFlags = false
 	f.StringSliceVar(&o.namespaces, "namespaces", nil, "Namespaces whose runs are served, separated by commas. By default, all.")
 	f.StringVar(&o.authorization, "authorization", authorizationRBAC, "rbac: a run has its requester's rights, and needs the admission policies. none: whoever may create a run may sync anything.")
-	f.StringVar(&o.executor, "executor", executorOperation, "How Argo CD is driven: operation (through Kubernetes) or api (through its API server).")
-	f.StringVar(&o.argoCDNamespace, "argocd-namespace", "argocd", "Namespace of Argo CD's AppProjects, for the operation executor.")
+	f.StringVar(&o.executor, "executor", executorOperation, "Who applies: Argo CD, driven through Kubernetes (operation) or its API server (api); or this controller (engine).")
+	f.StringVar(&o.argoCDNamespace, "argocd-namespace", "argocd", "Namespace of Argo CD's AppProjects, for the operation and engine executors.")
 
 	f.StringVar(&o.api.Server, "argocd-server", "", "Argo CD's API server as host or host:port, for the api executor.")
 	f.StringVar(&o.api.TokenFile, "argocd-token-file", "", "File with an Argo CD token. It is read for every call, so it may rotate.")
@@ -76,6 +78,8 @@ func (o *options) flags() *pflag.FlagSet {
 	f.BoolVar(&o.api.GRPCWeb, "argocd-grpc-web", false, "Use gRPC-Web, for a proxy that cannot pass gRPC.")
 	f.StringVar(&o.api.RootPath, "argocd-grpc-web-root-path", "", "Path under which Argo CD is served. Implies gRPC-Web.")
 	f.DurationVar(&o.api.Timeout, "argocd-timeout", 20*time.Second, "Deadline of each call to the API server.")
+
+	f.AddFlagSet(o.engine.flags())
 
 	f.IntVar(&o.limits.PerCluster, "max-syncs-per-cluster", 0, "Runs at once on one destination cluster. 0 is no limit.")
 	f.StringSliceVar(&o.labelLimits, "max-syncs-per-label", nil, "KEY=N: runs at once for each value of an Application label. May be repeated.")
@@ -151,16 +155,19 @@ func (o *options) checkExecutor(f *pflag.FlagSet) (err error) {
 		if o.api.Server == "" || o.api.TokenFile == "" {
 			return errors.New("--executor=api needs --argocd-server and --argocd-token-file")
 		}
-	case executorOperation:
+	case executorOperation, executorEngine:
 		f.Visit(func(set *pflag.Flag) {
 			if strings.HasPrefix(set.Name, "argocd-") && set.Name != "argocd-namespace" {
 				err = fmt.Errorf("--%s has no effect without --executor=api", set.Name)
 			}
 		})
 	default:
-		return fmt.Errorf("--executor: %q is neither operation nor api", o.executor)
+		return fmt.Errorf("--executor: %q is not operation, api or engine", o.executor)
 	}
-	return err
+	if o.executor == executorEngine {
+		return errors.Join(err, o.engine.complete(o.argoCDNamespace))
+	}
+	return errors.Join(err, o.engine.checkUnused())
 }
 
 func (o *options) checkValues() error {

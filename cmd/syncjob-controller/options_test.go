@@ -26,7 +26,11 @@ func TestOptions(t *testing.T) {
 
 func TestBadOptionsAreNamed(t *testing.T) {
 	for args, complaint := range map[string]string{
-		"--executor=magic":                 `"magic" is neither`,
+		"--executor=magic":  `"magic" is not operation, api or engine`,
+		"--executor=engine": "needs --repo-server as host:port",
+		"--wave-delay=1s":   "no effect without --executor=engine",
+		"--executor=engine --repo-server=a:1 --applier-service-account=a/b/c": "is not NAME or NAMESPACE/NAME",
+		"--executor=engine --repo-server=a:1 --argocd-insecure":               "no effect without --executor=api",
 		"--executor=api":                   "needs --argocd-server and --argocd-token-file",
 		"--argocd-server=host":             "--argocd-server has no effect without --executor=api",
 		"--namespaces=a,,b":                `"" is not the name of a namespace`,

@@ -621,6 +621,228 @@ spec:
                   display.
                 maxLength: 32
                 type: string
+              engine:
+                description: engine is the progress of a sync that the engine executor
+                  applies.
+                properties:
+                  finishedAt:
+                    description: finishedAt is when the last attempt ended. It is
+                      also set while a retry is awaited.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  message:
+                    description: message says what the sync waits for, or how it ended.
+                    maxLength: 1024
+                    type: string
+                  phase:
+                    description: phase is Running, Succeeded, Failed or Error.
+                    maxLength: 64
+                    type: string
+                  plan:
+                    description: plan is set once the attempt's manifests have passed
+                      the guards. Nothing is applied before.
+                    properties:
+                      hooks:
+                        description: hooks say where the attempt's hooks are to be
+                          found.
+                        items:
+                          description: EngineScope is a kind in a namespace.
+                          properties:
+                            apiVersion:
+                              description: apiVersion is the kind's group and version.
+                              maxLength: 512
+                              type: string
+                            kind:
+                              description: kind is the kind.
+                              maxLength: 253
+                              type: string
+                            namespace:
+                              description: namespace is empty for a kind that has
+                                none.
+                              maxLength: 253
+                              type: string
+                          required:
+                          - apiVersion
+                          - kind
+                          type: object
+                        maxItems: 100
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      impersonate:
+                        description: impersonate is the user that Argo CD's impersonation
+                          has chosen, if that is on.
+                        maxLength: 512
+                        type: string
+                      server:
+                        description: server is the destination cluster.
+                        maxLength: 2048
+                        type: string
+                    required:
+                    - server
+                    type: object
+                  reason:
+                    description: reason is set if the engine ended the sync for a
+                      cause that no retry mends.
+                    maxLength: 64
+                    type: string
+                  request:
+                    description: request is what the run took from the Application
+                      when it started.
+                    properties:
+                      argoCDHistoryID:
+                        description: argoCDHistoryID is the ID that the next entry
+                          of Argo CD's own history was to have.
+                        format: int64
+                        maximum: 9007199254740991
+                        minimum: 0
+                        type: integer
+                      argoCDOperation:
+                        description: argoCDOperation identifies the state that Argo
+                          CD's own last operation had left.
+                        maxLength: 64
+                        type: string
+                      multiSource:
+                        description: multiSource is true if they come from spec.sources.
+                        type: boolean
+                      retry:
+                        description: retry is the retry strategy, in Argo CD's JSON.
+                        maxLength: 512
+                        type: string
+                      sourceDigest:
+                        description: sourceDigest identifies the paths and parameters
+                          of the sources.
+                        maxLength: 64
+                        type: string
+                      sources:
+                        description: sources are the Application's, with the revisions
+                          to sync.
+                        items:
+                          description: EngineSource is one source of a sync.
+                          properties:
+                            chart:
+                              description: chart is the Helm chart, if the repository
+                                is one of charts.
+                              maxLength: 256
+                              type: string
+                            repoURL:
+                              description: repoURL is the repository.
+                              maxLength: 2048
+                              type: string
+                            revision:
+                              description: revision is the one asked for, unresolved.
+                              maxLength: 256
+                              type: string
+                          required:
+                          - repoURL
+                          - revision
+                          type: object
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-type: atomic
+                      specDigest:
+                        description: specDigest identifies the project, the destination
+                          and the sources, which must not change during the sync.
+                        maxLength: 64
+                        type: string
+                      syncOptions:
+                        description: syncOptions are the run's, merged over the Application's.
+                        items:
+                          maxLength: 64
+                          type: string
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-type: atomic
+                    required:
+                    - retry
+                    - sourceDigest
+                    - sources
+                    - specDigest
+                    type: object
+                  retries:
+                    description: retries is how many retries have been scheduled.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  revisions:
+                    description: revisions are the resolved revisions, by source.
+                    items:
+                      maxLength: 256
+                      type: string
+                    maxItems: 64
+                    type: array
+                  startedAt:
+                    description: startedAt is when the first attempt began.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  step:
+                    description: step counts the versions of this record. A step begins
+                      only when the one before it is stored.
+                    format: int32
+                    maximum: 2147483647
+                    minimum: 0
+                    type: integer
+                  tasks:
+                    description: tasks are the attempt's results so far. They are
+                      dropped once status.resources has the last of them.
+                    items:
+                      description: EngineTask is the result of one resource or hook
+                        in one phase of a sync.
+                      properties:
+                        apiVersion:
+                          description: apiVersion is the kind's group and version.
+                          maxLength: 512
+                          type: string
+                        hook:
+                          description: hook is true for a hook.
+                          type: boolean
+                        kind:
+                          description: kind is the kind.
+                          maxLength: 253
+                          type: string
+                        message:
+                          description: message is the last word on the object.
+                          maxLength: 512
+                          type: string
+                        name:
+                          description: name is the object's.
+                          maxLength: 512
+                          type: string
+                        namespace:
+                          description: namespace is empty for a kind that has none.
+                          maxLength: 253
+                          type: string
+                        phase:
+                          description: phase is PreSync, Sync, PostSync or SyncFail.
+                          maxLength: 64
+                          type: string
+                        state:
+                          description: state is Running until the hook has ended or
+                            the resource is healthy; then Succeeded, Failed or Error.
+                          maxLength: 64
+                          type: string
+                        write:
+                          description: 'write is what came of writing the object:
+                            Synced, SyncFailed, Pruned or PruneSkipped.'
+                          maxLength: 64
+                          type: string
+                      required:
+                      - apiVersion
+                      - kind
+                      - name
+                      - phase
+                      type: object
+                    maxItems: 3000
+                    type: array
+                    x-kubernetes-list-type: atomic
+                required:
+                - phase
+                - request
+                - startedAt
+                - step
+                type: object
               finishedAt:
                 description: finishedAt is when the run ended, in whatever way.
                 format: date-time

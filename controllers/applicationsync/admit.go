@@ -132,6 +132,11 @@ func (p *pass) start(ctx context.Context, verdict queue.Verdict, limits []string
 
 	app, err := p.Executor.Start(ctx, p.app, *verdict.Turn)
 	switch {
+	case err == nil && app.Accepted != nil:
+		// If this write fails the intent is still unsent, and the run takes its turn again.
+		if p.storeProgress(ctx, run, app.Accepted) {
+			notes.unsent = time.Time{}
+		}
 	case err == nil:
 		p.app = app
 		p.follow(ctx, run, nil)

@@ -73,7 +73,11 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return reconcile.Result{}, err
 	}
+	if p.collectProgress(ctx) {
+		p.read(ctx)
+	}
 	p.followStarted(ctx)
+	p.driveEngine(ctx)
 	p.stopAbandoned(ctx)
 	p.admitWaiting(ctx)
 	p.remindArgoCD(ctx)
@@ -104,7 +108,12 @@ func (r *Reconciler) gather(ctx context.Context, key types.NamespacedName) (*pas
 	// The trails are taken before the read, so that the Application is never older than they are.
 	p.session, p.trails = r.memory.recall(key, cached)
 	p.runs = p.session.current(cached)
+	p.read(ctx)
+	return p, nil
+}
 
+// read reads the Application, if a run needs it.
+func (p *pass) read(ctx context.Context) {
 	var project string
 	var needed bool
 	for _, run := range p.runs {
@@ -114,12 +123,11 @@ func (r *Reconciler) gather(ctx context.Context, key types.NamespacedName) (*pas
 		}
 	}
 	if needed {
-		p.app, p.readErr = r.Executor.Get(ctx, key, project)
+		p.app, p.readErr = p.Executor.Get(ctx, p.key, project)
 		if !errors.Is(p.readErr, argocd.ErrNotFound) && p.readErr != nil {
 			p.errs = append(p.errs, p.readErr)
 		}
 	}
-	return p, nil
 }
 
 // started reports whether the run holds its Application's turn.

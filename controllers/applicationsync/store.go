@@ -10,6 +10,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/write"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/summary"
 )
@@ -54,6 +55,9 @@ func (p *pass) wrote(what string, run *v1alpha1.ApplicationSync, err error) bool
 	switch {
 	case err == nil:
 		p.runs[p.indexOf(run)], p.session.of(run).written = run, run
+		if engine, ok := p.Executor.(argocd.Engine); ok {
+			engine.Stored(run)
+		}
 	case apierrors.IsConflict(err), apierrors.IsNotFound(err):
 		p.wakeAt(time.Now().Add(decideAgainAfter))
 	default:

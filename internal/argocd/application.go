@@ -42,6 +42,12 @@ type Application struct {
 	Resources []Resource
 	// History has the full, successful syncs, oldest first.
 	History []Deployment
+
+	// Unrecorded has the engine's deployments where History is Argo CD's own, oldest first.
+	Unrecorded []Deployment
+
+	// Accepted is set only by an Engine's Start.
+	Accepted *v1alpha1.EngineProgress
 }
 
 // Destination is where an Application deploys to. A cluster is given by Server or by Name.
@@ -121,6 +127,8 @@ type OperationState struct {
 	Operation Operation
 	Phase     OperationPhase
 	Message   string
+	// Reason is set only by an Engine, for an end that no resource's result explains.
+	Reason    v1alpha1.Reason
 	StartedAt time.Time
 	// FinishedAt is also set while a failed attempt waits for its retry.
 	FinishedAt time.Time
@@ -221,6 +229,18 @@ func (a *Application) LastDeployment() *Deployment {
 		return nil
 	}
 	return &a.History[len(a.History)-1]
+}
+
+// DeployedBefore returns the last deployment before a time, given the last that Argo CD has recorded before it, or nil.
+func (a *Application) DeployedBefore(t time.Time, recorded *Deployment) *Deployment {
+	last := recorded
+	for i, deployment := range a.Unrecorded {
+		// Argo CD's times have whole seconds.
+		if !deployment.StartedAt.After(t) && (recorded == nil || deployment.FinishedAt.After(recorded.FinishedAt)) {
+			last = &a.Unrecorded[i]
+		}
+	}
+	return last
 }
 
 // NextHistoryID returns the ID that the next entry of the history will have.

@@ -294,26 +294,37 @@ func (w *wireState) state() (*OperationState, error) {
 	}
 	for _, result := range w.SyncResult.Resources {
 		state.Resources = append(state.Resources, v1alpha1.ResourceResult{
-			ResourceRef: result.ResourceRef, Result: result.outcome(), Hook: result.HookType, Message: result.Message,
+			ResourceRef: result.ResourceRef, Hook: result.HookType, Message: result.Message,
+			Result: Outcome(result.Status, result.HookPhase, result.HookType != ""),
 		})
 	}
 	return state, nil
 }
 
-func (w wireResult) outcome() v1alpha1.ResourceOutcome {
+// Outcome sums up a resource's status and hook phase.
+func Outcome(status string, phase OperationPhase, hook bool) v1alpha1.ResourceOutcome {
 	switch {
-	case w.Status == "SyncFailed", w.HookPhase == OperationFailed, w.HookPhase == OperationError:
+	case status == "SyncFailed", phase == OperationFailed, phase == OperationError:
 		return v1alpha1.ResourceFailed
-	case w.Status == "Pruned":
+	case status == "Pruned":
 		return v1alpha1.ResourcePruned
-	case w.Status == "PruneSkipped":
+	case status == "PruneSkipped":
 		return v1alpha1.ResourcePruneSkipped
 	// An ordinary resource of the last wave keeps the hook phase Running for ever.
-	case w.HookType != "" && w.HookPhase != OperationSucceeded:
+	case hook && phase != OperationSucceeded:
 		return v1alpha1.ResourceRunning
 	default:
 		return v1alpha1.ResourceSynced
 	}
+}
+
+// SourceDigest is that of the Content which the Application's sources give.
+func (a *Application) SourceDigest() string {
+	var content wireContent
+	for _, source := range a.Sources {
+		content.Sources = append(content.Sources, source.Raw)
+	}
+	return content.content().SourceDigest
 }
 
 func digest(parts ...any) string {

@@ -42,7 +42,7 @@ func (w *Witness) Sightings(app *argocd.Application) (all []Sighting) {
 	var previous *argocd.Deployment
 	for i := range app.History {
 		entry := &app.History[i]
-		sighting := Sighting{App: app, ID: digest(app.UID, entry.ID, entry.StartedAt.Unix()), Previous: previous}
+		sighting := Sighting{App: app, ID: digest(app.UID, entry.ID, entry.StartedAt.Unix()), Previous: app.DeployedBefore(entry.StartedAt, previous)}
 		previous = entry
 		switch {
 		case entry != app.LastDeployment() || !left(state, request, entry):
@@ -58,7 +58,7 @@ func (w *Witness) Sightings(app *argocd.Application) (all []Sighting) {
 	}
 	if state != nil && state.Phase.Completed() {
 		id := digest(app.UID, state.Digest(), state.Operation.Digest, state.Content.Revisions)
-		all = append(all, Sighting{App: app, State: corrected(state, request), ID: id, Previous: previous})
+		all = append(all, Sighting{App: app, State: corrected(state, request), ID: id, Previous: app.DeployedBefore(state.StartedAt, previous)})
 	}
 	return slices.DeleteFunc(all, func(s Sighting) bool { return s.State.StartedAt.IsZero() })
 }

@@ -72,6 +72,9 @@ func Advance(run *v1alpha1.ApplicationSync, facts Facts, now time.Time) Step {
 	if facts.Notes.FollowedSince.IsZero() {
 		facts.Notes.FollowedSince = now
 	}
+	if run.Status.Engine != nil {
+		facts.Trail = Trail{} // The run itself holds the result, so none is ever lost.
+	}
 	a := &advance{
 		Facts: facts, run: run, status: &run.Status, record: run.Status.Operation, settings: syncplan.SettingsOf(&run.Spec), now: now,
 	}
@@ -183,6 +186,14 @@ func (a *advance) afterSuccess() {
 		}
 		a.enter(state)
 	}
+}
+
+// syncer names who applies the manifests, at the start of a sentence.
+func (a *advance) syncer() string {
+	if a.status.Engine != nil {
+		return "The engine"
+	}
+	return "Argo CD"
 }
 
 func (a *advance) dryRun() bool { return a.run.Spec.DryRun != nil && *a.run.Spec.DryRun }

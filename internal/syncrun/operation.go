@@ -52,7 +52,7 @@ func (a *advance) markStarted() {
 }
 
 func (a *advance) syncing() lifecycle.State {
-	return lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonSyncing, "Argo CD is syncing Application %q.", a.run.Spec.Application)
+	return lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonSyncing, "%s is syncing Application %q.", a.syncer(), a.run.Spec.Application)
 }
 
 // progress records what the operation in flight has done, and says what it waits for.
@@ -72,15 +72,15 @@ func (a *advance) progress() lifecycle.State {
 	a.recordState(state)
 	switch {
 	case state.BackingOff():
-		return running(v1alpha1.ReasonRetrying, "Attempt %d failed, and Argo CD will try again: %s", a.status.Attempts, state.Message)
+		return running(v1alpha1.ReasonRetrying, "Attempt %d failed, and will be retried: %s", a.status.Attempts, state.Message)
 	// Under a window that allows manual syncs, Argo CD says this for a moment too.
 	case argocd.SaysWindowClosed(state.Message) && a.reached(a.record.RequestedAt.Add(pickupPatience)):
-		return running(v1alpha1.ReasonSyncWindowClosed, "A sync window has closed, and Argo CD holds the sync until it opens.")
+		return running(v1alpha1.ReasonSyncWindowClosed, "A sync window has closed, and the sync is held until it opens.")
 	case argocd.SaysPruneUnconfirmed(state.Message):
 		return running(v1alpha1.ReasonWaitingForPruneConfirmation,
-			"Confirm with `argocd app confirm-deletion %s`. Argo CD says: %s", a.App.Name, state.Message)
+			"Confirm with `argocd app confirm-deletion %s`. %s says: %s", a.App.Name, a.syncer(), state.Message)
 	case state.Message != "":
-		return running(v1alpha1.ReasonSyncing, "Argo CD is syncing Application %q: %s", a.App.Name, state.Message)
+		return running(v1alpha1.ReasonSyncing, "%s is syncing Application %q: %s", a.syncer(), a.App.Name, state.Message)
 	default:
 		return a.syncing()
 	}
@@ -119,12 +119,16 @@ func (a *advance) whileRunning(state lifecycle.State) {
 		asking = a.Notes.FollowedSince
 	}
 	if a.reached(asking.Add(a.Timing.TerminationGrace)) {
+		suspect := "Argo CD's application controller and sync windows"
+		if a.status.Engine != nil {
+			suspect = "that the destination cluster answers"
+		}
 		a.enter(lifecycle.Newf(stop.Phase, v1alpha1.ReasonTerminationUnconfirmed,
-			"Argo CD did not confirm within %s that the sync has stopped, so it may still be running. Later runs wait for it. "+
-				"Check Argo CD's application controller and sync windows. Why it was stopped: %s", a.Timing.TerminationGrace, stop.Message))
+			"%s did not confirm within %s that the sync has stopped, so it may still be running. Later runs wait for it. "+
+				"Check %s. Why it was stopped: %s", a.syncer(), a.Timing.TerminationGrace, suspect, stop.Message))
 		return
 	}
-	a.enter(lifecycle.Newf(v1alpha1.PhaseTerminating, stop.Reason, "Waiting for Argo CD to stop the sync. %s", stop.Message))
+	a.enter(lifecycle.Newf(v1alpha1.PhaseTerminating, stop.Reason, "Waiting for the sync to stop. %s", stop.Message))
 }
 
 func (a *advance) stopCause(state lifecycle.State) *lifecycle.State {

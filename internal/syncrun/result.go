@@ -30,6 +30,9 @@ func (a *advance) recordResult(state *argocd.OperationState, app *argocd.Applica
 	a.recordState(state)
 	a.record.StartedAt = new(metav1.NewTime(state.StartedAt))
 	a.record.ResultSeenAt, a.record.Result = v1alpha1.NewInstant(a.now), string(state.Phase)
+	if a.status.Engine != nil {
+		a.status.Engine.Tasks = nil
+	}
 
 	switch stop := a.status.Stop; {
 	case state.Phase == argocd.OperationSucceeded:
@@ -38,10 +41,10 @@ func (a *advance) recordResult(state *argocd.OperationState, app *argocd.Applica
 		}
 	case stop != nil && leftHooks(state):
 		a.enter(lifecycle.Newf(stop.Phase, v1alpha1.ReasonTerminationUnconfirmed,
-			"Argo CD ended the sync but could not clean up, so its hooks may still be running, also under later runs. "+
-				"Delete them; status.resources lists them. Argo CD says: %s", state.Message))
+			"%s ended the sync but could not clean up, so its hooks may still be running, also under later runs. "+
+				"Delete them; status.resources lists them. Cause: %s", a.syncer(), state.Message))
 	case stop != nil && state.Rendered():
-		a.enter(lifecycle.Newf(stop.Phase, stop.Reason, "Argo CD has stopped the sync; what it had applied stays. %s", stop.Message))
+		a.enter(lifecycle.Newf(stop.Phase, stop.Reason, "%s has stopped the sync; what it had applied stays. %s", a.syncer(), stop.Message))
 	case stop != nil:
 		a.enter(*stopState(stop))
 	default:
@@ -118,6 +121,8 @@ func Failure(state *argocd.OperationState) lifecycle.State {
 	// Results are in the order of execution, so the first failure is the cause, not a SyncFail hook after it.
 	first := slices.IndexFunc(state.Resources, func(r v1alpha1.ResourceResult) bool { return r.Result == v1alpha1.ResourceFailed })
 	switch {
+	case state.Reason != "":
+		return fail(state.Reason, "%s", state.Message)
 	case argocd.SaysTerminated(state.Message):
 		return fail(v1alpha1.ReasonOperationTerminated,
 			"The sync was terminated in Argo CD, by a person or by its own sync timeout. Argo CD says: %s", state.Message)
@@ -130,7 +135,7 @@ func Failure(state *argocd.OperationState) lifecycle.State {
 	case argocd.SaysUnknownRevision(state.Message):
 		return unknownRevision(state)
 	default:
-		return fail(v1alpha1.ReasonSyncFailed, "The sync failed. Argo CD says: %s", state.Message)
+		return fail(v1alpha1.ReasonSyncFailed, "The sync failed: %s", state.Message)
 	}
 }
 

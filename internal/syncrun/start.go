@@ -78,7 +78,7 @@ func recordIntent(run *v1alpha1.ApplicationSync, app *argocd.Application, now ti
 
 // Withdraw undoes Begin, for a request that certainly had no effect.
 func Withdraw(status *v1alpha1.ApplicationSyncStatus) {
-	status.Operation, status.PreviousRevision, status.PreviousRevisions = nil, "", nil
+	status.Operation, status.Engine, status.PreviousRevision, status.PreviousRevisions = nil, nil, "", nil
 }
 
 // Abandoned reports whether the run ended while its operation could still have been running, or yet to arrive.

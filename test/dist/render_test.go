@@ -57,9 +57,10 @@ func objects(g *WithT, manifests string) map[string]string {
 // The chart's Deployment is written by hand, and its templates move the generated objects about.
 func TestTheChartMatchesTheKustomizeBases(t *testing.T) {
 	for base, values := range map[string]string{
-		"default":        "namespaces=own",
-		"all-namespaces": "namespaces=all",
-		"api-executor":   "executor=api,argocd.server=argocd-server",
+		"default":         "namespaces=own",
+		"all-namespaces":  "namespaces=all",
+		"api-executor":    "executor=api,argocd.server=argocd-server",
+		"engine-executor": "executor=engine,argocd.repoServer=argocd-repo-server:8081",
 	} {
 		t.Run(base, func(t *testing.T) {
 			g := NewWithT(t)
@@ -119,7 +120,7 @@ func TestTheChartRefusesBadValues(t *testing.T) {
 		"namespaces=team-a":                "'own', 'all'",
 		"namespaces={Team_A}":              "'/namespaces/0'",
 		"namespaces=null":                  "missing property 'namespaces'",
-		"executor=engine":                  "'operation', 'api'",
+		"executor=magic":                   "'operation', 'api', 'engine'",
 		"authorization.mode=off":           "'rbac', 'none'",
 		"authorization.mode=null":          "missing property 'mode'",
 		"argocd.server=https://argocd":     "'/argocd/server'",

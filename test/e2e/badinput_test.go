@@ -53,7 +53,7 @@ func TestAnApplicationThatIsBeingDeletedIsNotSynced(t *testing.T) {
 }
 
 func TestOnlyItsOwnTargetIsSyncedUnderAutoSync(t *testing.T) {
-	conformance(t, func(e *env) {
+	throughArgoCD(t, func(e *env) {
 		old := e.commit("app", simple("app", "old"))
 		current := e.newApp("app", simple("app", "current"), "spec: {syncPolicy: {automated: {}}}")
 		e.AwaitApp("app", "synced", func(app *argocd.Application) bool { return app.Compared.Synced && app.Requested == nil })

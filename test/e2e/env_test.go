@@ -27,18 +27,36 @@ type files = map[string]string
 type env struct {
 	*harness.Env
 	executor string
+	argo     *sandbox.ArgoCD
 	repos    map[string]*sandbox.Repository
 }
 
 func newEnv(t *testing.T, executor string) *env {
 	t.Parallel()
-	return &env{harness.New(t, cluster, controllerBinary, executor == "operation"), executor, map[string]*sandbox.Repository{}}
+	return envOn(t, cluster, argo, executor)
+}
+
+func envOn(t *testing.T, on *sandbox.Cluster, argo *sandbox.ArgoCD, executor string) *env {
+	e := &env{Env: harness.New(t, on, controllerBinary, executor != "api"), executor: executor, argo: argo, repos: map[string]*sandbox.Repository{}}
+	if executor == "engine" {
+		e.Must(on.GrantEngine(e.Ctx, e.Namespace))
+	}
+	return e
 }
 
 // conformance runs a test once for each executor.
 func conformance(t *testing.T, test func(*env), flags ...string) {
+	forExecutors(t, []string{"operation", "api", "engine"}, test, flags...)
+}
+
+// throughArgoCD is conformance for a test that is about Argo CD's own operation, which the engine does not use.
+func throughArgoCD(t *testing.T, test func(*env), flags ...string) {
+	forExecutors(t, []string{"operation", "api"}, test, flags...)
+}
+
+func forExecutors(t *testing.T, executors []string, test func(*env), flags ...string) {
 	t.Parallel()
-	for _, executor := range []string{"operation", "api"} {
+	for _, executor := range executors {
 		t.Run(executor, func(t *testing.T) {
 			e := newEnv(t, executor)
 			e.start(flags...)
@@ -48,8 +66,11 @@ func conformance(t *testing.T, test func(*env), flags ...string) {
 }
 
 func (e *env) start(flags ...string) {
-	if e.executor == "api" {
+	switch e.executor {
+	case "api":
 		flags = append(e.apiFlags(server.Address, syncToken, "--argocd-ca-file", argo.CAFile), flags...)
+	case "engine":
+		flags = append(e.argo.EngineFlags(), flags...)
 	}
 	e.StartController(flags...)
 }
@@ -93,8 +114,8 @@ func (e *env) newApp(name string, content files, patches ...string) string {
 
 func (e *env) createApp(name string, patches ...string) {
 	e.T.Helper()
-	e.Must(cluster.Apply(e.Ctx, sandbox.Application(e.Namespace, name, e.repo(name).URL(), e.Namespace)))
-	e.T.Cleanup(func() { _ = cluster.Client.Delete(e.Ctx, e.AppRef(name)) })
+	e.Must(e.Cluster.Apply(e.Ctx, sandbox.Application(e.Namespace, name, e.repo(name).URL(), e.Namespace)))
+	e.T.Cleanup(func() { _ = e.Cluster.Client.Delete(e.Ctx, e.AppRef(name)) })
 	for _, patch := range patches {
 		e.PatchApp(name, "%s", patch)
 	}
@@ -168,7 +189,7 @@ func (e *env) atGate(run *harness.Run) *harness.Run {
 
 func (e *env) exists(name string, object client.Object) bool {
 	e.T.Helper()
-	err := cluster.Client.Get(e.Ctx, e.Key(name), object)
+	err := e.Cluster.Client.Get(e.Ctx, e.Key(name), object)
 	e.Must(client.IgnoreNotFound(err))
 	return !apierrors.IsNotFound(err)
 }

@@ -58,6 +58,9 @@ func start(ctx context.Context) (err error) {
 	if argo, err = cluster.StartArgoCD(ctx); err != nil {
 		return err
 	}
+	if err := cluster.InstallEngineRoles(ctx); err != nil {
+		return err
+	}
 	if server, err = argo.StartServer(ctx, false); err != nil {
 		return err
 	}

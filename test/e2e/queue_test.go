@@ -64,8 +64,11 @@ func TestAForeignSyncIsWaitedForAndLeftAlone(t *testing.T) {
 		run := e.Sync("app", "concurrencyPolicy: Replace")
 		e.Expect(run.Stays(api.PhaseQueued, api.ReasonApplicationBusy).Message).To(ContainSubstring("somebody"))
 		e.open("app")
-		run.Succeeds()
-		e.Expect(e.App("app").History).To(HaveExactElements(HaveField("Initiator", "somebody"), HaveField("ID", int64(1))))
+		status := run.Succeeds()
+		history := e.App("app").History
+		e.Expect(history[0].Initiator).To(Equal("somebody"))
+		e.Expect(status.PreviousRevision).To(Equal(history[0].Revisions[0]))
+		e.Expect(history).To(HaveLen(map[bool]int{true: 1, false: 2}[e.executor == "engine"]))
 		e.ExpectSynced(run)
 	})
 }

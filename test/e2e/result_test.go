@@ -103,7 +103,7 @@ func TestABreakInHealthRestartsStableFor(t *testing.T) {
 }
 
 func TestAResultIsCaughtThoughAutoSyncWipesIt(t *testing.T) {
-	conformance(t, func(e *env) {
+	throughArgoCD(t, func(e *env) {
 		wiped := func(app, fields string) (*harness.Run, string) {
 			applied := e.newApp(app, gated(app))
 			run := e.atGate(e.Sync(app, "%s", fields))
@@ -139,7 +139,7 @@ func (e *env) loseResult(hook sandbox.Behavior, overwrite func()) *harness.Run {
 }
 
 func TestALostSuccessIsRecoveredFromHistory(t *testing.T) {
-	conformance(t, func(e *env) {
+	throughArgoCD(t, func(e *env) {
 		commit := e.newApp("app", gated("app"))
 		run := e.loseResult(sandbox.Works, func() { e.foreignSync("app", "dryRun: true") })
 		status := run.Succeeds()
@@ -150,7 +150,7 @@ func TestALostSuccessIsRecoveredFromHistory(t *testing.T) {
 }
 
 func TestALostFailureIsNotMistakenForTheNextSyncsSuccess(t *testing.T) {
-	conformance(t, func(e *env) {
+	throughArgoCD(t, func(e *env) {
 		e.newApp("app", gated("app"))
 		run := e.loseResult(sandbox.Fails, func() {
 			// Written over the uncleared state, this sync inherits the run's marker and its user name.
@@ -164,7 +164,7 @@ func TestALostFailureIsNotMistakenForTheNextSyncsSuccess(t *testing.T) {
 }
 
 func TestAPatchOverTheRequestIsNotTakenForTheRun(t *testing.T) {
-	conformance(t, func(e *env) {
+	throughArgoCD(t, func(e *env) {
 		e.newApp("app", gated("app"))
 		e.freeze("app", true)
 		run := e.Sync("app", "health: {wait: false}")

@@ -61,7 +61,7 @@ func TestAStopInRetryBackOff(t *testing.T) {
 }
 
 func TestAStopBeforePickup(t *testing.T) {
-	conformance(t, func(e *env) {
+	throughArgoCD(t, func(e *env) {
 		e.newApp("app", gated("app"))
 		e.freeze("app", true)
 		run := e.Sync("app", "")
@@ -79,7 +79,7 @@ func TestAStopBeforePickup(t *testing.T) {
 }
 
 func TestAnUnconfirmedStopEndsTheRunAndHoldsTheQueue(t *testing.T) {
-	conformance(t, func(e *env) {
+	throughArgoCD(t, func(e *env) {
 		e.newApp("app", gated("app"))
 		e.freeze("app", true)
 		run, next := e.Sync("app", "timeout: 1"), e.Sync("app", "dryRun: true")
@@ -96,7 +96,7 @@ func TestAnUnconfirmedStopEndsTheRunAndHoldsTheQueue(t *testing.T) {
 }
 
 func TestAWindowThatClosesMidSyncBlocksTheStop(t *testing.T) {
-	conformance(t, func(e *env) {
+	throughArgoCD(t, func(e *env) {
 		e.newApp("app", gated("app"))
 		run := e.atGate(e.Sync("app", ""))
 		e.setWindows(alwaysDeny, false)
@@ -120,7 +120,7 @@ func (e *env) terminateByHand(name string) {
 }
 
 func TestAStopNeverReachesSomebodyElsesSync(t *testing.T) {
-	conformance(t, func(e *env) {
+	throughArgoCD(t, func(e *env) {
 		e.newApp("app", gated("app"))
 		run := e.atGate(e.Sync("app", ""))
 		e.Controller.Kill()
@@ -135,7 +135,7 @@ func TestAStopNeverReachesSomebodyElsesSync(t *testing.T) {
 }
 
 func TestATerminationInArgoCDFailsTheRun(t *testing.T) {
-	conformance(t, func(e *env) {
+	throughArgoCD(t, func(e *env) {
 		e.newApp("app", gated("app"))
 		run := e.atGate(e.Sync("app", ""))
 		e.terminateByHand("app")

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/test/harness"
@@ -23,7 +25,11 @@ func TestASyncIsRecorded(t *testing.T) {
 		e.Expect(status.PreviousRevision).To(BeEmpty())
 		e.Expect(status.ResourceTotals).To(Equal(&api.ResourceTotals{Total: 2, Synced: 2}))
 		e.Expect(harness.Reasons(status)[:2]).To(Equal([]api.Reason{api.ReasonStarting, api.ReasonSyncing}))
-		e.Expect(e.lastOperation("app")["info"]).To(ContainElement(HaveKeyWithValue("value", "first release")))
+		if e.executor == "engine" {
+			e.Expect(e.App("app")).To(And(HaveField("State", BeNil()), HaveField("History", BeEmpty())))
+		} else {
+			e.Expect(e.lastOperation("app")["info"]).To(ContainElement(HaveKeyWithValue("value", "first release")))
+		}
 
 		second := e.commit("app", files{"a.yaml": configMap("a", "2"), "b.yaml": ""})
 		e.Sync("app", "dryRun: true, prune: true").Await(api.PhaseSucceeded, api.ReasonDryRunSucceeded)
@@ -43,7 +49,7 @@ func TestASyncIsRecorded(t *testing.T) {
 }
 
 func TestNothingLeaksFromThePreviousOperation(t *testing.T) {
-	conformance(t, func(e *env) {
+	throughArgoCD(t, func(e *env) {
 		// A leak shows only from the second pass on, so it takes waves and a hook.
 		e.newApp("app", files{
 			"a.yaml":    configMap("a", "1"),
@@ -63,19 +69,31 @@ func TestNothingLeaksFromThePreviousOperation(t *testing.T) {
 	})
 }
 
+// asked returns the options, and the JSON of the retry strategy, that the last run of the Application "app" was synced with.
+func (e *env) asked(status *api.ApplicationSyncStatus) (options []string, retry string) {
+	if status.Engine != nil {
+		return status.Engine.Request.SyncOptions, status.Engine.Request.Retry
+	}
+	operation := e.lastOperation("app")
+	options, _, err := unstructured.NestedStringSlice(operation, "sync", "syncOptions")
+	e.Must(err)
+	data, err := json.Marshal(operation["retry"])
+	e.Must(err)
+	return options, string(data)
+}
+
 func TestOptionsAndRetryAreInherited(t *testing.T) {
 	conformance(t, func(e *env) {
 		e.newApp("app", simple("app", "1"), fmt.Sprintf(`spec:
   destination: {namespace: %s-new}
   syncPolicy: {syncOptions: [CreateNamespace=true, Validate=false], retry: {limit: 3, backoff: {duration: 1s}}}`, e.Namespace))
-		e.Sync("app", "syncOptions: [Validate=true, PruneLast=true]").Succeeds()
+		options, retry := e.asked(e.Sync("app", "syncOptions: [Validate=true, PruneLast=true]").Succeeds())
 		e.Kubectl("get", "configmap", "app", "-n", e.Namespace+"-new")
-		operation := e.lastOperation("app")
-		e.Expect(operation["sync"]).To(HaveKeyWithValue("syncOptions", ConsistOf("CreateNamespace=true", "Validate=true", "PruneLast=true")))
-		e.Expect(operation["retry"]).To(Equal(map[string]any{"limit": int64(3), "backoff": map[string]any{"duration": "1s"}}))
+		e.Expect(options).To(ConsistOf("CreateNamespace=true", "Validate=true", "PruneLast=true"))
+		e.Expect(retry).To(MatchJSON(`{"limit": 3, "backoff": {"duration": "1s"}}`))
 
-		e.Sync("app", "retry: {limit: 0}, health: {wait: false}").Await(api.PhaseSucceeded, api.ReasonSynced)
-		e.Expect(e.lastOperation("app")["retry"]).To(BeEmpty())
+		_, retry = e.asked(e.Sync("app", "retry: {limit: 0}, health: {wait: false}").Await(api.PhaseSucceeded, api.ReasonSynced))
+		e.Expect(retry).To(MatchJSON(`{}`))
 	})
 }
 
@@ -185,13 +203,13 @@ func TestTheApplicationIsOtherwiseUntouched(t *testing.T) {
 			e.PatchApp("app", "spec: {syncPolicy: {automated: {enabled: false}, retry: {limit: 1, refresh: true}}}")
 		}
 		before := e.RawApp("app")
-		e.Sync("app", "revision: %q", old).Succeeds()
+		_, retry := e.asked(e.Sync("app", "revision: %q", old).Succeeds())
 		after := e.RawApp("app")
 		e.Expect(after.Object["spec"]).To(Equal(before.Object["spec"]))
 		e.Expect(after.GetLabels()).To(Equal(before.GetLabels()))
 		e.Expect(after.GetAnnotations()).To(Equal(before.GetAnnotations()))
 		e.Expect(after.GetFinalizers()).To(BeEmpty())
-		e.Expect(e.lastOperation("app")["retry"]).NotTo(HaveKey("refresh"))
+		e.Expect(retry).NotTo(ContainSubstring("refresh"))
 		e.Expect(e.value("app")).To(Equal("old"))
 	})
 }

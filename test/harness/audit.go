@@ -102,6 +102,7 @@ func (a *auditor) seeRun(run *v1alpha1.ApplicationSync, deleted bool) {
 		a.require(!was.Phase.Finished() || (was.Phase == status.Phase && was.Reason == status.Reason), "%s changed after its end", run.Name)
 		a.require(!active(before) || active(run) || status.Phase.Finished(), "%s went back to %s", run.Name, status.Phase)
 	}
+	a.seeEngine(a.runs[run.UID], run)
 	a.require(!deleted || !active(run) || run.UID == a.forced, "%s disappeared while %s", run.Name, status.Phase)
 	a.runs[run.UID] = run
 	a.checkStatus(run)
@@ -114,6 +115,19 @@ func (a *auditor) seeRun(run *v1alpha1.ApplicationSync, deleted bool) {
 		}
 	}
 	a.mostActive = max(a.mostActive, len(busy))
+}
+
+// seeEngine counts a sync by the engine as requested once its progress is stored. That only ever moves on.
+func (a *auditor) seeEngine(before, run *v1alpha1.ApplicationSync) {
+	now := run.Status.Engine
+	switch {
+	case before != nil && before.Status.Engine != nil:
+		was := before.Status.Engine
+		a.require(now != nil && now.Step >= was.Step && now.StartedAt.Equal(&was.StartedAt), "the engine began %s again", run.Name)
+	case now != nil:
+		a.require(!slices.Contains(a.requests, run.UID), "run %s was synced twice", run.UID)
+		a.requests = append(a.requests, run.UID)
+	}
 }
 
 func (a *auditor) checkStatus(run *v1alpha1.ApplicationSync) {

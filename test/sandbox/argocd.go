@@ -37,12 +37,17 @@ type ArgoCD struct {
 
 	cluster    *Cluster
 	binary     string
+	kubeconfig string
 	redis      string
 	repoServer string
 }
 
 // StartArgoCD starts Argo CD on the cluster.
 func (c *Cluster) StartArgoCD(ctx context.Context) (*ArgoCD, error) {
+	return c.startArgoCD(ctx, c.Kubeconfig)
+}
+
+func (c *Cluster) startArgoCD(ctx context.Context, kubeconfig string) (*ArgoCD, error) {
 	binary, err := c.tools.argoCD()
 	if err != nil {
 		return nil, err
@@ -52,7 +57,7 @@ func (c *Cluster) StartArgoCD(ctx context.Context) (*ArgoCD, error) {
 		return nil, fmt.Errorf("starting Redis: %w", err)
 	}
 	c.onStop(redis.Close)
-	a := &ArgoCD{cluster: c, binary: binary, redis: redis.Addr(), AdminPassword: rand.Text(), CAFile: filepath.Join(c.Dir, "argocd-ca.crt")}
+	a := &ArgoCD{cluster: c, binary: binary, kubeconfig: kubeconfig, redis: redis.Addr(), AdminPassword: rand.Text(), CAFile: filepath.Join(c.Dir, "argocd-ca.crt")}
 	if err := a.configure(ctx); err != nil {
 		return nil, err
 	}
@@ -145,7 +150,7 @@ func (a *ArgoCD) start(ctx context.Context, component string, ready func(context
 	c := a.cluster
 	process := &Process{path: a.binary, args: append(args, "--redis", a.redis), ready: ready, env: []string{
 		"ARGOCD_BINARY_NAME=" + component,
-		"KUBECONFIG=" + c.Kubeconfig,
+		"KUBECONFIG=" + a.kubeconfig,
 		"ARGOCD_FAKE_IN_CLUSTER=true",
 		"ARGOCD_GPG_ENABLED=false",
 		"ARGOCD_SYNC_WAVE_DELAY=0",

@@ -34,7 +34,7 @@ func (c *Cluster) StartController(ctx context.Context, binary, kubeconfig string
 	controller := &Controller{metricsAddress: metrics, Process: &Process{
 		path: binary,
 		args: append([]string{"--metrics-bind-address", metrics, "--health-probe-bind-address", probes}, args...),
-		env:  []string{"KUBECONFIG=" + kubeconfig, "GORACE=halt_on_error=1 atexit_sleep_ms=0"},
+		env:  []string{"KUBECONFIG=" + kubeconfig, "KUBECACHEDIR=" + filepath.Join(c.Dir, "controller-cache"), "GORACE=halt_on_error=1 atexit_sleep_ms=0"},
 		ready: func(ctx context.Context) error {
 			_, liveErr := get(ctx, "http://"+probes+"/healthz")
 			_, readyErr := get(ctx, "http://"+probes+"/readyz")
@@ -69,6 +69,9 @@ func (c *Cluster) StartDeployedController(ctx context.Context, binary, namespace
 	}
 	for _, mount := range container.VolumeMounts {
 		volume := pod.Volumes[slices.IndexFunc(pod.Volumes, func(v corev1.Volume) bool { return v.Name == mount.Name })]
+		if volume.Secret == nil {
+			continue
+		}
 		dir, err := c.mountSecret(ctx, client.ObjectKey{Namespace: namespace, Name: volume.Secret.SecretName})
 		if err != nil {
 			return nil, err

@@ -12,12 +12,15 @@ image:
 # Whose runs are served: `own` (Argo CD's namespace), `all`, or a list of namespaces that exist.
 namespaces: own
 
-# `operation` patches Applications through Kubernetes. `api` calls Argo CD's API server.
+# `operation` patches Applications through Kubernetes. `api` calls Argo CD's API server. `engine` applies the manifests
+# itself, and installs the far wider rights for that.
 executor: operation
 
 argocd:
   # Where Argo CD is. By default, the release's namespace.
   namespace: ""
+  # For the engine executor: the repo server as host:port. By default, argocd-repo-server in that namespace.
+  repoServer: ""
   # The rest is for the api executor. The server is host or host:port; by default, argocd-server in that namespace.
   server: ""
   # An existing Secret in the release's namespace, with the key `token`, and `ca.crt` for `tls: ca`.

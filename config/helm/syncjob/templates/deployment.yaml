@@ -1,11 +1,14 @@
 {{- $argocd := .Values.argocd }}
 {{- $api := eq .Values.executor "api" }}
+{{- $engine := eq .Values.executor "engine" }}
+{{- $env := .Values.extraEnv | default list }}
+{{- if $engine }}{{ $env = prepend $env (dict "name" "KUBECACHEDIR" "value" "/var/cache/syncjob") }}{{ end }}
 {{- $repository := required "Set image.repository. No image is published: build one with `make image`." .Values.image.repository }}
 {{- $secrets := dict }}
 {{- if $api }}{{ $_ := set $secrets "argocd" $argocd.secretName }}{{ end }}
 {{- with .Values.notifications.secretName }}{{ $_ := set $secrets "notifications" . }}{{ end }}
 {{- range .Values.extraArgs }}
-{{- if regexMatch "^--(namespaces|executor|argocd-namespace|authorization|leader-elect|leader-election-(id|namespace)|(metrics|health-probe)-bind-address)(=|$)" . }}
+{{- if regexMatch "^--(namespaces|executor|argocd-namespace|applier-service-account|authorization|leader-elect|leader-election-(id|namespace)|(metrics|health-probe)-bind-address)(=|$)" . }}
 {{- fail (printf "extraArgs: %s would not match the roles, policies or ports that the chart installs. See values.yaml." .) }}
 {{- end }}
 {{- end -}}
@@ -76,6 +79,11 @@ spec:
             {{- else }}
             - --argocd-namespace={{ include "syncjob.argocdNamespace" . }}
             {{- end }}
+            {{- if $engine }}
+            - --executor=engine
+            - --repo-server={{ $argocd.repoServer | default (printf "argocd-repo-server.%s.svc:8081" (include "syncjob.argocdNamespace" .)) }}
+            - --applier-service-account={{ .Release.Namespace }}/syncjob-applier
+            {{- end }}
             {{- if eq .Values.authorization.mode "none" }}
             - --authorization=none
             {{- end }}
@@ -88,7 +96,7 @@ spec:
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
-          {{- with .Values.extraEnv }}
+          {{- with $env }}
           env:
             {{- toYaml . | nindent 12 }}
           {{- end }}
@@ -114,14 +122,22 @@ spec:
             readOnlyRootFilesystem: true
             capabilities:
               drop: [ALL]
-      {{- if $secrets }}
+      {{- if or $secrets $engine }}
           volumeMounts:
+            {{- if $engine }}
+            - name: cache
+              mountPath: /var/cache/syncjob
+            {{- end }}
             {{- range $name, $_ := $secrets }}
             - name: {{ $name }}
               mountPath: /etc/syncjob/{{ $name }}
               readOnly: true
             {{- end }}
       volumes:
+        {{- if $engine }}
+        - name: cache
+          emptyDir: {}
+        {{- end }}
         {{- range $name, $secret := $secrets }}
         - name: {{ $name }}
           secret:

@@ -1,6 +1,10 @@
 {{- /* The controller's account and rights. This only puts the objects of each file where they belong. */}}
 {{- $homes := dict "rbac" .Release.Namespace }}
-{{- if eq .Values.executor "operation" }}
+{{- if eq .Values.executor "engine" }}
+{{- $_ := set $homes "engine-executor-applier" .Release.Namespace }}
+{{- $_ := set $homes "engine-executor-settings" (include "syncjob.argocdNamespace" .) }}
+{{- end }}
+{{- if ne .Values.executor "api" }}
 {{- $_ := set $homes "rbac-operation" (include "syncjob.argocdNamespace" .) }}
 {{- end }}
 

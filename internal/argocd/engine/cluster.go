@@ -1,0 +1,218 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
+	"github.com/argoproj/argo-cd/v2/util/argo"
+	"github.com/argoproj/gitops-engine/pkg/utils/kube"
+	"github.com/argoproj/gitops-engine/pkg/utils/tracing"
+	"github.com/go-logr/logr"
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/metadata"
+	"k8s.io/client-go/rest"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+)
+
+const (
+	parallelReads = 16
+	pageSize      = 500
+)
+
+var (
+	errUnknownKind = errors.New("the cluster has no such kind")
+	// kubectl logs nothing, since its lines can quote a Secret.
+	kubectl = &kube.KubectlCmd{Log: logr.Discard(), Tracer: tracing.NopTracer{}}
+)
+
+// cluster is a destination. It is always read live: a cache that lagged would judge a wave by the one before.
+type cluster struct {
+	*argov1.Cluster
+	// As in Argo CD, impersonation holds for writes only.
+	reader, writer *rest.Config
+	objects        dynamic.Interface
+	discovery      discovery.DiscoveryInterface
+	// resources has the kinds that have been looked up and found.
+	resources map[schema.GroupVersionKind]metav1.APIResource
+}
+
+// connect returns the plan's cluster, with credentials that are fresh.
+func (e *Executor) connect(ctx context.Context, plan *v1alpha1.EnginePlan) (*cluster, error) {
+	known, config, err := e.credentials(ctx, plan.Server)
+	if err != nil {
+		return nil, err
+	}
+	c := &cluster{Cluster: known, reader: config, writer: rest.CopyConfig(config), resources: map[schema.GroupVersionKind]metav1.APIResource{}}
+	c.writer.Impersonate.UserName = plan.Impersonate
+	if c.objects, err = dynamic.NewForConfig(config); err != nil {
+		return nil, err
+	}
+	c.discovery, err = discovery.NewDiscoveryClientForConfig(config)
+	return c, err
+}
+
+// apis is what a cluster serves, less what Argo CD excludes.
+type apis struct {
+	version        string
+	all, preferred []kube.APIResourceInfo
+}
+
+func (c *cluster) discover(filter kube.ResourceFilter) (*apis, error) {
+	found, filter := &apis{}, filterFor{filter, c.Server}
+	var errs [3]error
+	found.version, errs[0] = kubectl.GetServerVersion(c.reader)
+	found.all, errs[1] = kubectl.GetAPIResources(c.reader, false, filter)
+	found.preferred, errs[2] = kubectl.GetAPIResources(c.reader, true, filter)
+	for _, err := range errs {
+		if err != nil {
+			return nil, fmt.Errorf("asking cluster %s for its kinds: %w", c.Server, err)
+		}
+	}
+	return found, nil
+}
+
+// filterFor matches exclusions against the cluster's URL in Argo CD, which need not be the address that is dialled.
+type filterFor struct {
+	kube.ResourceFilter
+	server string
+}
+
+func (f filterFor) IsExcludedResource(group, kind, _ string) bool {
+	return f.ResourceFilter.IsExcludedResource(group, kind, f.server)
+}
+
+// reference names an object.
+type reference struct {
+	kind            schema.GroupVersionKind
+	namespace, name string
+}
+
+func referenceTo(object *unstructured.Unstructured) reference {
+	return reference{object.GroupVersionKind(), object.GetNamespace(), object.GetName()}
+}
+
+func (r reference) key() kube.ResourceKey {
+	return kube.NewResourceKey(r.kind.Group, r.kind.Kind, r.namespace, r.name)
+}
+
+// manages reports whether the cluster's Secret lets Argo CD work in a namespace, or with none.
+func (c *cluster) manages(namespace string) bool {
+	return len(c.Namespaces) == 0 || slices.Contains(c.Namespaces, namespace) || (namespace == "" && c.ClusterResources)
+}
+
+// findTracked goes through the metadata of all objects for those with the Application's mark. The Application's status
+// lists them too, but may be behind the last sync.
+func (c *cluster) findTracked(ctx context.Context, kinds []kube.APIResourceInfo, config *configuration) (tracked []reference, err error) {
+	client, err := metadata.NewForConfig(c.reader)
+	if err != nil {
+		return nil, err
+	}
+	var mu sync.Mutex
+	search := func(ctx context.Context, api kube.APIResourceInfo, namespace string) error {
+		options := metav1.ListOptions{Limit: pageSize}
+		if config.tracking == argo.TrackingMethodLabel {
+			options.LabelSelector = config.labelKey
+		}
+		for {
+			page, err := client.Resource(api.GroupVersionResource).Namespace(namespace).List(ctx, options)
+			if apierrors.IsNotFound(err) || (config.respectRBAC && apierrors.IsForbidden(err)) {
+				return nil
+			}
+			if err != nil {
+				return fmt.Errorf("looking for the Application's %s: %w", api.GroupVersionResource.GroupResource(), err)
+			}
+			for _, item := range page.Items {
+				marks := &unstructured.Unstructured{}
+				marks.SetLabels(item.Labels)
+				marks.SetAnnotations(item.Annotations)
+				if len(item.OwnerReferences) == 0 && config.owner(marks) == config.instance {
+					mu.Lock()
+					tracked = append(tracked, reference{api.GroupKind.WithVersion(api.GroupVersionResource.Version), item.Namespace, item.Name})
+					mu.Unlock()
+				}
+			}
+			if options.Continue = page.Continue; options.Continue == "" {
+				return nil
+			}
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelReads)
+	for _, api := range kinds {
+		namespaces := c.Namespaces
+		if !api.Meta.Namespaced || len(namespaces) == 0 {
+			namespaces = []string{metav1.NamespaceAll}
+		}
+		for _, namespace := range namespaces {
+			if c.manages(namespace) {
+				group.Go(func() error { return search(ctx, api, namespace) })
+			}
+		}
+	}
+	err = group.Wait()
+	return tracked, err
+}
+
+// resource returns the client for a kind in a namespace, or errUnknownKind.
+func (c *cluster) resource(client dynamic.Interface, kind schema.GroupVersionKind, namespace string) (dynamic.ResourceInterface, error) {
+	api, known := c.resources[kind]
+	if !known {
+		found, err := kube.ServerResourceForGroupVersionKind(c.discovery, kind, "get")
+		if apierrors.IsNotFound(err) {
+			return nil, errUnknownKind
+		}
+		if err != nil {
+			return nil, fmt.Errorf("looking up the kind %s: %w", kind.GroupKind(), err)
+		}
+		api, c.resources[kind] = *found, *found
+	}
+	return kube.ToResourceInterface(client, &api, kind.GroupVersion().WithResource(api.Name), namespace), nil
+}
+
+type liveObjects map[kube.ResourceKey]*unstructured.Unstructured
+
+// read returns those of the objects that exist. An object that is named twice is read in the first version.
+func (c *cluster) read(ctx context.Context, references []reference) (liveObjects, error) {
+	var mu sync.Mutex
+	live, asked, unknown := liveObjects{}, map[kube.ResourceKey]bool{}, map[schema.GroupVersionKind]bool{}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelReads)
+	for _, ref := range references {
+		if asked[ref.key()] || unknown[ref.kind] || ref.name == "" {
+			continue
+		}
+		client, err := c.resource(c.objects, ref.kind, ref.namespace)
+		if unknown[ref.kind] = errors.Is(err, errUnknownKind); unknown[ref.kind] {
+			continue
+		}
+		if err != nil {
+			return nil, errors.Join(err, group.Wait())
+		}
+		asked[ref.key()] = true
+		group.Go(func() error {
+			object, err := client.Get(ctx, ref.name, metav1.GetOptions{})
+			if apierrors.IsNotFound(err) {
+				return nil
+			}
+			if err != nil {
+				return fmt.Errorf("reading %s %s: %w", ref.kind.Kind, ref.name, err)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			live[kube.GetResourceKey(object)] = object
+			return nil
+		})
+	}
+	return live, group.Wait()
+}

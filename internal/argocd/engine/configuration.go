@@ -1,0 +1,130 @@
+package engine
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/argoproj/argo-cd/v2/common"
+	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
+	"github.com/argoproj/argo-cd/v2/util/argo"
+	"github.com/argoproj/argo-cd/v2/util/settings"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+// configuration is what argocd-cm says about syncing one Application.
+type configuration struct {
+	// major is Argo CD's major version, which decides the defaults.
+	major int
+	// instance is the Application's name in the marks on its objects.
+	instance, labelKey, installationID string
+	tracking                           argov1.TrackingMethod
+
+	filter                                            *settings.ResourcesFilter
+	overrides                                         map[string]argov1.ResourceOverride
+	ignoreAggregatedRoles, impersonation, respectRBAC bool
+}
+
+var tracker = argo.NewResourceTracking()
+
+func (e *Executor) configuration(ctx context.Context, app *application) (*configuration, error) {
+	major, err := e.major.get(time.Minute, func() (int, error) { return e.readMajor(ctx) })
+	if err != nil {
+		return nil, err
+	}
+	c := &configuration{major: major, instance: app.InstanceName(e.ArgoCDNamespace)}
+	var errs [8]error
+	c.labelKey, errs[0] = e.settings.GetAppInstanceLabelKey()
+	c.installationID, errs[1] = e.settings.GetInstallationID()
+	c.filter, errs[2] = e.settings.GetResourcesFilter()
+	c.overrides, errs[3] = e.settings.GetResourceOverrides()
+	c.impersonation, errs[4] = e.settings.IsImpersonationEnabled()
+	var method string
+	method, errs[5] = e.settings.GetTrackingMethod()
+	var comparing settings.ArgoCDDiffOptions
+	comparing, errs[6] = e.settings.GetResourceCompareOptions()
+	var respect int
+	respect, errs[7] = e.settings.RespectRBAC()
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, fmt.Errorf("reading %s: %w", common.ArgoCDConfigMapName, err)
+	}
+	c.ignoreAggregatedRoles, c.respectRBAC = comparing.IgnoreAggregatedRoles, respect != 0
+
+	fallback := argo.TrackingMethodLabel
+	if major >= 3 {
+		fallback = argo.TrackingMethodAnnotation
+	}
+	switch c.tracking = cmp.Or(argov1.TrackingMethod(method), fallback); c.tracking {
+	case argo.TrackingMethodLabel, argo.TrackingMethodAnnotation, argo.TrackingMethodAnnotationAndLabel:
+		return c, nil
+	default:
+		return nil, refuse("the engine does not know the application.resourceTrackingMethod %q", method)
+	}
+}
+
+// readMajor tells Argo CD 3 from 2 by a field that 3.0 added to the Application's schema. The repo server does not say
+// its version, and the schema needs no rights to read.
+func (e *Executor) readMajor(ctx context.Context) (int, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	schema, err := e.client.Discovery().RESTClient().Get().AbsPath("/openapi/v3/apis", applications.Group, applications.Version).
+		SetHeader("Accept", "application/json").DoRaw(ctx)
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("reading the schema of Applications: %w", err)
+	case bytes.Contains(schema, []byte(`"ignoreMissingComponents"`)):
+		return 3, nil
+	case bytes.Contains(schema, []byte(`"managedNamespaceMetadata"`)):
+		return 2, nil
+	default:
+		return 0, errors.New("the API server publishes no schema of Applications, from which to tell Argo CD's version")
+	}
+}
+
+// owner names the Application whose mark an object bears, if any.
+func (c *configuration) owner(object *unstructured.Unstructured) string {
+	return tracker.GetAppName(object, c.labelKey, c.tracking, c.installationID)
+}
+
+// owns reports whether an object is the Application's to prune. One that a controller has made from another object, and
+// that has only inherited the mark, is not.
+func (c *configuration) owns(object *unstructured.Unstructured) bool {
+	if c.owner(object) != c.instance || len(object.GetOwnerReferences()) > 0 {
+		return false
+	}
+	mark, kind := tracker.GetAppInstance(object, c.labelKey, c.tracking, c.installationID), object.GroupVersionKind()
+	return mark == nil || (mark.Group == kind.Group && mark.Kind == kind.Kind && mark.Name == object.GetName() &&
+		(object.GetNamespace() == "" || mark.Namespace == object.GetNamespace()))
+}
+
+// trackAnew renews the mark of a manifest that has lost a namespace which its kind cannot have. Argo CD 2 does not.
+func (c *configuration) trackAnew(manifest *unstructured.Unstructured, namespace string) error {
+	if c.major < 3 {
+		return nil
+	}
+	return tracker.SetAppInstance(manifest, c.labelKey, c.instance, namespace, c.tracking, c.installationID)
+}
+
+// expiring is a value that is fetched again when it is old.
+type expiring[T any] struct {
+	mu      sync.Mutex
+	value   T
+	fetched time.Time
+}
+
+func (e *expiring[T]) get(lifetime time.Duration, fetch func() (T, error)) (T, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if time.Since(e.fetched) >= lifetime {
+		value, err := fetch()
+		if err != nil {
+			return value, err
+		}
+		e.value, e.fetched = value, time.Now()
+	}
+	return e.value, nil
+}

@@ -1,0 +1,55 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"sync"
+
+	"k8s.io/client-go/rest"
+)
+
+// gate is asked just before each write to a destination. It closes for good once the step is halted, or this process
+// may no longer be the leader.
+type gate struct {
+	ctx     context.Context
+	leading func() error
+
+	mu     sync.Mutex
+	closed error
+}
+
+func (g *gate) pass() error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.closed = cmp.Or(g.closed, g.ctx.Err(), g.leading())
+	return g.closed
+}
+
+// refusal says why a write was refused, if one was.
+func (g *gate) refusal() error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.closed
+}
+
+// guard returns a config whose writes go through the gate.
+func (g *gate) guard(config *rest.Config) *rest.Config {
+	guarded := rest.CopyConfig(config)
+	guarded.Wrap(func(next http.RoundTripper) http.RoundTripper { return gatedTransport{g, next} })
+	return guarded
+}
+
+type gatedTransport struct {
+	gate *gate
+	next http.RoundTripper
+}
+
+func (t gatedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if request.Method != http.MethodGet {
+		if err := t.gate.pass(); err != nil {
+			return nil, err
+		}
+	}
+	return t.next.RoundTrip(request)
+}

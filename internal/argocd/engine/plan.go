@@ -1,0 +1,200 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/argoproj/argo-cd/v2/common"
+	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
+	"github.com/argoproj/gitops-engine/pkg/sync/hook"
+	"github.com/argoproj/gitops-engine/pkg/utils/kube"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/managedfields"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+)
+
+// attempt is what stays the same through one attempt of a sync.
+type attempt struct {
+	options syncOptions
+	config  *configuration
+	cluster *cluster
+	// targets are the manifests, hooks included, each in the namespace that it will have.
+	targets []*unstructured.Unstructured
+	// tracked are the objects that bore the Application's mark when the attempt was planned.
+	tracked []reference
+	scopes  scopes
+	// schemas are loaded only if an option needs a diff.
+	schemas *managedfields.GvkParser
+}
+
+// plan renders the manifests and puts them to the guards. It changes nothing in the cluster.
+func (s *step) plan(ctx context.Context, app *application) (err error) {
+	*s.memo = memo{}
+	guard, err := s.admit(ctx, app)
+	if err != nil {
+		return err
+	}
+	if wait := unserved(app); wait != "" {
+		s.say(wait)
+		return nil
+	}
+	a := &attempt{}
+	if a.options, err = parseOptions(s.progress.Request.SyncOptions); err != nil {
+		return err
+	}
+	if a.config, err = s.configuration(ctx, app); err != nil {
+		return err
+	}
+	plan := &v1alpha1.EnginePlan{Server: guard.destination.Server}
+	if a.config.impersonation {
+		if plan.Impersonate, err = guard.serviceAccount(); err != nil {
+			return err
+		}
+	}
+	if known := s.progress.Plan; known != nil && (known.Server != plan.Server || known.Impersonate != plan.Impersonate) {
+		return refuse("its destination cluster, or the account that it is synced as, changed during the run")
+	}
+	if a.cluster, err = s.connect(ctx, plan); err != nil {
+		return err
+	}
+	if plan.Server == argov1.KubernetesInternalAPIServerAddr {
+		if err := checkUntrusted(ctx, a.cluster.writer, app.Namespace); err != nil {
+			return err
+		}
+	}
+	if err := s.load(ctx, a, app, guard); err != nil {
+		return err
+	}
+	// A pass reads all this again. Here, a fault fails the attempt, rather than holding it up.
+	if _, err := s.compare(ctx, a, app, guard); err != nil {
+		return err
+	}
+	plan.Hooks = hookScopes(a.targets)
+	if err := checkPlanFits(plan, a); err != nil {
+		return err
+	}
+	if len(s.progress.Tasks) > 0 {
+		s.notBefore = time.Now().Add(s.options.WaveDelay)
+	} else {
+		s.say("")
+	}
+	s.attempt, s.progress.Plan = a, plan
+	return nil
+}
+
+// unserved says why Argo CD would not touch the Application, if it would not.
+func unserved(app *application) string {
+	if skip, _ := strconv.ParseBool(app.Annotations[common.AnnotationKeyAppSkipReconcile]); skip {
+		return "waiting for its annotation " + common.AnnotationKeyAppSkipReconcile + " to be removed"
+	}
+	if app.view.ControllerNamespace == "" {
+		return "waiting for Argo CD to reconcile it for the first time; check that Argo CD serves its namespace"
+	}
+	return ""
+}
+
+// load finds the attempt's manifests, and the objects that the Application already has.
+func (s *step) load(ctx context.Context, a *attempt, app *application, guard *guard) error {
+	apis, err := a.cluster.discover(a.config.filter)
+	if err != nil {
+		return err
+	}
+	revisions := []string(s.progress.Revisions)
+	if revisions == nil {
+		for _, source := range s.progress.Request.Sources {
+			revisions = append(revisions, source.Revision)
+		}
+	}
+	manifests, resolved, err := s.render(ctx, app, guard.project, a.config, apis, revisions)
+	// A source that refers to another resolves that one's branch by itself, perhaps to another commit.
+	if err == nil && len(revisions) > 1 && !slices.Equal(resolved, revisions) {
+		manifests, resolved, err = s.render(ctx, app, guard.project, a.config, apis, resolved)
+	}
+	if err != nil {
+		return err
+	}
+	if s.progress.Revisions != nil && !slices.Equal(resolved, revisions) {
+		return refuse("the repo server rendered %v in place of %v", resolved, revisions)
+	}
+	if err := checkRevisionsFit(resolved); err != nil {
+		return err
+	}
+	s.progress.Revisions = resolved
+
+	a.scopes = scopesOf(apis.all, manifests)
+	if a.targets, err = a.place(manifests, app.Spec.Destination.Namespace); err != nil {
+		return err
+	}
+	a.tracked, err = a.cluster.findTracked(ctx, apis.preferred, a.config)
+	return err
+}
+
+// place gives each manifest its namespace, and drops those that are excluded or defined again later.
+func (a *attempt) place(manifests []*unstructured.Unstructured, namespace string) (targets []*unstructured.Unstructured, err error) {
+	positions := map[kube.ResourceKey]int{}
+	for _, manifest := range manifests {
+		kind := manifest.GroupVersionKind().GroupKind()
+		switch {
+		case a.config.filter.IsExcludedResource(kind.Group, kind.Kind, a.cluster.Server):
+			continue
+		case kube.IsNamespacedOrUnknown(a.scopes, kind):
+			manifest.SetNamespace(cmp.Or(manifest.GetNamespace(), namespace))
+		case manifest.GetNamespace() != "":
+			manifest.SetNamespace("")
+			if err := a.config.trackAnew(manifest, namespace); err != nil {
+				return nil, err
+			}
+		}
+		key := kube.GetResourceKey(manifest)
+		if i, repeated := positions[key]; repeated && key.Name != "" {
+			targets[i] = manifest
+			continue
+		}
+		positions[key], targets = len(targets), append(targets, manifest)
+	}
+	return targets, nil
+}
+
+func hookScopes(targets []*unstructured.Unstructured) (all []v1alpha1.EngineScope) {
+	for _, target := range targets {
+		scope := v1alpha1.EngineScope{APIVersion: target.GetAPIVersion(), Kind: target.GetKind(), Namespace: target.GetNamespace()}
+		if hook.IsHook(target) && !slices.Contains(all, scope) {
+			all = append(all, scope)
+		}
+	}
+	return all
+}
+
+// scopes says of each kind whether it is namespaced. It implements kube.ResourceInfoProvider.
+type scopes map[schema.GroupKind]bool
+
+// scopesOf covers the cluster's kinds, and those that the manifests are about to define.
+func scopesOf(apis []kube.APIResourceInfo, manifests []*unstructured.Unstructured) scopes {
+	all := scopes{}
+	for _, manifest := range manifests {
+		if kube.IsCRD(manifest) {
+			field := func(path ...string) string {
+				value, _, _ := unstructured.NestedString(manifest.Object, path...)
+				return value
+			}
+			all[schema.GroupKind{Group: field("spec", "group"), Kind: field("spec", "names", "kind")}] = field("spec", "scope") != "Cluster"
+		}
+	}
+	for _, api := range apis {
+		all[api.GroupKind] = api.Meta.Namespaced
+	}
+	return all
+}
+
+func (s scopes) IsNamespaced(kind schema.GroupKind) (bool, error) {
+	namespaced, known := s[kind]
+	if !known {
+		return false, errUnknownKind
+	}
+	return namespaced, nil
+}

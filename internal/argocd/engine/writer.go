@@ -1,0 +1,88 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/argoproj/gitops-engine/pkg/utils/kube"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+	cmdutil "k8s.io/kubectl/pkg/cmd/util"
+	"k8s.io/kubectl/pkg/util/openapi"
+)
+
+// writer stands between gitops-engine and whatever writes the manifests, which is any kube.ResourceOperations.
+//
+// The gate is asked once for each object, so that a stop never falls between the two halves of a forced replacement.
+type writer struct {
+	kube.Kubectl
+	operations kube.ResourceOperations
+	gate       *gate
+	compared   *comparison
+	// migrateFrom is the field manager whose fields a server-side apply takes over, if any.
+	migrateFrom string
+}
+
+// migrateFrom follows Argo CD 3, which hands over what `kubectl apply` has set.
+func (a *attempt) migrateFrom(app *application) string {
+	if a.config.major < 3 || !a.options.migrateFields {
+		return ""
+	}
+	return cmp.Or(app.Annotations["argocd.argoproj.io/client-side-apply-migration-manager"], "kubectl-client-side-apply")
+}
+
+func (w *writer) ManageResources(config *rest.Config, schema openapi.Resources) (_ kube.ResourceOperations, cleanup func(), err error) {
+	w.operations, cleanup, err = w.Kubectl.ManageResources(config, schema)
+	return operations{w}, cleanup, err
+}
+
+func (w *writer) write(object *unstructured.Unstructured, write func() (string, error)) (string, error) {
+	if w.compared.created[kube.GetResourceKey(object)] {
+		return fmt.Sprintf("%s/%s created", strings.ToLower(object.GetKind()), object.GetName()), nil
+	}
+	if err := w.gate.pass(); err != nil {
+		return "", err
+	}
+	message, err := write()
+	if isSecret(object) {
+		return secretOutcome(message, err)
+	}
+	return message, err
+}
+
+// operations implements kube.ResourceOperations.
+type operations struct{ w *writer }
+
+func (o operations) ApplyResource(ctx context.Context, object *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy, force, validate, serverSide bool, manager string) (string, error) {
+	w := o.w
+	return w.write(object, func() (string, error) {
+		live := w.compared.live[kube.GetResourceKey(object)]
+		if serverSide && live != nil && w.migrateFrom != "" &&
+			slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == w.migrateFrom }) {
+			// This brings the last applied configuration up to date, from which the apply below migrates.
+			if _, err := w.operations.ApplyResource(ctx, object, dryRun, false, false, false, w.migrateFrom); err != nil {
+				return "", fmt.Errorf("taking over the fields of %s: %w", w.migrateFrom, err)
+			}
+		}
+		return w.operations.ApplyResource(ctx, object, dryRun, force, validate, serverSide, manager)
+	})
+}
+
+func (o operations) ReplaceResource(ctx context.Context, object *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy, force bool) (string, error) {
+	return o.w.write(object, func() (string, error) { return o.w.operations.ReplaceResource(ctx, object, dryRun, force) })
+}
+
+func (o operations) CreateResource(ctx context.Context, object *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy, validate bool) (string, error) {
+	return o.w.write(object, func() (string, error) { return o.w.operations.CreateResource(ctx, object, dryRun, validate) })
+}
+
+func (o operations) UpdateResource(ctx context.Context, object *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy) (*unstructured.Unstructured, error) {
+	if err := o.w.gate.pass(); err != nil {
+		return nil, err
+	}
+	return o.w.operations.UpdateResource(ctx, object, dryRun)
+}
