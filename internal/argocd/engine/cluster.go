@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -181,6 +182,11 @@ func (c *cluster) resource(client dynamic.Interface, kind schema.GroupVersionKin
 }
 
 type liveObjects map[kube.ResourceKey]*unstructured.Unstructured
+
+// find takes a key from gitops-engine, which gives the destination's namespace even to a kind that has none.
+func (l liveObjects) find(key kube.ResourceKey) *unstructured.Unstructured {
+	return cmp.Or(l[key], l[kube.NewResourceKey(key.Group, key.Kind, "", key.Name)])
+}
 
 // read returns those of the objects that exist. An object that is named twice is read in the first version.
 func (c *cluster) read(ctx context.Context, references []reference) (liveObjects, error) {

@@ -26,7 +26,7 @@ type comparison struct {
 	gitops.ReconciliationResult
 	live liveObjects
 	// created are the hooks that a step whose result was lost has already created.
-	created map[kube.ResourceKey]bool
+	created liveObjects
 	// diffs is set only with ApplyOutOfSyncOnly.
 	diffs *diff.DiffResultList
 }

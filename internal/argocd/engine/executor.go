@@ -63,8 +63,9 @@ type Executor struct {
 
 // New returns an engine that lives as long as ctx. leading fails unless this process may act.
 func New(ctx context.Context, options Options, base *operation.Executor, own *rest.Config, runs cache.Cache, leading func() error) (*Executor, error) {
-	// What Argo CD's libraries log can quote a Secret. What matters of it comes back as errors.
+	// What Argo CD's libraries log, and the warnings that kubectl's get, can quote a Secret. Errors are returned as well.
 	logrus.SetOutput(io.Discard)
+	rest.SetDefaultWarningHandler(rest.NoWarnings{})
 	repos, err := options.RepoServer.clientset()
 	if err != nil {
 		return nil, err

@@ -33,7 +33,7 @@ const hookMark = "syncjob.argoproj.io/hook-of"
 func (s *step) nextMark(key kube.ResourceKey) string {
 	uses := 0
 	for _, task := range s.progress.Tasks {
-		if task.Hook && taskReference(task).key() == key {
+		if task.Hook && isTaskOf(task, key) {
 			uses++
 		}
 	}
@@ -42,7 +42,7 @@ func (s *step) nextMark(key kube.ResourceKey) string {
 
 // markHooks marks the hooks among the targets. It takes those that are created but not recorded out of live, lest they
 // be replaced as an earlier sync's, and returns them.
-func (s *step) markHooks(targets []*unstructured.Unstructured, live liveObjects) map[kube.ResourceKey]bool {
+func (s *step) markHooks(targets []*unstructured.Unstructured, live liveObjects) liveObjects {
 	for _, target := range targets {
 		if hook.IsHook(target) {
 			annotations := target.GetAnnotations()
@@ -50,14 +50,14 @@ func (s *step) markHooks(targets []*unstructured.Unstructured, live liveObjects)
 			target.SetAnnotations(annotations)
 		}
 	}
-	created := map[kube.ResourceKey]bool{}
+	created := liveObjects{}
 	for key, object := range live {
 		switch {
 		case !hook.IsHook(object):
 		case s.dryRun():
 			delete(live, key) // gitops-engine would apply its delete policy even so.
 		case object.GetAnnotations()[hookMark] == s.nextMark(key):
-			created[key] = true
+			created[key] = object
 			delete(live, key)
 		}
 	}
@@ -72,7 +72,7 @@ func (s *step) settleHooks(live liveObjects) (settled bool) {
 			continue
 		}
 		state, message := synccommon.OperationFailed, "it was removed before its result was seen"
-		if object := live[taskReference(*task).key()]; object != nil {
+		if object := live.find(taskReference(*task).key()); object != nil {
 			state, message = hookState(object, lua.ResourceHealthOverrides(s.attempt.config.overrides))
 		}
 		if state.Completed() {
@@ -160,7 +160,7 @@ func (s *step) removeHooksIn(ctx context.Context, cluster *cluster, writer dynam
 				state, message = synccommon.OperationFailed, "deleted, because the sync was stopped"
 			}
 			for i, task := range s.progress.Tasks {
-				if task.Hook && task.State == string(synccommon.OperationRunning) && taskReference(task).key() == kube.GetResourceKey(object) {
+				if task.Hook && task.State == string(synccommon.OperationRunning) && isTaskOf(task, kube.GetResourceKey(object)) {
 					settle(&s.progress.Tasks[i], state, message)
 				}
 			}

@@ -19,7 +19,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
@@ -37,8 +36,8 @@ func (s *step) pass(ctx context.Context, app *application) error {
 	if err != nil || fingerprint == s.idleAt {
 		return err
 	}
+	s.idleAt = ""
 	if wait, err := s.hold(ctx, app); err != nil || wait != "" {
-		s.idleAt = ""
 		s.say(wait)
 		return err
 	}
@@ -60,7 +59,7 @@ func (s *step) pass(ctx context.Context, app *application) error {
 		return s.conclude(ctx, phase, message)
 	}
 	s.say(message)
-	if s.idleAt = ""; lifecycle.Semantic.DeepEqual(before, s.progress) {
+	if lifecycle.Semantic.DeepEqual(before, s.progress) {
 		s.idleAt = fingerprint
 	}
 	return nil
@@ -193,7 +192,7 @@ func (s *step) conclude(ctx context.Context, phase argocd.OperationPhase, messag
 	// Argo CD compares again after a sync of its own. A run that waits for health does not rely on this one.
 	if app != nil && !s.dryRun() && !app.view.RefreshPending {
 		if err := s.Refresh(ctx, app.view); err != nil {
-			log.FromContext(ctx).V(1).Info("No refresh was requested after the sync", "cause", err.Error())
+			s.log.V(1).Info("No refresh was requested after the sync", "cause", err.Error())
 		}
 	}
 	return nil

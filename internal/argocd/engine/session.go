@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -106,9 +107,12 @@ func (e *Executor) Drive(ctx context.Context, run *v1alpha1.ApplicationSync, wak
 
 // launch must be called with mu held.
 func (e *Executor) launch(process context.Context, s *session, run *v1alpha1.ApplicationSync, stop bool, wake func()) {
+	logger := log.FromContext(process).WithValues("run", run.Name)
+	// At a high verbosity, client-go would log the bodies of Secrets to the context's logger.
+	process = log.IntoContext(process, logr.Discard())
 	ctx, halt := context.WithCancel(process)
 	s.halt, s.stopping, s.result = halt, stop, nil
-	work := &step{Executor: e, memo: &s.memo, run: run, progress: run.Status.Engine.DeepCopy()}
+	work := &step{Executor: e, memo: &s.memo, log: logger, run: run, progress: run.Status.Engine.DeepCopy()}
 	go func() {
 		defer wake()
 		defer halt()
@@ -134,6 +138,6 @@ func (s *step) abandon(ctx context.Context) {
 		s.do(ctx, true)
 	}
 	if s.progress.Phase == string(argocd.OperationError) {
-		log.FromContext(ctx).Info("Hooks may be left running", "run", s.run.Name, "cause", s.progress.Message)
+		s.log.Info("Hooks may be left running", "cause", s.progress.Message)
 	}
 }

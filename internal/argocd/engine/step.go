@@ -9,8 +9,8 @@ import (
 	"time"
 
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
+	"github.com/go-logr/logr"
 	"k8s.io/utils/ptr"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
@@ -30,6 +30,7 @@ const (
 type step struct {
 	*Executor
 	*memo
+	log      logr.Logger
 	run      *v1alpha1.ApplicationSync
 	progress *v1alpha1.EngineProgress
 	// orphaned is set if the run was removed by force.
@@ -52,7 +53,7 @@ func (s *step) do(ctx context.Context, stop bool) {
 	// Much of what runs here is other people's code on a user's manifests. It must not take the other syncs down.
 	defer func() {
 		if recover() != nil {
-			log.FromContext(ctx).Error(nil, "The engine met a panic", "run", s.run.Name, "stack", string(debug.Stack()))
+			s.log.Error(nil, "The engine met a panic", "stack", string(debug.Stack()))
 			s.progress.Reason = v1alpha1.ReasonOutcomeUnknown
 			s.end(argocd.OperationError, "The engine met an internal error. Check what was applied, and report the controller's log.")
 		}
@@ -82,6 +83,8 @@ func (s *step) advance(ctx context.Context) (bool, error) {
 	switch {
 	case err != nil:
 		return false, err
+	case app.specDigest() != s.progress.Request.SpecDigest:
+		return false, refuse("its project, destination or sources were edited during the run; create a new run")
 	case s.progress.FinishedAt != nil:
 		return false, s.retryIfDue()
 	case s.attempt == nil || s.progress.Plan == nil:
@@ -122,8 +125,7 @@ func (s *step) readUndisturbed(ctx context.Context) (*application, error) {
 	if err != nil {
 		return nil, err
 	}
-	request := s.progress.Request
-	switch by, foreign := foreignSync(app.view, request); {
+	switch by, foreign := foreignSync(app.view, s.progress.Request); {
 	case string(app.UID) != s.run.Status.Operation.Before.UID:
 		return nil, &verdict{v1alpha1.ReasonApplicationRecreated, fmt.Sprintf("Application %q was deleted and created again during the run.", app.Name)}
 	case app.view.Deleting:
@@ -131,8 +133,6 @@ func (s *step) readUndisturbed(ctx context.Context) (*application, error) {
 	case foreign && !s.dryRun():
 		return nil, &verdict{v1alpha1.ReasonOvertaken, fmt.Sprintf("Argo CD began a sync for %s during the run, so the engine stopped, "+
 			"and the cluster may hold parts of both. Turn auto-sync off and start syncs only through runs.", by)}
-	case app.specDigest() != request.SpecDigest:
-		return nil, refuse("its project, destination or sources were edited during the run; create a new run")
 	}
 	return app, nil
 }

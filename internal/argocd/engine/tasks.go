@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	synccommon "github.com/argoproj/gitops-engine/pkg/sync/common"
+	"github.com/argoproj/gitops-engine/pkg/utils/kube"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -15,6 +16,14 @@ const fullMessages = v1alpha1.MaxResourceResults
 
 func taskReference(task v1alpha1.EngineTask) reference {
 	return reference{schema.FromAPIVersionAndKind(task.APIVersion, task.Kind), task.Namespace, task.Name}
+}
+
+// isTaskOf allows for the namespace that gitops-engine gives to a kind that has none.
+func isTaskOf(task v1alpha1.EngineTask, object kube.ResourceKey) bool {
+	if object.Namespace == "" {
+		task.Namespace = ""
+	}
+	return taskReference(task).key() == object
 }
 
 func tasksOf(results []synccommon.ResourceSyncResult) (tasks []v1alpha1.EngineTask) {

@@ -41,7 +41,7 @@ func (w *writer) ManageResources(config *rest.Config, schema openapi.Resources) 
 }
 
 func (w *writer) write(object *unstructured.Unstructured, write func() (string, error)) (string, error) {
-	if w.compared.created[kube.GetResourceKey(object)] {
+	if w.compared.created.find(kube.GetResourceKey(object)) != nil {
 		return fmt.Sprintf("%s/%s created", strings.ToLower(object.GetKind()), object.GetName()), nil
 	}
 	if err := w.gate.pass(); err != nil {
@@ -60,7 +60,7 @@ type operations struct{ w *writer }
 func (o operations) ApplyResource(ctx context.Context, object *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy, force, validate, serverSide bool, manager string) (string, error) {
 	w := o.w
 	return w.write(object, func() (string, error) {
-		live := w.compared.live[kube.GetResourceKey(object)]
+		live := w.compared.live.find(kube.GetResourceKey(object))
 		if serverSide && live != nil && w.migrateFrom != "" &&
 			slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == w.migrateFrom }) {
 			// This brings the last applied configuration up to date, from which the apply below migrates.
