@@ -113,8 +113,9 @@ metadata:
 		{want: api.ReasonHealthy, fields: "force: true"},
 	}},
 	"a CRD with its instance": {
-		kinds:  []string{"widgets.@NS@.example.com", "crd/widgets.@NS@.example.com", "clusterrole/@NS@-widgets"},
-		rounds: []round{{want: api.ReasonHealthy, commit: files{"widgets.yaml": widgets}}},
+		kinds: []string{"widgets.@NS@.example.com", "crd/widgets.@NS@.example.com", "clusterrole/@NS@-widgets"},
+		// Argo CD can need a second attempt to learn of the kind.
+		rounds: []round{{want: api.ReasonHealthy, fields: "retry: {limit: 3, backoff: {duration: 1, factor: 1}}", commit: files{"widgets.yaml": widgets}}},
 	},
 	"ignored differences": {
 		app: "spec: {ignoreDifferences: [{group: apps, kind: Deployment, jsonPointers: [/spec/replicas]}], syncPolicy: {syncOptions: [RespectIgnoreDifferences=true, ApplyOutOfSyncOnly=true]}}",
@@ -224,6 +225,7 @@ func TestTheEngineDoesWhatArgoCDDoes(t *testing.T) {
 				ended := func(status *api.ApplicationSyncStatus) bool { return status.Reason == round.want }
 				theirRun, ourRun := theirs.play(i), ours.play(i)
 				theirStatus, ourStatus := theirRun.Until(string(round.want), ended), ourRun.Until(string(round.want), ended)
+				ours.Expect(ourStatus.Attempts).To(BeEquivalentTo(1))
 				ours.Expect(ours.results(ourStatus)).To(Equal(theirs.results(theirStatus)), "the results of round %d", i+1)
 				ours.Expect(ours.live()).To(BeComparableTo(theirs.live()), "the objects after round %d", i+1)
 			}

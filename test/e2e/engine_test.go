@@ -161,7 +161,7 @@ func TestTheEngineRefusesBeforeItAppliesAnything(t *testing.T) {
 
 	for _, c := range []struct{ field, value, cause string }{
 		{"sourceRepos", "[https://example.invalid/other]", "is not permitted in project"},
-		{"sourceNamespaces", "[other]", "is not permitted to use project"},
+		{"sourceNamespaces", "[other]", "is not allowed to use project"},
 		{"destinations", `[{server: "*", namespace: other}]`, "do not match any of the allowed destinations"},
 		{"destinations", `[{server: "*", namespace: "test-*"}]`, "the namespace of ConfigMap default/"},
 		{"clusterResourceBlacklist", `[{group: "*", kind: ClusterRole}]`, "the kind of ClusterRole"},
@@ -195,11 +195,11 @@ func TestTheEngineKeepsSecretsOutOfItsRecords(t *testing.T) {
 	e.newApp("app", files{"secret.yaml": secret("login", value) + "immutable: true"})
 	e.Sync("app", "").Succeeds()
 	for manifest, cause := range map[string]string{
-		secret("login", value+"-new") + "immutable: true":                 "field is immutable",
-		strings.Replace(secret("login", value), "stringData", "data", 1):  "withheld",
-		secret("login", "["+value+"]"):                                    "withheld",
-		strings.Replace(secret("login", value), "kind: Secret\n", "", 1):  "rendering source 1",
-		strings.Replace(secret("other", value), "password", "bad/key", 1): "is invalid",
+		secret("login", value+"-new") + "immutable: true":                                                   "field is immutable",
+		strings.Replace(secret("login", value), "stringData", "data", 1):                                    "withheld",
+		secret("login", "["+value+"]"):                                                                      "withheld",
+		secret("login", value) + "---\n" + strings.Replace(secret("other", value), "kind: Secret\n", "", 1): "rendering source 1",
+		strings.Replace(secret("other", value), "password", "bad/key", 1):                                   "is invalid",
 	} {
 		e.commit("app", files{"secret.yaml": manifest})
 		e.Expect(e.Sync("app", "").Fails(api.ReasonSyncFailed).Message).To(ContainSubstring(cause), manifest)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
 	"github.com/argoproj/argo-cd/v2/util/argo"
 	"github.com/argoproj/argo-cd/v2/util/settings"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
@@ -27,6 +29,8 @@ type configuration struct {
 	filter                                            *settings.ResourcesFilter
 	overrides                                         map[string]argov1.ResourceOverride
 	ignoreAggregatedRoles, impersonation, respectRBAC bool
+	// ignoreStatus is Argo CD 3's default for diffs, which the overrides of version 2 lack.
+	ignoreStatus bool
 }
 
 var tracker = argo.NewResourceTracking()
@@ -37,7 +41,7 @@ func (e *Executor) configuration(ctx context.Context, app *application) (*config
 		return nil, err
 	}
 	c := &configuration{major: major, instance: app.InstanceName(e.ArgoCDNamespace)}
-	var errs [8]error
+	var errs [9]error
 	c.labelKey, errs[0] = e.settings.GetAppInstanceLabelKey()
 	c.installationID, errs[1] = e.settings.GetInstallationID()
 	c.filter, errs[2] = e.settings.GetResourcesFilter()
@@ -49,10 +53,13 @@ func (e *Executor) configuration(ctx context.Context, app *application) (*config
 	comparing, errs[6] = e.settings.GetResourceCompareOptions()
 	var respect int
 	respect, errs[7] = e.settings.RespectRBAC()
+	var raw *corev1.ConfigMap
+	raw, errs[8] = e.settings.GetConfigMapByName(common.ArgoCDConfigMapName)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, fmt.Errorf("reading %s: %w", common.ArgoCDConfigMapName, err)
 	}
 	c.ignoreAggregatedRoles, c.respectRBAC = comparing.IgnoreAggregatedRoles, respect != 0
+	c.ignoreStatus = major >= 3 && !strings.Contains(raw.Data["resource.compareoptions"], "ignoreResourceStatusField")
 
 	fallback := argo.TrackingMethodLabel
 	if major >= 3 {

@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/argoproj/argo-cd/v2/common"
+	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
 	argodiff "github.com/argoproj/argo-cd/v2/util/argo/diff"
 	"github.com/argoproj/argo-cd/v2/util/argo/normalizers"
 	"github.com/argoproj/gitops-engine/pkg/sync/resource"
@@ -56,8 +58,12 @@ func (a *attempt) diffConfig(app *application) (_ argodiff.DiffConfig, err error
 			return nil, fmt.Errorf("reading the schemas of cluster %s: %w", a.cluster.Server, err)
 		}
 	}
+	ignored := slices.Clip(app.Spec.IgnoreDifferences)
+	if a.config.ignoreStatus {
+		ignored = append(ignored, argov1.ResourceIgnoreDifferences{Group: "*", Kind: "*", JSONPointers: []string{"/status"}})
+	}
 	return argodiff.NewDiffConfigBuilder().WithNoCache().WithLogger(logr.Discard()).
-		WithDiffSettings(app.Spec.IgnoreDifferences, a.config.overrides, a.config.ignoreAggregatedRoles, normalizers.IgnoreNormalizerOpts{}).
+		WithDiffSettings(ignored, a.config.overrides, a.config.ignoreAggregatedRoles, normalizers.IgnoreNormalizerOpts{}).
 		WithTracking(a.config.labelKey, string(a.config.tracking)).
 		WithGVKParser(a.schemas).WithManager(common.ArgoCDSSAManager).WithStructuredMergeDiff(a.options.serverSideApply).
 		Build()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"testing"
 
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
@@ -48,6 +49,35 @@ func TestNewerFieldsAreNamed(t *testing.T) {
 	g.Expect(decode(object(g, `spec: {sourceIntegrity: {}, clusterResourceWhitelist: [{group: a, kind: b, name: c}],
   syncWindows: [{andOperator: true, description: d, syncOverrun: true}]}`), &metav1.ObjectMeta{}, &argov1.AppProjectSpec{})).
 		To(ConsistOf("spec.sourceIntegrity", "spec.clusterResourceWhitelist[0].name", "spec.syncWindows[0].syncOverrun"))
+}
+
+func TestWhatCannotBeHonouredIsRefusedByName(t *testing.T) {
+	g := NewWithT(t)
+	for cause, app := range map[string]*application{
+		"spec.sourceHydrator": {view: &argocd.Application{}, Application: argov1.Application{Spec: argov1.ApplicationSpec{SourceHydrator: &argov1.SourceHydrator{}}}},
+		"oci://":              {view: &argocd.Application{}, Application: argov1.Application{Spec: argov1.ApplicationSpec{Source: &argov1.ApplicationSource{RepoURL: "oci://example.invalid/a"}}}},
+		`namespace "other"`:   {view: &argocd.Application{ControllerNamespace: "other"}},
+	} {
+		g.Expect(checkSupported(app, "argocd")).To(MatchError(ContainSubstring(cause)))
+	}
+
+	a := &attempt{targets: slices.Repeat([]*unstructured.Unstructured{object(g, "{kind: ConfigMap}")}, v1alpha1.MaxEngineTasks-1)}
+	g.Expect(checkPlanFits(&v1alpha1.EnginePlan{}, a)).To(Succeed())
+	a.tracked = []reference{{name: "leftover"}}
+	g.Expect(checkPlanFits(&v1alpha1.EnginePlan{}, a)).To(MatchError(ContainSubstring("more than 2999")))
+}
+
+func TestARetryKeepsItsRevisionUnlessItIsToRefresh(t *testing.T) {
+	g := NewWithT(t)
+	for refresh, want := range map[string]v1alpha1.Revisions{"false": {"abc"}, "true": nil} {
+		s := step{progress: &v1alpha1.EngineProgress{Revisions: v1alpha1.Revisions{"abc"}, Plan: &v1alpha1.EnginePlan{}, Tasks: []v1alpha1.EngineTask{{}}}}
+		s.progress.Request.Retry = `{"limit": 1, "backoff": {"duration": "0"}, "refresh": ` + refresh + "}"
+		s.endAttempt(argocd.OperationFailed, "first")
+		g.Expect(s.retryIfDue()).To(Succeed())
+		g.Expect(s.progress).To(Equal(&v1alpha1.EngineProgress{Phase: "Running", Retries: 1, Revisions: want, Request: s.progress.Request}))
+		s.endAttempt(argocd.OperationFailed, "second")
+		g.Expect(s.progress.Phase).To(Equal("Failed"))
+	}
 }
 
 func TestOnlyWhatTheApplicationOwnsIsPruned(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/runindex"
 )
 
@@ -111,6 +112,10 @@ func (e *Executor) launch(process context.Context, s *session, run *v1alpha1.App
 	// At a high verbosity, client-go would log the bodies of Secrets to the context's logger.
 	process = log.IntoContext(process, logr.Discard())
 	ctx, halt := context.WithCancel(process)
+	// If what is stored is not this process's own result, it may have other revisions than those that were rendered here.
+	if !lifecycle.Semantic.DeepEqual(s.result, run.Status.Engine) {
+		s.memo = memo{}
+	}
 	s.halt, s.stopping, s.result = halt, stop, nil
 	work := &step{Executor: e, memo: &s.memo, log: logger, run: run, progress: run.Status.Engine.DeepCopy()}
 	go func() {

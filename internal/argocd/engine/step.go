@@ -37,6 +37,9 @@ type step struct {
 	orphaned bool
 }
 
+// errUnreadable says nothing against the attempt, which waits.
+var errUnreadable = errors.New("the Application cannot be read")
+
 // verdict is an error that ends the sync, whatever its retry strategy.
 type verdict struct {
 	reason  v1alpha1.Reason
@@ -110,7 +113,9 @@ func (s *step) handle(ctx context.Context, err error) {
 		}
 		s.progress.Reason = final.reason
 		s.end(argocd.OperationFailed, message)
-	case s.progress.Plan == nil && s.progress.FinishedAt == nil:
+	case s.progress.FinishedAt != nil:
+		// The message is still the failed attempt's, and the retry only waits a little longer.
+	case s.progress.Plan == nil && !errors.Is(err, errUnreadable):
 		s.endAttempt(argocd.OperationError, withoutManifests(err))
 	default:
 		// Failing an attempt that is under way would run its hooks again. The run's timeout bounds the wait.
@@ -123,7 +128,7 @@ func (s *step) handle(ctx context.Context, err error) {
 func (s *step) readUndisturbed(ctx context.Context) (*application, error) {
 	app, err := s.readApplication(ctx, runindex.ApplicationOf(s.run))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: %w", errUnreadable, err)
 	}
 	switch by, foreign := foreignSync(app.view, s.progress.Request); {
 	case string(app.UID) != s.run.Status.Operation.Before.UID:
