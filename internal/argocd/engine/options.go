@@ -34,7 +34,7 @@ func parseOptions(options []string) (syncOptions, error) {
 		key, value, _ := strings.Cut(option, "=")
 		switch earlier, repeated := seen[key]; {
 		case repeated && earlier != value:
-			return o, refuse("the sync option %s is given as both %q and %q", key, earlier, value)
+			return syncOptions{}, refuse("the sync option %s is given as both %q and %q", key, earlier, value)
 		case switches[key] != nil && (value == "true" || value == "false"):
 			*switches[key] = value == "true"
 		case key == "PrunePropagationPolicy" && propagations[value] != "":
@@ -42,7 +42,7 @@ func parseOptions(options []string) (syncOptions, error) {
 		case option == synccommon.SyncOptionDisableDeletion, option == synccommon.SyncOptionDeleteRequireConfirm:
 			// These concern the deletion of the Application, which stays with Argo CD.
 		default:
-			return o, refuse("the engine does not know the sync option %q", option)
+			return syncOptions{}, refuse("the engine does not know the sync option %q", option)
 		}
 		seen[key] = value
 	}

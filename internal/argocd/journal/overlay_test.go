@@ -80,6 +80,7 @@ func TestARunHoldsTheApplicationUntilItHasItsResult(t *testing.T) {
 	run.Status.Operation.ResultSeenAt = &v1alpha1.Instant{}
 	g.Expect(s.seen().State.Operation.Initiator).To(Equal("b"))
 
+	run.Status.Phase = v1alpha1.PhaseFailed
 	s.engineSyncs("c", argocd.OperationRunning).Status.Phase = v1alpha1.PhaseTimedOut
 	g.Expect(s.seen()).To(And(HaveField("Requested", BeNil()), HaveField("State.Phase", argocd.OperationError)))
 }
