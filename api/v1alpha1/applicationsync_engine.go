@@ -131,6 +131,11 @@ type EnginePlan struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=100
 	Hooks []EngineScope `json:"hooks,omitempty"`
+
+	// hookDigest identifies the names of the hooks, by which they are known again after a restart.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	HookDigest string `json:"hookDigest,omitempty"`
 }
 
 // EngineScope is a kind in a namespace.

@@ -643,6 +643,11 @@ spec:
                     description: plan is set once the attempt's manifests have passed
                       the guards. Nothing is applied before.
                     properties:
+                      hookDigest:
+                        description: hookDigest identifies the names of the hooks,
+                          by which they are known again after a restart.
+                        maxLength: 64
+                        type: string
                       hooks:
                         description: hooks say where the attempt's hooks are to be
                           found.

@@ -34,6 +34,8 @@ type scenario struct {
 	rounds []round
 	// rewrites is set if a sync that changes nothing still writes.
 	rewrites bool
+	// leftover is set if the last round leaves something unpruned.
+	leftover bool
 }
 
 func option(value string) string { return "argocd.argoproj.io/sync-options: " + value }
@@ -61,6 +63,18 @@ spec:
 ---
 {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: @NS@-widgets, namespace: stray}, rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]}`
 
+const statefulSet = `apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: db}
+spec:
+  selector: {matchLabels: {app: db}}
+  template: {metadata: {labels: {app: db}}, spec: {containers: [{name: db, image: db}]}}
+  volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}]`
+
+func claim(name string) string {
+	return "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata: {name: " + name + "}\nspec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}\n"
+}
+
 func withReplicas(version string, replicas int) string {
 	return strings.Replace(sandbox.Deployment("web", "web:"+version, sandbox.Works), "spec:\n", fmt.Sprintf("spec:\n  replicas: %d\n", replicas), 1)
 }
@@ -79,7 +93,7 @@ var scenarios = map[string]scenario{
 		{want: api.ReasonHookFailed, commit: files{"check.yaml": hookWith("check", "PreSync", sandbox.Fails, "HookFailed"), "late.yaml": configMap("late", "2", wave(1))}},
 		{want: api.ReasonHealthy, fields: "strategy: apply"},
 	}},
-	"prune": {rounds: []round{
+	"prune": {leftover: true, rounds: []round{
 		{want: api.ReasonHealthy, commit: files{
 			"a.yaml": configMap("a", "1"), "gone.yaml": configMap("gone", "1"), "last.yaml": configMap("last", "1", option("PruneLast=true")),
 			"kept.yaml": configMap("kept", "1", option("Prune=false")), "secret.yaml": secret("login", "one"),
@@ -100,6 +114,33 @@ metadata:
 		{want: api.ReasonHealthy, fields: "prune: true, resources: [{kind: ConfigMap, name: gone}]"},
 		{want: api.ReasonHealthy, fields: "prune: true"},
 	}},
+	"children without owner references": {kinds: []string{"endpoints/web", "persistentvolumeclaims"}, rounds: []round{
+		{want: api.ReasonSynced, fields: "health: {wait: false}", live: statefulSet, commit: files{
+			"a.yaml": configMap("a", "1"), "used.yaml": claim("data-db-0"), "unused.yaml": claim("spare-0"),
+			"endpoints.yaml": "apiVersion: v1\nkind: Endpoints\nmetadata: {name: web}\n",
+		}},
+		{want: api.ReasonDryRunSucceeded, fields: "prune: true, dryRun: true", commit: files{"used.yaml": "", "unused.yaml": "", "endpoints.yaml": ""}},
+	}, leftover: true},
+	"a selective sync beside a Namespace from Git": {
+		app: "spec: {syncPolicy: {syncOptions: [CreateNamespace=true], managedNamespaceMetadata: {labels: {team: a}}}}", kinds: []string{"namespace/@NS@"},
+		rounds: []round{
+			{want: api.ReasonHealthy, commit: files{"a.yaml": configMap("a", "1"), "namespace.yaml": "apiVersion: v1\nkind: Namespace\nmetadata: {name: @NS@}\n"}},
+			{want: api.ReasonHealthy, fields: "resources: [{kind: ConfigMap, name: a}]", commit: files{"a.yaml": configMap("a", "2")}},
+		},
+	},
+	"Helm and Kustomize as two sources": {
+		app: `spec: {source: null, sources: [
+  {repoURL: "@REPO@", path: chart, helm: {releaseName: shop, valueFiles: [$values/prod.yaml], parameters: [{name: name, value: charted}]}},
+  {repoURL: "@REPO@", path: overlay, ref: values, kustomize: {nameSuffix: -prod}}]}`,
+		rounds: []round{
+			{want: api.ReasonHealthy, commit: files{
+				"chart/Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}", "prod.yaml": "value: one",
+				"chart/templates/config.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Release.Name }}-{{ .Values.name }}\ndata:\n  value: {{ .Values.value }}\n",
+				"overlay/kustomization.yaml":  "resources: [a.yaml]", "overlay/a.yaml": configMap("a", "1"),
+			}},
+			{want: api.ReasonHealthy, fields: "prune: true, syncOptions: [PrunePropagationPolicy=background]", commit: files{"prod.yaml": "value: two", "overlay/a.yaml": configMap("b", "1")}},
+		},
+	},
 	"server-side apply and a managed namespace": {
 		app: "spec: {syncPolicy: {syncOptions: [ServerSideApply=true, CreateNamespace=true], managedNamespaceMetadata: {labels: {team: a}}}}", kinds: []string{"namespace/@NS@"},
 		rounds: []round{
@@ -145,7 +186,7 @@ func (s side) play(i int) *harness.Run {
 		s.Must(apply.Run())
 	}
 	if s.commit("app", content); i == 0 {
-		s.createApp("app", slices.DeleteFunc([]string{s.app}, func(patch string) bool { return patch == "" })...)
+		s.createApp("app", slices.DeleteFunc([]string{strings.ReplaceAll(s.app, "@REPO@", s.repo("app").URL())}, func(patch string) bool { return patch == "" })...)
 	}
 	return s.Sync("app", "%s", round.fields)
 }
@@ -234,7 +275,7 @@ func TestTheEngineDoesWhatArgoCDDoes(t *testing.T) {
 			theirs.executor, ours.executor = ours.executor, theirs.executor
 			for _, s := range []side{theirs, ours} {
 				before, synced := s.versions(), s.refresh("app").Compared.Synced
-				s.Expect(synced).To(Equal(name != "prune"), "only a resource with Prune=false leaves it OutOfSync")
+				s.Expect(synced).To(Equal(!s.leftover))
 				s.Controller.Stop()
 				s.start()
 				s.Sync("app", "strategy: apply, health: {wait: false}").Await(api.PhaseSucceeded, api.ReasonSynced)

@@ -138,6 +138,26 @@ func TestTheEngineStopsForWhatHappensMidSync(t *testing.T) {
 	e.DeleteApp("deleted")
 	run.Fails(api.ReasonApplicationDeleted)
 	e.Eventually(func() bool { return e.hasJob("deleted-gate") }).Should(BeFalse())
+
+	e.newApp("unwatched", gated("unwatched"))
+	run = e.atGate(e.Sync("unwatched", ""))
+	e.Controller.Kill()
+	e.DeleteApp("unwatched")
+	e.Restart()
+	run.Fails(api.ReasonApplicationDeleted)
+	e.Eventually(func() bool { return e.hasJob("unwatched-gate") }).Should(BeFalse())
+}
+
+func TestTheEngineReleasesTheHooksOfAWaveThatFailed(t *testing.T) {
+	e := newEngine(t)
+	e.newApp("app", files{"a.yaml": configMap("a", "1") + "immutable: true"})
+	e.Sync("app", "").Succeeds()
+	e.commit("app", files{"a.yaml": configMap("a", "2") + "immutable: true", "hook.yaml": sandbox.Hook("beside", "Sync", sandbox.Works)})
+	created := e.jobsCreated()
+	status := e.Sync("app", "retry: {limit: 1, backoff: {duration: 1, factor: 1}}").Fails(api.ReasonSyncFailed)
+	e.Expect(status.Attempts).To(BeEquivalentTo(2))
+	e.Eventually(created).Should(Equal(2))
+	e.Expect(e.Kubectl("get", "job", "beside", "--output=jsonpath={.metadata.finalizers}")).To(BeEmpty())
 }
 
 func TestTheEngineRefusesBeforeItAppliesAnything(t *testing.T) {

@@ -137,7 +137,12 @@ func (c *cluster) findTracked(ctx context.Context, kinds []kube.APIResourceInfo,
 				marks := &unstructured.Unstructured{}
 				marks.SetLabels(item.Labels)
 				marks.SetAnnotations(item.Annotations)
-				if len(item.OwnerReferences) == 0 && config.owner(marks) == config.instance {
+				if config.owner(marks) != config.instance {
+					continue
+				}
+				if child, err := c.isChild(ctx, api.GroupKind, &item.ObjectMeta); err != nil {
+					return err
+				} else if !child {
 					mu.Lock()
 					tracked = append(tracked, reference{api.GroupKind.WithVersion(api.GroupVersionResource.Version), item.Namespace, item.Name})
 					mu.Unlock()

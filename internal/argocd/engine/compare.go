@@ -38,7 +38,6 @@ func (s *step) compare(ctx context.Context, a *attempt, app *application, guard 
 	manifests := map[kube.ResourceKey]*unstructured.Unstructured{}
 	for _, target := range a.targets {
 		manifests[kube.GetResourceKey(target)] = target
-		// A CRD stays in, so that gitops-engine expects its kind. The filter keeps it from being applied.
 		included := s.includes(target)
 		if included {
 			if err := s.checkTarget(a, guard, target); err != nil {
@@ -46,7 +45,9 @@ func (s *step) compare(ctx context.Context, a *attempt, app *application, guard 
 			}
 			references = append(references, referenceTo(target))
 		}
-		if included || (kube.IsCRD(target) && !hook.IsHook(target)) {
+		// Even if the filter keeps them from being applied, gitops-engine must know of a CRD, to expect its kind, and of
+		// a Namespace, not to write one of its own over it.
+		if included || ((kube.IsCRD(target) || target.GetKind() == kube.NamespaceKind) && !hook.IsHook(target)) {
 			targets = append(targets, target.DeepCopy())
 		}
 	}
@@ -66,9 +67,29 @@ func (s *step) compare(ctx context.Context, a *attempt, app *application, guard 
 			delete(live, key)
 		}
 	}
+	if err := s.checkWaits(a, targets, live); err != nil {
+		return nil, err
+	}
 	c := &comparison{live: live, created: s.markHooks(targets, live)}
 	c.ReconciliationResult = gitops.Reconcile(targets, maps.Clone(live), app.Spec.Destination.Namespace, a.scopes)
 	return c, a.applyDifferences(c, app)
+}
+
+func (s *step) checkWaits(a *attempt, targets []*unstructured.Unstructured, live liveObjects) error {
+	leftovers := maps.Clone(live)
+	for _, target := range targets {
+		delete(leftovers, kube.GetResourceKey(target))
+	}
+	objects := targets
+	if ptr.Deref(s.run.Spec.Prune, false) {
+		objects = slices.AppendSeq(slices.Clone(targets), maps.Values(leftovers))
+	}
+	for _, target := range targets {
+		if err := a.checkJudgeable(target, objects); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // includes reports whether this sync handles an object.

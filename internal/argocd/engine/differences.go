@@ -32,7 +32,7 @@ func (a *attempt) applyDifferences(c *comparison, app *application) error {
 			return refuse("the engine cannot combine ApplyOutOfSyncOnly=true with ServerSideDiff=true")
 		}
 		if c.diffs, err = argodiff.StateDiffs(c.Live, c.Target, config); err != nil {
-			return fmt.Errorf("comparing for ApplyOutOfSyncOnly: %w", err)
+			return fmt.Errorf("comparing for ApplyOutOfSyncOnly: %w", withheld(err, slices.Concat(c.Live, c.Target)...))
 		}
 	}
 	if !a.options.respectIgnored {
@@ -40,12 +40,12 @@ func (a *attempt) applyDifferences(c *comparison, app *application) error {
 	}
 	stripped, err := argodiff.Normalize(c.Live, c.Target, config)
 	if err != nil {
-		return fmt.Errorf("applying ignoreDifferences: %w", err)
+		return fmt.Errorf("applying ignoreDifferences: %w", withheld(err, slices.Concat(c.Live, c.Target)...))
 	}
 	for i, live := range c.Live {
 		if live != nil && c.Target[i] != nil {
 			if c.Target[i], err = restoreIgnored(stripped.Targets[i], stripped.Lives[i], live); err != nil {
-				return fmt.Errorf("keeping the ignored fields of %s: %w", describe(live), err)
+				return fmt.Errorf("keeping the ignored fields of %s: %w", describe(live), withheld(err, live))
 			}
 		}
 	}

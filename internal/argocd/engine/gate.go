@@ -3,14 +3,15 @@ package engine
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"sync"
 
 	"k8s.io/client-go/rest"
 )
 
-// gate is asked just before each write to a destination. It closes for good once the step is halted, or this process
-// may no longer be the leader.
+// gate is asked just before each write to a destination. It closes for good once the step is halted, this process
+// may no longer be the leader, or a read has failed for a passing cause, which gitops-engine would blame on the sync.
 type gate struct {
 	ctx     context.Context
 	leading func() error
@@ -24,6 +25,12 @@ func (g *gate) pass() error {
 	defer g.mu.Unlock()
 	g.closed = cmp.Or(g.closed, g.ctx.Err(), g.leading())
 	return g.closed
+}
+
+func (g *gate) close(cause error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.closed = cmp.Or(g.closed, cause)
 }
 
 // refusal says why a write was refused, if one was.
@@ -50,6 +57,13 @@ func (t gatedTransport) RoundTrip(request *http.Request) (*http.Response, error)
 		if err := t.gate.pass(); err != nil {
 			return nil, err
 		}
+		return t.next.RoundTrip(request)
 	}
-	return t.next.RoundTrip(request)
+	response, err := t.next.RoundTrip(request)
+	if err != nil {
+		t.gate.close(fmt.Errorf("reading %s: %w", request.URL.Path, err))
+	} else if response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError {
+		t.gate.close(fmt.Errorf("reading %s: %s", request.URL.Path, response.Status))
+	}
+	return response, err
 }

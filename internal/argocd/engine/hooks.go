@@ -12,6 +12,7 @@ import (
 	synccommon "github.com/argoproj/gitops-engine/pkg/sync/common"
 	"github.com/argoproj/gitops-engine/pkg/sync/hook"
 	"github.com/argoproj/gitops-engine/pkg/utils/kube"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/dynamic"
@@ -106,9 +107,17 @@ func hookState(object *unstructured.Unstructured, overrides health.HealthOverrid
 	}
 }
 
-// removeHooks deletes the run's hooks that are still running, and releases the others. It goes by their marks, so it
-// needs no manifests, and leaves alone a hook that another sync has made under the same name.
-func (s *step) removeHooks(ctx context.Context) error {
+// runningHooks says what becomes of the hooks that have not ended.
+type runningHooks bool
+
+const (
+	leaveRunning  runningHooks = false
+	deleteRunning runningHooks = true
+)
+
+// releaseHooks takes the finalizer off the run's hooks. It goes by their marks, so it needs no manifests, and leaves
+// alone a hook that another sync has made under the same name.
+func (s *step) releaseHooks(ctx context.Context, running runningHooks) error {
 	plan := s.progress.Plan
 	if plan == nil || len(plan.Hooks) == 0 || s.dryRun() {
 		return nil
@@ -127,12 +136,14 @@ func (s *step) removeHooks(ctx context.Context) error {
 	}
 	var errs []error
 	for _, scope := range plan.Hooks {
-		errs = append(errs, s.removeHooksIn(ctx, cluster, writer, scope, lua.ResourceHealthOverrides(overrides)))
+		errs = append(errs, s.releaseHooksIn(ctx, cluster, writer, scope, lua.ResourceHealthOverrides(overrides), running))
 	}
 	return errors.Join(errs...)
 }
 
-func (s *step) removeHooksIn(ctx context.Context, cluster *cluster, writer dynamic.Interface, scope v1alpha1.EngineScope, overrides health.HealthOverride) error {
+func (s *step) releaseHooksIn(ctx context.Context, cluster *cluster, writer dynamic.Interface, scope v1alpha1.EngineScope,
+	overrides health.HealthOverride, running runningHooks,
+) error {
 	kind := taskReference(v1alpha1.EngineTask{EngineScope: scope}).kind
 	reads, err := cluster.resource(cluster.objects, kind, scope.Namespace)
 	if errors.Is(err, errUnknownKind) {
@@ -153,10 +164,13 @@ func (s *step) removeHooksIn(ctx context.Context, cluster *cluster, writer dynam
 				continue
 			}
 			state, message := hookState(object, overrides)
-			if err := release(ctx, writes, object, state.Running()); client.IgnoreNotFound(err) != nil {
-				return fmt.Errorf("removing the hook %s: %w", describe(object), err)
+			remove := state.Running() && running == deleteRunning
+			if err := release(ctx, writes, object, remove); apierrors.IsConflict(err) {
+				return err
+			} else if client.IgnoreNotFound(err) != nil {
+				return fmt.Errorf("removing the hook %s: %w", describe(object), withheld(err, object))
 			}
-			if state.Running() {
+			if remove {
 				state, message = synccommon.OperationFailed, "deleted, because the sync was stopped"
 			}
 			for i, task := range s.progress.Tasks {

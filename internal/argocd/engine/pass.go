@@ -188,6 +188,12 @@ func (s *step) conclude(ctx context.Context, phase argocd.OperationPhase, messag
 	case err != nil && phase == argocd.OperationSucceeded:
 		return err
 	}
+	// gitops-engine leaves its finalizer on the hooks of a wave that it could not apply, and no later sync could replace them.
+	if phase != argocd.OperationSucceeded {
+		if err := s.releaseHooks(ctx, leaveRunning); err != nil {
+			message += "; its hooks may keep their finalizer: " + withoutManifests(err)
+		}
+	}
 	s.endAttempt(phase, message)
 	// Argo CD compares again after a sync of its own. A run that waits for health does not rely on this one.
 	if app != nil && !s.dryRun() && !app.view.RefreshPending {

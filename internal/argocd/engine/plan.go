@@ -3,8 +3,11 @@ package engine
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/argoproj/argo-cd/v2/common"
@@ -70,11 +73,20 @@ func (s *step) plan(ctx context.Context, app *application) (err error) {
 	if err := s.load(ctx, a, app, guard); err != nil {
 		return err
 	}
+	// Any URL may lead to a cluster with syncjob in it, and the verb may be granted in one namespace alone.
+	for _, namespace := range namespacesOfRuns(a.targets) {
+		if err := checkUntrusted(ctx, a.cluster.writer, namespace); err != nil {
+			return err
+		}
+	}
 	// A pass reads all this again. Here, a fault fails the attempt, rather than holding it up.
 	if _, err := s.compare(ctx, a, app, guard); err != nil {
 		return err
 	}
-	plan.Hooks = hookScopes(a.targets)
+	plan.Hooks, plan.HookDigest = hookScopes(a.targets), hookDigest(a.targets)
+	if known := s.progress.Plan; known != nil && known.HookDigest != plan.HookDigest {
+		return refuse("its hooks got other names when it was rendered again after a restart, so they might run twice; use generateName in place of a random name")
+	}
 	if err := checkPlanFits(plan, a); err != nil {
 		return err
 	}
@@ -168,6 +180,26 @@ func hookScopes(targets []*unstructured.Unstructured) (all []v1alpha1.EngineScop
 		}
 	}
 	return all
+}
+
+func hookDigest(targets []*unstructured.Unstructured) string {
+	var names []string
+	for _, target := range targets {
+		if hook.IsHook(target) {
+			names = append(names, target.GetKind()+"/"+cmp.Or(target.GetName(), target.GetGenerateName()))
+		}
+	}
+	slices.Sort(names)
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(names, "\n"))))
+}
+
+func namespacesOfRuns(targets []*unstructured.Unstructured) (namespaces []string) {
+	for _, target := range targets {
+		if target.GroupVersionKind().Group == v1alpha1.GroupVersion.Group && !slices.Contains(namespaces, target.GetNamespace()) {
+			namespaces = append(namespaces, target.GetNamespace())
+		}
+	}
+	return namespaces
 }
 
 // scopes says of each kind whether it is namespaced. It implements kube.ResourceInfoProvider.

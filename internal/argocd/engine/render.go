@@ -6,12 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
 
+	"github.com/argoproj/argo-cd/v2/common"
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
 	"github.com/argoproj/argo-cd/v2/reposerver/apiclient"
 	"github.com/argoproj/argo-cd/v2/util/argo"
+	"github.com/argoproj/argo-cd/v2/util/git"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 )
 
 // RepoServer says how to reach Argo CD's repo server.
@@ -72,6 +77,9 @@ func (e *Executor) render(ctx context.Context, app *application, project *argov1
 	for i := range sources {
 		response, err := generate(i)
 		if err != nil {
+			if err := e.checkRepositoryKeys(sources[i].RepoURL); err != nil {
+				return nil, nil, err
+			}
 			return nil, nil, fmt.Errorf("rendering source %d of %d through the repo server: %w", i+1, len(sources), err)
 		}
 		resolved = append(resolved, response.Revision)
@@ -107,4 +115,31 @@ func (e *Executor) sharedRequest(ctx context.Context, app *application, project 
 	// Only as a rollback does it take a ref source's revision from the list.
 	request.RefSources, errs[4] = argo.GetRefSources(ctx, app.Spec.GetSources(), project.Name, e.db.GetRepository, revisions, true)
 	return request, errors.Join(append(errs[:], chartsErr, credentialsErr)...)
+}
+
+// checkRepositoryKeys explains a failure to render by credentials that the libraries of Argo CD 2.14 do not pass on.
+func (e *Executor) checkRepositoryKeys(url string) error {
+	lister, err := e.settings.GetSecretsLister()
+	if err != nil {
+		return err
+	}
+	secrets, err := lister.Secrets(e.ArgoCDNamespace).List(labels.Everything())
+	if err != nil {
+		return err
+	}
+	return checkSecretKeys(secrets, url)
+}
+
+func checkSecretKeys(secrets []*corev1.Secret, url string) error {
+	for _, secret := range secrets {
+		kind, own := secret.Labels[common.LabelKeySecretType], string(secret.Data["url"])
+		applies := (kind == common.LabelValueSecretTypeRepository && git.SameURL(own, url)) ||
+			(kind == common.LabelValueSecretTypeRepoCreds && strings.HasPrefix(git.NormalizeGitURL(url), git.NormalizeGitURL(own)))
+		for _, key := range []string{"bearerToken", "useAzureWorkloadIdentity", "insecureOCIForceHttp"} {
+			if value := string(secret.Data[key]); applies && value != "" && value != "false" {
+				return refuse("a source could not be rendered, and its repository's Secret %q has the key %s, which the engine does not support", secret.Name, key)
+			}
+		}
+	}
+	return nil
 }

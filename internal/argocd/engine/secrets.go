@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/argoproj/gitops-engine/pkg/utils/kube"
@@ -28,11 +29,19 @@ func secretOutcome(message string, err error) (string, error) {
 	if err == nil {
 		return secretVerb.FindString(message), nil
 	}
-	const withheld = "the cause is withheld, since it may quote the Secret"
+	const why = "the cause is withheld, since it may quote the Secret"
 	if causes := secretCauses.FindAllString(err.Error(), 3); causes != nil {
-		return "", errors.New(strings.Join(causes, ", ") + "; the rest of " + withheld)
+		return "", errors.New(strings.Join(causes, ", ") + "; the rest of " + why)
 	}
-	return "", errors.New(withheld)
+	return "", errors.New(why)
+}
+
+// withheld is what may be said of an error about some objects, if one of them is a Secret.
+func withheld(err error, objects ...*unstructured.Unstructured) error {
+	if slices.ContainsFunc(objects, func(object *unstructured.Unstructured) bool { return object != nil && isSecret(object) }) {
+		_, err = secretOutcome("", err)
+	}
+	return err
 }
 
 // withoutManifests cuts an error where it begins to quote a manifest, which may be a Secret's.

@@ -91,7 +91,12 @@ func (e *Executor) Drive(ctx context.Context, run *v1alpha1.ApplicationSync, wak
 			go e.announce(ctx, key)
 		}
 	case status.Phase.Finished():
-		if mine {
+		// There is no session if the run's Application was deleted while no controller ran.
+		if s == nil {
+			s = &session{run: run.UID}
+			e.sessions[key] = s
+		}
+		if s.run == run.UID && !s.abandoned {
 			s.abandoned = true
 			e.launch(ctx, s, run, true, wake)
 		}
@@ -131,7 +136,8 @@ func (e *Executor) launch(process context.Context, s *session, run *v1alpha1.App
 			e.mu.Unlock()
 			work.abandon(process)
 			e.mu.Lock()
-			delete(e.sessions, runindex.ApplicationOf(run))
+			// The empty session stays, to say that this has been done.
+			s.memo, work.progress = memo{}, nil
 		}
 		s.halt, s.result = nil, work.progress
 	}()

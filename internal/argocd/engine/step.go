@@ -108,8 +108,8 @@ func (s *step) handle(ctx context.Context, err error) {
 		if final.reason == v1alpha1.ReasonSyncRejected {
 			message = fmt.Sprintf("The engine cannot sync Application %q: %s.", s.run.Spec.Application, err)
 		}
-		if err := s.removeHooks(ctx); err != nil {
-			message += fmt.Sprintf(" Its hooks may still be running: %v.", err)
+		if err := s.releaseHooks(ctx, deleteRunning); err != nil {
+			message += fmt.Sprintf(" Its hooks may still be running: %s.", withoutManifests(err))
 		}
 		s.progress.Reason = final.reason
 		s.end(argocd.OperationFailed, message)
@@ -210,7 +210,7 @@ func (s *step) retryIfDue() error {
 }
 
 func (s *step) terminate(ctx context.Context) {
-	if err := s.removeHooks(ctx); err != nil {
+	if err := s.releaseHooks(ctx, deleteRunning); err != nil {
 		s.end(argocd.OperationError, "Operation termination had errors: "+withoutManifests(err))
 		return
 	}

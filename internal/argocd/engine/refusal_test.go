@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"testing"
+
+	"github.com/argoproj/argo-cd/v2/common"
+	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/rest"
+)
+
+func TestAChildIsKnownWithoutAnOwnerReference(t *testing.T) {
+	g := NewWithT(t)
+	for _, c := range []struct {
+		kind, name  string
+		annotations map[string]string
+		want        bool
+	}{
+		{"Endpoints", "web", nil, true},
+		{"Endpoints.example.com", "web", nil, false},
+		{"Secret", "token", map[string]string{corev1.ServiceAccountNameKey: "a", corev1.ServiceAccountUIDKey: "1"}, true},
+		{"Secret", "login", nil, false},
+		{"ClusterServiceVersion.operators.coreos.com", "operator", map[string]string{"olm.operatorGroup": "a"}, true},
+		{"PersistentVolumeClaim", "data-db-0", nil, true},
+		{"PersistentVolumeClaim", "data", nil, false},
+	} {
+		meta := &metav1.ObjectMeta{Name: c.name, Annotations: c.annotations}
+		g.Expect((&cluster{}).isChild(t.Context(), schema.ParseGroupKind(c.kind), meta)).To(Equal(c.want), "%v", c)
+	}
+}
+
+func TestNoWaveWaitsOnAHealthCheckThatTheEngineLacks(t *testing.T) {
+	g := NewWithT(t)
+	database := object(g, "{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: db}}")
+	check := func(config configuration, metadata string) error {
+		other := object(g, "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, "+metadata+"}}")
+		return (&attempt{config: &config}).checkJudgeable(database, []*unstructured.Unstructured{database, other})
+	}
+	const later = `annotations: {argocd.argoproj.io/sync-wave: "1"}`
+	for _, waits := range []string{later, "annotations: {argocd.argoproj.io/hook: PostSync}", "uid: live, annotations: {argocd.argoproj.io/sync-options: PruneLast=true}"} {
+		g.Expect(check(configuration{major: 3}, waits)).To(MatchError(ContainSubstring("resource.customizations.health.postgresql.cnpg.io_Cluster")), waits)
+	}
+	g.Expect(check(configuration{major: 3}, "annotations: {argocd.argoproj.io/hook: PreSync}")).To(Succeed())
+	g.Expect(check(configuration{major: 2}, later)).To(Succeed())
+	own := map[string]argov1.ResourceOverride{"postgresql.cnpg.io/Cluster": {HealthLua: "return {}"}}
+	g.Expect(check(configuration{major: 3, overrides: own}, later)).To(Succeed())
+}
+
+func TestAFailedReadHoldsTheSync(t *testing.T) {
+	g := NewWithT(t)
+	for code, holds := range map[int]bool{http.StatusNotFound: false, http.StatusForbidden: false, http.StatusTooManyRequests: true, http.StatusServiceUnavailable: true} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(code) }))
+		t.Cleanup(server.Close)
+		gate := &gate{ctx: t.Context(), leading: func() error { return nil }}
+		client, err := rest.HTTPClientFor(gate.guard(&rest.Config{Host: server.URL}))
+		g.Expect(err).NotTo(HaveOccurred())
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL, nil)
+		g.Expect(err).NotTo(HaveOccurred())
+		response, err := client.Do(request)
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(response.Body.Close()).To(Succeed())
+		g.Expect(gate.pass() != nil).To(Equal(holds), "status %d", code)
+	}
+}
+
+func TestAnErrorAboutASecretIsWithheld(t *testing.T) {
+	g := NewWithT(t)
+	err, other := errors.New("expected a string, got hunter2"), object(g, "{apiVersion: v1, kind: ConfigMap}")
+	g.Expect(withheld(err, nil, other)).To(MatchError(err))
+	g.Expect(withheld(err, other, object(g, "{apiVersion: v1, kind: Secret}"))).NotTo(MatchError(ContainSubstring("hunter2")))
+}
+
+func TestHooksWithRandomNamesAreNoticed(t *testing.T) {
+	g := NewWithT(t)
+	digest := func(hook, other string) string {
+		return hookDigest([]*unstructured.Unstructured{
+			object(g, "{kind: Job, metadata: {name: "+hook+", annotations: {helm.sh/hook: pre-install}}}"), object(g, "{kind: ConfigMap, metadata: {name: "+other+"}}"),
+		})
+	}
+	g.Expect(digest("a", "a")).To(And(Equal(digest("a", "b")), Not(Equal(digest("b", "a")))))
+}
+
+func TestCredentialsOfArgoCD3AreNamed(t *testing.T) {
+	g := NewWithT(t)
+	secrets := []*corev1.Secret{{
+		ObjectMeta: metav1.ObjectMeta{Name: "team", Labels: map[string]string{common.LabelKeySecretType: common.LabelValueSecretTypeRepoCreds}},
+		Data:       map[string][]byte{"url": []byte("https://example.invalid/team"), "bearerToken": []byte("hunter2")},
+	}}
+	g.Expect(checkSecretKeys(secrets, "https://example.invalid/team/a.git")).To(MatchError(ContainSubstring(`Secret "team" has the key bearerToken`)))
+	g.Expect(checkSecretKeys(secrets, "https://example.invalid/other/a.git")).To(Succeed())
+}
