@@ -85,7 +85,7 @@ var scenarios = map[string]scenario{
 			"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works), "late.yaml": configMap("late", "1", wave(1)), "secret.yaml": secret("login", "one"),
 			"skipped.yaml":   configMap("skipped", "1", "argocd.argoproj.io/hook: Skip"),
 			"at-delete.yaml": configMap("at-delete", "1", "argocd.argoproj.io/hook: PostDelete"),
-			"helm.yaml":      "{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: @NS@-hook, annotations: {helm.sh/hook: pre-install}}}",
+			"helm.yaml":      "apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: @NS@-hook, annotations: {helm.sh/hook: pre-install}}",
 			"twice.yaml":     sandbox.Hook("twice", `"PreSync,PostSync"`, sandbox.Works),
 			"tidy.yaml":      hookWith("tidy", "Sync", sandbox.Works, "HookSucceeded"),
 			"alarm.yaml":     sandbox.Hook("alarm", "SyncFail", sandbox.Works),

@@ -176,7 +176,7 @@ func TestTheEngineRefusesBeforeItAppliesAnything(t *testing.T) {
 	e.newApp("app", files{
 		"first.yaml":     configMap("first", "1", wave(-1)),
 		"widgets.yaml":   strings.ReplaceAll(widgets, "@NS@", e.Namespace),
-		"elsewhere.yaml": "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + e.Namespace + ", namespace: default}}",
+		"elsewhere.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: " + e.Namespace + ", namespace: default}",
 	}, "spec: {project: "+e.Namespace+"}")
 
 	for _, c := range []struct{ field, value, cause string }{
