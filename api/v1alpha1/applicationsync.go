@@ -92,7 +92,7 @@ type ApplicationSyncSpec struct {
 	// +optional
 	NotBefore *metav1.Time `json:"notBefore,omitempty"`
 
-	// promotion is set only by the controller, on the runs that a sequence creates.
+	// promotion is set only by the controller, on the runs that a sequence or a policy creates.
 	// +optional
 	Promotion *Promotion `json:"promotion,omitempty"`
 
@@ -104,7 +104,7 @@ type ApplicationSyncSpec struct {
 	RunSpec `json:",inline"`
 }
 
-// Promotion is what a sequence vouches for about one of its runs.
+// Promotion is what a sequence or a policy vouches for about one of its runs.
 type Promotion struct {
 	// approvedBy names those whose approvals opened the run's step.
 	// +optional
@@ -113,6 +113,17 @@ type Promotion struct {
 	// override is true if the revisions do not come from the Application's own target or history.
 	// +optional
 	Override bool `json:"override,omitempty"`
+
+	// over is what was deployed when the run was decided on. If that has changed by its turn, it ends as Superseded.
+	// +optional
+	Over *Baseline `json:"over,omitempty"`
+}
+
+// Baseline is an Application's last full, successful sync.
+type Baseline struct {
+	// revisions are empty if it has had none.
+	// +optional
+	Revisions Revisions `json:"revisions,omitempty"`
 }
 
 // Usernames names people.

@@ -112,3 +112,22 @@ const (
 	ReasonAutoSyncEnabled Reason = "AutoSyncEnabled"
 	ReasonPlanTooLarge    Reason = "PlanTooLarge"
 )
+
+// Where an Application stands under a policy. See docs/reasons.md.
+const (
+	ReasonNotCompared       Reason = "NotCompared"
+	ReasonComparisonFailed  Reason = "ComparisonFailed"
+	ReasonPolicyConflict    Reason = "PolicyConflict"
+	ReasonDuplicateResource Reason = "DuplicateResource"
+	ReasonNewRevision       Reason = "NewRevision"
+	ReasonDrifted           Reason = "Drifted"
+	ReasonDriftUnknown      Reason = "DriftUnknown"
+	ReasonFight             Reason = "Fight"
+	ReasonRolledBack        Reason = "RolledBack"
+	ReasonBackingOff        Reason = "BackingOff"
+	ReasonFailureLimit      Reason = "FailureLimit"
+	ReasonPruneDisabled     Reason = "PruneDisabled"
+	ReasonPrunePending      Reason = "PrunePending"
+	ReasonPruneSkipped      Reason = "PruneSkipped"
+	ReasonPruneNeedsPerson  Reason = "PruneNeedsPerson"
+)

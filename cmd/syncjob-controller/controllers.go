@@ -14,12 +14,14 @@ import (
 	"syncjob.argoproj.io/syncjob/controllers/applicationsync"
 	"syncjob.argoproj.io/syncjob/controllers/notification"
 	"syncjob.argoproj.io/syncjob/controllers/observed"
+	"syncjob.argoproj.io/syncjob/controllers/policy"
 	"syncjob.argoproj.io/syncjob/controllers/retention"
 	"syncjob.argoproj.io/syncjob/controllers/sequence"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/check"
 	"syncjob.argoproj.io/syncjob/internal/metrics"
+	"syncjob.argoproj.io/syncjob/internal/runindex"
 )
 
 func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.Executor, o *options) error {
@@ -53,10 +55,20 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 	if o.recordObserved {
 		records.Executor = argoCDsOwn(executor)
 	}
+	policies := &policy.Reconciler{
+		Client:     manager.GetClient(),
+		Live:       manager.GetAPIReader(),
+		Executor:   executor,
+		Authorizer: rights,
+		Events:     events,
+		Metrics:    metrics.NewPolicies(ctrlmetrics.Registry),
+	}
 	collector := &retention.Reconciler{Client: manager.GetClient(), Policy: o.retention, Receivers: o.receivers}
 	errs := []error{
 		sequences.SetupWithManager(ctx, manager, controllerOptions(o.workers)),
-		records.SetupWithManager(ctx, manager, controllerOptions(4)),
+		runindex.All.Register(ctx, manager.GetFieldIndexer()),
+		records.SetupWithManager(manager, controllerOptions(4)),
+		policies.SetupWithManager(manager, controllerOptions(8)),
 		collector.SetupWithManager(ctx, manager, controllerOptions(2)),
 	}
 	deliveries := metrics.NewNotifications(ctrlmetrics.Registry)

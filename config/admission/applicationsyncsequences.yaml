@@ -24,8 +24,11 @@ spec:
       expression: request.operation == 'CREATE'
     - name: update
       expression: request.operation == 'UPDATE'
+    # What a policy creates was checked when the policy was written.
+    - name: byHand
+      expression: "variables.create && !('syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({}) && variables.controller)"
     - name: anonymous
-      expression: variables.create && !has(object.spec.requestedBy)
+      expression: variables.byHand && !has(object.spec.requestedBy)
     - name: administers
       expression: authorizer.requestResource.check('administer').allowed()
     - name: applications
@@ -95,7 +98,7 @@ spec:
         a sequence needs spec.requestedBy, unless you have the verb administer; kubectl syncjob promote -f fills it in
     # A retry without steps can inherit any account and any Secret. With a requester, the controller checks those.
     - expression: >-
-        !variables.create || !(has(object.spec.serviceAccountName) || (variables.anonymous && !has(object.spec.steps))) ||
+        !variables.byHand || !(has(object.spec.serviceAccountName) || (variables.anonymous && !has(object.spec.steps))) ||
         authorizer.group('').resource('serviceaccounts').namespace(request.namespace).name(object.spec.?serviceAccountName.orValue('')).check('use').allowed()
       reason: Forbidden
       messageExpression: >-

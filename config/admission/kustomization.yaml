@@ -5,3 +5,4 @@ resources:
   - runs.yaml
   - applicationsyncs.yaml
   - applicationsyncsequences.yaml
+  - applicationsyncpolicies.yaml

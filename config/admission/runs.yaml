@@ -26,12 +26,14 @@ spec:
       expression: dyn(object.metadata)
     - name: old
       expression: "variables.create ? dyn({}) : dyn(oldObject.metadata)"
-    # The identities that this request writes. Only the controller may pass one on, to a sequence's own run.
+    # The identities that this request writes. Only the controller may pass one on, to the run of a sequence or a policy.
     - name: claims
       expression: >-
         !variables.create ?
           object.spec.?approvals.orValue([]).filter(a, !(a in oldObject.spec.?approvals.orValue([]))).map(a, a.approver) :
-        has(object.spec.requestedBy) && !(has(object.spec.promotion) && variables.controller) ? [object.spec.requestedBy] : []
+        has(object.spec.requestedBy) &&
+          !((has(object.spec.promotion) || 'syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({})) && variables.controller) ?
+          [object.spec.requestedBy] : []
     - name: groups
       expression: request.userInfo.?groups.orValue([])
     - name: extra

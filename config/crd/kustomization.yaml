@@ -3,3 +3,4 @@ kind: Kustomization
 resources:
   - syncjob.argoproj.io_applicationsyncs.yaml
   - syncjob.argoproj.io_applicationsyncsequences.yaml
+  - syncjob.argoproj.io_applicationsyncpolicies.yaml

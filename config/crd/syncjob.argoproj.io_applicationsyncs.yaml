@@ -199,7 +199,7 @@ spec:
                 type: object
               promotion:
                 description: promotion is set only by the controller, on the runs
-                  that a sequence creates.
+                  that a sequence or a policy creates.
                 properties:
                   approvedBy:
                     description: approvedBy names those whose approvals opened the
@@ -209,6 +209,18 @@ spec:
                       type: string
                     maxItems: 128
                     type: array
+                  over:
+                    description: over is what was deployed when the run was decided
+                      on. If that has changed by its turn, it ends as Superseded.
+                    properties:
+                      revisions:
+                        description: revisions are empty if it has had none.
+                        items:
+                          maxLength: 256
+                          type: string
+                        maxItems: 64
+                        type: array
+                    type: object
                   override:
                     description: override is true if the revisions do not come from
                       the Application's own target or history.

@@ -26,17 +26,15 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
-  - applicationsyncs
+  - applicationsyncpolicies
   verbs:
-  - create
-  - delete
   - get
   - list
-  - patch
   - watch
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationsyncpolicies/status
   - applicationsyncs/status
   - applicationsyncsequences/status
   verbs:
@@ -44,8 +42,10 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationsyncs
   - applicationsyncsequences
   verbs:
+  - create
   - delete
   - get
   - list

@@ -1,9 +1,12 @@
-# Reads runs.
+# Reads runs and policies.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: syncjob-viewer
 rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncpolicies]
+    verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences]
     verbs: [get, list, watch]
@@ -15,6 +18,9 @@ metadata:
   name: syncjob-user
 rules:
   - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncpolicies]
+    verbs: [get, list, watch]
+  - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences]
     verbs: [get, list, watch, create, update, patch]
 ---
@@ -24,6 +30,9 @@ kind: ClusterRole
 metadata:
   name: syncjob-syncer
 rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncpolicies]
+    verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences]
     verbs: [get, list, watch, create, update, patch]
@@ -38,6 +47,9 @@ metadata:
   name: syncjob-promoter
 rules:
   - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncpolicies]
+    verbs: [get, list, watch]
+  - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences]
     verbs: [get, list, watch, create, update, patch]
   - apiGroups: [argoproj.io]
@@ -50,6 +62,9 @@ kind: ClusterRole
 metadata:
   name: syncjob-approver
 rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncpolicies]
+    verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences]
     verbs: [get, list, watch]
@@ -67,8 +82,18 @@ metadata:
   name: syncjob-admin
 rules:
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncs, applicationsyncsequences]
+    resources: [applicationsyncs, applicationsyncsequences, applicationsyncpolicies]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection, administer]
   - apiGroups: [argoproj.io]
     resources: [applications]
     verbs: [sync, override, promote, approve]
+---
+# Writes policies, with the accounts that the verb use is granted on besides.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-policy-editor
+rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncpolicies]
+    verbs: [get, list, watch, create, update, patch, delete]

@@ -20,6 +20,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/metrics"
 	"syncjob.argoproj.io/syncjob/internal/observed"
+	"syncjob.argoproj.io/syncjob/internal/runindex"
 	"syncjob.argoproj.io/syncjob/internal/summary"
 )
 
@@ -47,7 +48,7 @@ type Reconciler struct {
 
 // Reconcile implements reconcile.Reconciler.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	runs, err := allRuns.Of(ctx, r.Client, request.NamespacedName)
+	runs, err := runindex.All.Of(ctx, r.Client, request.NamespacedName)
 	if err != nil {
 		return reconcile.Result{}, err
 	}

@@ -17,16 +17,10 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/runindex"
 )
 
-var (
-	allRuns   = runindex.Index{Name: "all", Includes: func(*v1alpha1.ApplicationSync) bool { return true }}
-	unsettled = runindex.Index{Includes: func(run *v1alpha1.ApplicationSync) bool { return run.Spec.Observed != nil && !settled(run) }}
-)
+var unsettled = runindex.Index{Includes: func(run *v1alpha1.ApplicationSync) bool { return run.Spec.Observed != nil && !settled(run) }}
 
-// SetupWithManager registers the controller.
-func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager, options controller.Options) error {
-	if err := allRuns.Register(ctx, manager.GetFieldIndexer()); err != nil {
-		return err
-	}
+// SetupWithManager registers the controller. The cache must have runindex.All.
+func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.Options) error {
 	return ctrl.NewControllerManagedBy(manager).
 		Named("observed").
 		WithOptions(options).

@@ -113,8 +113,13 @@ func (r *Rights) Lacks(user *v1alpha1.UserInfo, app string) string {
 
 // Trusted reports whether admission takes a service account for the controller.
 func (r *Rights) Trusted(namespace, account string) bool {
-	return r != nil && r.May(&v1alpha1.UserInfo{
-		Username: "system:serviceaccount:" + namespace + ":" + account,
+	return r != nil && r.May(ServiceAccount(namespace, account), "control", trusted, "")
+}
+
+// ServiceAccount returns the identity that the API server gives an account.
+func ServiceAccount(namespace, name string) *v1alpha1.UserInfo {
+	return &v1alpha1.UserInfo{
+		Username: "system:serviceaccount:" + namespace + ":" + name,
 		Groups:   []string{"system:serviceaccounts", "system:serviceaccounts:" + namespace, "system:authenticated"},
-	}, "control", trusted, "")
+	}
 }

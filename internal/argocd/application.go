@@ -173,6 +173,10 @@ type Comparison struct {
 	Synced bool
 	// Failed is true if Argo CD could not compare, for example because the repository is down.
 	Failed bool
+	// Error says why, if Argo CD does.
+	Error string
+	// Repeated is Argo CD's warning about a resource that is defined twice, if there is one.
+	Repeated string
 	// Targets are the targetRevisions that were compared, which the spec may have left behind.
 	Targets []string
 	Content
@@ -201,7 +205,10 @@ type Health struct {
 type Resource struct {
 	v1alpha1.ResourceRef
 	// Health is empty for a kind without a health check, and for all kinds where Argo CD does not store it.
-	Health HealthStatus
+	Health    HealthStatus
+	OutOfSync bool
+	// Extraneous is true if it is in the cluster, and not in the target.
+	Extraneous bool
 }
 
 // Deployment is an entry of an Application's history.

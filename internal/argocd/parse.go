@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -31,10 +32,13 @@ type wireApplication struct {
 		} `json:"sync"`
 		Resources []struct {
 			v1alpha1.ResourceRef
-			Hook   bool   `json:"hook"`
-			Health Health `json:"health"`
+			Hook            bool   `json:"hook"`
+			Status          string `json:"status"`
+			RequiresPruning bool   `json:"requiresPruning"`
+			Health          Health `json:"health"`
 		} `json:"resources"`
-		History []struct {
+		Conditions []wireCondition `json:"conditions"`
+		History    []struct {
 			wireContent
 			ID              int64         `json:"id"`
 			DeployStartedAt metav1.Time   `json:"deployStartedAt"`
@@ -75,6 +79,20 @@ type wireContent struct {
 	wireSources
 	Revision  string   `json:"revision"`
 	Revisions []string `json:"revisions"`
+}
+
+type wireCondition struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+func messageOf(conditions []wireCondition, types ...string) string {
+	for _, condition := range conditions {
+		if slices.Contains(types, condition.Type) {
+			return cmp.Or(condition.Message, condition.Type)
+		}
+	}
+	return ""
 }
 
 type wireInitiator struct {
@@ -149,6 +167,8 @@ func (w *wireApplication) application() (app *Application, err error) {
 	compared := w.Status.Sync.wireContent
 	compared.wireSources = w.Status.Sync.ComparedTo
 	app.Compared = Comparison{Synced: w.Status.Sync.Status == "Synced", Failed: w.Status.Sync.Status == "Unknown", Content: compared.content()}
+	app.Compared.Error = messageOf(w.Status.Conditions, "ComparisonError", "InvalidSpecError")
+	app.Compared.Repeated = messageOf(w.Status.Conditions, "RepeatedResourceWarning")
 	comparedSources, err := compared.parse()
 	if err != nil {
 		return nil, err
@@ -158,7 +178,7 @@ func (w *wireApplication) application() (app *Application, err error) {
 	}
 	for _, resource := range w.Status.Resources {
 		if !resource.Hook {
-			app.Resources = append(app.Resources, Resource{resource.ResourceRef, resource.Health.Status})
+			app.Resources = append(app.Resources, Resource{resource.ResourceRef, resource.Health.Status, resource.Status == "OutOfSync", resource.RequiresPruning})
 		}
 	}
 	for _, entry := range w.Status.History {

@@ -65,7 +65,7 @@ func (s *session) rootCommand() *cobra.Command {
 	}{
 		{"Start runs:", []*cobra.Command{s.syncCommand(), s.promoteCommand(), s.retryCommand(), s.rollbackCommand()}},
 		{"Steer runs:", []*cobra.Command{s.approveCommand(), s.cancelCommand(), s.suspendCommand(), s.resumeCommand()}},
-		{"Look:", []*cobra.Command{s.planCommand(), s.getCommand(), s.waitCommand(), s.queueCommand(), s.historyCommand(), s.uiCommand(), s.doctorCommand()}},
+		{"Look:", []*cobra.Command{s.planCommand(), s.getCommand(), s.waitCommand(), s.queueCommand(), s.historyCommand(), s.policiesCommand(), s.uiCommand(), s.doctorCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

@@ -96,6 +96,8 @@ func setConditions(status *v1alpha1.RunStatus, now time.Time) {
 // Cancellation returns how a run must end because its owner has cancelled or deleted it, or nil.
 func Cancellation(object metav1.Object, spec *v1alpha1.RunSpec) *State {
 	switch {
+	case spec.Cancel && object.GetAnnotations()[v1alpha1.SupersededAnnotation] != "":
+		return &State{v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded, "The run's policy has seen a newer revision."}
 	case spec.Cancel:
 		return &State{v1alpha1.PhaseCancelled, v1alpha1.ReasonCancelled, "The run was cancelled."}
 	case object.GetDeletionTimestamp() != nil:

@@ -19,6 +19,9 @@ type Index struct {
 	Includes func(*v1alpha1.ApplicationSync) bool
 }
 
+// All has every run. It is registered once, for the controllers that share it.
+var All = Index{Name: "all", Includes: func(*v1alpha1.ApplicationSync) bool { return true }}
+
 // Register adds the index to the cache.
 func (i Index) Register(ctx context.Context, indexer client.FieldIndexer) error {
 	err := indexer.IndexField(ctx, &v1alpha1.ApplicationSync{}, i.Name, func(object client.Object) []string {

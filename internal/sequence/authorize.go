@@ -82,6 +82,7 @@ func (a *advance) obstacleToPromoting(step int, entry v1alpha1.ApplicationResult
 // checkDenial says why the requester may not have a check run, or is empty.
 func (a *advance) checkDenial(check v1alpha1.Check) string {
 	user, account := a.requester(), a.ServiceAccountName
+	itself := user != nil && user.Username == access.ServiceAccount(a.sequence.Namespace, account).Username
 	var secret string
 	if check.HTTP != nil {
 		secret = check.HTTP.HeadersFromSecret
@@ -89,7 +90,7 @@ func (a *advance) checkDenial(check v1alpha1.Check) string {
 	switch {
 	case account == "":
 		return ""
-	case !a.Rights.May(user, v1alpha1.VerbUse, access.ServiceAccounts, account):
+	case !itself && !a.Rights.May(user, v1alpha1.VerbUse, access.ServiceAccounts, account):
 		return fmt.Sprintf("%q lacks the verb use on ServiceAccount %q.", user.Username, account)
 	case secret != "" && !a.Rights.May(user, "get", access.Secrets, secret):
 		return fmt.Sprintf("%q may not read Secret %q.", user.Username, secret)

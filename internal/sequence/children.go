@@ -9,6 +9,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/syncplan"
 )
 
 // Role is what a child is for.
@@ -46,14 +47,7 @@ func (a *advance) create(role Role, step int, app *argocd.Application, revisions
 	spec.Application, spec.Reason, spec.RequestedBy = app.Name, sequence.Spec.Reason, sequence.Spec.RequestedBy
 	_, entry := a.find(app.Name)
 	spec.Promotion = &v1alpha1.Promotion{ApprovedBy: a.status.Steps[step].ApprovedBy, Override: entry.Override && role != roleRollback}
-	if !app.MultiSource {
-		spec.Revision = &revisions[0]
-	} else {
-		for _, revision := range revisions {
-			position := int32(len(spec.Revisions) + 1) //nolint:gosec // At most 64.
-			spec.Revisions = append(spec.Revisions, v1alpha1.SourceRevision{Position: position, Revision: revision})
-		}
-	}
+	syncplan.Pin(&spec.SyncParameters, app, revisions)
 	child := &v1alpha1.ApplicationSync{Spec: spec, ObjectMeta: metav1.ObjectMeta{
 		Namespace: sequence.Namespace,
 		Name:      ChildName(sequence, role, app.Name),
@@ -65,6 +59,11 @@ func (a *advance) create(role Role, step int, app *argocd.Application, revisions
 			APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.SequenceKind, Name: sequence.Name, UID: sequence.UID, Controller: new(true),
 		}},
 	}}
+	for _, label := range []string{v1alpha1.PolicyLabel, v1alpha1.TriggerLabel} {
+		if value := sequence.Labels[label]; value != "" {
+			child.Labels[label] = value
+		}
+	}
 	a.out.Create = append(a.out.Create, child.DeepCopy())
 }
 
@@ -124,6 +123,16 @@ func (a *advance) find(app string) (int, *v1alpha1.ApplicationResult) {
 		}
 	}
 	return 0, nil
+}
+
+// Find returns an Application's step and result in a sequence, or nil.
+func Find(sequence *Sequence, app string) (*v1alpha1.StepStatus, *v1alpha1.ApplicationResult) {
+	for step, entry := range entries(&sequence.Status) {
+		if entry.Name == app {
+			return &sequence.Status.Steps[step], entry
+		}
+	}
+	return nil, nil
 }
 
 // Needs names the Applications to read live for a sequence that has passed its preflight: those that it acts on next,

@@ -40,6 +40,9 @@ type Run struct {
 	Sequence string `json:"sequence,omitempty"`
 	Step     string `json:"step,omitempty"`
 	Role     string `json:"role,omitempty"`
+	// Policy and Trigger are set for a run that a policy has caused.
+	Policy  string `json:"policy,omitempty"`
+	Trigger string `json:"trigger,omitempty"`
 
 	User       string   `json:"user,omitempty"`
 	Identity   Identity `json:"identity"`
@@ -114,6 +117,7 @@ func OfSequence(run *v1alpha1.ApplicationSyncSequence) Run {
 func common(kind string, object metav1.Object, spec *v1alpha1.RunSpec, status *v1alpha1.RunStatus) Run {
 	s := Run{
 		Kind: kind, Namespace: object.GetNamespace(), Name: object.GetName(), UID: object.GetUID(),
+		Policy: object.GetLabels()[v1alpha1.PolicyLabel], Trigger: object.GetLabels()[v1alpha1.TriggerLabel],
 		Identity: Anonymous, Note: spec.Reason, Phase: status.Phase, Reason: status.Reason, Message: status.Message,
 		CreatedAt:  object.GetCreationTimestamp().UTC(),
 		StartedAt:  ptr.Deref(status.StartedAt, metav1.Time{}).UTC(),

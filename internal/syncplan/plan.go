@@ -97,6 +97,9 @@ func check(spec *v1alpha1.ApplicationSyncSpec, app *argocd.Application) *Refusal
 	switch settings := SettingsOf(spec); {
 	case spec.Observed != nil:
 		return refuse(v1alpha1.ReasonInvalidSpec, "The run is the record of a sync that was started elsewhere, and is never executed.")
+	case overtaken(spec, app):
+		return &Refusal{State: lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
+			"Application %q has been synced to another revision since the run was created. Nothing was synced.", app.Name)}
 	case app.Deleting:
 		return refuse(v1alpha1.ReasonApplicationDeleted,
 			"Application %q is being deleted. If it is created again, create a new run.", app.Name)
@@ -109,6 +112,14 @@ func check(spec *v1alpha1.ApplicationSyncSpec, app *argocd.Application) *Refusal
 	default:
 		return nil
 	}
+}
+
+// overtaken reports whether a policy's run would land on a sync that the policy did not know of.
+func overtaken(spec *v1alpha1.ApplicationSyncSpec, app *argocd.Application) bool {
+	if spec.Promotion == nil || spec.Promotion.Over == nil {
+		return false
+	}
+	return !slices.Equal(spec.Promotion.Over.Revisions, ptr.Deref(app.LastDeployment(), argocd.Deployment{}).Revisions)
 }
 
 func checkFilter(filter []v1alpha1.ResourceRef, app *argocd.Application) *Refusal {

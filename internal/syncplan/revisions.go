@@ -47,6 +47,18 @@ func NamedRevisions(parameters *v1alpha1.SyncParameters, app *argocd.Application
 	return named, nil
 }
 
+// Pin makes the parameters name a revision for each of the Application's sources.
+func Pin(parameters *v1alpha1.SyncParameters, app *argocd.Application, revisions []string) {
+	if !app.MultiSource {
+		parameters.Revision = &revisions[0]
+		return
+	}
+	for _, revision := range revisions {
+		position := int32(len(parameters.Revisions) + 1) //nolint:gosec // At most 64.
+		parameters.Revisions = append(parameters.Revisions, v1alpha1.SourceRevision{Position: position, Revision: revision})
+	}
+}
+
 // Chooses reports whether an entry of spec.revisions means the source at that index.
 func Chooses(entry v1alpha1.SourceRevision, index int, source argocd.Source) bool {
 	switch {

@@ -37,9 +37,10 @@ type session struct {
 
 // api answers the page. Runs are addressed by UID, so that nothing reaches a later run of the same name.
 type api struct {
-	runs    *store
-	actor   actor
-	session session
+	runs     *store
+	actor    actor
+	policies func(ctx context.Context, namespace string) ([]v1alpha1.ApplicationSyncPolicy, error)
+	session  session
 }
 
 // changes is a long poll. With wait=false it answers at once, for a page that must find out where it stands.

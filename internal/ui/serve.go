@@ -68,7 +68,10 @@ func serve(ctx context.Context, options Options) error {
 		group.Go(func() error { m.follow(ctx); return nil })
 	}
 	guard := newGuard(listener.Addr().(*net.TCPAddr).Port, rand.Text())
-	api := &api{runs: runs, actor: options.Client, session: session{User: user.Username, Cluster: options.Client.Host(), Namespace: options.Namespace}}
+	api := &api{
+		runs: runs, actor: options.Client, policies: options.Client.Policies,
+		session: session{User: user.Username, Cluster: options.Client.Host(), Namespace: options.Namespace},
+	}
 	server := &http.Server{
 		Handler:        routes(guard, api),
 		ReadTimeout:    time.Minute,
@@ -91,6 +94,7 @@ func serve(ctx context.Context, options Options) error {
 func routes(guard guard, api *api) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /api/changes", guard.withToken(api.changes))
+	mux.Handle("GET /api/policies", guard.withToken(api.listPolicies))
 	mux.Handle("GET /api/runs/{uid}", guard.withToken(api.detail))
 	mux.Handle("POST /api/runs/{uid}/cancel", guard.withToken(api.cancel))
 	mux.Handle("POST /api/runs/{uid}/approve", guard.withToken(api.approve))

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
@@ -63,9 +62,7 @@ func TestSelfHealsShareARecord(t *testing.T) {
 	const heals = 2
 	for range heals {
 		e.awaitIdle("app")
-		drifted := &corev1.ConfigMap{}
-		drifted.Namespace, drifted.Name = e.Namespace, "app"
-		e.Must(e.Patch(drifted, "data: {value: drifted}"))
+		e.drift("app")
 		e.Eventually(func() string { return e.value("app") }).Should(Equal("1"))
 	}
 	var hours []int

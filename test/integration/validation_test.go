@@ -130,7 +130,7 @@ var _ = Describe("The ApplicationSync schema", Ordered, ContinueOnFailure, func(
 		}
 	})
 
-	kinds := []TableEntry{Entry("a sync", runKind.Kind), Entry("a sequence", api.SequenceKind)}
+	kinds := []TableEntry{Entry("a sync", runKind.Kind), Entry("a sequence", api.SequenceKind), Entry("a policy", api.PolicyKind)}
 	DescribeTable("bounds every string, list and map", func(kind string) {
 		walk(schema(kind), nil, func(path []string, node apiextensionsv1.JSONSchemaProps) {
 			bounded := node.MaxLength != nil || node.MaxItems != nil || node.MaxProperties != nil || len(node.Enum) > 0 || node.Format != ""
@@ -239,6 +239,9 @@ func sampleObject(node apiextensionsv1.JSONSchemaProps, path []string, leaf stri
 	if _, ok := node.Properties["selector"]; ok {
 		fields = append(fields, `"applications":["a"]`)
 	}
+	if _, ok := node.Properties["drift"]; ok {
+		fields = append(fields, `"drift":true`)
+	}
 	if _, ok := node.Properties["http"]; ok && !chosen("http") {
 		fields = append(fields, `"http":{"url":"http://a"}`)
 	}
@@ -263,12 +266,15 @@ func (e env) store(kind, part, value string) (string, error) {
 	if part == "spec" {
 		return name, create(value)
 	}
-	e.Must(create(map[string]string{runKind.Kind: `{"application":"a"}`, api.SequenceKind: `{"retryOf":"a"}`}[kind]))
+	e.Must(create(map[string]string{runKind.Kind: `{"application":"a"}`, api.SequenceKind: `{"retryOf":"a"}`,
+		api.PolicyKind: `{"applications":["a"],"triggers":{"drift":true}}`}[kind]))
 	return name, cluster.Client.Status().Patch(e.Ctx, e.Object(api.GroupVersion.WithKind(kind), name),
 		client.RawPatch(types.MergePatchType, []byte(`{"status":`+value+`}`)))
 }
 
-func plural(kind string) string { return strings.ToLower(kind) + "s" }
+func plural(kind string) string {
+	return strings.Replace(strings.ToLower(kind)+"s", "policys", "policies", 1)
+}
 
 const observedSpec = "{initiator: somebody, startedAt: '2030-01-01T00:00:00Z', finishedAt: '2030-01-01T00:00:09Z', " +
 	"result: Succeeded, reason: Synced, message: Done., revisions: [v1]}"

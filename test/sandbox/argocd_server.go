@@ -54,22 +54,28 @@ func (a *ArgoCD) StartServer(ctx context.Context, plaintext bool) (*Server, erro
 
 // Token issues a token of an account. A lifetime of zero never ends.
 func (s *Server) Token(ctx context.Context, account string, lifetime time.Duration) (string, error) {
-	return s.postAsAdmin(ctx, "/api/v1/account/"+account+"/token", map[string]any{"expiresIn": int(lifetime.Seconds())})
+	return s.asAdmin(ctx, http.MethodPost, "/api/v1/account/"+account+"/token", map[string]any{"expiresIn": int(lifetime.Seconds())})
 }
 
 // Sync starts a sync as the user admin, with the request that Argo CD's UI and CLI send.
 func (s *Server) Sync(ctx context.Context, namespace, app string, request map[string]any) error {
 	request["appNamespace"] = namespace
-	_, err := s.postAsAdmin(ctx, "/api/v1/applications/"+app+"/sync", request)
+	_, err := s.asAdmin(ctx, http.MethodPost, "/api/v1/applications/"+app+"/sync", request)
 	return err
 }
 
-func (s *Server) postAsAdmin(ctx context.Context, path string, body map[string]any) (string, error) {
+// Terminate stops an Application's operation, as the user admin.
+func (s *Server) Terminate(ctx context.Context, namespace, app string) error {
+	_, err := s.asAdmin(ctx, http.MethodDelete, "/api/v1/applications/"+app+"/operation?appNamespace="+namespace, nil)
+	return err
+}
+
+func (s *Server) asAdmin(ctx context.Context, method, path string, body map[string]any) (string, error) {
 	session, err := s.call(ctx, http.MethodPost, "/api/v1/session", "", map[string]any{"username": "admin", "password": s.adminPassword})
 	if err != nil {
 		return "", err
 	}
-	return s.call(ctx, http.MethodPost, path, session, body)
+	return s.call(ctx, method, path, session, body)
 }
 
 // call returns the token in the answer, if there is one.

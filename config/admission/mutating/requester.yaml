@@ -15,7 +15,9 @@ spec:
   matchConditions:
     # What the controller creates is not on its own behalf.
     - name: has-no-requester
-      expression: has(object.spec) && !has(object.spec.requestedBy) && !has(object.spec.observed) && !has(object.spec.promotion)
+      expression: >-
+        has(object.spec) && !has(object.spec.requestedBy) && !has(object.spec.observed) && !has(object.spec.promotion) &&
+        !('syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({}))
   variables:
     - name: user
       expression: request.userInfo

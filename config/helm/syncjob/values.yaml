@@ -40,6 +40,9 @@ authorization:
 # Records syncs that were started elsewhere as ApplicationSyncs.
 recordObserved: true
 
+# Lets only syncjob start syncs of the Applications that are labelled syncjob.argoproj.io/exclusive=true.
+exclusiveMode: false
+
 notifications:
   # An existing Secret in the release's namespace, with the key `notifications.yaml`. It is read at the start, so
   # restart the Deployment after a change.

@@ -7,7 +7,7 @@ spec:
   failurePolicy: Fail
   matchConditions:
   - expression: has(object.spec) && !has(object.spec.requestedBy) && !has(object.spec.observed)
-      && !has(object.spec.promotion)
+      && !has(object.spec.promotion) && !('syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({}))
     name: has-no-requester
   matchConstraints:
     resourceRules:

@@ -2,6 +2,58 @@
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: syncjob-applicationsyncpolicies
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.operation == 'CREATE' || !(request.userInfo.username in ['system:kube-controller-manager',
+      'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller'])
+    name: not-kubernetes-tidying-up
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - syncjob.argoproj.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - applicationsyncpolicies
+      - applicationsyncpolicies/status
+  validations:
+  - expression: '!variables.status || variables.controller'
+    message: only syncjob's controller may write a policy's status
+    reason: Forbidden
+  - expression: 'variables.status || request.operation == ''DELETE'' || (has(object.spec.serviceAccountName)
+      ? variables.accounts.name(object.spec.serviceAccountName).check(''use'').allowed()
+      : variables.administers)'
+    messageExpression: 'has(object.spec.serviceAccountName) ? request.userInfo.username
+      + '' lacks the verb use on ServiceAccount '' + object.spec.serviceAccountName
+      : ''a policy needs spec.serviceAccountName, the account whose rights its runs
+      have'''
+    reason: Forbidden
+  - expression: variables.status || variables.create || variables.administers || (has(oldObject.spec.serviceAccountName)
+      && variables.accounts.name(oldObject.spec.serviceAccountName).check('use').allowed())
+    messageExpression: request.userInfo.username + ' may not change or delete a policy
+      without the verb use on its ServiceAccount ' + oldObject.spec.?serviceAccountName.orValue('')
+    reason: Forbidden
+  variables:
+  - expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()
+    name: controller
+  - expression: request.operation == 'CREATE'
+    name: create
+  - expression: request.?subResource.orValue('') == 'status'
+    name: status
+  - expression: dyn(authorizer.group('').resource('serviceaccounts').namespace(request.namespace))
+    name: accounts
+  - expression: authorizer.requestResource.check('administer').allowed()
+    name: administers
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: syncjob-applicationsyncs
 spec:
   failurePolicy: Fail
@@ -79,7 +131,7 @@ spec:
     message: a sequence needs spec.requestedBy, unless you have the verb administer;
       kubectl syncjob promote -f fills it in
     reason: Forbidden
-  - expression: '!variables.create || !(has(object.spec.serviceAccountName) || (variables.anonymous
+  - expression: '!variables.byHand || !(has(object.spec.serviceAccountName) || (variables.anonymous
       && !has(object.spec.steps))) || authorizer.group('''').resource(''serviceaccounts'').namespace(request.namespace).name(object.spec.?serviceAccountName.orValue('''')).check(''use'').allowed()'
     messageExpression: 'request.userInfo.username + '' lacks the verb use on '' +
       (has(object.spec.serviceAccountName) ? ''ServiceAccount '' + object.spec.serviceAccountName
@@ -130,7 +182,10 @@ spec:
     name: create
   - expression: request.operation == 'UPDATE'
     name: update
-  - expression: variables.create && !has(object.spec.requestedBy)
+  - expression: variables.create && !('syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({})
+      && variables.controller)
+    name: byHand
+  - expression: variables.byHand && !has(object.spec.requestedBy)
     name: anonymous
   - expression: authorizer.requestResource.check('administer').allowed()
     name: administers
@@ -279,7 +334,10 @@ spec:
       !variables.create ?
 
         object.spec.?approvals.orValue([]).filter(a, !(a in oldObject.spec.?approvals.orValue([]))).map(a, a.approver) :
-      has(object.spec.requestedBy) && !(has(object.spec.promotion) && variables.controller) ? [object.spec.requestedBy] : []
+      has(object.spec.requestedBy) &&
+
+        !((has(object.spec.promotion) || 'syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({})) && variables.controller) ?
+        [object.spec.requestedBy] : []
     name: claims
   - expression: request.userInfo.?groups.orValue([])
     name: groups
@@ -293,6 +351,15 @@ spec:
     name: owners
   - expression: variables.old.?ownerReferences.orValue([])
     name: oldOwners
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: syncjob-applicationsyncpolicies
+spec:
+  policyName: syncjob-applicationsyncpolicies
+  validationActions:
+  - Deny
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

@@ -66,17 +66,15 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
-  - applicationsyncs
+  - applicationsyncpolicies
   verbs:
-  - create
-  - delete
   - get
   - list
-  - patch
   - watch
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationsyncpolicies/status
   - applicationsyncs/status
   - applicationsyncsequences/status
   verbs:
@@ -84,8 +82,10 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationsyncs
   - applicationsyncsequences
   verbs:
+  - create
   - delete
   - get
   - list

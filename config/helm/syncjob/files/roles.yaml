@@ -9,6 +9,7 @@ rules:
   resources:
   - applicationsyncs
   - applicationsyncsequences
+  - applicationsyncpolicies
   verbs:
   - get
   - list
@@ -37,6 +38,14 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationsyncpolicies
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
   - applicationsyncs
   - applicationsyncsequences
   verbs:
@@ -60,8 +69,34 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: syncjob-policy-editor
+rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncpolicies
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: syncjob-promoter
 rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncpolicies
+  verbs:
+  - get
+  - list
+  - watch
 - apiGroups:
   - syncjob.argoproj.io
   resources:
@@ -86,6 +121,14 @@ kind: ClusterRole
 metadata:
   name: syncjob-syncer
 rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncpolicies
+  verbs:
+  - get
+  - list
+  - watch
 - apiGroups:
   - syncjob.argoproj.io
   resources:
@@ -114,6 +157,14 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationsyncpolicies
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
   - applicationsyncs
   - applicationsyncsequences
   verbs:
@@ -129,6 +180,14 @@ kind: ClusterRole
 metadata:
   name: syncjob-viewer
 rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncpolicies
+  verbs:
+  - get
+  - list
+  - watch
 - apiGroups:
   - syncjob.argoproj.io
   resources:

@@ -15,3 +15,12 @@
 {{- end }}
 {{- end }}
 {{- end }}
+
+{{- if .Values.exclusiveMode }}
+{{- if eq .Values.executor "api" }}
+{{- fail "exclusiveMode cannot go with executor: api, whose syncs Argo CD's server writes like anybody's" }}
+{{- end }}
+{{- range include "syncjob.read" (list $ "admission-exclusive") | fromJsonArray }}
+{{- include "syncjob.write" (list $ .) }}
+{{- end }}
+{{- end }}

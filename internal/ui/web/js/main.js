@@ -8,6 +8,7 @@ import { href, route } from './route.js';
 import { theme } from './theme.js';
 import { historyView } from './views/history.js';
 import { empty } from './views/parts.js';
+import { policiesView } from './views/policies.js';
 import { queuesView } from './views/queues.js';
 import { runView } from './views/run.js';
 import { sequenceView } from './views/sequence.js';
@@ -21,6 +22,7 @@ function page({ path, query }) {
     case '': return { tab: '', title: 'Queues', view: () => queuesView(query) };
     case 'history': return { tab: 'history', title: 'History', view: () => historyView(query) };
     case 'sequences': return { tab: 'sequences', title: 'Sequences', view: () => sequencesView(query) };
+    case 'policies': return { tab: 'policies', title: 'Policies', view: () => policiesView(query) };
     case 'sync/': return { tab: 'history', title: name, view: () => runView(section, namespace, name, syncView) };
     case 'sequence/': return { tab: 'sequences', title: name, view: () => runView(section, namespace, name, sequenceView) };
     default: return { title: 'Not found', view: () => empty('question', 'There is no such page', h('a', { href: href('') }, 'Go to the queues')) };

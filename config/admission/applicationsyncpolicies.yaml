@@ -1,0 +1,56 @@
+# Who may write an ApplicationSyncPolicy: whoever may use the account whose rights it has.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: syncjob-applicationsyncpolicies
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [syncjob.argoproj.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE, DELETE]
+        resources: [applicationsyncpolicies, applicationsyncpolicies/status]
+  matchConditions:
+    # Kubernetes must be able to collect runs and to delete their namespace.
+    - name: not-kubernetes-tidying-up
+      expression: >-
+        request.operation == 'CREATE' || !(request.userInfo.username in ['system:kube-controller-manager',
+        'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller'])
+  variables:
+    - name: controller
+      expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()
+    - name: create
+      expression: request.operation == 'CREATE'
+    - name: status
+      expression: request.?subResource.orValue('') == 'status'
+    - name: accounts
+      expression: dyn(authorizer.group('').resource('serviceaccounts').namespace(request.namespace))
+    - name: administers
+      expression: authorizer.requestResource.check('administer').allowed()
+  validations:
+    - expression: "!variables.status || variables.controller"
+      reason: Forbidden
+      message: only syncjob's controller may write a policy's status
+    - expression: >-
+        variables.status || request.operation == 'DELETE' ||
+        (has(object.spec.serviceAccountName) ? variables.accounts.name(object.spec.serviceAccountName).check('use').allowed() : variables.administers)
+      reason: Forbidden
+      messageExpression: >-
+        has(object.spec.serviceAccountName) ? request.userInfo.username + ' lacks the verb use on ServiceAccount ' + object.spec.serviceAccountName :
+        'a policy needs spec.serviceAccountName, the account whose rights its runs have'
+    - expression: >-
+        variables.status || variables.create || variables.administers ||
+        (has(oldObject.spec.serviceAccountName) && variables.accounts.name(oldObject.spec.serviceAccountName).check('use').allowed())
+      reason: Forbidden
+      messageExpression: >-
+        request.userInfo.username + ' may not change or delete a policy without the verb use on its ServiceAccount ' +
+        oldObject.spec.?serviceAccountName.orValue('')
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: syncjob-applicationsyncpolicies
+spec:
+  policyName: syncjob-applicationsyncpolicies
+  validationActions: [Deny]

@@ -1,0 +1,5 @@
+# Optional. See docs/policies.md.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - exclusive.yaml

@@ -1,0 +1,228 @@
+package e2e
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/test/sandbox"
+)
+
+const deployer = "serviceAccountName: deployer, "
+
+// pushTo commits to an Application's repository, and tells Argo CD as a webhook would.
+func (e *env) pushTo(app string, content files) string {
+	e.T.Helper()
+	commit := e.commit(app, content)
+	e.refresh(app)
+	return commit
+}
+
+func (e *env) drift(name string) {
+	e.T.Helper()
+	drifted := &corev1.ConfigMap{}
+	drifted.Namespace, drifted.Name = e.Namespace, name
+	e.Must(e.Patch(drifted, "data: {value: drifted}"))
+}
+
+func TestAPolicySyncsCommitsHealsDriftAndLeavesARollback(t *testing.T) {
+	conformance(t, func(e *env) {
+		e.Account("deployer", "sync")
+		first := e.newApp("app", simple("app", "1"))
+		p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true, drift: true}")
+		synced := p.Await("app", api.ReasonHealthy, first)
+		e.Expect(p.Runs(api.TriggerNewRevision)).To(ConsistOf(HaveField("Name", synced.LastSyncedRun)))
+
+		e.Controller.Kill()
+		e.pushTo("app", simple("app", "2"))
+		newest := e.pushTo("app", simple("app", "3"))
+		e.Restart()
+		p.Await("app", api.ReasonHealthy, newest)
+
+		e.drift("app")
+		e.Eventually(func() string { return e.value("app") }).Should(Equal("3"))
+		p.Await("app", api.ReasonHealthy)
+		e.Expect(p.Runs(api.TriggerDrift)).To(HaveLen(1))
+
+		e.Sync("app", "revision: %s, health: {wait: false}", first).Await(api.PhaseSucceeded, api.ReasonSynced)
+		p.Await("app", api.ReasonRolledBack, first)
+		e.Controller.Kill()
+		e.Restart()
+		e.Consistently(func() string { return e.value("app") }, "4s").Should(Equal("1"))
+		p.Await("app", api.ReasonHealthy, e.pushTo("app", simple("app", "4")))
+		e.Expect(p.Runs(api.TriggerNewRevision)).To(HaveLen(3))
+
+		e.Must(cluster.Client.Delete(e.Ctx, p.Get()))
+		e.pushTo("app", simple("app", "5"))
+		e.Consistently(func() string { return e.value("app") }).Should(Equal("4"))
+		e.Expect(p.Runs(api.TriggerNewRevision)).To(HaveLen(3))
+	})
+}
+
+func TestAPolicyStopsFailingAndFighting(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	e.newApp("fails", files{"config.yaml": configMap("fails", "1"), "hook.yaml": sandbox.Hook("hook", "PreSync", sandbox.Fails)})
+	e.newApp("twice", files{"a.yaml": configMap("twice", "1"), "b.yaml": configMap("twice", "2")})
+	e.newApp("auto", simple("auto", "1"), "spec: {syncPolicy: {automated: {}}}")
+	e.newApp("fought", simple("fought", "1"))
+	p := e.Policy("p", deployer+"applications: [fails, twice, auto, fought], triggers: {newRevision: true, drift: true}, failureLimit: 2, failureBackoff: 1")
+
+	p.Await("auto", api.ReasonAutoSyncEnabled)
+	e.Expect(p.Await("twice", api.ReasonDuplicateResource).Message).To(ContainSubstring("appeared 2 times"))
+	p.Await("fails", api.ReasonFailureLimit)
+	e.Expect(e.value("twice")).To(BeEmpty())
+	for range 4 {
+		p.Await("fought", api.ReasonHealthy)
+		e.Eventually(func() string { return e.value("fought") }).Should(Equal("1"))
+		e.drift("fought")
+		e.Eventually(func() api.Reason { return p.Get().Status.Applications[2].Reason }).ShouldNot(Equal(api.ReasonHealthy))
+	}
+	e.Expect(p.Await("fought", api.ReasonFight).Message).To(ContainSubstring("ConfigMap"))
+	e.Expect(p.Runs(api.TriggerDrift)).To(HaveLen(3))
+	e.Expect(p.Runs(api.TriggerNewRevision)).To(HaveLen(3))
+	p.Await("fails", api.ReasonHealthy, e.pushTo("fails", files{"hook.yaml": ""}))
+
+	viewer := e.plugin("viewer", "syncjob-viewer")
+	viewer.run(0, "policies").says(`p +fails +Synced +Healthy`, `p +fought +Error +Fight`)
+	e.Expect(decoded[api.ApplicationSyncPolicy](viewer.run(0, "policies p -o json")).Status.Applications).To(HaveLen(4))
+	viewer.run(1, "policies absent").says(`no policy named absent`)
+}
+
+func TestAManualUpdateWaitsForAPerson(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	first := e.newApp("app", simple("app", "1"))
+	p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true}, update: Manual")
+	older := p.Update("app", nil)
+	second := e.pushTo("app", simple("app", "2"))
+	older.Await(api.PhaseCancelled, api.ReasonSuperseded)
+	newer := p.Update("app", older)
+	newer.Stays(api.PhasePending, api.ReasonSuspended)
+	e.Expect(e.value("app")).To(BeEmpty())
+	newer.Set("suspend: false")
+	p.Await("app", api.ReasonHealthy, second)
+
+	// It does not land on what somebody has deployed since.
+	e.pushTo("app", simple("app", "3"))
+	overtaken := p.Update("app", nil)
+	e.Sync("app", "revision: %s, health: {wait: false}", first)
+	overtaken.Await(api.PhaseCancelled, api.ReasonSuperseded)
+	p.Await("app", api.ReasonCancelled, first)
+}
+
+func TestAScheduleHealsWhereDriftCannotBeTold(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	deployed := e.newApp("app", simple("app", "1"))
+	e.Sync("app", "").Succeeds()
+	e.pushTo("app", simple("app", "2"))
+	e.drift("app")
+	p := e.Policy("p", deployer+"applications: [app], triggers: {drift: true}")
+	p.Await("app", api.ReasonDriftUnknown, deployed)
+	e.Consistently(func() string { return e.value("app") }, "4s").Should(Equal("drifted"))
+	e.Must(e.Patch(p.Get(), "spec: {triggers: {schedule: '@every 3s', timeZone: Europe/Berlin}}"))
+	e.Eventually(func() string { return e.value("app") }).Should(Equal("1"))
+	e.Expect(p.Runs(api.TriggerSchedule)).NotTo(BeEmpty())
+}
+
+func TestAPolicyPromotesThroughAGate(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync", "dev")
+	e.Account("deployer", "promote", "prod")
+	version := func(value string) files {
+		return files{"dev/config.yaml": configMap("dev", value), "prod/config.yaml": configMap("prod", value)}
+	}
+	e.commit("dev", version("1"))
+	for _, app := range []string{"dev", "prod"} {
+		e.repos[app] = e.repo("dev")
+		e.createApp(app, "spec: {source: {path: "+app+"}}")
+	}
+	p := e.Policy("p", deployer+"triggers: {newRevision: true, drift: true}, sequence: {steps: [{name: dev, applications: [dev]}, {name: prod, applications: [prod], approval: {}}]}")
+	older := p.Sequence(nil)
+	older.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
+	p.Await("prod", api.ReasonWaitingForApproval)
+
+	second := e.pushTo("dev", version("2"))
+	newer := p.Sequence(older)
+	newer.Approve("prod", "boss")
+	newer.Succeeds()
+	older.Await(api.PhaseCancelled, api.ReasonSuperseded)
+	e.refresh("prod")
+	p.Await("dev", api.ReasonHealthy, second)
+	p.Await("prod", api.ReasonHealthy, second)
+	e.Consistently(func() []string { return strings.Fields(e.Kubectl("get", "appseq", "-o", "name")) }).Should(HaveLen(2))
+	e.Expect(p.Runs(api.TriggerNewRevision)).To(HaveLen(3), "the sequences' runs are labelled too")
+	e.Kubectl("wait", "--for=condition=Ready", "--timeout=30s", "apppolicy/p")
+}
+
+func TestTheExampleAppOfAppsFollowsGit(t *testing.T) {
+	e := servedEnv(t)
+	e.commit("child", simple("child", "1"))
+	child := func(name, target string) string {
+		return strings.Replace(sandbox.Application(e.Namespace, name, e.repo("child").URL(), e.Namespace), "targetRevision: main", "targetRevision: "+target, 1)
+	}
+	e.newApp("root", files{"a.yaml": child("a", "main"), "b.yaml": child("b", "main"), "c.yaml": child("c", "main")})
+	example, err := os.ReadFile(cluster.Path("examples", "policies", "app-of-apps.yaml"))
+	e.Must(err)
+	e.Must(cluster.Apply(e.Ctx, strings.NewReplacer("argocd", e.Namespace, "Interval: 1m", "Interval: 5s", "15m", "8s").Replace(string(example))))
+	p, names := e.PolicyNamed("root"), func() []string {
+		return strings.Fields(e.Kubectl("get", "applications", "-o", "jsonpath={.items[*].metadata.name}"))
+	}
+	t.Cleanup(func() { e.Kubectl("delete", "applications", "--all") })
+	p.Await("root", api.ReasonHealthy)
+	e.Expect(names()).To(ConsistOf("root", "a", "b", "c"))
+
+	// The refresh interval alone finds this one. A renamed file deletes nothing.
+	p.Await("root", api.ReasonHealthy, e.commit("root", files{"a.yaml": "", "renamed.yaml": child("a", "HEAD"), "d.yaml": child("d", "main")}))
+	e.Expect(e.App("a").Sources[0].Target).To(Equal("HEAD"))
+	e.Expect(names()).To(ConsistOf("root", "a", "b", "c", "d"))
+
+	pending := p.Await("root", api.ReasonPrunePending, e.pushTo("root", files{"b.yaml": "", "c.yaml": ""})).PendingPrunes
+	e.Expect(pending).To(ConsistOf(HaveField("Name", "b"), HaveField("Name", "c")))
+	restored := e.App("c").UID
+	e.commit("root", files{"c.yaml": child("c", "main")})
+	e.Eventually(names).Should(ConsistOf("root", "a", "c", "d"))
+	e.Expect(p.Runs(api.TriggerPrune)).To(HaveLen(1))
+	e.Expect(p.Runs(api.TriggerPrune)[0].Get().CreationTimestamp.Time).To(BeTemporally(">=", pending[0].Deadline.Time))
+	p.Await("root", api.ReasonHealthy)
+	e.Expect(e.App("c").UID).To(Equal(restored))
+
+	everything := e.pushTo("root", files{"renamed.yaml": "", "c.yaml": "", "d.yaml": "", "README": "Empty."})
+	p.Await("root", api.ReasonPruneNeedsPerson, everything)
+	e.Expect(names()).To(ConsistOf("root", "a", "c", "d"))
+}
+
+func TestExclusiveMode(t *testing.T) {
+	e := servedEnv(t)
+	e.Kubectl("apply", "--server-side", "-k", "config/admission/exclusive")
+	e.newApp("app", gated("app"), "metadata: {labels: {syncjob.argoproj.io/exclusive: 'true'}}")
+	e.newApp("free", simple("free", "1"))
+	refused := MatchError(ContainSubstring("Use: kubectl syncjob sync app -n " + e.Namespace))
+	e.Eventually(func() error {
+		_, err := cluster.Kubectl(e.Ctx, "-n", e.Namespace, "patch", "application", "app", "--dry-run=server", "--type=merge", "-p", "operation: {sync: {}}")
+		return err
+	}).Should(refused)
+	e.Expect(server.Sync(e.Ctx, e.Namespace, "app", map[string]any{})).To(refused)
+	e.Expect(e.Patch(e.AppRef("app"), "{metadata: {labels: null}, operation: {sync: {}}}")).To(refused)
+	e.Must(server.Sync(e.Ctx, e.Namespace, "free", map[string]any{}))
+
+	terminated := e.atGate(e.Sync("app", "prune: true, syncOptions: [PruneLast=true]"))
+	e.Expect(e.Patch(e.AppRef("app"), "operation: {sync: {revision: other}}")).To(refused)
+	e.Eventually(func() bool {
+		if app := e.App("app"); app.Requested != nil {
+			_ = server.Terminate(e.Ctx, e.Namespace, "app") // Argo CD can overwrite the request, or lose a race to write it.
+		}
+		return terminated.Get().Status.Phase.Finished()
+	}).Should(BeTrue())
+	terminated.Fails(api.ReasonOperationTerminated)
+
+	e.PatchApp("app", "spec: {syncPolicy: {automated: {}}}")
+	e.pushTo("app", files{"hook.yaml": "", "config.yaml": configMap("app", "2")})
+	e.Consistently(func() string { return e.value("app") }, "2s").Should(BeEmpty(), "auto-sync is refused too")
+	e.Sync("app", "").Succeeds()
+}

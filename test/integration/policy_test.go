@@ -1,0 +1,95 @@
+package integration
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	k8stypes "k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+)
+
+const onCommit = "triggers: {newRevision: true}"
+
+var _ = Describe("The ApplicationSyncPolicy schema", func() {
+	It("refuses what a template must not hold", func() {
+		e := newEnv()
+		const apps, steps = "applications: [a], ", "steps: [{name: a, applications: [a]}]"
+		for spec, complaint := range map[string]string{
+			onCommit:              "needs applications, a selector or a sequence",
+			apps + "triggers: {}": "needs newRevision, drift or a schedule",
+			apps + "triggers: {drift: true, timeZone: UTC}":                                       "need a schedule",
+			apps + onCommit + ", sync: {prune: true}":                                             "prunes by spec.prune",
+			apps + onCommit + ", sync: {revision: v1}":                                            "follows each Application's target",
+			apps + onCommit + ", sync: {requestedBy: {username: admin}}":                          "unknown field",
+			apps + onCommit + ", sync: {cancel: true}":                                            "unknown field",
+			onCommit + ", sequence: {approvals: [], " + steps + "}":                               "unknown field",
+			onCommit + ", sequence: {sync: {prune: true}, " + steps + "}":                         "prunes by spec.prune",
+			onCommit + ", sync: {}, sequence: {" + steps + "}":                                    "which has its own",
+			onCommit + ", sequence: {steps: [{name: a, applications: [a], sync: {prune: true}}]}": "a step's sync must not have",
+			"selector: {}, " + onCommit:                                                           "every Application",
+		} {
+			Expect(second(e.TryPolicy("p", "%s", spec))).To(MatchError(ContainSubstring(complaint)), spec)
+		}
+	})
+
+	It("lets only those who may use its account write a policy", func() {
+		e := newEnv()
+		editor, other := e.User("editor", "syncjob-policy-editor"), e.User("other", "syncjob-policy-editor")
+		e.Grant(editor, "use", "serviceaccounts", "dev")
+		e.Grant(other, "use", "serviceaccounts", "other")
+		const spec = "applications: [app], " + onCommit
+		Expect(second(e.As(editor).TryPolicy("p", spec))).To(refused("needs spec.serviceAccountName"))
+		Expect(second(e.As(editor).TryPolicy("p", spec+", serviceAccountName: prod"))).To(refused("lacks the verb use on ServiceAccount prod"))
+		p := e.As(editor).Policy("p", spec+", serviceAccountName: dev").Get()
+		Expect(e.As(editor).Patch(p, "spec: {serviceAccountName: prod}")).To(refused("lacks the verb use"))
+		Expect(e.As(other).Patch(p, "spec: {serviceAccountName: other}")).To(refused("may not change or delete a policy"))
+		Expect(other.Client.Delete(e.Ctx, p)).To(refused("may not change or delete a policy"))
+		e.Grant(editor, "patch", "applicationsyncpolicies/status.syncjob.argoproj.io")
+		Expect(editor.Client.Status().Patch(e.Ctx, p, client.RawPatch(k8stypes.MergePatchType, []byte(`{"status": {"admitted": true}}`)))).To(refused("a policy's status"))
+		Expect(editor.Client.Delete(e.Ctx, p)).To(Succeed())
+	})
+})
+
+var _ = Describe("A policy on a scripted Application", func() {
+	var e env
+	const outOfSync = "status: {health: {status: Healthy}, sync: {status: OutOfSync, revision: %s, comparedTo: {destination: {}, source: %s}}}"
+	BeforeEach(func() {
+		e = newEnv()
+		e.PatchApp("app", outOfSync, commit, source)
+	})
+
+	It("has its account's rights, and does not switch another off without them", func() {
+		e.StartController()
+		e.Account("prod", "sync", "app")
+		e.PatchApp("app", "metadata: {labels: {env: prod}}")
+		const spec = "selector: {matchLabels: {env: prod}}, " + onCommit
+		e.Policy("intruder", spec+", serviceAccountName: dev").Await("app", api.ReasonPermissionDenied)
+		Eventually(e.Policy("bare", spec).Get).Should(HaveField("Status.Message", ContainSubstring("without spec.serviceAccountName")))
+
+		p := e.Policy("p", spec+", serviceAccountName: prod")
+		run := p.Update("app", nil)
+		e.ExpectSynced(run)
+		Expect(run.Get().Spec.RequestedBy.Username).To(Equal("system:serviceaccount:" + e.Namespace + ":prod"))
+		Eventually(func() (string, error) { return e.Controller.Metrics(e.Ctx) }).Should(ContainSubstring(`policy="p",state="Progressing"} 1`))
+
+		rival := e.Policy("rival", "applications: [app], serviceAccountName: prod, "+onCommit)
+		rival.Await("app", api.ReasonPolicyConflict)
+		p.Await("app", api.ReasonPolicyConflict)
+		e.PatchApp("app", "metadata: {labels: null}")
+		Eventually(p.Get).Should(HaveField("Status.Reason", api.ReasonEmptySelector))
+		rival.Await("app", api.ReasonSyncing)
+	})
+
+	It("needs no account under --authorization=none, and writes nothing while it waits", func() {
+		e.StartController("--authorization=none")
+		p := e.Policy("p", "applications: [app], update: Manual, "+onCommit)
+		run := p.Update("app", nil)
+		run.Await(api.PhasePending, api.ReasonSuspended)
+		Eventually(p.Get).Should(HaveField("Status.Applications", ConsistOf(HaveField("Update.Run.Phase", api.PhasePending))))
+		Expect(run.Get().Spec.RequestedBy).To(BeNil())
+		Expect(e.Controller.Stop()).To(BeTrue())
+		e.Restart()
+		Consistently(func() (string, error) { return e.Controller.Metrics(e.Ctx) }, "2s").ShouldNot(MatchRegexp(`method="(PUT|PATCH|POST)"`))
+	})
+})
