@@ -99,7 +99,7 @@ func (a *advance) noteEdit() {
 		entry.Heals, lines = 0, append(lines, &entry.Update, &entry.Upkeep)
 	}
 	for _, line := range lines {
-		line.Failures, line.ScheduledAt = min(line.Failures, 1), nil
+		line.Failures, line.ScheduledAt = min(line.Failures, 1, a.failureLimit()-1), nil
 	}
 }
 

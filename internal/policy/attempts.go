@@ -73,7 +73,8 @@ func judge(line *v1alpha1.Attempts) {
 		line.Failures, line.Due = 0, line.Due && run.Trigger == v1alpha1.TriggerPrune
 	case run.Reason == v1alpha1.ReasonOutcomeUnknown, run.Reason == v1alpha1.ReasonTerminationUnconfirmed:
 		line.Held = v1alpha1.ReasonOutcomeUnknown
-	case run.Reason == v1alpha1.ReasonSuperseded && (run.Trigger == v1alpha1.TriggerDrift || run.Trigger == v1alpha1.TriggerSchedule):
+	case run.Reason == v1alpha1.ReasonSuperseded && run.Trigger == v1alpha1.TriggerDrift:
+	case run.Phase == v1alpha1.PhaseCancelled && run.Trigger == v1alpha1.TriggerSchedule: // That skips one time, not all.
 	case run.Phase == v1alpha1.PhaseCancelled, run.Reason == v1alpha1.ReasonOperationTerminated, run.Reason == v1alpha1.ReasonOvertaken,
 		run.Reason == v1alpha1.ReasonApprovalTimeout:
 		line.Held = v1alpha1.ReasonCancelled
@@ -90,9 +91,11 @@ func renew(line *v1alpha1.Attempts, due bool) {
 	}
 }
 
-func (a *advance) gaveUp(line *v1alpha1.Attempts) bool {
-	return line.Failures >= v1alpha1.Count(cmp.Or(a.spec.FailureLimit, 3))
+func (a *advance) failureLimit() v1alpha1.Count {
+	return v1alpha1.Count(cmp.Or(a.spec.FailureLimit, 3))
 }
+
+func (a *advance) gaveUp(line *v1alpha1.Attempts) bool { return line.Failures >= a.failureLimit() }
 
 // retryAt is zero unless the line's last run has failed.
 func (a *advance) retryAt(line *v1alpha1.Attempts) time.Time {

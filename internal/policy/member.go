@@ -7,16 +7,10 @@ import (
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/access"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/queue"
-	"syncjob.argoproj.io/syncjob/internal/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
-
-// askAgainAfter is how soon an account that lacks a right is asked about again. Nothing announces a new right.
-const askAgainAfter = 30 * time.Second
 
 // member is one Application of a policy, in one pass.
 type member struct {
@@ -37,55 +31,6 @@ func (a *advance) member(entry *v1alpha1.PolicyApplication) *member {
 	}
 	m.obstacle = m.findObstacle()
 	return m
-}
-
-type rival struct {
-	*Policy
-	scope Scope
-}
-
-// claims reports whether another policy has the Application. One that has no right to it does not count, or any team
-// could switch another's policy off.
-func (r rival) claims(app *argocd.Application) bool {
-	if !r.scope.Has(app) {
-		return false
-	}
-	if r.Status.ObservedGeneration != r.Generation {
-		return true
-	}
-	return slices.ContainsFunc(r.Status.Applications, func(entry v1alpha1.PolicyApplication) bool {
-		return entry.Name == app.Name && !slices.Contains([]v1alpha1.Reason{
-			v1alpha1.ReasonPermissionDenied, v1alpha1.ReasonNotAdmitted, v1alpha1.ReasonInvalidSpec, v1alpha1.ReasonPlanTooLarge,
-		}, entry.Reason)
-	})
-}
-
-func (m *member) maySync() bool { return m.Rights.MaySync(m.requester, m.entry.Name, false) }
-
-func (m *member) findObstacle() *verdict {
-	app := m.app
-	if !m.maySync() && (m.spec.Sequence == nil || !m.Rights.May(m.requester, v1alpha1.VerbPromote, access.Applications, m.entry.Name)) {
-		m.reached(m.now.Add(askAgainAfter))
-		return failed(v1alpha1.ReasonPermissionDenied, "ServiceAccount %q lacks the verb sync on it.", m.spec.ServiceAccountName)
-	}
-	if app == nil || app.Deleting {
-		return failed(v1alpha1.ReasonApplicationNotFound, "It does not exist, or is being deleted.")
-	}
-	targets := slices.EqualFunc(app.Sources, app.Compared.Targets, func(source argocd.Source, target string) bool { return source.Target == target })
-	switch other := slices.IndexFunc(m.rivals, func(r rival) bool { return r.claims(app) }); {
-	case other >= 0:
-		return failed(v1alpha1.ReasonPolicyConflict, "Policy %q has it too, so neither syncs it. Take it out of one.", m.rivals[other].Name)
-	case app.AutoSync:
-		return failed(v1alpha1.ReasonAutoSyncEnabled, "Argo CD's auto-sync is on, so the policy leaves it alone. Turn that off.")
-	case app.Compared.Failed:
-		return failed(v1alpha1.ReasonComparisonFailed, "Argo CD cannot compare it with its target. %s", app.Compared.Error)
-	case !targets || len(app.Compared.Revisions) != len(app.Sources) || len(app.Sources) == 0:
-		return progressing(v1alpha1.ReasonNotCompared, "Waiting for Argo CD to compare it with its target.")
-	case app.Compared.Repeated != "":
-		return failed(v1alpha1.ReasonDuplicateResource, "It is not synced while a resource is defined twice. Argo CD says: %s", app.Compared.Repeated)
-	default:
-		return nil
-	}
 }
 
 // runOf returns a line's run, if it exists.
@@ -240,65 +185,3 @@ func (m *member) activeRun() *v1alpha1.ApplicationSync {
 }
 
 func (m *member) active() bool { return m.app.Requested != nil || m.activeRun() != nil }
-
-// decide creates the run that is due, and says where the Application stands.
-func (m *member) decide(promotion *promotion) {
-	entry := m.entry
-	for _, line := range []*v1alpha1.Attempts{&entry.Update, &entry.Upkeep} {
-		if run := m.runOf(line); open(line) && line.Run.Outdated && run != nil && run.Status.Operation == nil && !run.Spec.Cancel {
-			m.out.Supersede = append(m.out.Supersede, run)
-		}
-	}
-	state := m.obstacle
-	if state == nil {
-		if !m.active() && !m.inSequence() && m.maySync() && !m.update() {
-			m.upkeep()
-		}
-		state = m.standing(promotion)
-	}
-	entry.State, entry.Reason, entry.Message = state.state, state.Reason, lifecycle.Clip(state.Message, v1alpha1.MaxPolicyMessageLength)
-}
-
-// update creates a run that changes what is deployed, if one is due, and reports whether it has.
-func (m *member) update() bool {
-	line, compared := &m.entry.Update, m.app.Compared
-	scheduled := m.scheduled(line)
-	switch {
-	case open(line) || !m.free(line):
-		return false
-	case line.Due && m.spec.Triggers.NewRevision:
-		m.create(line, v1alpha1.TriggerNewRevision, compared.Revisions, nil)
-	case scheduled:
-		if !m.freshSince(line.ScheduledAt.Time) {
-			return false
-		}
-		m.create(line, v1alpha1.TriggerSchedule, compared.Revisions, nil)
-	default:
-		return m.prune()
-	}
-	return true
-}
-
-// freshSince reports whether Argo CD has looked at Git since a time, and asks it to if not.
-func (m *member) freshSince(t time.Time) bool {
-	if m.RefreshedAt[m.entry.Name].Before(t) {
-		m.refresh()
-		return false
-	}
-	return !m.app.RefreshPending
-}
-
-// create asks for a sync of some resources, or of all. The run ends as Superseded if anything else is deployed first.
-func (m *member) create(line *v1alpha1.Attempts, trigger v1alpha1.Trigger, revisions []string, resources []v1alpha1.ResourceRef) {
-	template := templateOf(m.spec)
-	run := &v1alpha1.ApplicationSync{ObjectMeta: m.name(line, m.policy.Name+"-"+m.entry.Name, trigger), Spec: v1alpha1.ApplicationSyncSpec{
-		Application: m.entry.Name, SyncParameters: template.SyncParameters, QueueTimeout: template.QueueTimeout,
-		RunSpec:   m.runSpec(trigger, template.Timeout, line == &m.entry.Update),
-		Promotion: &v1alpha1.Promotion{Over: &v1alpha1.Baseline{Revisions: m.entry.LastSyncedRevisions}},
-	}}
-	syncplan.Pin(&run.Spec.SyncParameters, m.app, revisions)
-	if run.Spec.Resources = resources; trigger == v1alpha1.TriggerPrune {
-		run.Spec.Prune, run.Spec.Health = new(true), &v1alpha1.HealthPolicy{Wait: new(false)}
-	}
-	m.out.Syncs = append(m.out.Syncs, run.DeepCopy())
-}

@@ -168,6 +168,10 @@ func TestFailuresBackOffAndStop(t *testing.T) {
 	w.after(time.Second)
 	fail().after(24*time.Hour).expect("Error FailureLimit", try, try, try)
 	w.commit("v3", "a:changed").expect("Progressing Syncing", try, try, try, "NewRevision v3")
+
+	w = newWorld(t, onBoth+", failureLimit: 1").commit("v2", "a:changed").end(api.PhaseFailed, api.ReasonSyncFailed, "a:changed")
+	w.after(time.Hour).expect("Error FailureLimit", try).policy.Generation++
+	w.after(0).expect("Progressing Syncing", try, try)
 }
 
 func TestWhatAPersonHasStoppedOrNobodyKnowsIsNotRetried(t *testing.T) {
@@ -230,6 +234,7 @@ func TestTheSchedule(t *testing.T) {
 
 	w = newWorld(t, "triggers: {drift: true, schedule: '@hourly'}").commit("v2", "a:changed")
 	w.after(time.Hour).expect("Progressing Syncing", "Schedule v1")
+	w.end(api.PhaseCancelled, api.ReasonCancelled, "a:changed").after(time.Hour).expect("Progressing Syncing", "Schedule v1", "Schedule v1")
 }
 
 func TestManualUpdates(t *testing.T) {
@@ -252,6 +257,9 @@ func TestPruning(t *testing.T) {
 	left(pruning, "a:left").after(24*time.Hour).expect("Error PruneNeedsPerson", "NewRevision v2")
 	left(pruning, "a b:left").after(9*time.Minute).commit("v3", "a b").after(time.Hour).expect("Synced Healthy", "NewRevision v2")
 	newWorld(t, "triggers: {drift: true}, prune: {enabled: true}").commit("v2", "a b:left").after(24 * time.Hour).expect("OutOfSync DriftUnknown")
+
+	cancelled := left(pruning, "a b:left").after(time.Hour).end(api.PhaseCancelled, api.ReasonCancelled, "a b:left")
+	cancelled.after(time.Hour).expect("OutOfSync Cancelled", "NewRevision v2", "Prune v2 b").commit("v2", "a").expect("Synced Healthy", "NewRevision v2", "Prune v2 b")
 
 	w := left(pruning, "a b:left").after(5*time.Minute).commit("v3", "a b:left c:left").succeed("a b:left c:left")
 	runs := []string{"NewRevision v2", "NewRevision v3", "Prune v3 b", "Prune v3 c"}
@@ -280,7 +288,9 @@ func TestWhatIsReportedAndLeftAlone(t *testing.T) {
 	other := w.policy.DeepCopy()
 	other.UID, w.facts.Others = "other", []*Policy{other}
 	w.commit("v2", "a:changed").expect("Error PolicyConflict")
-	other.Status.Applications[0].Reason = api.ReasonPermissionDenied
+	other.Status.Applications = nil
+	w.after(0).expect("Error PolicyConflict")
+	other.Status.Applications = []api.PolicyApplication{{Name: "app", Reason: api.ReasonPermissionDenied}}
 	w.after(0).expect("Progressing Syncing", "NewRevision v2")
 }
 

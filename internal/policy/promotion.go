@@ -49,8 +49,11 @@ func (p *promotion) noteTarget(m *member, first, newSource, rolledBack bool) {
 	case p == nil:
 	case first && rolledBack:
 		p.line.Held = v1alpha1.ReasonRolledBack
+	case first && !m.app.Compared.Synced && !m.atTarget():
+		if p.line.Due = true; p.line.Run != nil {
+			p.line.Run.Outdated = true // It was planned without this Application.
+		}
 	case first:
-		p.line.Due = p.line.Due || (!m.app.Compared.Synced && !m.atTarget())
 	case open(p.line) && p.latest.Status.StartedAt == nil && p.latest.Spec.RetryOf == "": // It pins the newest when it starts.
 	case newSource, p.leaders.Has(m.app) && !slices.Equal(p.pinned(m.entry.Name), m.app.Compared.Revisions):
 		renew(p.line, true)

@@ -32,6 +32,10 @@ func (m *member) listPrunes() {
 	entry.PendingPrunes = slices.DeleteFunc(entry.PendingPrunes, func(pending v1alpha1.PendingPrune) bool {
 		return !m.pruning().Enabled || !slices.Contains(extraneous, pending.ResourceRef)
 	})
+	if update := &entry.Update; len(extraneous) == 0 && !update.Due && update.Held != v1alpha1.ReasonRolledBack &&
+		update.Run != nil && update.Run.Trigger == v1alpha1.TriggerPrune {
+		update.Failures, update.Held = 0, "" // Whatever became of that run, nothing is left of its work.
+	}
 	if !m.pruning().Enabled {
 		return
 	}

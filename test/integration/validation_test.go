@@ -152,6 +152,8 @@ var _ = Describe("The ApplicationSync schema", Ordered, ContinueOnFailure, func(
 		walk(root, nil, func(path []string, node apiextensionsv1.JSONSchemaProps) {
 			var candidates []string
 			switch {
+			case kind == api.PolicyKind && slices.Contains(path, "revisions"): // A template must have none.
+				return
 			case node.XIntOrString:
 				candidates = durations
 			case node.Type == "integer":
