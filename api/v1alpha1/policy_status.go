@@ -113,6 +113,10 @@ type PolicyApplication struct {
 	// +optional
 	LastSyncedRevisions Revisions `json:"lastSyncedRevisions,omitempty"`
 
+	// lastSyncedAt is when that sync began.
+	// +optional
+	LastSyncedAt *metav1.Time `json:"lastSyncedAt,omitempty"`
+
 	// lastSyncedRun names the run that did that sync, if one is known.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253

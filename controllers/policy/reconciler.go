@@ -59,9 +59,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 func (r *Reconciler) reconcile(ctx context.Context, key types.NamespacedName) error {
 	// Read live: a status that is behind could have a run created again after it was deleted.
 	current := &policy.Policy{}
-	if err := r.Live.Get(ctx, key, current); client.IgnoreNotFound(err) != nil {
+	if err := client.IgnoreNotFound(r.Live.Get(ctx, key, current)); err != nil {
 		return err
-	} else if err != nil || current.DeletionTimestamp != nil {
+	}
+	if current.UID == "" || current.DeletionTimestamp != nil {
 		r.memory.forget(key)
 		r.Metrics.Drop(key)
 		return nil

@@ -8,6 +8,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/queue"
 	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
@@ -18,7 +19,7 @@ type member struct {
 	entry *v1alpha1.PolicyApplication
 	// app is nil if there is no such Application.
 	app *argocd.Application
-	// deployed is nil if the Application's history is empty.
+	// deployed is nil if the Application's history does not say what is.
 	deployed *argocd.Deployment
 	// obstacle says why the policy leaves the Application alone, if it does.
 	obstacle *verdict
@@ -28,6 +29,10 @@ func (a *advance) member(entry *v1alpha1.PolicyApplication) *member {
 	m := &member{advance: a, entry: entry, app: a.Apps[entry.Name]}
 	if m.app != nil {
 		m.deployed = m.app.LastDeployment()
+	}
+	// The engine's syncs leave the history when their runs are deleted. What comes to the top then is not what is deployed.
+	if m.deployed != nil && entry.LastSyncedAt != nil && m.deployed.StartedAt.Before(entry.LastSyncedAt.Time) {
+		m.deployed = nil
 	}
 	m.obstacle = m.findObstacle()
 	return m
@@ -83,8 +88,13 @@ func (m *member) observe(promotion *promotion) {
 func (m *member) noteLastSync() {
 	entry := m.entry
 	if m.deployed == nil {
-		entry.LastSyncedRevisions, entry.LastSyncedRun = nil, ""
+		if m.app != nil && m.app.LastDeployment() == nil {
+			entry.LastSyncedRevisions, entry.LastSyncedRun = nil, ""
+		}
 		return
+	}
+	if !m.deployed.StartedAt.IsZero() {
+		entry.LastSyncedAt = lifecycle.Stamp(m.deployed.StartedAt)
 	}
 	if revisions := syncrun.ClipRevisions(m.deployed.Revisions); !slices.Equal(revisions, entry.LastSyncedRevisions) {
 		entry.LastSyncedRevisions, entry.LastSyncedRun = revisions, ""

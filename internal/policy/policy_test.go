@@ -56,7 +56,7 @@ func (w *world) app() *argocd.Application {
 		resources = append(resources, fmt.Sprintf("{kind: A, name: %s, status: %s, requiresPruning: %t}", name, status, trait == "left"))
 	}
 	for id, revision := range w.history {
-		history = append(history, fmt.Sprintf("{id: %d, revision: %s, source: %s}", id, revision, source))
+		history = append(history, fmt.Sprintf("{id: %d, revision: %s, source: %s, deployStartedAt: '2020-01-01T00:00:%02[1]dZ'}", id, revision, source))
 	}
 	return fixture.App(fmt.Sprintf("status: {health: {status: Healthy}, sync: {status: %s, revision: %s, comparedTo: {source: %s}}, resources: [%s], history: [%s]}",
 		sync, w.target, source, strings.Join(resources, ","), strings.Join(history, ",")), w.patch)
@@ -235,6 +235,14 @@ func TestTheSchedule(t *testing.T) {
 	w = newWorld(t, "triggers: {drift: true, schedule: '@hourly'}").commit("v2", "a:changed")
 	w.after(time.Hour).expect("Progressing Syncing", "Schedule v1")
 	w.end(api.PhaseCancelled, api.ReasonCancelled, "a:changed").after(time.Hour).expect("Progressing Syncing", "Schedule v1", "Schedule v1")
+}
+
+func TestAHistoryThatHasLostItsLastEntryIsNotBelieved(t *testing.T) {
+	w := newWorld(t, "triggers: {newRevision: true, drift: true, schedule: '@hourly'}").commit("v2", "a:changed").succeed("a")
+	w.history = w.history[:1]
+	w.after(time.Hour).expect("Synced Healthy", "NewRevision v2")
+	w.commit("v3", "a:changed").expect("Progressing Syncing", "NewRevision v2", "NewRevision v3")
+	w.Expect(w.last().Spec.Promotion.Over.Revisions).To(ConsistOf("v1"), "as the sync controller will see it")
 }
 
 func TestManualUpdates(t *testing.T) {
