@@ -122,6 +122,14 @@ type PolicyApplication struct {
 	// +kubebuilder:validation:MaxLength=253
 	LastSyncedRun string `json:"lastSyncedRun,omitempty"`
 
+	// partial is set while a later sync has applied something else, and has failed or was selective.
+	// +optional
+	Partial *PartialSync `json:"partial,omitempty"`
+
+	// driftUnknown is true while the drift trigger is on and cannot heal, whatever the reason says.
+	// +optional
+	DriftUnknown bool `json:"driftUnknown,omitempty"`
+
 	// pendingPrunes are the resources that have left the deployed revision.
 	// +optional
 	// +listType=atomic
@@ -136,11 +144,32 @@ type PolicyApplication struct {
 	// +optional
 	Upkeep Attempts `json:"upkeep,omitzero"`
 
-	// target identifies the revisions and sources that Argo CD compares it with. This and the rest are for the controller alone.
+	// target identifies the revisions, sources and destination that Argo CD compares it with. This and the rest are for the controller alone.
 	// +optional
 	Target Digest `json:"target,omitempty"`
 
-	// source identifies the sources alone.
+	// uid tells the Application from a later one of the same name.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	UID string `json:"uid,omitempty"`
+
+	// lastSyncedSource identifies the sources of the last full, successful sync.
+	// +optional
+	LastSyncedSource Digest `json:"lastSyncedSource,omitempty"`
+
+	// destination identifies where that sync went.
+	// +optional
+	Destination Digest `json:"destination,omitempty"`
+
+	// movedAt is when the Application was first seen with another destination.
+	// +optional
+	MovedAt *metav1.Time `json:"movedAt,omitempty"`
+
+	// judgedUntil is the time up to which no sync is taken for a rollback: it is older than the target, or has been judged.
+	// +optional
+	JudgedUntil *metav1.Time `json:"judgedUntil,omitempty"`
+
+	// source identifies the target without its revisions.
 	// +optional
 	Source Digest `json:"source,omitempty"`
 
@@ -161,6 +190,16 @@ type PolicyApplication struct {
 	HealedAt *metav1.Time `json:"healedAt,omitempty"`
 }
 
+// PartialSync is a sync that has left an Application between revisions.
+type PartialSync struct {
+	// startedAt is when the latest such sync began.
+	StartedAt metav1.Time `json:"startedAt"`
+
+	// failed is true if any of them has failed or was stopped.
+	// +optional
+	Failed bool `json:"failed,omitempty"`
+}
+
 // Digest identifies something without describing it.
 //
 // +kubebuilder:validation:MaxLength=64
@@ -175,6 +214,10 @@ type Attempts struct {
 	// due is true while a new revision has yet to get a run that does not fail.
 	// +optional
 	Due bool `json:"due,omitempty"`
+
+	// owed is true from a failed run until one succeeds. Unlike failures, it outlasts a commit and a change of the spec.
+	// +optional
+	Owed bool `json:"owed,omitempty"`
 
 	// scheduledAt is set while the schedule is owed a run.
 	// +optional

@@ -122,6 +122,7 @@ const (
 	ReasonNewRevision       Reason = "NewRevision"
 	ReasonDrifted           Reason = "Drifted"
 	ReasonDriftUnknown      Reason = "DriftUnknown"
+	ReasonSyncIncomplete    Reason = "SyncIncomplete"
 	ReasonFight             Reason = "Fight"
 	ReasonRolledBack        Reason = "RolledBack"
 	ReasonBackingOff        Reason = "BackingOff"

@@ -16,6 +16,7 @@ import (
 type Application struct {
 	types.NamespacedName
 	UID             types.UID
+	CreatedAt       time.Time
 	ResourceVersion string
 	Labels          map[string]string
 	Deleting        bool
@@ -179,6 +180,8 @@ type Comparison struct {
 	Repeated string
 	// Targets are the targetRevisions that were compared, which the spec may have left behind.
 	Targets []string
+	// Destination is the one that was compared, in the same way.
+	Destination Destination
 	Content
 }
 

@@ -27,8 +27,11 @@ type wireApplication struct {
 		OperationState      *wireState `json:"operationState"`
 		Sync                struct {
 			wireContent
-			Status     string      `json:"status"`
-			ComparedTo wireSources `json:"comparedTo"`
+			Status     string `json:"status"`
+			ComparedTo struct {
+				wireSources
+				Destination Destination `json:"destination"`
+			} `json:"comparedTo"`
 		} `json:"sync"`
 		Resources []struct {
 			v1alpha1.ResourceRef
@@ -165,8 +168,9 @@ func (w *wireApplication) application() (app *Application, err error) {
 	}
 
 	compared := w.Status.Sync.wireContent
-	compared.wireSources = w.Status.Sync.ComparedTo
+	compared.wireSources = w.Status.Sync.ComparedTo.wireSources
 	app.Compared = Comparison{Synced: w.Status.Sync.Status == "Synced", Failed: w.Status.Sync.Status == "Unknown", Content: compared.content()}
+	app.CreatedAt, app.Compared.Destination = w.Metadata.CreationTimestamp.Time, w.Status.Sync.ComparedTo.Destination
 	app.Compared.Error = messageOf(w.Status.Conditions, "ComparisonError", "InvalidSpecError")
 	app.Compared.Repeated = messageOf(w.Status.Conditions, "RepeatedResourceWarning")
 	comparedSources, err := compared.parse()

@@ -60,6 +60,9 @@ func (a *advance) follow(line *v1alpha1.Attempts, status *v1alpha1.RunStatus) (e
 		return false
 	}
 	run.Reason, run.FinishedAt = status.Reason, cmp.Or(status.FinishedAt, lifecycle.Stamp(a.now))
+	if run.Trigger == v1alpha1.TriggerNewRevision || run.Trigger == v1alpha1.TriggerSchedule {
+		line.Owed = run.Phase != v1alpha1.PhaseSucceeded && (line.Owed || run.Phase != v1alpha1.PhaseCancelled)
+	}
 	if !run.Outdated {
 		judge(line)
 	}

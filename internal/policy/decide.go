@@ -1,9 +1,9 @@
 package policy
 
 import (
-	"k8s.io/utils/ptr"
-
 	"time"
+
+	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
@@ -26,6 +26,10 @@ func (m *member) decide(promotion *promotion) {
 			m.upkeep()
 		}
 		state = m.standing(promotion)
+	}
+	entry.DriftUnknown = m.obstacle == nil && m.driftUnknown()
+	if entry.DriftUnknown && state.Reason != v1alpha1.ReasonDriftUnknown {
+		state.Message += " Drift is not healed meanwhile (DriftUnknown)."
 	}
 	entry.State, entry.Reason, entry.Message = state.state, state.Reason, lifecycle.Clip(state.Message, v1alpha1.MaxPolicyMessageLength)
 }
@@ -67,7 +71,9 @@ func (m *member) create(line *v1alpha1.Attempts, trigger v1alpha1.Trigger, revis
 		RunSpec:   m.runSpec(trigger, template.Timeout, line == &m.entry.Update),
 		Promotion: &v1alpha1.Promotion{Over: &v1alpha1.Baseline{Revisions: syncrun.ClipRevisions(baseline.Revisions)}},
 	}}
-	syncplan.Pin(&run.Spec.SyncParameters, m.app, revisions)
+	if revisions != nil {
+		syncplan.Pin(&run.Spec.SyncParameters, m.app, revisions)
+	}
 	if run.Spec.Resources = resources; trigger == v1alpha1.TriggerPrune {
 		run.Spec.Prune, run.Spec.Health = new(true), &v1alpha1.HealthPolicy{Wait: new(false)}
 	}

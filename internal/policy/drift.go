@@ -33,9 +33,10 @@ func (m *member) resources(wanted func(argocd.Resource) bool) (refs []v1alpha1.R
 	return refs
 }
 
-// reappliable reports whether a sync at the deployed revision would apply what was deployed. It would take today's sources.
+// reappliable reports whether a sync at the deployed revision would apply what was deployed. It would take today's
+// sources and destination.
 func (m *member) reappliable() bool {
-	return m.deployed != nil && m.deployed.SourceDigest == m.app.Compared.SourceDigest && len(m.deployed.Revisions) == len(m.app.Sources)
+	return m.intact() && m.deployed.SourceDigest == m.app.Compared.SourceDigest && len(m.deployed.Revisions) == len(m.app.Sources)
 }
 
 // comparable reports whether a difference from the target is one from what is deployed. Argo CD compares only with the
@@ -45,6 +46,11 @@ func (m *member) comparable() bool {
 }
 
 func (m *member) drifted() bool { return m.comparable() && len(m.differing()) > 0 }
+
+// driftUnknown reports whether the drift trigger is on, and cannot tell what the differences are.
+func (m *member) driftUnknown() bool {
+	return m.spec.Triggers.Drift && !m.app.Compared.Synced && !m.comparable() && !m.active()
+}
 
 func (m *member) fighting() bool { return m.entry.Heals >= fightHeals }
 

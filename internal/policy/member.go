@@ -2,7 +2,6 @@ package policy
 
 import (
 	"slices"
-	"time"
 
 	"k8s.io/utils/ptr"
 
@@ -10,7 +9,6 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/queue"
-	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
 
 // member is one Application of a policy, in one pass.
@@ -19,7 +17,9 @@ type member struct {
 	entry *v1alpha1.PolicyApplication
 	// app is nil if there is no such Application.
 	app *argocd.Application
-	// deployed is nil if the Application's history does not say what is.
+	// syncs are those on record that have applied anything, oldest first.
+	syncs []applied
+	// deployed is the last full, successful sync, or nil if none is known.
 	deployed *argocd.Deployment
 	// obstacle says why the policy leaves the Application alone, if it does.
 	obstacle *verdict
@@ -28,14 +28,23 @@ type member struct {
 func (a *advance) member(entry *v1alpha1.PolicyApplication) *member {
 	m := &member{advance: a, entry: entry, app: a.Apps[entry.Name]}
 	if m.app != nil {
-		m.deployed = m.app.LastDeployment()
-	}
-	// The engine's syncs leave the history when their runs are deleted. What comes to the top then is not what is deployed.
-	if m.deployed != nil && entry.LastSyncedAt != nil && m.deployed.StartedAt.Before(entry.LastSyncedAt.Time) {
-		m.deployed = nil
+		m.noteIdentity()
+		m.syncs = m.findSyncs()
+		m.deployed = m.findDeployed()
 	}
 	m.obstacle = m.findObstacle()
 	return m
+}
+
+// noteIdentity forgets an earlier Application of the same name, but for its runs, which may have to be superseded.
+func (m *member) noteIdentity() {
+	entry, uid := m.entry, string(m.app.UID)
+	if entry.UID != "" && entry.UID != uid {
+		*entry = v1alpha1.PolicyApplication{Name: entry.Name, Update: v1alpha1.Attempts{Run: entry.Update.Run}, Upkeep: v1alpha1.Attempts{Run: entry.Upkeep.Run}}
+		renew(&entry.Update, false)
+		renew(&entry.Upkeep, false)
+	}
+	entry.UID = uid
 }
 
 // runOf returns a line's run, if it exists.
@@ -59,9 +68,9 @@ func (m *member) followRun(line *v1alpha1.Attempts) *v1alpha1.ApplicationSync {
 	return nil
 }
 
-// atTarget reports whether what was last deployed is what Argo CD compares with.
+// atTarget reports whether what is deployed is what Argo CD compares with.
 func (m *member) atTarget() bool {
-	return m.deployed != nil && digestOf(m.deployed.Content) == digestOf(m.app.Compared.Content)
+	return m.intact() && digestOf(m.deployed.Content) == digestOf(m.app.Compared.Content)
 }
 
 // observe brings what the policy remembers up to date. The runs come first: they are about the target as it was.
@@ -72,42 +81,21 @@ func (m *member) observe(promotion *promotion) {
 	if run := m.followRun(&m.entry.Upkeep); run != nil && m.entry.Upkeep.Run.Trigger == v1alpha1.TriggerDrift {
 		m.entry.Heals, m.entry.HealedAt, m.entry.DriftSince = m.entry.Heals+1, m.entry.Upkeep.Run.FinishedAt, nil
 	}
-	m.noteLastSync()
+	if m.app == nil {
+		return
+	}
+	m.noteDeployed()
 	m.refreshIfDue()
 	if m.obstacle != nil {
 		return
 	}
 	m.noteTarget(promotion)
+	m.noteRollback()
 	if !m.active() {
 		m.noteMatch()
 		m.listPrunes()
 	}
 	m.noteDrift()
-}
-
-func (m *member) noteLastSync() {
-	entry := m.entry
-	if m.deployed == nil {
-		if m.app != nil && m.app.LastDeployment() == nil {
-			entry.LastSyncedRevisions, entry.LastSyncedRun = nil, ""
-		}
-		return
-	}
-	if !m.deployed.StartedAt.IsZero() {
-		entry.LastSyncedAt = lifecycle.Stamp(m.deployed.StartedAt)
-	}
-	if revisions := syncrun.ClipRevisions(m.deployed.Revisions); !slices.Equal(revisions, entry.LastSyncedRevisions) {
-		entry.LastSyncedRevisions, entry.LastSyncedRun = revisions, ""
-	}
-	var newest time.Time
-	for _, run := range m.Runs[entry.Name] {
-		status := &run.Status
-		if status.Phase == v1alpha1.PhaseSucceeded && !ptr.Deref(run.Spec.DryRun, false) && len(run.Spec.Resources) == 0 && status.FinishedAt != nil &&
-			slices.Equal(syncrun.AppliedRevisions(status), entry.LastSyncedRevisions) &&
-			(status.FinishedAt.After(newest) || (status.FinishedAt.Time.Equal(newest) && run.Name > entry.LastSyncedRun)) {
-			entry.LastSyncedRun, newest = run.Name, status.FinishedAt.Time
-		}
-	}
 }
 
 func (m *member) refreshIfDue() {
@@ -125,21 +113,21 @@ func (m *member) refresh() {
 	}
 }
 
-// noteTarget starts afresh when Argo CD has seen a new revision or source.
+// noteTarget starts afresh when Argo CD has seen a new revision, source or destination.
 func (m *member) noteTarget(promotion *promotion) {
-	entry, compared := m.entry, m.app.Compared
-	target, source, first := digestOf(compared.Content), digest(compared.SourceDigest, compared.Targets), entry.Target == ""
-	if target == entry.Target || promotion.pinning() {
+	entry, compared, first := m.entry, m.app.Compared, m.entry.Target == ""
+	target, source := digest(digestOf(compared.Content), m.destination()), digest(compared.SourceDigest, compared.Targets, m.destination())
+	// A sync that is under way at first sight may be a rollback.
+	if target == entry.Target || promotion.pinning() || (first && m.active()) {
 		return
 	}
-	// Without a memory of its own, the policy takes the history's word for a rollback.
-	rolledBack := first && !m.atTarget() && slices.ContainsFunc(m.app.History, func(d argocd.Deployment) bool { return digestOf(d.Content) == target })
+	rolledBack := first && m.looksRolledBack()
 	promotion.noteTarget(m, first, source != entry.Source, rolledBack)
 	renew(&entry.Update, m.spec.Sequence == nil)
 	renew(&entry.Upkeep, false)
 	entry.Target, entry.Source, entry.MatchedWith, entry.Heals, entry.DriftSince = target, source, "", 0, nil
-	if rolledBack {
-		entry.Update.Held = v1alpha1.ReasonRolledBack
+	if entry.JudgedUntil = lifecycle.Stamp(m.now); rolledBack {
+		m.holdRollback()
 	}
 }
 
@@ -150,20 +138,24 @@ func (m *member) noteMatch() {
 	if m.deployed != nil {
 		deployed = digestOf(m.deployed.Content)
 	}
-	synced, troubled := m.app.Compared.Synced, update.Failures > 0 || update.Held != ""
+	synced, troubled := m.app.Compared.Synced, update.Failures > 0 || update.Held != "" || update.Owed
 	switch {
 	case m.atTarget() && troubled && update.Due:
 		if entry.MatchedWith = deployed; synced && m.app.Health.Status == argocd.Healthy {
-			update.Due, update.Failures, update.Held = false, 0, ""
+			update.Due, update.Failures, update.Held, update.Owed = false, 0, "", false
 		}
-	// A failed hook leaves it Synced too, so that alone counts only if nothing has failed.
-	case m.atTarget(), synced && !troubled:
+	case m.atTarget():
 		entry.MatchedWith, update.Due = deployed, false
 		if update.Held == v1alpha1.ReasonRolledBack {
 			update.Held = ""
 		}
 	case entry.MatchedWith != "" && entry.MatchedWith != deployed, update.Failures > 0 && m.touchedAfter(update.Run):
-		update.Held = v1alpha1.ReasonRolledBack
+		if m.spec.Sequence == nil { // A sequence lands older commits, and rolls back, by itself.
+			m.holdRollback()
+		}
+	// A failed hook leaves it Synced too, so that alone counts only if nothing has failed.
+	case synced && !troubled && entry.Partial == nil:
+		entry.MatchedWith, update.Due, entry.Destination, entry.MovedAt = deployed, false, m.destination(), nil
 	}
 }
 

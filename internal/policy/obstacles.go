@@ -37,6 +37,12 @@ func (r rival) claims(app *argocd.Application) bool {
 
 func (m *member) maySync() bool { return m.Rights.MaySync(m.requester, m.entry.Name, false) }
 
+// comparedThere reports whether Argo CD's comparison is with the present destination. It may add a cluster's other name.
+func comparedThere(app *argocd.Application) bool {
+	want, got := app.Destination, app.Compared.Destination
+	return want.Namespace == got.Namespace && (want.Server == "" || want.Server == got.Server) && (want.Name == "" || want.Name == got.Name)
+}
+
 func (m *member) findObstacle() *verdict {
 	app := m.app
 	if !m.maySync() && (m.spec.Sequence == nil || !m.Rights.May(m.requester, v1alpha1.VerbPromote, access.Applications, m.entry.Name)) {
@@ -54,7 +60,7 @@ func (m *member) findObstacle() *verdict {
 		return failed(v1alpha1.ReasonAutoSyncEnabled, "Argo CD's auto-sync is on, so the policy leaves it alone. Turn that off.")
 	case app.Compared.Failed:
 		return failed(v1alpha1.ReasonComparisonFailed, "Argo CD cannot compare it with its target. %s", app.Compared.Error)
-	case !targets || len(app.Compared.Revisions) != len(app.Sources) || len(app.Sources) == 0:
+	case !targets || !comparedThere(app) || len(app.Compared.Revisions) != len(app.Sources) || len(app.Sources) == 0:
 		return progressing(v1alpha1.ReasonNotCompared, "Waiting for Argo CD to compare it with its target.")
 	case app.Compared.Repeated != "":
 		return failed(v1alpha1.ReasonDuplicateResource, "It is not synced while a resource is defined twice. Argo CD says: %s", app.Compared.Repeated)

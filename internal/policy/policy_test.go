@@ -1,7 +1,9 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +11,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/yaml"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -29,6 +32,11 @@ type world struct {
 	// target is the revision that Argo CD compares with, and history has those that were deployed.
 	target  string
 	history []string
+	began   []time.Time
+	// engine keeps syncs out of the history.
+	engine bool
+	// others are further Applications.
+	others map[string]*argocd.Application
 	// resources are words such as "a", "a:changed" and "a:left".
 	resources string
 	patch     string
@@ -38,6 +46,7 @@ type world struct {
 
 func newWorld(t *testing.T, fields string) *world {
 	w := &world{WithT: NewWithT(t), now: fixture.Epoch, target: "v1", history: []string{"v1"}, resources: "a"}
+	w.began = []time.Time{w.now.Add(-time.Hour)}
 	w.policy = &Policy{ObjectMeta: metav1.ObjectMeta{Name: "p", UID: "p", Generation: 1, CreationTimestamp: metav1.NewTime(fixture.Epoch)}}
 	w.facts = Facts{Runs: map[string][]*api.ApplicationSync{}, RefreshedAt: map[string]time.Time{}}
 	w.Expect(yaml.UnmarshalStrict([]byte("{applications: [app], "+fields+"}"), &w.policy.Spec)).To(Succeed())
@@ -56,7 +65,10 @@ func (w *world) app() *argocd.Application {
 		resources = append(resources, fmt.Sprintf("{kind: A, name: %s, status: %s, requiresPruning: %t}", name, status, trait == "left"))
 	}
 	for id, revision := range w.history {
-		history = append(history, fmt.Sprintf("{id: %d, revision: %s, source: %s, deployStartedAt: '2020-01-01T00:00:%02[1]dZ'}", id, revision, source))
+		if id == len(w.began) {
+			w.began = append(w.began, w.now)
+		}
+		history = append(history, fmt.Sprintf("{id: %d, revision: %s, source: %s, deployStartedAt: '%s'}", id, revision, source, w.began[id].Format(time.RFC3339)))
 	}
 	return fixture.App(fmt.Sprintf("status: {health: {status: Healthy}, sync: {status: %s, revision: %s, comparedTo: {source: %s}}, resources: [%s], history: [%s]}",
 		sync, w.target, source, strings.Join(resources, ","), strings.Join(history, ",")), w.patch)
@@ -70,6 +82,7 @@ func (w *world) after(d time.Duration) *world {
 		w.policy = &Policy{}
 		w.Expect(yaml.Unmarshal(stored, w.policy), err).To(Succeed())
 		w.facts.Apps = map[string]*argocd.Application{"app": w.app()}
+		maps.Copy(w.facts.Apps, w.others)
 		actions := Advance(w.policy, w.facts, w.now)
 		for _, run := range actions.Supersede {
 			lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.PhaseCancelled, Reason: api.ReasonSuperseded}, 0, w.now)
@@ -96,25 +109,43 @@ func (w *world) last() *api.ApplicationSync { return w.facts.Runs["app"][len(w.f
 
 // end ends the last run, and leaves the resources so.
 func (w *world) end(phase api.Phase, reason api.Reason, resources string) *world {
-	run := w.last()
-	lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: phase, Reason: reason}, 0, w.now)
-	if run.Status.Revision = *run.Spec.Revision; (phase == api.PhaseSucceeded || reason == api.ReasonDegraded) && run.Spec.Resources == nil {
-		w.history = append(w.history, *run.Spec.Revision)
-	}
+	w.finish(w.last(), phase, reason)
 	w.resources = resources
 	return w.after(0)
+}
+
+// finish records a run's sync. One that is cancelled or rejected has applied nothing.
+func (w *world) finish(run *api.ApplicationSync, phase api.Phase, reason api.Reason) {
+	lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: phase, Reason: reason}, 0, w.now)
+	if phase == api.PhaseCancelled || reason == api.ReasonSyncRejected {
+		return
+	}
+	app, result := w.app(), argocd.OperationFailed
+	run.Status.Revision = *cmp.Or(run.Spec.Revision, &w.target)
+	if phase == api.PhaseSucceeded || reason == api.ReasonDegraded {
+		if result = argocd.OperationSucceeded; run.Spec.Resources == nil && !w.engine {
+			w.history = append(w.history, run.Status.Revision)
+			w.app() // It has begun now.
+		}
+	}
+	run.Status.Operation = &api.OperationRecord{
+		StartedAt: lifecycle.Stamp(w.now), Result: string(result), SourceDigest: app.Compared.SourceDigest, Before: api.ApplicationBaseline{UID: string(app.UID)},
+	}
 }
 
 func (w *world) succeed(resources string) *world {
 	return w.end(api.PhaseSucceeded, api.ReasonHealthy, resources)
 }
 
-// expect checks the Application's state and reason, and all runs so far, each as its trigger, revision and resources.
+// expect checks the Application's state and reason, and the policy's runs so far, each as its trigger, revision and resources.
 func (w *world) expect(standing string, runs ...string) *world {
 	w.THelper()
 	var got []string
 	for _, run := range w.facts.Runs["app"] {
-		words := []string{run.Labels[api.TriggerLabel], *run.Spec.Revision}
+		if run.Labels[api.TriggerLabel] == "" {
+			continue
+		}
+		words := []string{run.Labels[api.TriggerLabel], ptr.Deref(run.Spec.Revision, "unpinned")}
 		for _, resource := range run.Spec.Resources {
 			words = append(words, resource.Name)
 		}
@@ -239,9 +270,9 @@ func TestTheSchedule(t *testing.T) {
 
 func TestAHistoryThatHasLostItsLastEntryIsNotBelieved(t *testing.T) {
 	w := newWorld(t, "triggers: {newRevision: true, drift: true, schedule: '@hourly'}").commit("v2", "a:changed").succeed("a")
-	w.history = w.history[:1]
-	w.after(time.Hour).expect("Synced Healthy", "NewRevision v2")
-	w.commit("v3", "a:changed").expect("Progressing Syncing", "NewRevision v2", "NewRevision v3")
+	w.history, w.began, w.facts.Runs["app"] = w.history[:1], w.began[:1], nil
+	w.after(time.Hour).expect("Progressing Syncing", "Schedule v2").end(api.PhaseCancelled, api.ReasonCancelled, "a")
+	w.commit("v3", "a:changed").expect("Progressing Syncing", "Schedule v2", "NewRevision v3")
 	w.Expect(w.last().Spec.Promotion.Over.Revisions).To(ConsistOf("v1"), "as the sync controller will see it")
 }
 
@@ -290,7 +321,7 @@ func TestWhatIsReportedAndLeftAlone(t *testing.T) {
 		w.patch = patch
 		w.commit("v2", "a:changed").after(time.Hour).expect(want)
 	}
-	newWorld(t, onBoth+", suspend: true").commit("v2", "a:changed").after(time.Hour).expect("OutOfSync NewRevision")
+	newWorld(t, onBoth+", suspend: true").commit("v2", "a:changed").after(time.Hour).expect("OutOfSync DriftUnknown")
 
 	w := newWorld(t, onBoth)
 	other := w.policy.DeepCopy()

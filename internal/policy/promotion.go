@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
@@ -14,6 +15,8 @@ type promotion struct {
 	// latest is nil if there is no such sequence.
 	latest  *sequence.Sequence
 	leaders Scope
+	// rolledBack is an Application whose rollback a new sequence would undo, if there is one.
+	rolledBack *member
 }
 
 func (a *advance) followSequence(members []*member) *promotion {
@@ -49,7 +52,7 @@ func (p *promotion) noteTarget(m *member, first, newSource, rolledBack bool) {
 	case p == nil:
 	case first && rolledBack:
 		p.line.Held = v1alpha1.ReasonRolledBack
-	case first && !m.app.Compared.Synced && !m.atTarget():
+	case first && (!m.app.Compared.Synced || m.entry.Partial != nil) && !m.atTarget():
 		if p.line.Due = true; p.line.Run != nil {
 			p.line.Run.Outdated = true // It was planned without this Application.
 		}
@@ -86,16 +89,45 @@ func (p *promotion) decide(members []*member) {
 	if !p.line.Due || !p.spec.Triggers.NewRevision {
 		trigger = v1alpha1.TriggerSchedule
 	}
-	// Somebody's rollback of one Application is not undone by the schedule.
-	rolledBack := slices.ContainsFunc(members, func(m *member) bool { return m.entry.Update.Held == v1alpha1.ReasonRolledBack })
-	if scheduled && (rolledBack || (open(p.line) && !p.line.Run.Outdated)) {
-		p.line.ScheduledAt, scheduled = nil, false
+	p.noteRollbacks(members)
+	busy := p.rolledBack != nil || (open(p.line) && !p.line.Run.Outdated)
+	if scheduled && busy {
+		p.line.ScheduledAt = nil
 	}
-	if (trigger == v1alpha1.TriggerSchedule && !scheduled) || (open(p.line) && !p.line.Run.Outdated) || p.pinning() || !p.free(p.line) ||
-		slices.ContainsFunc(members, func(m *member) bool { return m.obstacle != nil }) {
+	if (trigger == v1alpha1.TriggerSchedule && !scheduled) || busy || p.pinning() || !p.free(p.line) || slices.ContainsFunc(members, (*member).unsettled) {
 		return
 	}
 	p.create(trigger)
+}
+
+// noteRollbacks finds the Applications that are rolled back. A sequence syncs them all, so none starts until each has a
+// new target, whatever has made one due.
+func (p *promotion) noteRollbacks(members []*member) {
+	var newest time.Time
+	for _, m := range members {
+		if until := m.entry.JudgedUntil; until != nil && until.After(newest) && !until.After(p.now) {
+			newest = until.Time
+		}
+	}
+	for _, m := range members {
+		if m.entry.Update.Held != v1alpha1.ReasonRolledBack {
+			continue
+		}
+		if p.rolledBack = m; p.line.Due && m.obstacle == nil && !p.spec.Suspend {
+			m.freshSince(newest) // The commit that another Application has may be this one's too.
+		}
+	}
+}
+
+// unsettled reports whether a sequence must wait for the Application. Somebody's sync may turn out to be a rollback.
+func (m *member) unsettled() bool {
+	if m.obstacle != nil || m.entry.Target == "" {
+		return true
+	}
+	if run := m.activeRun(); run != nil {
+		return !m.owns(run)
+	}
+	return m.active()
 }
 
 func (p *promotion) create(trigger v1alpha1.Trigger) {

@@ -53,6 +53,14 @@ func (m *member) listPrunes() {
 	}
 }
 
+// forgetPrunes ends the cooldowns, for what is deployed now may have the resources.
+func (m *member) forgetPrunes() {
+	m.entry.PendingPrunes = nil
+	if line := &m.entry.Update; open(line) && line.Run.Trigger == v1alpha1.TriggerPrune {
+		line.Run.Outdated = true
+	}
+}
+
 func (m *member) notePruned(resources []v1alpha1.ResourceRef) {
 	for i := range m.entry.PendingPrunes {
 		pending := &m.entry.PendingPrunes[i]
@@ -82,6 +90,10 @@ func (m *member) prune() bool {
 	if len(due) == 0 || !m.freshSince(latest) {
 		return false
 	}
-	m.create(&m.entry.Update, v1alpha1.TriggerPrune, m.deployed.Revisions, due)
+	revisions := m.deployed.Revisions
+	if m.spec.Update == v1alpha1.UpdateManual {
+		revisions = nil // It may wait for days. Without a pin it reads Git when it starts, and deletes nothing that is back.
+	}
+	m.create(&m.entry.Update, v1alpha1.TriggerPrune, revisions, due)
 	return true
 }

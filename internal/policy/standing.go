@@ -37,7 +37,8 @@ func outOfSync(reason v1alpha1.Reason, format string, args ...any) *verdict {
 // standing is Synced only if nothing else can be said.
 func (m *member) standing(promotion *promotion) *verdict {
 	if found := cmp.Or(
-		m.underWay(), promotion.standingOf(m), m.trouble(&m.entry.Update, true), m.trouble(&m.entry.Upkeep, false), m.difference(), m.leftovers(),
+		m.underWay(), promotion.standingOf(m), m.trouble(&m.entry.Update, true), m.trouble(&m.entry.Upkeep, false),
+		m.incomplete(), m.difference(), m.leftovers(),
 	); found != nil {
 		return found
 	}
@@ -88,6 +89,8 @@ func (a *advance) trouble(line *v1alpha1.Attempts, update bool) *verdict {
 		return failed(line.Held, "%s Look at the Application. The policy goes on with the next commit.", last)
 	case line.Held != "" && update:
 		return outOfSync(line.Held, "%s The policy goes on with the next commit.", last)
+	case line.Failures == 0 && line.Owed:
+		return outOfSync(v1alpha1.ReasonSyncIncomplete, "A run has failed, and none has succeeded since.")
 	case line.Failures == 0:
 		return nil
 	case a.gaveUp(line):
@@ -108,6 +111,9 @@ func (p *promotion) standingOf(m *member) *verdict {
 	switch passed := step != nil && step.Phase == v1alpha1.StepSucceeded && entry.Phase == v1alpha1.StepSucceeded && entry.Rollback == ""; {
 	case p.out.Sequence != nil:
 		return outOfSync(v1alpha1.ReasonNewRevision, "Sequence %s is to take it to its target.", p.out.Sequence.Name)
+	case p.rolledBack != nil && p.rolledBack != m && p.line.Due && !open(p.line) && !m.app.Compared.Synced && !m.comparable():
+		return outOfSync(v1alpha1.ReasonRolledBack, "No sequence starts while Application %q is rolled back. That takes a commit to it, or a sync of its target.",
+			p.rolledBack.entry.Name)
 	case passed:
 		return nil
 	case open(p.line) && entry != nil && entry.Phase != "":
@@ -119,6 +125,16 @@ func (p *promotion) standingOf(m *member) *verdict {
 	default:
 		return p.trouble(p.line, true)
 	}
+}
+
+// incomplete says that a sync has left the Application between revisions. Argo CD's Synced does not show a failed hook.
+func (m *member) incomplete() *verdict {
+	partial := m.entry.Partial
+	if partial == nil || (!partial.Failed && m.app.Compared.Synced) {
+		return nil
+	}
+	return outOfSync(v1alpha1.ReasonSyncIncomplete, "The sync of %s has failed or was selective, and no full one has succeeded since.",
+		partial.StartedAt.UTC().Format(time.RFC3339))
 }
 
 // difference says why resources differ from the target.
@@ -134,11 +150,11 @@ func (m *member) difference() *verdict {
 		return outOfSync(v1alpha1.ReasonDrifted, "Changed in the cluster: %s. To heal that takes the verb sync.", some(differing))
 	case m.comparable():
 		return outOfSync(v1alpha1.ReasonDrifted, "Changed in the cluster: %s.", some(differing))
-	case triggers.Drift && m.deployed == nil && !triggers.NewRevision:
-		return outOfSync(v1alpha1.ReasonDriftUnknown, "Its history has no sync, so there is no revision to heal it to.")
-	case triggers.Drift && !triggers.NewRevision:
-		return outOfSync(v1alpha1.ReasonDriftUnknown, "Its target has moved to %s, or its source has changed, so Argo CD cannot tell drift from what "+
-			"is not deployed yet. Nothing is healed; a schedule can apply the deployed revision again.", m.target())
+	case triggers.Drift && m.deployed == nil:
+		return outOfSync(v1alpha1.ReasonDriftUnknown, "No full sync of it is on record, so there is no revision to heal it to.")
+	case triggers.Drift:
+		return outOfSync(v1alpha1.ReasonDriftUnknown, "Its target has moved to %s, or its source or destination has changed, so Argo CD cannot tell drift "+
+			"from what is not deployed yet. Nothing is healed; a schedule can apply the deployed revision again.", m.target())
 	default:
 		return outOfSync(v1alpha1.ReasonNewRevision, "Its target, %s, is not deployed.", m.target())
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/test/harness"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
@@ -112,7 +114,44 @@ func TestAManualUpdateWaitsForAPerson(t *testing.T) {
 	overtaken := p.Update("app", nil)
 	e.Sync("app", "revision: %s, health: {wait: false}", first)
 	overtaken.Await(api.PhaseCancelled, api.ReasonSuperseded)
-	p.Await("app", api.ReasonCancelled, first)
+	p.Await("app", api.ReasonRolledBack, first)
+}
+
+func TestAPolicyLeavesASelectiveRollbackAndAMovedDestination(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	first := e.newApp("app", simple("app", "1"))
+	p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true, drift: true}")
+	p.Await("app", api.ReasonHealthy, first)
+	second := e.pushTo("app", simple("app", "2"))
+	p.Await("app", api.ReasonHealthy, second)
+	e.Sync("app", "revision: %s, resources: [{kind: ConfigMap, name: app}], health: {wait: false}", first).Await(api.PhaseSucceeded, api.ReasonSynced)
+	p.Await("app", api.ReasonRolledBack)
+	e.Consistently(func() string { return e.value("app") }, "5s").Should(Equal("1"))
+	e.Sync("app", "").Succeeds()
+	p.Await("app", api.ReasonHealthy, second)
+
+	e.Must(e.Patch(p.Get(), "spec: {update: Manual}"))
+	e.PatchApp("app", "spec: {destination: {namespace: %s-moved}}", e.Namespace)
+	e.Expect(p.Await("app", api.ReasonSuspended).DriftUnknown).To(BeTrue())
+	e.Consistently(func() int { return len(p.Runs(api.TriggerDrift)) }, "5s").Should(BeZero())
+}
+
+func TestAManualPruneKeepsWhatIsBackInGit(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	e.newApp("app", files{"a.yaml": configMap("a", "1"), "b.yaml": configMap("b", "1"), "c.yaml": configMap("c", "1")})
+	e.Sync("app", "").Succeeds()
+	e.pushTo("app", files{"b.yaml": "", "c.yaml": ""})
+	e.Sync("app", "health: {wait: false}").Await(api.PhaseSucceeded, api.ReasonSynced)
+	p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true}, update: Manual, prune: {enabled: true, cooldown: 1}")
+	e.Eventually(func() int { return len(p.Runs(api.TriggerPrune)) }).Should(Equal(1))
+	e.commit("app", files{"b.yaml": configMap("b", "1")})
+	run := p.Runs(api.TriggerPrune)[0]
+	run.Set("suspend: false")
+	run.Await(api.PhaseSucceeded, api.ReasonSynced)
+	e.Expect(e.value("b")).To(Equal("1"))
+	e.Expect(e.value("c")).To(BeEmpty())
 }
 
 func TestAScheduleHealsWhereDriftCannotBeTold(t *testing.T) {
@@ -212,14 +251,33 @@ func TestExclusiveMode(t *testing.T) {
 	e.Must(server.Sync(e.Ctx, e.Namespace, "free", map[string]any{}))
 
 	terminated := e.atGate(e.Sync("app", "prune: true, syncOptions: [PruneLast=true]"))
-	e.Expect(e.Patch(e.AppRef("app"), "operation: {sync: {revision: other}}")).To(refused)
-	e.Eventually(func() bool {
-		if app := e.App("app"); app.Requested != nil {
-			_ = server.Terminate(e.Ctx, e.Namespace, "app") // Argo CD can overwrite the request, or lose a race to write it.
-		}
-		return terminated.Get().Status.Phase.Finished()
-	}).Should(BeTrue())
-	terminated.Fails(api.ReasonOperationTerminated)
+	for _, change := range []string{"sync: {revision: other}", "sync: {source: {repoURL: other}}", "sync: {sources: [{repoURL: other}]}", "retry: {limit: 9}"} {
+		e.Expect(e.Patch(e.AppRef("app"), "operation: {%s}", change)).To(refused, change)
+	}
+	terminate := func(app string, run *harness.Run) {
+		e.Eventually(func() bool {
+			if e.App(app).Requested != nil {
+				_ = server.Terminate(e.Ctx, e.Namespace, app) // Argo CD can overwrite the request, or lose a race to write it.
+			}
+			return run.Get().Status.Phase.Finished()
+		}).Should(BeTrue())
+		run.Fails(api.ReasonOperationTerminated)
+	}
+	terminate("app", terminated)
+
+	// Argo CD spells these sources and this retry in its own way.
+	const exclusive, retry = "metadata: {labels: {syncjob.argoproj.io/exclusive: 'true'}}", "retry: {limit: 1, backoff: {duration: 1s}}"
+	e.commit("multi", gated("multi"))
+	source := "{repoURL: '" + e.repo("multi").URL() + "', path: ., targetRevision: main, ref: '', directory: {recurse: %t, exclude: ''}}"
+	e.createApp("multi", exclusive, fmt.Sprintf("spec: {source: null, sources: ["+source+"], syncPolicy: {"+retry+"}}", true))
+	terminated = e.atGate(e.Sync("multi", ""))
+	e.Expect(e.Patch(e.AppRef("multi"), "operation: {sync: {sources: ["+source+"]}}", false)).To(MatchError(ContainSubstring("only through syncjob")))
+	terminate("multi", terminated)
+	e.newApp("retried", files{"config.yaml": configMap("retried", "1"), "hook.yaml": sandbox.Hook("retried", "PreSync", sandbox.Fails)},
+		exclusive, "spec: {syncPolicy: {"+retry+"}}")
+	retried := e.Sync("retried", "")
+	retried.Fails(api.ReasonHookFailed)
+	e.Expect(retried.Get().Status.Attempts).To(BeEquivalentTo(2))
 
 	e.PatchApp("app", "spec: {syncPolicy: {automated: {}}}")
 	e.pushTo("app", files{"hook.yaml": "", "config.yaml": configMap("app", "2")})

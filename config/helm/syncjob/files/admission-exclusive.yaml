@@ -32,10 +32,38 @@ spec:
   variables:
   - expression: dyn(authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace))
     name: runs
+  - expression: dyn(object.operation)
+    name: is
+  - expression: dyn(oldObject.operation)
+    name: was
   - expression: |-
-      request.operation == 'UPDATE' && has(oldObject.operation) && object.operation.?info.orValue([]) == oldObject.operation.?info.orValue([]) && object.operation.?initiatedBy.?username.orValue('') == oldObject.operation.?initiatedBy.?username.orValue('') && ['revision', 'revisions', 'prune', 'dryRun', 'resources', 'manifests', 'syncOptions', 'syncStrategy'].all(field,
+      [[variables.is.?retry.orValue({}), variables.was.?retry.orValue({})]].all(r,
 
-        dyn(object.operation.?sync.orValue({}))[?field] == dyn(oldObject.operation.?sync.orValue({}))[?field])
+        r[0].?limit.orValue(0) == r[1].?limit.orValue(0) && r[0].?refresh.orValue(false) == r[1].?refresh.orValue(false) &&
+        r[0].?backoff.?factor == r[1].?backoff.?factor &&
+        ['duration', 'maxDuration'].all(field, r[0].?backoff[?field].orValue('') == r[1].?backoff[?field].orValue('')))
+    name: sameRetry
+  - expression: '[dyn(variables.is.?sync.?sources.orValue([])), dyn(variables.was.?sync.?sources.orValue([]))]'
+    name: sources
+  - expression: variables.sources.map(list, list.map(source, ['repoURL', 'path', 'chart',
+      'targetRevision', 'ref'].map(field, source[?field].orValue(''))))
+    name: origins
+  - expression: |-
+      variables.sources.map(list, list.map(source, [
+
+        dyn(['helm', 'kustomize', 'plugin'].map(tool, source[?tool].orValue({}))),
+        dyn(['include', 'exclude'].map(field, source.?directory[?field].orValue(''))),
+        dyn(source.?directory.?recurse.orValue(false)), dyn(source.?directory.?jsonnet.orValue({}))]))
+    name: settings
+  - expression: variables.origins[0] == variables.origins[1] && (variables.settings[0]
+      == variables.settings[1] || object.?status.?operationState.?phase.orValue('')
+      == 'Terminating')
+    name: sameSources
+  - expression: |-
+      request.operation == 'UPDATE' && has(oldObject.operation) && object.operation.?info.orValue([]) == oldObject.operation.?info.orValue([]) && object.operation.?initiatedBy.?username.orValue('') == oldObject.operation.?initiatedBy.?username.orValue('') && ['revision', 'revisions', 'source', 'prune', 'dryRun', 'resources', 'manifests', 'syncOptions', 'syncStrategy'].all(field,
+
+        dyn(object.operation.?sync.orValue({}))[?field] == dyn(oldObject.operation.?sync.orValue({}))[?field]) &&
+      variables.sameRetry && variables.sameSources
     name: unchanged
 ---
 apiVersion: admissionregistration.k8s.io/v1

@@ -1311,12 +1311,20 @@ spec:
                 items:
                   description: PolicyApplication is one Application under a policy.
                   properties:
+                    destination:
+                      description: destination identifies where that sync went.
+                      maxLength: 64
+                      type: string
                     driftSince:
                       description: driftSince is when the present drift was first
                         seen.
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
+                    driftUnknown:
+                      description: driftUnknown is true while the drift trigger is
+                        on and cannot heal, whatever the reason says.
+                      type: boolean
                     healedAt:
                       description: healedAt is when the last of those ended, or drift
                         was last seen after the policy had given up.
@@ -1330,6 +1338,18 @@ spec:
                       maximum: 2147483647
                       minimum: 0
                       type: integer
+                    judgedUntil:
+                      description: 'judgedUntil is the time up to which no sync is
+                        taken for a rollback: it is older than the target, or has
+                        been judged.'
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    lastSyncedAt:
+                      description: lastSyncedAt is when that sync began.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
                     lastSyncedRevisions:
                       description: lastSyncedRevisions are those of its last full,
                         successful sync, by source.
@@ -1343,6 +1363,11 @@ spec:
                         if one is known.
                       maxLength: 253
                       type: string
+                    lastSyncedSource:
+                      description: lastSyncedSource identifies the sources of the
+                        last full, successful sync.
+                      maxLength: 64
+                      type: string
                     matchedWith:
                       description: matchedWith identifies what was deployed when it
                         last matched that target.
@@ -1352,10 +1377,32 @@ spec:
                       description: message says it in a sentence.
                       maxLength: 512
                       type: string
+                    movedAt:
+                      description: movedAt is when the Application was first seen
+                        with another destination.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
                     name:
                       description: name is the Application's.
                       maxLength: 253
                       type: string
+                    partial:
+                      description: partial is set while a later sync has applied something
+                        else, and has failed or was selective.
+                      properties:
+                        failed:
+                          description: failed is true if any of them has failed or
+                            was stopped.
+                          type: boolean
+                        startedAt:
+                          description: startedAt is when the latest such sync began.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                      required:
+                      - startedAt
+                      type: object
                     pendingPrunes:
                       description: pendingPrunes are the resources that have left
                         the deployed revision.
@@ -1411,7 +1458,7 @@ spec:
                       maxLength: 64
                       type: string
                     source:
-                      description: source identifies the sources alone.
+                      description: source identifies the target without its revisions.
                       maxLength: 64
                       type: string
                     state:
@@ -1423,9 +1470,14 @@ spec:
                       - Error
                       type: string
                     target:
-                      description: target identifies the revisions and sources that
-                        Argo CD compares it with. This and the rest are for the controller
-                        alone.
+                      description: target identifies the revisions, sources and destination
+                        that Argo CD compares it with. This and the rest are for the
+                        controller alone.
+                      maxLength: 64
+                      type: string
+                    uid:
+                      description: uid tells the Application from a later one of the
+                        same name.
                       maxLength: 64
                       type: string
                     update:
@@ -1448,6 +1500,11 @@ spec:
                             again before the next commit.
                           maxLength: 64
                           type: string
+                        owed:
+                          description: owed is true from a failed run until one succeeds.
+                            Unlike failures, it outlasts a commit and a change of
+                            the spec.
+                          type: boolean
                         run:
                           description: run is the latest.
                           properties:
@@ -1521,6 +1578,11 @@ spec:
                             again before the next commit.
                           maxLength: 64
                           type: string
+                        owed:
+                          description: owed is true from a failed run until one succeeds.
+                            Unlike failures, it outlasts a commit and a change of
+                            the spec.
+                          type: boolean
                         run:
                           description: run is the latest.
                           properties:
@@ -1691,6 +1753,10 @@ spec:
                       before the next commit.
                     maxLength: 64
                     type: string
+                  owed:
+                    description: owed is true from a failed run until one succeeds.
+                      Unlike failures, it outlasts a commit and a change of the spec.
+                    type: boolean
                   run:
                     description: run is the latest.
                     properties:
