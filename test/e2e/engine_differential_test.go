@@ -204,8 +204,9 @@ func (s side) objects() (all []unstructured.Unstructured) {
 	return all
 }
 
-// incidental matches what differs between any two syncs, and the mark on the engine's hooks.
-var incidental = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|,"syncjob.argoproj.io/hook-of":"[^"]*"`)
+// incidental matches what differs between any two syncs, and what the engine puts on hooks: its mark, and a finalizer
+// that Argo CD 2.14 does not use.
+var incidental = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|,"syncjob.argoproj.io/hook-of":"[^"]*"|,"finalizers":\["argocd.argoproj.io/hook-finalizer"]`)
 
 // live describes the objects, with the managers that have applied them.
 func (s side) live() map[string]string {

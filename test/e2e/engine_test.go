@@ -104,6 +104,18 @@ func TestTheEngineRunsNoHookTwiceAcrossRestarts(t *testing.T) {
 	e.Expect(created()).To(Equal(3))
 }
 
+func TestTheEngineLeavesNoFinalizerOnAHookThatOutlivesAFailure(t *testing.T) {
+	e := newEngine(t)
+	e.newApp("app", files{
+		"hook.yaml": sandbox.Hook("slow", "Sync", sandbox.Stuck),
+		"bad.yaml":  sandbox.Hook("Not_A_Name", "Sync", sandbox.Works),
+	})
+	e.Sync("app", "").Fails(api.ReasonSyncFailed)
+	var job batchv1.Job
+	e.Expect(e.exists("slow", &job)).To(BeTrue())
+	e.Expect(job.Finalizers).To(BeEmpty())
+}
+
 func TestTheEngineStopsForWhatHappensMidSync(t *testing.T) {
 	e := newEngine(t)
 	e.newApp("app", gated("app"))
