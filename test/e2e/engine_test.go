@@ -110,7 +110,7 @@ func TestTheEngineLeavesNoFinalizerOnAHookThatOutlivesAFailure(t *testing.T) {
 		"hook.yaml": sandbox.Hook("slow", "Sync", sandbox.Stuck),
 		"bad.yaml":  sandbox.Hook("Not_A_Name", "Sync", sandbox.Works),
 	})
-	e.Sync("app", "").Fails(api.ReasonSyncFailed)
+	e.Sync("app", "").Fails(api.ReasonHookFailed)
 	var job batchv1.Job
 	e.Expect(e.exists("slow", &job)).To(BeTrue())
 	e.Expect(job.Finalizers).To(BeEmpty())

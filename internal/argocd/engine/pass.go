@@ -103,7 +103,7 @@ func (s *step) fingerprint(ctx context.Context, app *application) (string, error
 // sync makes one call of gitops-engine, and records its results.
 func (s *step) sync(ctx context.Context, app *application, guard *guard, compared *comparison) (argocd.OperationPhase, string, error) {
 	a, gate := s.attempt, &gate{ctx: ctx, leading: s.leading}
-	writer := &writer{Kubectl: kubectl, gate: gate, compared: compared, migrateFrom: a.migrateFrom(app)}
+	writer := &writer{Kubectl: kubectl, gate: gate, compared: compared, migrateFrom: a.migrateFrom(app), serverValidates: a.serverValidates}
 	revision := "" // It goes into generated names, and Argo CD gives none for several sources.
 	if !s.progress.Request.MultiSource {
 		revision = s.progress.Revisions[0]

@@ -17,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/managedfields"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
@@ -31,6 +32,8 @@ type attempt struct {
 	// tracked are the objects that bore the Application's mark when the attempt was planned.
 	tracked []reference
 	scopes  scopes
+	// serverValidates is true from Kubernetes 1.27 on.
+	serverValidates bool
 	// schemas are loaded only if an option needs a diff.
 	schemas *managedfields.GvkParser
 }
@@ -116,6 +119,8 @@ func (s *step) load(ctx context.Context, a *attempt, app *application, guard *gu
 	if err != nil {
 		return err
 	}
+	kubernetes, err := version.ParseGeneric(apis.version)
+	a.serverValidates = err == nil && kubernetes.AtLeast(version.MajorMinor(1, 27))
 	revisions := []string(s.progress.Revisions)
 	if revisions == nil {
 		for _, source := range s.progress.Request.Sources {

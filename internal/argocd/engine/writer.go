@@ -11,6 +11,7 @@ import (
 	"github.com/argoproj/gitops-engine/pkg/utils/kube"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
 	cmdutil "k8s.io/kubectl/pkg/cmd/util"
 	"k8s.io/kubectl/pkg/util/openapi"
@@ -33,6 +34,14 @@ type writer struct {
 	compared   *comparison
 	// migrateFrom is the field manager whose fields a server-side apply takes over, if any.
 	migrateFrom string
+	// serverValidates is true if the cluster has field validation for all built-in kinds.
+	serverValidates bool
+}
+
+// worthValidating spares kubectl a look-up that costs more than the apply. It parses a whole group's schema for each
+// object, to find that it has nothing to check if the server has field validation.
+func (w *writer) worthValidating(object *unstructured.Unstructured) bool {
+	return !w.serverValidates || !scheme.Scheme.Recognizes(object.GroupVersionKind())
 }
 
 // migrateFrom follows Argo CD 3, which hands over what `kubectl apply` has set.
@@ -94,7 +103,7 @@ func (o operations) ApplyResource(ctx context.Context, object *unstructured.Unst
 				return "", fmt.Errorf("taking over the fields of %s: %w", w.migrateFrom, err)
 			}
 		}
-		return to.ApplyResource(ctx, object, dryRun, force, validate, serverSide, manager)
+		return to.ApplyResource(ctx, object, dryRun, force, validate && w.worthValidating(object), serverSide, manager)
 	})
 }
 
