@@ -1,4 +1,4 @@
-// Command syncjob-controller runs ApplicationSyncs and ApplicationSyncSequences.
+// Command syncjob-controller runs ApplicationSyncs, their sequences and their policies.
 package main
 
 import (

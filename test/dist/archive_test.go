@@ -100,7 +100,7 @@ func TestInstallYAMLWithTheArchive(t *testing.T) {
 	s.installManifest()
 	s.syncs(sandbox.Namespace)
 
-	s.kubectl("delete", "applicationsyncsequences,applicationsyncs", "--all", "--all-namespaces", "--timeout=60s")
+	s.kubectl("delete", "applicationsyncpolicies,applicationsyncsequences,applicationsyncs", "--all", "--all-namespaces", "--timeout=60s")
 	s.stopController()
 	s.kubectl("delete", "-f", filepath.Join(release, "install.yaml"), "--timeout=60s")
 	s.Expect(s.installed()).To(BeEmpty())

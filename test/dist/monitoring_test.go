@@ -121,7 +121,10 @@ monitoring: {serviceMonitor: {enabled: true, labels: {release: prometheus}}, pro
 		`{"operation": {"initiatedBy": {"username": "somebody"}, "sync": {}}, "status": {"operationState": null}}`)
 	s.must(s.Apply(ctx, `{apiVersion: syncjob.argoproj.io/v1alpha1, kind: ApplicationSync, metadata: {name: held, namespace: argocd}, spec: {application: app-1, suspend: true}}
 ---
-{apiVersion: syncjob.argoproj.io/v1alpha1, kind: ApplicationSyncSequence, metadata: {name: lost, namespace: argocd}, spec: {steps: [{name: only, applications: [absent]}]}}`))
+{apiVersion: syncjob.argoproj.io/v1alpha1, kind: ApplicationSyncSequence, metadata: {name: lost, namespace: argocd}, spec: {steps: [{name: only, applications: [absent]}]}}
+---
+{apiVersion: syncjob.argoproj.io/v1alpha1, kind: ApplicationSyncPolicy, metadata: {name: idle, namespace: argocd},
+  spec: {applications: [absent], serviceAccountName: default, triggers: {newRevision: true}}}`))
 
 	queries := s.queries()
 	var scrape string

@@ -96,6 +96,8 @@ func TestTheChartsChoices(t *testing.T) {
 		{"replicas=0", mutating("v1"), "v1\nkind: MutatingAdmissionPolicyBinding", "v1beta1\nkind: Mutating"},
 		{"authorization.fillRequester=false", mutating("v1beta1"), "kind: ValidatingAdmissionPolicy", "MutatingAdmissionPolicy"},
 		{"authorization.mode=none", mutating("v1beta1"), "--authorization=none", "AdmissionPolicy"},
+		{"exclusiveMode=true", nil, "syncjob.argoproj.io/exclusive", "MutatingAdmissionPolicy"},
+		{"exclusiveMode=false", nil, "kind: ValidatingAdmissionPolicy", "syncjob.argoproj.io/exclusive"},
 		{"crds.install=false", nil, "kind: Deployment", "CustomResourceDefinition"},
 		{"recordObserved=false", nil, "--leader-elect", "- --record-observed"},
 		{"image.digest=" + digest, nil, "syncjob-controller@" + digest, "syncjob-controller:dev"},
@@ -125,6 +127,7 @@ func TestTheChartRefusesBadValues(t *testing.T) {
 		"authorization.mode=null":          "missing property 'mode'",
 		"argocd.server=https://argocd":     "'/argocd/server'",
 		"image.repository=syncjob:1":       "'/image/repository'",
+		"exclusiveMode=true,executor=api":  "cannot go with",
 		"replica=2":                        "'replica' not allowed",
 		"extraArgs={--authorization=none}": "would not match",
 	} {

@@ -105,13 +105,14 @@ func (d *Doctor) kubernetes(ctx context.Context, user string) Finding {
 }
 
 func (d *Doctor) crds(ctx context.Context) Finding {
-	switch missing, err := d.unserved(ctx, v1alpha1.GroupVersion, runclient.Kinds...); {
+	kinds := append(slices.Clone(runclient.Kinds), v1alpha1.PolicyKind)
+	switch missing, err := d.unserved(ctx, v1alpha1.GroupVersion, kinds...); {
 	case err != nil:
 		return cannotRead("the list of kinds", err)
 	case len(missing) > 0:
 		return found(Fault, "The cluster does not serve %s.", list(missing)).advise("Check the context, and install syncjob; its CRDs are in config/crd.")
 	default:
-		return found(OK, "The cluster serves %s.", list(runclient.Kinds))
+		return found(OK, "The cluster serves %s.", list(kinds))
 	}
 }
 
