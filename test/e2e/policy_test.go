@@ -252,7 +252,7 @@ func TestExclusiveMode(t *testing.T) {
 
 	terminated := e.atGate(e.Sync("app", "prune: true, syncOptions: [PruneLast=true]"))
 	for _, change := range []string{"sync: {revision: other}", "sync: {source: {repoURL: other}}", "sync: {sources: [{repoURL: other}]}", "retry: {limit: 9}"} {
-		e.Expect(e.Patch(e.AppRef("app"), "operation: {%s}", change)).To(refused, change)
+		e.Expect(e.Patch(e.AppRef("app"), "operation: {"+change+"}")).To(refused, change)
 	}
 	terminate := func(app string, run *harness.Run) {
 		e.Eventually(func() bool {
@@ -271,7 +271,7 @@ func TestExclusiveMode(t *testing.T) {
 	source := "{repoURL: '" + e.repo("multi").URL() + "', path: ., targetRevision: main, ref: '', directory: {recurse: %t, exclude: ''}}"
 	e.createApp("multi", exclusive, fmt.Sprintf("spec: {source: null, sources: ["+source+"], syncPolicy: {"+retry+"}}", true))
 	terminated = e.atGate(e.Sync("multi", ""))
-	e.Expect(e.Patch(e.AppRef("multi"), "operation: {sync: {sources: ["+source+"]}}", false)).To(MatchError(ContainSubstring("only through syncjob")))
+	e.Expect(e.Patch(e.AppRef("multi"), fmt.Sprintf("operation: {sync: {sources: ["+source+"]}}", false))).To(MatchError(ContainSubstring("only through syncjob")))
 	terminate("multi", terminated)
 	e.newApp("retried", files{"config.yaml": configMap("retried", "1"), "hook.yaml": sandbox.Hook("retried", "PreSync", sandbox.Fails)},
 		exclusive, "spec: {syncPolicy: {"+retry+"}}")
