@@ -141,6 +141,12 @@ func TestARollbackSupersedesASuspendedRun(t *testing.T) {
 	w.Expect(waiting.Status.Reason).To(Equal(api.ReasonSuperseded))
 }
 
+func TestARollbackInTheSecondOfACommit(t *testing.T) {
+	w := newWorld(t, "triggers: {schedule: '@hourly'}").commit("v2", "a:changed")
+	w.facts.Runs["app"] = append(w.facts.Runs["app"], fixture.Run(0, "revision: v0"))
+	w.succeed("a:changed").expect("OutOfSync RolledBack")
+}
+
 func TestANewPolicyLeavesARollback(t *testing.T) {
 	for _, fields := range []string{"revision: v1", "revision: v0", "revision: v1, resources: [{kind: A, name: a}]"} {
 		onEachExecutor(t, onBoth, func(w *world) {

@@ -7,7 +7,6 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/queue"
 )
 
@@ -126,7 +125,7 @@ func (m *member) noteTarget(promotion *promotion) {
 	renew(&entry.Update, m.spec.Sequence == nil)
 	renew(&entry.Upkeep, false)
 	entry.Target, entry.Source, entry.MatchedWith, entry.Heals, entry.DriftSince = target, source, "", 0, nil
-	if entry.JudgedUntil = lifecycle.Stamp(m.now); rolledBack {
+	if entry.JudgedUntil = m.beforeTarget(); rolledBack {
 		m.holdRollback()
 	}
 }

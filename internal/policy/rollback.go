@@ -2,6 +2,9 @@ package policy
 
 import (
 	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
@@ -17,6 +20,17 @@ func (m *member) holdRollback() {
 		line.Run.Outdated = true
 	}
 	m.forgetPrunes()
+}
+
+// beforeTarget returns the last second whose syncs are older than a target that is seen now. Their times are no finer,
+// so the present second is one only if a sync has already begun.
+func (m *member) beforeTarget() *metav1.Time {
+	now, run := lifecycle.Stamp(m.now), m.activeRun()
+	if m.app.Requested != nil || (run != nil && run.Status.Operation != nil) ||
+		slices.ContainsFunc(m.syncs, func(sync applied) bool { return !sync.at.Before(now.Time) }) {
+		return now
+	}
+	return lifecycle.Stamp(m.now.Add(-time.Second))
 }
 
 // noteRollback takes any sync by somebody else that applies another revision than the target for a rollback, however it ends.
