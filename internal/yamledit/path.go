@@ -1,0 +1,154 @@
+package yamledit
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Path names a value in a document. The zero Path names the document itself, which only Get accepts.
+type Path struct{ steps []step }
+
+type stepKind int
+
+const (
+	byKey stepKind = iota
+	byIndex
+	byField
+)
+
+type step struct {
+	kind  stepKind
+	key   string // the map key, or the field that selects a list item
+	value string // what that field must hold
+	index int
+}
+
+const quotedPattern = `"(?:[^"\\]|\\.)*"|'[^']*'`
+
+var (
+	indexStep  = regexp.MustCompile(`^\[([0-9]{1,9})\]`)
+	quotedStep = regexp.MustCompile(`^\[(` + quotedPattern + `)\]`)
+	fieldStep  = regexp.MustCompile(`^\[(` + quotedPattern + `|[^\[\]="']+)=(` + quotedPattern + `|[^\[\]="']+)\]`)
+	bareWord   = regexp.MustCompile(`^[\w./:@+-]+$`)
+)
+
+// ParsePath reads a path such as a.b, a\.b or a["x.y/z"] (keys with dots), list[0] or list[name=web].
+func ParsePath(text string) (Path, error) {
+	if !utf8.ValidString(text) {
+		return Path{}, fmt.Errorf("path %q: not UTF-8", text)
+	}
+	var steps []step
+	for rest := text; rest != "" || len(steps) == 0; {
+		var next step
+		var err error
+		switch {
+		case len(steps) == maxDepth:
+			err = fmt.Errorf("more than %d steps", maxDepth)
+		case strings.HasPrefix(rest, "["):
+			next, rest, err = cutBracket(rest)
+		case len(steps) == 0:
+			next, rest, err = cutKey(rest)
+		case rest[0] == '.':
+			next, rest, err = cutKey(rest[1:])
+		default:
+			err = errors.New("a dot or [ must follow ]")
+		}
+		if err != nil {
+			return Path{}, fmt.Errorf("path %q: %w", text, err)
+		}
+		steps = append(steps, next)
+	}
+	return Path{steps}, nil
+}
+
+func cutKey(text string) (step, string, error) {
+	var key []byte
+	i := 0
+	for ; i < len(text) && text[i] != '.' && text[i] != '['; i++ {
+		if text[i] == ']' {
+			return step{}, "", errors.New("] without [")
+		}
+		if text[i] == '\\' {
+			if i++; i == len(text) {
+				return step{}, "", errors.New("nothing follows the backslash")
+			}
+		}
+		key = append(key, text[i])
+	}
+	if len(key) == 0 {
+		return step{}, "", errors.New("a key is missing; write a.b, with no dot at either end")
+	}
+	return step{key: string(key)}, text[i:], nil
+}
+
+func cutBracket(text string) (step, string, error) {
+	if m := indexStep.FindStringSubmatch(text); m != nil {
+		index, err := strconv.Atoi(m[1])
+		return step{kind: byIndex, index: index}, text[len(m[0]):], err
+	}
+	if m := quotedStep.FindStringSubmatch(text); m != nil {
+		key, err := unquote(m[1])
+		return step{key: key}, text[len(m[0]):], err
+	}
+	if m := fieldStep.FindStringSubmatch(text); m != nil {
+		key, keyErr := unquote(m[1])
+		value, valueErr := unquote(m[2])
+		return step{kind: byField, key: key, value: value}, text[len(m[0]):], errors.Join(keyErr, valueErr)
+	}
+	return step{}, "", errors.New(`brackets hold an index [0], a quoted key ["a.b"] or a selector [name=web]`)
+}
+
+func unquote(word string) (string, error) {
+	switch word[0] {
+	case '\'':
+		return word[1 : len(word)-1], nil
+	case '"':
+		text, err := strconv.Unquote(word)
+		if err != nil || !utf8.ValidString(text) {
+			return "", errors.New("a quoted word has an unknown escape")
+		}
+		return text, nil
+	default:
+		return strings.TrimSpace(word), nil
+	}
+}
+
+var keyEscapes = strings.NewReplacer(`\`, `\\`, `.`, `\.`, `[`, `\[`, `]`, `\]`, `=`, `\=`, `,`, `\,`)
+
+// String gives the path in a form that ParsePath reads. Keys and indexes are spelled as for Helm's --set.
+func (p Path) String() string {
+	word := func(text string) string {
+		if bareWord.MatchString(text) {
+			return text
+		}
+		return strconv.Quote(text)
+	}
+	var out strings.Builder
+	for i, s := range p.steps {
+		switch {
+		case s.kind == byIndex:
+			out.WriteString("[" + strconv.Itoa(s.index) + "]")
+		case s.kind == byField:
+			out.WriteString("[" + word(s.key) + "=" + word(s.value) + "]")
+		case s.key == "":
+			out.WriteString(`[""]`)
+		case i == 0:
+			out.WriteString(keyEscapes.Replace(s.key))
+		default:
+			out.WriteString("." + keyEscapes.Replace(s.key))
+		}
+	}
+	return out.String()
+}
+
+// describe names the value at steps in a message.
+func describe(steps []step) string {
+	if len(steps) == 0 {
+		return "the document"
+	}
+	return Path{steps}.String()
+}
