@@ -1,0 +1,48 @@
+package git
+
+import (
+	"cmp"
+	"context"
+	"strings"
+)
+
+const (
+	maxDiffBytes = 32 << 10
+	diffCutNote  = "\n[diff cut at 32 KiB]\n"
+	// Git knows the empty tree without storing it.
+	emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
+)
+
+// Diff returns a unified diff in valid UTF-8. It is cut, with a note, to fit in 32 KiB.
+// An empty from stands for no files.
+func (r *Repo) Diff(ctx context.Context, from, to string) (string, error) {
+	if err := r.requireRange(ctx, from, to); err != nil {
+		return "", err
+	}
+	res, err := r.run(ctx, call{
+		args: []string{"diff-tree", "-r", "--patch", "--no-renames", "--no-ext-diff", "--no-textconv", cmp.Or(from, emptyTree), to, "--"},
+		keep: maxDiffBytes + 1,
+	})
+	if err != nil {
+		return "", err
+	}
+	diff := res.stdout
+	if len(diff) > maxDiffBytes {
+		diff = diff[:maxDiffBytes-len(diffCutNote)]
+		diff = diff[:max(0, strings.LastIndexByte(diff, '\n'))] + diffCutNote
+	}
+	return strings.ToValidUTF8(diff, "?"), nil
+}
+
+// Changed returns the paths that differ between two commits. A renamed file is there by both names.
+// An empty from stands for no files.
+func (r *Repo) Changed(ctx context.Context, from, to string) ([]string, error) {
+	if err := r.requireRange(ctx, from, to); err != nil {
+		return nil, err
+	}
+	out, err := r.git(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-renames", cmp.Or(from, emptyTree), to, "--")
+	if err != nil {
+		return nil, err
+	}
+	return records(out), nil
+}

@@ -1,0 +1,129 @@
+package git
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// The causes that a caller can act on. Any other error is transient.
+var (
+	ErrAuth       = errors.New("authentication failed or repository not found")
+	ErrUntrusted  = errors.New("the server is not trusted")
+	ErrBadKey     = errors.New("unusable key")
+	ErrNoBranch   = errors.New("no such branch")
+	ErrNoCommit   = errors.New("no such commit")
+	ErrUnsafePath = errors.New("unsafe path")
+	ErrTooLarge   = errors.New("too large")
+	ErrRaced      = errors.New("the branch moved")
+	ErrRejected   = errors.New("the remote rejected the push")
+	ErrConflict   = errors.New("conflict with a later change")
+	// ErrInvalid is a malformed URL, branch name, commit ID, person or message, or a SHA-256 repository.
+	ErrInvalid = errors.New("invalid input")
+)
+
+var (
+	errClosed     = errors.New("the repository is closed")
+	errNotSHA1    = fmt.Errorf("%w: only SHA-1 repositories are supported", ErrInvalid)
+	errRedirected = fmt.Errorf("%w: the server redirects, so use the repository's current URL", ErrAuth)
+)
+
+const (
+	maxDetailBytes = 600
+	maxQuotedBytes = 200
+)
+
+// causes maps what git, curl and ssh print in the C locale to a cause. The first match counts:
+// whatever went wrong over SSH, git goes on to suggest that the repository may not exist.
+var causes = []struct {
+	cause   error
+	phrases []string
+}{
+	{ErrUntrusted, []string{
+		"host key verification failed", "certificate verification failed", "server verification failed",
+		"ssl certificate problem", "certificate subject name", "certificate verify",
+	}},
+	{ErrBadKey, []string{"load key \"", "couldn't load public key", "invalid key length"}},
+	{ErrNoBranch, []string{"couldn't find remote ref"}},
+	{errNotSHA1, []string{"mismatched algorithms", "does not support this repository's hash algorithm"}},
+	{ErrInvalid, []string{"name consists only of disallowed characters", "empty ident name"}},
+	{errRedirected, []string{"returned error: 30"}},
+	{ErrAuth, []string{
+		"authentication failed", "could not read username", "could not read password", "permission denied (",
+		"returned error: 401", "returned error: 403", "returned error: 404", "certificate required", "certificate is required",
+		"repository not found", "/' not found", "does not appear to be a git repository",
+		// What forges say over SSH.
+		"cannot find repository", "could not be found", "repository does not exist", "error: permission to ",
+		"marked as read only", "permission denied for", "not authorized to", "not allowed to push",
+		"not allowed to download", "does not have write access",
+	}},
+}
+
+// causeOf returns nil if the failure is transient.
+func causeOf(stderr string) error {
+	for _, c := range causes {
+		if mentions(stderr, c.phrases...) {
+			return c.cause
+		}
+	}
+	return nil
+}
+
+// damaged reports whether git complains of the cache, as opposed to the remote.
+func damaged(stderr string) bool {
+	for line := range strings.Lines(stderr) {
+		if !strings.HasPrefix(line, "remote:") && mentions(line, "is corrupt", "object file ", "bad object refs/",
+			"fatal: not a git repository", "reference broken", "bad config line", "did not send all necessary objects") {
+			return true
+		}
+	}
+	return false
+}
+
+func mentions(text string, phrases ...string) bool {
+	text = strings.ToLower(text)
+	for _, phrase := range phrases {
+		if strings.Contains(text, phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// oneLine makes a program's output fit for a status. It scrubs first, so that the cut cannot leave half a secret.
+func oneLine(output string, secrets []string) string {
+	for _, secret := range secrets {
+		output = strings.ReplaceAll(output, secret, "***")
+	}
+	var lines []string
+	for line := range strings.Lines(output) {
+		words := strings.FieldsFunc(line, func(c rune) bool { return c == ' ' || !unicode.IsPrint(c) })
+		if line = strings.Join(words, " "); !boilerplate(line) {
+			lines = append(lines, line)
+		}
+	}
+	line := strings.Join(lines, "; ")
+	if len(line) > maxDetailBytes {
+		// A remote's explanation comes first, and git's verdict last.
+		line = line[:maxDetailBytes*2/3] + " ... " + line[len(line)-maxDetailBytes/3:]
+	}
+	return strings.ToValidUTF8(line, "")
+}
+
+func boilerplate(line string) bool {
+	for _, prefix := range []string{"hint:", "Please make sure you have", "and the repository exists", "error: failed to push some refs"} {
+		if strings.HasPrefix(line, prefix) {
+			return true
+		}
+	}
+	return strings.Trim(strings.TrimPrefix(line, "remote:"), "@=- ") == ""
+}
+
+// quote bounds and escapes a user's text for an error.
+func quote(text string) string {
+	if len(text) > maxQuotedBytes {
+		text = strings.ToValidUTF8(text[:maxQuotedBytes], "") + "..."
+	}
+	return fmt.Sprintf("%q", text)
+}

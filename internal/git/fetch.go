@@ -1,0 +1,120 @@
+package git
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const heads = "refs/heads/"
+
+// Refs are a remote's branches.
+type Refs struct {
+	// Default is the branch that HEAD names. It is empty if that branch does not exist.
+	Default string
+	// Branches maps names, without refs/heads/, to commits.
+	Branches map[string]string
+}
+
+// Refs asks the remote for its branches.
+func (r *Repo) Refs(ctx context.Context) (Refs, error) {
+	res, err := r.contact(ctx, []string{"ls-remote", "--symref"}, "HEAD", heads+"*")
+	if err != nil {
+		return Refs{}, err
+	}
+	refs := Refs{Branches: map[string]string{}}
+	for line := range strings.SplitSeq(res.stdout, "\n") {
+		value, name, _ := strings.Cut(line, "\t")
+		if target, symbolic := strings.CutPrefix(value, "ref: "); symbolic {
+			if name == "HEAD" {
+				refs.Default = strings.TrimPrefix(target, heads)
+			}
+		} else if branch, ok := strings.CutPrefix(name, heads); ok {
+			if validSHA(value) != nil {
+				return Refs{}, errNotSHA1
+			}
+			refs.Branches[branch] = value
+		}
+	}
+	if refs.Branches[refs.Default] == "" {
+		refs.Default = ""
+	}
+	return refs, nil
+}
+
+// Fetch gets a branch's whole history from the remote and returns its tip, or ErrNoBranch.
+func (r *Repo) Fetch(ctx context.Context, branch string) (tip string, err error) {
+	if err := ValidBranch(branch); err != nil {
+		return "", err
+	}
+	if err := r.store.lock(ctx); err != nil {
+		return "", err
+	}
+	defer r.store.unlock()
+
+	// The ref only tells the next fetch what is here. A digest cannot clash as "a" and "a/b" do.
+	err = r.fetch(ctx, fmt.Sprintf("+%s%s:refs/fetched/%x", heads, branch, sha256.Sum256([]byte(branch))))
+	if err != nil && !errors.Is(err, ErrNoBranch) {
+		return "", err
+	}
+	if err == nil {
+		fetched, err := os.ReadFile(filepath.Join(r.store.dir, "FETCH_HEAD"))
+		if err != nil {
+			return "", fmt.Errorf("git fetch: %w", err)
+		}
+		// For want of the branch, git settles for a tag that is named refs/heads/<branch>.
+		if tip, about, _ := strings.Cut(string(fetched), "\t"); strings.Contains(about, "\tbranch '"+branch+"' of ") {
+			return tip, nil
+		}
+	}
+	return "", fmt.Errorf("%w: %s", ErrNoBranch, quote(branch))
+}
+
+// FetchCommit gets a commit and its history, or returns ErrNoCommit.
+// It does not ask the remote if the cache has them.
+func (r *Repo) FetchCommit(ctx context.Context, sha string) error {
+	if err := validSHA(sha); err != nil {
+		return err
+	}
+	if r.complete(ctx, sha) {
+		return nil
+	}
+	if err := r.store.lock(ctx); err != nil {
+		return err
+	}
+	defer r.store.unlock()
+
+	err := r.fetch(ctx, "+"+sha+":refs/commits/"+sha)
+	if err != nil && ctx.Err() == nil && !errors.Is(err, ErrAuth) && !errors.Is(err, ErrUntrusted) {
+		// Some servers give out only what they advertise, and each words that in its own way.
+		if err = r.fetch(ctx, "+"+heads+"*:refs/mirror/*"); err == nil && !r.complete(ctx, sha) {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			return fmt.Errorf("%w: %s", ErrNoCommit, sha)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return r.require(ctx, sha)
+}
+
+// complete looks past the commit itself, because a killed fetch can leave one without its files.
+func (r *Repo) complete(ctx context.Context, sha string) bool {
+	if r.require(ctx, sha) != nil {
+		return false
+	}
+	_, err := r.git(ctx, "rev-list", "--quiet", "--objects", sha, "--not", "--all", "--")
+	return err == nil
+}
+
+// fetch needs the store's lock.
+func (r *Repo) fetch(ctx context.Context, refspec string) error {
+	_, err := r.contact(ctx, []string{"fetch", "--quiet", "--prune", "--no-tags", "--no-recurse-submodules", "--no-auto-maintenance"}, refspec)
+	return err
+}

@@ -1,0 +1,106 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// LogEntry is a commit and what it changed.
+type LogEntry struct {
+	// Parent is the first parent, and empty for a root commit.
+	SHA, Parent string
+	// Files differ from the first parent. A renamed file is there by both names.
+	Files []string
+}
+
+// Contains reports whether sha is tip or an ancestor of it. It is false if the cache lacks either.
+func (r *Repo) Contains(ctx context.Context, tip, sha string) (bool, error) {
+	if err := validSHA(sha); err != nil {
+		return false, err
+	}
+	err := r.require(ctx, tip, sha)
+	if errors.Is(err, ErrNoCommit) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	res, err := r.run(ctx, call{args: []string{"merge-base", "--is-ancestor", sha, tip}})
+	if res.status == 1 && res.stderr == "" {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Parent returns a commit's first parent, or "" for a root commit.
+func (r *Repo) Parent(ctx context.Context, sha string) (string, error) {
+	if err := r.require(ctx, sha); err != nil {
+		return "", err
+	}
+	out, err := r.git(ctx, "rev-list", "--parents", "--max-count=1", sha, "--")
+	return parseParents(out).Parent, err
+}
+
+func parseParents(line string) LogEntry {
+	sha, parents, _ := strings.Cut(strings.TrimSpace(line), " ")
+	first, _, _ := strings.Cut(parents, " ")
+	return LogEntry{SHA: sha, Parent: first}
+}
+
+// Log returns the first-parent history of to that from does not contain, oldest first.
+// An empty from gives all of it.
+func (r *Repo) Log(ctx context.Context, from, to string) ([]LogEntry, error) {
+	if err := r.requireRange(ctx, from, to); err != nil {
+		return nil, err
+	}
+	if from != "" {
+		to = from + ".." + to
+	}
+	out, err := r.git(ctx, "rev-list", "--first-parent", "--parents", "--reverse", to, "--")
+	if err != nil || out == "" {
+		return nil, err
+	}
+	var log []LogEntry
+	var pairs []byte
+	for line := range strings.Lines(out) {
+		entry := parseParents(line)
+		log = append(log, entry)
+		pairs = fmt.Appendln(pairs, strings.TrimSpace(entry.SHA+" "+entry.Parent))
+	}
+	res, err := r.run(ctx, call{args: []string{"diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-renames"}, stdin: pairs})
+	if err != nil {
+		return nil, err
+	}
+	files := filesByCommit(res.stdout)
+	for i := range log {
+		log[i].Files = files[log[i].SHA]
+	}
+	return log, nil
+}
+
+// filesByCommit reads raw output, in which a path cannot pass for a commit: it follows a record with a colon.
+func filesByCommit(output string) map[string][]string {
+	files := map[string][]string{}
+	commit, isPath := "", false
+	for _, record := range records(output) {
+		switch {
+		case isPath:
+			files[commit], isPath = append(files[commit], record), false
+		case record[0] == ':':
+			isPath = true
+		default:
+			commit = record
+		}
+	}
+	return files
+}
+
+// requireRange lets from be empty, as the parent of a root commit is.
+func (r *Repo) requireRange(ctx context.Context, from, to string) error {
+	if from == "" {
+		return r.require(ctx, to)
+	}
+	return r.require(ctx, from, to)
+}

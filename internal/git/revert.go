@@ -1,0 +1,101 @@
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+)
+
+// versions are one path before the commit to undo, after it, and at the tip.
+type versions struct{ before, after, now node }
+
+// Revert returns the changes to tip that undo what sha did to its first parent. There are none if
+// it is undone already. It returns ErrConflict if a later commit changed the same or adjacent
+// lines, and ErrUnsafePath if it would have to change anything but a regular file.
+func (r *Repo) Revert(ctx context.Context, tip, sha string) ([]Change, error) {
+	now, err := r.tree(ctx, tip)
+	if err != nil {
+		return nil, err
+	}
+	parent, err := r.Parent(ctx, sha)
+	if err != nil {
+		return nil, err
+	}
+	before, err := r.treeOrEmpty(ctx, parent)
+	if err != nil {
+		return nil, err
+	}
+	after, err := r.tree(ctx, sha)
+	if err != nil {
+		return nil, err
+	}
+	names, err := r.Changed(ctx, parent, sha)
+	if err != nil {
+		return nil, err
+	}
+	var changes []Change
+	for _, name := range names {
+		change, needed, err := r.undo(ctx, name, versions{before.nodes[name], after.nodes[name], now.nodes[name]})
+		if err != nil {
+			return nil, err
+		}
+		if needed {
+			changes = append(changes, change)
+		}
+	}
+	return changes, nil
+}
+
+func (r *Repo) undo(ctx context.Context, name string, v versions) (change Change, needed bool, err error) {
+	if v.now == v.before {
+		return Change{}, false, nil
+	}
+	for _, n := range []node{v.before, v.after, v.now} {
+		if n.exists() && !n.regular() {
+			return Change{}, false, unsafePath(name, "is or was not a regular file")
+		}
+	}
+	change = Change{Path: name}
+	mode := v.now.mode
+	if mode == v.after.mode {
+		mode = v.before.mode
+	}
+	if mode != cmp.Or(v.now.mode, modeFile) {
+		change.mode = mode
+	}
+	switch {
+	case v.now == v.after && !v.before.exists():
+		return Change{Path: name, Delete: true}, true, nil
+	case v.now == v.after:
+		change.Content, err = r.blob(ctx, v.before.id, name)
+		return change, true, err
+	case !v.before.exists() || !v.after.exists() || !v.now.exists():
+		return Change{}, false, conflict(name)
+	}
+	var differs bool
+	change.Content, differs, err = r.merge(ctx, name, v)
+	return change, differs || change.mode != "", err
+}
+
+// merge returns the tip's content with the change undone, and whether that makes a difference.
+func (r *Repo) merge(ctx context.Context, name string, v versions) (merged []byte, differs bool, err error) {
+	contents := map[string][]byte{}
+	for file, n := range map[string]node{"before": v.before, "after": v.after, "now": v.now} {
+		if contents[file], err = r.blob(ctx, n.id, name); err != nil {
+			return nil, false, err
+		}
+		if err := r.write(file, contents[file]); err != nil {
+			return nil, false, err
+		}
+	}
+	res, err := r.run(ctx, call{args: []string{"merge-file", "--stdout", "now", "after", "before"}})
+	// A status below 128 counts conflicts.
+	if res.status > 0 && res.status < 128 || mentions(res.stderr, "cannot merge binary files") {
+		return nil, false, conflict(name)
+	}
+	merged = []byte(res.stdout)
+	return merged, !bytes.Equal(merged, contents["now"]), err
+}
+
+func conflict(name string) error { return fmt.Errorf("%w: %s", ErrConflict, quote(name)) }

@@ -1,0 +1,139 @@
+package git
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+)
+
+// MaxFileBytes is the size of the largest file that can be read or committed.
+const MaxFileBytes = 1 << 20
+
+const (
+	maxCachedTrees = 32
+
+	modeFile      = "100644"
+	modeSymlink   = "120000"
+	modeSubmodule = "160000"
+	modeDirectory = "040000"
+)
+
+// Entry is a file or a symlink.
+type Entry struct {
+	Path string
+	// Link is a symlink's target, and empty for a regular file.
+	Link string
+}
+
+// node is what a tree has at a path. It is zero if there is nothing.
+type node struct{ mode, id string }
+
+func (n node) exists() bool  { return n.mode != "" }
+func (n node) regular() bool { return strings.HasPrefix(n.mode, "100") }
+
+// tree is a commit's listing. Paths are looked up here, so git never takes one for a pattern.
+type tree struct {
+	nodes   map[string]node
+	entries []Entry
+}
+
+func (r *Repo) tree(ctx context.Context, commit string) (*tree, error) {
+	if t := r.trees[commit]; t != nil {
+		return t, nil
+	}
+	if err := r.require(ctx, commit); err != nil {
+		return nil, err
+	}
+	out, err := r.git(ctx, "ls-tree", "-r", "-t", "-z", "--full-tree", commit)
+	if err != nil {
+		return nil, err
+	}
+	t := &tree{nodes: map[string]node{}}
+	for _, record := range records(out) {
+		about, name, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(about); len(fields) == 3 {
+			t.nodes[name] = node{mode: fields[0], id: fields[2]}
+		}
+	}
+	if len(r.trees) >= maxCachedTrees {
+		clear(r.trees)
+	}
+	r.trees[commit] = t
+	return t, nil
+}
+
+// treeOrEmpty takes "" for the parent of a root commit.
+func (r *Repo) treeOrEmpty(ctx context.Context, commit string) (*tree, error) {
+	if commit == "" {
+		return &tree{}, nil
+	}
+	return r.tree(ctx, commit)
+}
+
+// file finds a regular file by its clean path.
+func (t *tree) file(name string) (node, error) {
+	for at := name; at != "."; at = path.Dir(at) {
+		switch t.nodes[at].mode {
+		case modeSymlink:
+			return node{}, unsafePath(at, "is a symlink")
+		case modeSubmodule:
+			return node{}, unsafePath(at, "is a submodule")
+		}
+	}
+	if t.nodes[name].mode == modeDirectory {
+		return node{}, unsafePath(name, "is a directory")
+	}
+	return t.nodes[name], nil
+}
+
+// Read returns a regular file. It returns ErrUnsafePath for a directory and for a path that is or
+// passes through a symlink or a submodule, and ErrTooLarge for a file over MaxFileBytes.
+func (r *Repo) Read(ctx context.Context, commit, name string) (content []byte, found bool, err error) {
+	if name, err = CleanPath("", name); err != nil {
+		return nil, false, err
+	}
+	t, err := r.tree(ctx, commit)
+	if err != nil {
+		return nil, false, err
+	}
+	n, err := t.file(name)
+	if err != nil || !n.exists() {
+		return nil, false, err
+	}
+	content, err = r.blob(ctx, n.id, name)
+	return content, err == nil, err
+}
+
+// List returns every regular file and symlink, sorted by path. It leaves out submodules.
+func (r *Repo) List(ctx context.Context, commit string) ([]Entry, error) {
+	t, err := r.tree(ctx, commit)
+	if err != nil {
+		return nil, err
+	}
+	if t.entries == nil {
+		if t.entries, err = r.entries(ctx, t); err != nil {
+			return nil, err
+		}
+	}
+	return slices.Clone(t.entries), nil
+}
+
+func (r *Repo) entries(ctx context.Context, t *tree) ([]Entry, error) {
+	var entries []Entry
+	for name, n := range t.nodes {
+		switch {
+		case n.regular():
+			entries = append(entries, Entry{Path: name})
+		case n.mode == modeSymlink:
+			target, err := r.blob(ctx, n.id, name)
+			if err != nil {
+				return nil, err
+			}
+			// No system follows a longer link, and a repository could hold very many.
+			entries = append(entries, Entry{Path: name, Link: string(target[:min(len(target), maxPathBytes)])})
+		}
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+	return entries, nil
+}
