@@ -17,7 +17,7 @@ var GroupVersion = schema.GroupVersion{Group: "syncjob.argoproj.io", Version: "v
 // AddToScheme registers this package's kinds.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &ApplicationSync{}, &ApplicationSyncList{}, &ApplicationSyncSequence{}, &ApplicationSyncSequenceList{},
-		&ApplicationSyncPolicy{}, &ApplicationSyncPolicyList{})
+		&ApplicationSyncPolicy{}, &ApplicationSyncPolicyList{}, &ApplicationWriteBack{}, &ApplicationWriteBackList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

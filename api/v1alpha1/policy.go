@@ -49,7 +49,7 @@ const (
 
 // Trigger is why a policy has created a run.
 //
-// +kubebuilder:validation:Enum=NewRevision;Drift;Schedule;Prune
+// +kubebuilder:validation:Enum=NewRevision;Drift;Schedule;Prune;Capture
 type Trigger string
 
 // The triggers.
@@ -58,6 +58,7 @@ const (
 	TriggerDrift       Trigger = "Drift"
 	TriggerSchedule    Trigger = "Schedule"
 	TriggerPrune       Trigger = "Prune"
+	TriggerCapture     Trigger = "Capture"
 )
 
 // ApplicationSyncPolicySpec says which runs to create, and when.
@@ -65,6 +66,7 @@ const (
 // +kubebuilder:validation:XValidation:rule="has(self.applications) || has(self.selector) || has(self.sequence)",message="needs applications, a selector or a sequence"
 // +kubebuilder:validation:XValidation:rule="!has(self.sync) || !has(self.sequence)",fieldPath=".sync",message="cannot be set together with sequence, which has its own"
 // +kubebuilder:validation:XValidation:rule="!has(self.sync) || !(has(self.sync.revision) || has(self.sync.revisions) || has(self.sync.prune) || has(self.sync.dryRun) || has(self.sync.resources))",fieldPath=".sync",message="must not have revision, revisions, dryRun, resources or prune; a policy follows each Application's target, and prunes by spec.prune"
+// +kubebuilder:validation:XValidation:rule="!has(self.capture) || self.triggers.?drift.orValue(false)",fieldPath=".capture",message="needs the drift trigger"
 type ApplicationSyncPolicySpec struct {
 	// applications names Applications in the policy's namespace. A policy may have 200 in all.
 	// With a sequence, these are the ones whose new commits start it; by default, those of its first step.
@@ -105,6 +107,10 @@ type ApplicationSyncPolicySpec struct {
 	// prune deletes resources that have left Git, after a cooldown.
 	// +optional
 	Prune *PrunePolicy `json:"prune,omitempty"`
+
+	// capture commits drift in the listed fields to Git, instead of healing it.
+	// +optional
+	Capture *CapturePolicy `json:"capture,omitempty"`
 
 	// failureLimit is how many runs in a row may fail before the policy waits for a new commit. The default is 3.
 	// +optional
@@ -183,6 +189,7 @@ const (
 //
 // +kubebuilder:validation:XValidation:rule="!has(self.sync) || !(has(self.sync.revision) || has(self.sync.revisions) || has(self.sync.prune) || has(self.sync.dryRun) || has(self.sync.resources))",fieldPath=".sync",message="must not have revision, revisions, dryRun, resources or prune; a policy follows each Application's target, and prunes by spec.prune"
 // +kubebuilder:validation:XValidation:rule="self.steps.all(s, !has(s.sync) || !(has(s.sync.revision) || has(s.sync.revisions) || has(s.sync.prune) || has(s.sync.resources)))",fieldPath=".steps",message="a step's sync must not have revision, revisions, resources or prune"
+// +kubebuilder:validation:XValidation:rule="self.steps.all(s, !has(s.writeBack))",fieldPath=".steps",message="a policy's step must not have writeBack, because its commit would start the next sequence"
 type SequenceTemplate struct {
 	// steps are a sequence's.
 	// +listType=atomic
@@ -203,6 +210,21 @@ type SequenceTemplate struct {
 	// timeout limits each sequence. By default there is no limit.
 	// +optional
 	Timeout *Duration `json:"timeout,omitempty"`
+}
+
+// CapturePolicy says which drift a policy commits.
+type CapturePolicy struct {
+	// resources list the fields. Each entry holds for the Applications that have its resource.
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=20
+	Resources []Capture `json:"resources"`
+
+	// source chooses among several Git sources.
+	// +optional
+	Source *SourceRef `json:"source,omitempty"`
+
+	Delivery `json:",inline"`
 }
 
 // PrunePolicy says when a policy deletes resources that have left Git.

@@ -144,6 +144,10 @@ type PolicyApplication struct {
 	// +optional
 	Upkeep Attempts `json:"upkeep,omitzero"`
 
+	// capture follows the write-backs that commit drift.
+	// +optional
+	Capture CaptureStatus `json:"capture,omitzero"`
+
 	// target identifies the revisions, sources and destination that Argo CD compares it with. This and the rest are for the controller alone.
 	// +optional
 	Target Digest `json:"target,omitempty"`
@@ -188,6 +192,27 @@ type PolicyApplication struct {
 	// healedAt is when the last of those ended, or drift was last seen after the policy had given up.
 	// +optional
 	HealedAt *metav1.Time `json:"healedAt,omitempty"`
+}
+
+// CaptureStatus follows a policy's write-backs for one Application.
+type CaptureStatus struct {
+	Attempts `json:",inline"`
+
+	// revisions hold the last capture, while they have yet to be synced.
+	// +optional
+	Revisions Revisions `json:"revisions,omitempty"`
+
+	// over identifies what was deployed when the last write-back was decided on.
+	// +optional
+	Over Digest `json:"over,omitempty"`
+
+	// commits counts the captures in quick succession.
+	// +optional
+	Commits Count `json:"commits,omitempty"`
+
+	// committedAt is when the last of those ended.
+	// +optional
+	CommittedAt *metav1.Time `json:"committedAt,omitempty"`
 }
 
 // PartialSync is a sync that has left an Application between revisions.

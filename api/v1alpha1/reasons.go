@@ -132,3 +132,31 @@ const (
 	ReasonPruneSkipped      Reason = "PruneSkipped"
 	ReasonPruneNeedsPerson  Reason = "PruneNeedsPerson"
 )
+
+// What a write-back is doing, and how it succeeded. See docs/reasons.md.
+const (
+	ReasonCommitting            Reason = "Committing"
+	ReasonWaitingForMerge       Reason = "WaitingForMerge"
+	ReasonRepositoryUnavailable Reason = "RepositoryUnavailable"
+	ReasonRateLimited           Reason = "RateLimited"
+	ReasonCommitted             Reason = "Committed"
+	ReasonMerged                Reason = "Merged"
+	ReasonNoChange              Reason = "NoChange"
+)
+
+// How a write-back failed. See docs/reasons.md.
+const (
+	ReasonRepositoryNotAllowed Reason = "RepositoryNotAllowed"
+	ReasonCredentialsRejected  Reason = "CredentialsRejected"
+	ReasonHostNotTrusted       Reason = "HostNotTrusted"
+	ReasonBranchNotFound       Reason = "BranchNotFound"
+	ReasonEditRefused          Reason = "EditRefused"
+	ReasonValueNotFound        Reason = "ValueNotFound"
+	ReasonPushRejected         Reason = "PushRejected"
+	ReasonPullRequestRejected  Reason = "PullRequestRejected"
+	ReasonPullRequestClosed    Reason = "PullRequestClosed"
+	ReasonChangeAltered        Reason = "ChangeAltered"
+	ReasonBranchMoved          Reason = "BranchMoved"
+	ReasonWriteBackTimeout     Reason = "WriteBackTimeout"
+	ReasonWriteBackFailed      Reason = "WriteBackFailed"
+)

@@ -12,6 +12,8 @@ const (
 	VerbPromote = "promote"
 	// VerbApprove, on an Application, allows approving a step that syncs it.
 	VerbApprove = "approve"
+	// VerbWriteBack, on an Application, allows changing its sources in Git.
+	VerbWriteBack = "writeback"
 	// VerbUse, on a ServiceAccount, allows naming it in a sequence.
 	VerbUse = "use"
 	// VerbAdminister, on a kind of run, allows changing everybody's runs, and creating sequences without a requester.
@@ -35,7 +37,7 @@ type RunSpec struct {
 	Suspend bool `json:"suspend,omitempty"`
 
 	// timeout limits the work itself, with its retries and the wait for health. Time spent queued or suspended
-	// before the start does not count. The default for an ApplicationSync is 10m.
+	// before the start does not count. The default is none for a sequence, 168h for a pull request, and otherwise 10m.
 	// +optional
 	// +kubebuilder:validation:XValidation:rule="type(self) == int ? self > 0 : self.matches('^[0-9.hms]*[1-9][0-9.hms]*$')",message="must be more than zero: seconds, such as 600, or a duration, such as 10m or 1h30m"
 	Timeout *Duration `json:"timeout,omitempty"`

@@ -52,15 +52,17 @@ const (
 	SequenceLabel = "syncjob.argoproj.io/sequence"
 	// StepLabel has the step's name.
 	StepLabel = "syncjob.argoproj.io/step"
-	// RoleLabel says what a child run is for: sync, resolve or rollback.
+	// RoleLabel says what a child run is for: sync, resolve, rollback, write-back or revert.
 	RoleLabel = "syncjob.argoproj.io/role"
 )
 
 // The values of RoleLabel.
 const (
-	RoleSync     = "sync"
-	RoleResolve  = "resolve"
-	RoleRollback = "rollback"
+	RoleSync      = "sync"
+	RoleResolve   = "resolve"
+	RoleRollback  = "rollback"
+	RoleWriteBack = "write-back"
+	RoleRevert    = "revert"
 )
 
 const (
@@ -172,7 +174,7 @@ type SyncTemplate struct {
 // +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`
 type Name string
 
-// Step syncs some Applications. Its approval comes before the syncs; its soak and then its checks come after.
+// Step syncs some Applications. Its approval and then its write-back come before the syncs; its soak and then its checks come after.
 //
 // +kubebuilder:validation:XValidation:rule="has(self.applications) || has(self.selector)",message="needs applications or a selector"
 // +kubebuilder:validation:XValidation:rule="!has(self.sync) || !has(self.sync.dryRun)",fieldPath=".sync.dryRun",message="can be set only for the whole sequence"
@@ -229,6 +231,10 @@ type Step struct {
 	// +optional
 	Approval *ApprovalGate `json:"approval,omitempty"`
 
+	// writeBack makes one commit with these changes for each of the step's Applications, which are then synced to it.
+	// +optional
+	WriteBack *WriteBackTemplate `json:"writeBack,omitempty"`
+
 	// soak is how long the step's Applications must stay Healthy, without a break, after all have synced.
 	// +optional
 	Soak *Duration `json:"soak,omitempty"`
@@ -239,6 +245,22 @@ type Step struct {
 	// +kubebuilder:validation:MaxItems=10
 	// +kubebuilder:validation:XValidation:rule="self.all(c, self.exists_one(d, d.name == c.name))",message="two checks have the same name"
 	Verify []Check `json:"verify,omitempty"`
+}
+
+// WriteBackTemplate holds the fields of the ApplicationWriteBack to create.
+//
+// +kubebuilder:validation:XValidation:rule="has(self.images) || has(self.edits) || has(self.capture)",message="needs images, edits or capture"
+type WriteBackTemplate struct {
+	Changes  `json:",inline"`
+	Delivery `json:",inline"`
+
+	// timeout limits the write-back. The default is 168h for a pull request, and otherwise 10m.
+	// +optional
+	Timeout *Duration `json:"timeout,omitempty"`
+
+	// allowBranchMoved syncs the commit even if others have changed the Applications' sources since the pin.
+	// +optional
+	AllowBranchMoved bool `json:"allowBranchMoved,omitempty"`
 }
 
 // Selector is a Kubernetes label selector, with bounds. It must not be empty.

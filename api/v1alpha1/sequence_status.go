@@ -36,6 +36,12 @@ type ApplicationSyncSequenceStatus struct {
 	// +kubebuilder:validation:MaxItems=50
 	Steps []StepStatus `json:"steps,omitempty"`
 
+	// commits are those that the write-backs of the sequence, and of those that it retries, have made.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=256
+	Commits []CommitSHA `json:"commits,omitempty"`
+
 	// currentStep names the step that status.message is about.
 	// +optional
 	CurrentStep Name `json:"currentStep,omitempty"`
@@ -188,6 +194,14 @@ type StepStatus struct {
 	// +optional
 	PromoteOnly bool `json:"promoteOnly,omitempty"`
 
+	// writeBack is the step's, once it has begun.
+	// +optional
+	WriteBack *WriteBackResult `json:"writeBack,omitempty"`
+
+	// revert is the write-back by which a rollback undoes that one's commit.
+	// +optional
+	Revert *WriteBackResult `json:"revert,omitempty"`
+
 	// soak is the progress of the soak.
 	// +optional
 	Soak *SoakStatus `json:"soak,omitempty"`
@@ -197,6 +211,39 @@ type StepStatus struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=20
 	Checks []CheckStatus `json:"checks,omitempty"`
+}
+
+// WriteBackResult is what became of one of a sequence's write-backs.
+type WriteBackResult struct {
+	// name is the ApplicationWriteBack's.
+	// +kubebuilder:validation:MaxLength=63
+	Name string `json:"name"`
+
+	// phase is that run's. It is Pending until the run exists.
+	Phase StepPhase `json:"phase"`
+
+	// reason is that run's.
+	// +optional
+	Reason Reason `json:"reason,omitempty"`
+
+	// commit is the one that it has made.
+	// +optional
+	Commit CommitSHA `json:"commit,omitempty"`
+
+	// pullRequest is the URL of its request.
+	// +optional
+	// +kubebuilder:validation:MaxLength=2048
+	PullRequest string `json:"pullRequest,omitempty"`
+}
+
+// WrittenPin is a pin that a write-back takes the place of.
+type WrittenPin struct {
+	// pin is its index in status.pins.
+	Pin Count `json:"pin"`
+
+	// revision is what is synced instead, once the write-back has succeeded.
+	// +optional
+	Revision CommitSHA `json:"revision,omitempty"`
 }
 
 // ApplicationResult is what became of one Application in a sequence.
@@ -209,6 +256,10 @@ type ApplicationResult struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=64
 	Pins []Count `json:"pins"`
+
+	// written is set if the step has a write-back.
+	// +optional
+	Written *WrittenPin `json:"written,omitempty"`
 
 	// override is true if one of those is not the source's own target, or is a retried pin that was not meant for it.
 	// +optional

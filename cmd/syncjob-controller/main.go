@@ -1,4 +1,4 @@
-// Command syncjob-controller runs ApplicationSyncs, their sequences and their policies.
+// Command syncjob-controller runs ApplicationSyncs, their sequences, policies and write-backs.
 package main
 
 import (
@@ -126,7 +126,7 @@ func newExecutor(ctx context.Context, manager ctrl.Manager, o *options, leading 
 	if err != nil {
 		return nil, err
 	}
-	direct := &operation.Executor{Client: client, Namespaces: o.namespaces, ArgoCDNamespace: o.argoCDNamespace}
+	direct := &operation.Executor{Client: client, Mapper: manager.GetRESTMapper(), Namespaces: o.namespaces, ArgoCDNamespace: o.argoCDNamespace}
 	if o.executor == executorOperation {
 		return direct, nil
 	}

@@ -106,10 +106,16 @@ spec:
         'ServiceAccount ' + object.spec.serviceAccountName : 'every ServiceAccount, which a retry without spec.requestedBy needs')
     - expression: >-
         !variables.anonymous ||
-        (has(object.spec.steps) && !object.spec.steps.exists(s, s.?verify.orValue([]).exists(c, c.?http.?headersFromSecret.hasValue()))) ||
+        (has(object.spec.steps) && !object.spec.steps.exists(s,
+          s.?writeBack.?secretName.hasValue() || s.?verify.orValue([]).exists(c, c.?http.?headersFromSecret.hasValue()))) ||
         authorizer.group('').resource('secrets').namespace(request.namespace).check('get').allowed()
       reason: Forbidden
       message: without spec.requestedBy, a sequence that could use a Secret takes the right to read every Secret of the namespace
+    - expression: >-
+        !variables.anonymous || (has(object.spec.steps) && !object.spec.steps.exists(s, has(s.writeBack))) ||
+        authorizer.group('syncjob.argoproj.io').resource('applicationwritebacks').namespace(request.namespace).check('administer').allowed()
+      reason: Forbidden
+      message: without spec.requestedBy, a sequence that could write back takes the verb administer on ApplicationWriteBacks
     - expression: "!variables.create || size(object.spec.?approvals.orValue([])) == 0"
       reason: Forbidden
       message: a sequence can be approved only after it has pinned its revisions

@@ -6,3 +6,4 @@ resources:
   - applicationsyncs.yaml
   - applicationsyncsequences.yaml
   - applicationsyncpolicies.yaml
+  - applicationwritebacks.yaml

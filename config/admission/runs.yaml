@@ -10,7 +10,13 @@ spec:
       - apiGroups: [syncjob.argoproj.io]
         apiVersions: ["*"]
         operations: [CREATE, UPDATE]
-        resources: [applicationsyncs, applicationsyncs/status, applicationsyncsequences, applicationsyncsequences/status]
+        resources:
+          - applicationsyncs
+          - applicationsyncs/status
+          - applicationsyncsequences
+          - applicationsyncsequences/status
+          - applicationwritebacks
+          - applicationwritebacks/status
   matchConditions:
     # Kubernetes must be able to collect runs and to delete their namespace.
     - name: not-kubernetes-tidying-up

@@ -4,3 +4,4 @@ resources:
   - syncjob.argoproj.io_applicationsyncs.yaml
   - syncjob.argoproj.io_applicationsyncsequences.yaml
   - syncjob.argoproj.io_applicationsyncpolicies.yaml
+  - syncjob.argoproj.io_applicationwritebacks.yaml

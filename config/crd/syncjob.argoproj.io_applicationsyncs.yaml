@@ -440,7 +440,7 @@ spec:
               timeout:
                 description: |-
                   timeout limits the work itself, with its retries and the wait for health. Time spent queued or suspended
-                  before the start does not count. The default for an ApplicationSync is 10m.
+                  before the start does not count. The default is none for a sequence, 168h for a pull request, and otherwise 10m.
                 maxLength: 32
                 pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
                 x-kubernetes-int-or-string: true

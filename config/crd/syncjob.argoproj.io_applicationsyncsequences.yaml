@@ -228,8 +228,9 @@ spec:
                 description: steps run in order, or as a graph with dependsOn. Together
                   they may have up to 1,000 Applications, each once.
                 items:
-                  description: Step syncs some Applications. Its approval comes before
-                    the syncs; its soak and then its checks come after.
+                  description: Step syncs some Applications. Its approval and then
+                    its write-back come before the syncs; its soak and then its checks
+                    come after.
                   properties:
                     allowEmpty:
                       description: allowEmpty lets the selector match nothing. A step
@@ -775,6 +776,399 @@ spec:
                       x-kubernetes-validations:
                       - message: two checks have the same name
                         rule: self.all(c, self.exists_one(d, d.name == c.name))
+                    writeBack:
+                      description: writeBack makes one commit with these changes for
+                        each of the step's Applications, which are then synced to
+                        it.
+                      properties:
+                        allowBranchMoved:
+                          description: allowBranchMoved syncs the commit even if others
+                            have changed the Applications' sources since the pin.
+                          type: boolean
+                        capture:
+                          description: capture commits fields of the Application's
+                            live objects.
+                          items:
+                            description: Capture commits fields of a live object.
+                            properties:
+                              fields:
+                                description: fields are written to the same paths
+                                  of the resource's manifest.
+                                items:
+                                  description: 'ValuePath leads to a value: image.tag,
+                                    containers[0].image, containers[name=web].image
+                                    or labels["example.com/tier"].'
+                                  maxLength: 512
+                                  minLength: 1
+                                  type: string
+                                maxItems: 64
+                                minItems: 1
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              file:
+                                description: |-
+                                  file is the one to write. By default it is the one under the source's path that defines the resource, or the
+                                  Application's last values file.
+                                maxLength: 512
+                                minLength: 1
+                                type: string
+                              resource:
+                                description: resource is one of the Application's
+                                  own, and no Secret.
+                                properties:
+                                  group:
+                                    description: group is the API group; empty for
+                                      the core group.
+                                    maxLength: 253
+                                    type: string
+                                  kind:
+                                    description: kind is the resource's kind, such
+                                      as Deployment.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  name:
+                                    description: name is the resource's name.
+                                    maxLength: 253
+                                    minLength: 1
+                                    type: string
+                                  namespace:
+                                    description: namespace is the resource's namespace.
+                                      In a filter, leaving it out matches any.
+                                    maxLength: 253
+                                    type: string
+                                required:
+                                - kind
+                                - name
+                                type: object
+                              values:
+                                additionalProperties:
+                                  description: 'ValuePath leads to a value: image.tag,
+                                    containers[0].image, containers[name=web].image
+                                    or labels["example.com/tier"].'
+                                  maxLength: 512
+                                  minLength: 1
+                                  type: string
+                                description: values maps paths in a values file to
+                                  the fields that they are taken from.
+                                maxProperties: 64
+                                minProperties: 1
+                                type: object
+                            required:
+                            - resource
+                            type: object
+                            x-kubernetes-validations:
+                            - message: needs exactly one of fields and values
+                              rule: has(self.fields) != has(self.values)
+                          maxItems: 20
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        commit:
+                          description: commit describes the commit.
+                          properties:
+                            author:
+                              description: author is by default the committer, whom
+                                the operator names.
+                              properties:
+                                email:
+                                  description: email is the author's address.
+                                  maxLength: 256
+                                  minLength: 1
+                                  type: string
+                                name:
+                                  description: name is the author's.
+                                  maxLength: 256
+                                  minLength: 1
+                                  type: string
+                              required:
+                              - email
+                              - name
+                              type: object
+                            message:
+                              description: message may hold variables such as ${{
+                                app }}. Trailers that name the run and its requester
+                                are added.
+                              maxLength: 4096
+                              type: string
+                            sign:
+                              description: sign signs the commit with the SSH key
+                                under signingKey in the credentials.
+                              type: boolean
+                            signOff:
+                              description: signOff adds the author's Signed-off-by.
+                              type: boolean
+                          type: object
+                        edits:
+                          description: edits set values in YAML or JSON files.
+                          items:
+                            description: Edit sets values in one YAML or JSON file,
+                              which must exist.
+                            properties:
+                              copy:
+                                description: copy takes values from a file of another
+                                  Application, as that is deployed.
+                                properties:
+                                  file:
+                                    description: file is relative to its source's
+                                      path. The default is the edit's file.
+                                    maxLength: 512
+                                    minLength: 1
+                                    type: string
+                                  from:
+                                    description: from names that Application.
+                                    maxLength: 253
+                                    minLength: 1
+                                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                    type: string
+                                  paths:
+                                    description: paths lead to the values, in both
+                                      files.
+                                    items:
+                                      description: 'ValuePath leads to a value: image.tag,
+                                        containers[0].image, containers[name=web].image
+                                        or labels["example.com/tier"].'
+                                      maxLength: 512
+                                      minLength: 1
+                                      type: string
+                                    maxItems: 64
+                                    minItems: 1
+                                    type: array
+                                    x-kubernetes-list-type: atomic
+                                required:
+                                - from
+                                - paths
+                                type: object
+                              document:
+                                description: document chooses one of a file's documents.
+                                minProperties: 1
+                                properties:
+                                  index:
+                                    description: index is its place in the file, from
+                                      0.
+                                    format: int32
+                                    maximum: 100000
+                                    minimum: 0
+                                    type: integer
+                                  kind:
+                                    description: kind is its kind.
+                                    maxLength: 253
+                                    type: string
+                                  name:
+                                    description: name is its metadata.name.
+                                    maxLength: 253
+                                    type: string
+                                  namespace:
+                                    description: namespace is its metadata.namespace,
+                                      if it has one.
+                                    maxLength: 253
+                                    type: string
+                                type: object
+                              file:
+                                description: file is relative to the source's path,
+                                  or to the root of spec.repository.
+                                maxLength: 512
+                                minLength: 1
+                                type: string
+                              set:
+                                description: set maps paths to their new values. Quote
+                                  a string that looks like a number.
+                                maxProperties: 64
+                                minProperties: 1
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            required:
+                            - file
+                            type: object
+                            x-kubernetes-validations:
+                            - message: needs set or copy
+                              rule: has(self.set) || has(self.copy)
+                          maxItems: 20
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        images:
+                          description: images get new tags or digests.
+                          items:
+                            description: ImageChange gives an image a new version.
+                            properties:
+                              digest:
+                                description: digest is the new digest.
+                                maxLength: 135
+                                pattern: ^(sha256:[0-9a-f]{64}|sha512:[0-9a-f]{128})$
+                                type: string
+                              file:
+                                description: file is the target's. The default is
+                                  the source's kustomization, or the Application's
+                                  last values file.
+                                maxLength: 512
+                                minLength: 1
+                                type: string
+                              from:
+                                description: from names an Application whose deployed
+                                  tag and digest to take.
+                                maxLength: 253
+                                minLength: 1
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
+                                type: string
+                              helm:
+                                description: helm says which values hold the image.
+                                  The default is image.tag, and image.repository for
+                                  a newName.
+                                properties:
+                                  digest:
+                                    description: digest holds its digest.
+                                    maxLength: 512
+                                    minLength: 1
+                                    type: string
+                                  reference:
+                                    description: reference holds all of these in one.
+                                    maxLength: 512
+                                    minLength: 1
+                                    type: string
+                                  repository:
+                                    description: repository holds the image's name.
+                                    maxLength: 512
+                                    minLength: 1
+                                    type: string
+                                  tag:
+                                    description: tag holds its tag, and its digest
+                                      too unless that has a value of its own.
+                                    maxLength: 512
+                                    minLength: 1
+                                    type: string
+                                type: object
+                                x-kubernetes-validations:
+                                - message: needs tag or digest, or else reference
+                                  rule: (has(self.tag) || has(self.digest)) != has(self.reference)
+                              name:
+                                description: name is the image as the manifests have
+                                  it, without a tag.
+                                maxLength: 255
+                                pattern: ^([A-Za-z0-9][-A-Za-z0-9_.]*(:[0-9]+)?/)?[A-Za-z0-9][-A-Za-z0-9_./]*$
+                                type: string
+                              newName:
+                                description: newName replaces the name.
+                                maxLength: 255
+                                pattern: ^([A-Za-z0-9][-A-Za-z0-9_.]*(:[0-9]+)?/)?[A-Za-z0-9][-A-Za-z0-9_./]*$
+                                type: string
+                              tag:
+                                description: tag is the new tag.
+                                maxLength: 128
+                                pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
+                                type: string
+                              target:
+                                description: 'target is where the version is written:
+                                  Override (the default), Kustomization or Values.'
+                                enum:
+                                - Override
+                                - Kustomization
+                                - Values
+                                type: string
+                            required:
+                            - name
+                            type: object
+                            x-kubernetes-validations:
+                            - message: needs a tag or a digest, or else from
+                              rule: (has(self.tag) || has(self.digest)) != has(self.from)
+                            - fieldPath: .file
+                              message: needs the target Kustomization or Values
+                              rule: '!has(self.file) || (has(self.target) && self.target
+                                != ''Override'')'
+                          maxItems: 20
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        pullRequest:
+                          description: pullRequest proposes the commit instead of
+                            pushing it. The run ends when the request is merged or
+                            closed.
+                          properties:
+                            autoMerge:
+                              description: autoMerge merges the request as soon as
+                                the repository's rules allow. Without it, the run
+                                waits for a person.
+                              type: boolean
+                            body:
+                              description: body may hold variables. The default names
+                                the run and shows the diff.
+                              maxLength: 8192
+                              type: string
+                            labels:
+                              description: labels are put on the request.
+                              items:
+                                maxLength: 50
+                                minLength: 1
+                                type: string
+                              maxItems: 20
+                              type: array
+                              x-kubernetes-list-type: atomic
+                            mergeMethod:
+                              description: mergeMethod is Merge, Squash or Rebase.
+                                The default is one that the repository allows.
+                              enum:
+                              - Merge
+                              - Squash
+                              - Rebase
+                              type: string
+                            provider:
+                              description: provider is GitHub, GitLab or Gitea. It
+                                can be left out for their public hosts.
+                              enum:
+                              - GitHub
+                              - GitLab
+                              - Gitea
+                              type: string
+                            title:
+                              description: title may hold variables. The default is
+                                the first line of the commit's message.
+                              maxLength: 256
+                              type: string
+                          type: object
+                          x-kubernetes-validations:
+                          - fieldPath: .mergeMethod
+                            message: needs autoMerge
+                            rule: '!has(self.mergeMethod) || self.?autoMerge.orValue(false)'
+                        secretName:
+                          description: |-
+                            secretName names a Secret with credentials, in the run's namespace, that the requester may get.
+                            By default the operator's credentials for the repository are used, or else Argo CD's.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$
+                          type: string
+                        source:
+                          description: source chooses among several Git sources.
+                          properties:
+                            name:
+                              description: name is the source's name, or its ref.
+                              maxLength: 253
+                              minLength: 1
+                              type: string
+                            position:
+                              description: position is the source's place in the Application's
+                                sources, from 1.
+                              format: int32
+                              maximum: 64
+                              minimum: 1
+                              type: integer
+                          type: object
+                          x-kubernetes-validations:
+                          - message: needs exactly one of position and name
+                            rule: has(self.position) != has(self.name)
+                        timeout:
+                          description: timeout limits the write-back. The default
+                            is 168h for a pull request, and otherwise 10m.
+                          maxLength: 32
+                          pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 999999999 seconds
+                            rule: '!(type(self) in [int]) || (self >= 0 && self <=
+                              999999999)'
+                      type: object
+                      x-kubernetes-validations:
+                      - message: needs images, edits or capture
+                        rule: has(self.images) || has(self.edits) || has(self.capture)
                   required:
                   - name
                   type: object
@@ -1015,7 +1409,7 @@ spec:
               timeout:
                 description: |-
                   timeout limits the work itself, with its retries and the wait for health. Time spent queued or suspended
-                  before the start does not count. The default for an ApplicationSync is 10m.
+                  before the start does not count. The default is none for a sequence, 168h for a pull request, and otherwise 10m.
                 maxLength: 32
                 pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
                 x-kubernetes-int-or-string: true
@@ -1123,6 +1517,17 @@ spec:
                 required:
                 - since
                 type: object
+              commits:
+                description: commits are those that the write-backs of the sequence,
+                  and of those that it retries, have made.
+                items:
+                  description: CommitSHA is the full name of a commit.
+                  maxLength: 64
+                  pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                  type: string
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
               conditions:
                 description: conditions are Complete or Failed as on a Job, Finished
                   on every end, and Reconciling and Stalled for kstatus.
@@ -1475,6 +1880,24 @@ spec:
                             maximum: 2147483647
                             minimum: 0
                             type: integer
+                          written:
+                            description: written is set if the step has a write-back.
+                            properties:
+                              pin:
+                                description: pin is its index in status.pins.
+                                format: int32
+                                maximum: 2147483647
+                                minimum: 0
+                                type: integer
+                              revision:
+                                description: revision is what is synced instead, once
+                                  the write-back has succeeded.
+                                maxLength: 64
+                                pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                                type: string
+                            required:
+                            - pin
+                            type: object
                         required:
                         - name
                         - pins
@@ -1592,6 +2015,45 @@ spec:
                         is in its phase.
                       maxLength: 64
                       type: string
+                    revert:
+                      description: revert is the write-back by which a rollback undoes
+                        that one's commit.
+                      properties:
+                        commit:
+                          description: commit is the one that it has made.
+                          maxLength: 64
+                          pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                          type: string
+                        name:
+                          description: name is the ApplicationWriteBack's.
+                          maxLength: 63
+                          type: string
+                        phase:
+                          description: phase is that run's. It is Pending until the
+                            run exists.
+                          enum:
+                          - Pending
+                          - Queued
+                          - Running
+                          - Terminating
+                          - Succeeded
+                          - Failed
+                          - TimedOut
+                          - Cancelled
+                          - Skipped
+                          type: string
+                        pullRequest:
+                          description: pullRequest is the URL of its request.
+                          maxLength: 2048
+                          type: string
+                        reason:
+                          description: reason is that run's.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - name
+                      - phase
+                      type: object
                     soak:
                       description: soak is the progress of the soak.
                       properties:
@@ -1630,6 +2092,44 @@ spec:
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
+                    writeBack:
+                      description: writeBack is the step's, once it has begun.
+                      properties:
+                        commit:
+                          description: commit is the one that it has made.
+                          maxLength: 64
+                          pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                          type: string
+                        name:
+                          description: name is the ApplicationWriteBack's.
+                          maxLength: 63
+                          type: string
+                        phase:
+                          description: phase is that run's. It is Pending until the
+                            run exists.
+                          enum:
+                          - Pending
+                          - Queued
+                          - Running
+                          - Terminating
+                          - Succeeded
+                          - Failed
+                          - TimedOut
+                          - Cancelled
+                          - Skipped
+                          type: string
+                        pullRequest:
+                          description: pullRequest is the URL of its request.
+                          maxLength: 2048
+                          type: string
+                        reason:
+                          description: reason is that run's.
+                          maxLength: 64
+                          type: string
+                      required:
+                      - name
+                      - phase
+                      type: object
                   required:
                   - name
                   - phase

@@ -59,3 +59,10 @@ spec:
             readOnlyRootFilesystem: true
             capabilities:
               drop: [ALL]
+          volumeMounts:
+            - name: tmp
+              mountPath: /tmp
+      volumes:
+        # Write-backs keep their copies of repositories here.
+        - name: tmp
+          emptyDir: {}

@@ -8,7 +8,7 @@ rules:
     resources: [applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncs, applicationsyncsequences]
+    resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
     verbs: [get, list, watch]
 ---
 # Reads and creates runs, and by itself syncs nothing. Add a Role that has verbs on the team's own Applications.
@@ -21,7 +21,7 @@ rules:
     resources: [applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncs, applicationsyncsequences]
+    resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
     verbs: [get, list, watch, create, update, patch]
 ---
 # Syncs every Application of the namespace, to any revision.
@@ -34,7 +34,7 @@ rules:
     resources: [applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncs, applicationsyncsequences]
+    resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
     verbs: [get, list, watch, create, update, patch]
   - apiGroups: [argoproj.io]
     resources: [applications]
@@ -50,7 +50,7 @@ rules:
     resources: [applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncs, applicationsyncsequences]
+    resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
     verbs: [get, list, watch, create, update, patch]
   - apiGroups: [argoproj.io]
     resources: [applications]
@@ -66,7 +66,7 @@ rules:
     resources: [applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncs, applicationsyncsequences]
+    resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncsequences]
@@ -75,6 +75,22 @@ rules:
     resources: [applications]
     verbs: [approve]
 ---
+# Changes the sources of every Application of the namespace in Git.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-writer
+rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncpolicies]
+    verbs: [get, list, watch]
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
+    verbs: [get, list, watch, create, update, patch]
+  - apiGroups: [argoproj.io]
+    resources: [applications]
+    verbs: [writeback]
+---
 # All of that, and changes and deletes everybody's runs.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -82,11 +98,11 @@ metadata:
   name: syncjob-admin
 rules:
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncs, applicationsyncsequences, applicationsyncpolicies]
+    resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks, applicationsyncpolicies]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection, administer]
   - apiGroups: [argoproj.io]
     resources: [applications]
-    verbs: [sync, override, promote, approve]
+    verbs: [sync, override, promote, approve, writeback]
 ---
 # Writes policies, with the accounts that the verb use is granted on besides.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -11,7 +11,9 @@ import (
 )
 
 // Policies names the ValidatingAdmissionPolicies in config/admission. Each has a binding of the same name.
-var Policies = []string{"syncjob-runs", "syncjob-applicationsyncs", "syncjob-applicationsyncsequences", "syncjob-applicationsyncpolicies"}
+var Policies = []string{
+	"syncjob-runs", "syncjob-applicationsyncs", "syncjob-applicationsyncsequences", "syncjob-applicationsyncpolicies", "syncjob-applicationwritebacks",
+}
 
 // Grace is how long the API servers get to start enforcing a new policy. They take up to a second, and both creation
 // times are rounded down.

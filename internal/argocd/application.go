@@ -41,6 +41,8 @@ type Application struct {
 	Compared  Comparison
 	Health    Health
 	Resources []Resource
+	// Images are those of its pods.
+	Images []string
 	// History has the full, successful syncs, oldest first.
 	History []Deployment
 
@@ -212,6 +214,7 @@ type Resource struct {
 	OutOfSync bool
 	// Extraneous is true if it is in the cluster, and not in the target.
 	Extraneous bool
+	Version    string
 }
 
 // Deployment is an entry of an Application's history.

@@ -14,6 +14,7 @@ import (
 
 // Executor is a way to reach Argo CD. Every call but Watch has a deadline of its own.
 type Executor interface {
+	Catalog
 	// Get reads the Application live, never from a cache. project is the one it was last known to be in, or empty.
 	Get(ctx context.Context, key types.NamespacedName, project string) (*Application, error)
 	// Select names the Applications in a namespace whose labels match.

@@ -35,11 +35,15 @@ type wireApplication struct {
 		} `json:"sync"`
 		Resources []struct {
 			v1alpha1.ResourceRef
+			Version         string `json:"version"`
 			Hook            bool   `json:"hook"`
 			Status          string `json:"status"`
 			RequiresPruning bool   `json:"requiresPruning"`
 			Health          Health `json:"health"`
 		} `json:"resources"`
+		Summary struct {
+			Images []string `json:"images"`
+		} `json:"summary"`
 		Conditions []wireCondition `json:"conditions"`
 		History    []struct {
 			wireContent
@@ -156,6 +160,7 @@ func (w *wireApplication) application() (app *Application, err error) {
 		Retry:               policy.Retry,
 		IgnoresDifferences:  len(w.Spec.IgnoreDifferences) > 0,
 		Health:              w.Status.Health,
+		Images:              w.Status.Summary.Images,
 	}
 	if app.Sources, err = w.Spec.sources(); err != nil {
 		return nil, err
@@ -182,7 +187,7 @@ func (w *wireApplication) application() (app *Application, err error) {
 	}
 	for _, resource := range w.Status.Resources {
 		if !resource.Hook {
-			app.Resources = append(app.Resources, Resource{resource.ResourceRef, resource.Health.Status, resource.Status == "OutOfSync", resource.RequiresPruning})
+			app.Resources = append(app.Resources, Resource{resource.ResourceRef, resource.Health.Status, resource.Status == "OutOfSync", resource.RequiresPruning, resource.Version})
 		}
 	}
 	for _, entry := range w.Status.History {

@@ -55,6 +55,11 @@ type Run struct {
 	DryRun            bool     `json:"dryRun,omitempty"`
 	// Partial is true if only some resources were synced.
 	Partial bool `json:"partial,omitempty"`
+	// Commit and PullRequest are set for a write-back that has made them, and Repository and Branch say where.
+	Commit      string `json:"commit,omitempty"`
+	PullRequest string `json:"pullRequest,omitempty"`
+	Repository  string `json:"repository,omitempty"`
+	Branch      string `json:"branch,omitempty"`
 	// Repeats counts the further self-heals that the record stands for, and LastRepeatAt is when the last began.
 	Repeats      int       `json:"repeats,omitempty"`
 	LastRepeatAt time.Time `json:"lastRepeatAt,omitzero"`
@@ -110,6 +115,19 @@ func OfSequence(run *v1alpha1.ApplicationSyncSequence) Run {
 	}
 	for _, pin := range run.Status.Pins {
 		s.Revisions = appendNew(s.Revisions, pin.Revision)
+	}
+	return s
+}
+
+// OfWriteBack sums up an ApplicationWriteBack.
+func OfWriteBack(run *v1alpha1.ApplicationWriteBack) Run {
+	status := &run.Status
+	s := common(v1alpha1.WriteBackKind, run, &run.Spec.RunSpec, &status.RunStatus)
+	s.Applications, s.Repository, s.Branch = run.Spec.Applications(), status.Repository, status.Branch
+	s.Commit, s.Revisions = string(status.Commit), appendNew(nil, string(status.Commit))
+	s.PullRequest = ptr.Deref(status.PullRequest, v1alpha1.PullRequestStatus{}).URL
+	if s.Sequence = sequence.Owner(run); s.Sequence != "" {
+		s.Step, s.Role = run.Labels[v1alpha1.StepLabel], run.Labels[v1alpha1.RoleLabel]
 	}
 	return s
 }

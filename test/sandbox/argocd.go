@@ -104,6 +104,7 @@ data:
   policy.csv: |
     p, %[2]s, applications, get, */*, allow
     p, %[2]s, applications, sync, */*, allow
+    p, %[2]s, projects, get, *, allow
     p, %[3]s, applications, get, */*, allow
 ---
 apiVersion: v1

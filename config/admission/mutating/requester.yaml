@@ -11,7 +11,7 @@ spec:
       - apiGroups: [syncjob.argoproj.io]
         apiVersions: ["*"]
         operations: [CREATE]
-        resources: [applicationsyncs, applicationsyncsequences]
+        resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
   matchConditions:
     # What the controller creates is not on its own behalf.
     - name: has-no-requester

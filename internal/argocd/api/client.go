@@ -76,7 +76,7 @@ func newClient(options Options) (*client, error) {
 	if options.PlainText {
 		scheme = "http://"
 	}
-	c.baseURL = scheme + options.Server + path.Join("/", options.RootPath, servicePath) + "/"
+	c.baseURL = scheme + options.Server + strings.TrimSuffix(path.Join("/", options.RootPath), "/") + "/"
 	// A redirect would carry the token to another address.
 	c.http = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	if options.GRPCWeb || options.RootPath != "" {
@@ -142,11 +142,15 @@ func (c *client) token() (string, error) {
 	return words[0], nil
 }
 
-// prepare returns a client for one method, and the request with the current token.
+// prepare returns a client for one method, and the request with the current token. A method of another service than
+// that of Applications is given as SERVICE/METHOD.
 func prepare[Res, Req any](c *client, method string, message *Req) (*connect.Client[Req, Res], *connect.Request[Req], error) {
 	token, err := c.token()
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w: %w", argocd.ErrUnauthenticated, err)
+	}
+	if !strings.Contains(method, "/") {
+		method = servicePath + "/" + method
 	}
 	request := connect.NewRequest(message)
 	request.Header().Set("token", token)

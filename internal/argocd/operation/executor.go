@@ -12,6 +12,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
@@ -31,6 +32,7 @@ const callTimeout = 10 * time.Second
 // Executor implements argocd.Executor.
 type Executor struct {
 	Client dynamic.Interface
+	Mapper meta.RESTMapper
 	// Namespaces are those whose Applications are watched; all if empty.
 	Namespaces []string
 	// ArgoCDNamespace holds the AppProjects and argocd-cm.

@@ -20,6 +20,7 @@ spec:
       resources:
       - applicationsyncs
       - applicationsyncsequences
+      - applicationwritebacks
   mutations:
   - jsonPatch:
       expression: |

@@ -137,11 +137,18 @@ spec:
       (has(object.spec.serviceAccountName) ? ''ServiceAccount '' + object.spec.serviceAccountName
       : ''every ServiceAccount, which a retry without spec.requestedBy needs'')'
     reason: Forbidden
-  - expression: '!variables.anonymous || (has(object.spec.steps) && !object.spec.steps.exists(s,
-      s.?verify.orValue([]).exists(c, c.?http.?headersFromSecret.hasValue()))) ||
-      authorizer.group('''').resource(''secrets'').namespace(request.namespace).check(''get'').allowed()'
+  - expression: |-
+      !variables.anonymous || (has(object.spec.steps) && !object.spec.steps.exists(s,
+
+        s.?writeBack.?secretName.hasValue() || s.?verify.orValue([]).exists(c, c.?http.?headersFromSecret.hasValue()))) ||
+      authorizer.group('').resource('secrets').namespace(request.namespace).check('get').allowed()
     message: without spec.requestedBy, a sequence that could use a Secret takes the
       right to read every Secret of the namespace
+    reason: Forbidden
+  - expression: '!variables.anonymous || (has(object.spec.steps) && !object.spec.steps.exists(s,
+      has(s.writeBack))) || authorizer.group(''syncjob.argoproj.io'').resource(''applicationwritebacks'').namespace(request.namespace).check(''administer'').allowed()'
+    message: without spec.requestedBy, a sequence that could write back takes the
+      verb administer on ApplicationWriteBacks
     reason: Forbidden
   - expression: '!variables.create || size(object.spec.?approvals.orValue([])) ==
       0'
@@ -249,6 +256,68 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: syncjob-applicationwritebacks
+spec:
+  failurePolicy: Fail
+  matchConditions:
+  - expression: request.operation == 'CREATE' || !(request.userInfo.username in ['system:kube-controller-manager',
+      'system:serviceaccount:kube-system:generic-garbage-collector', 'system:serviceaccount:kube-system:namespace-controller'])
+    name: not-kubernetes-tidying-up
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - syncjob.argoproj.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - applicationwritebacks
+  validations:
+  - expression: '!variables.create || variables.byHand || variables.controller'
+    message: only syncjob's controller may set spec.promotion
+    reason: Forbidden
+  - expression: '!variables.anonymous || variables.administers'
+    message: a write-back needs spec.requestedBy, unless you have the verb administer;
+      kubectl syncjob set-image fills it in
+    reason: Forbidden
+  - expression: '!variables.byHand || variables.mayWrite'
+    messageExpression: request.userInfo.username + ' lacks the verb writeback on Application
+      ' + variables.spec.application
+    reason: Forbidden
+  - expression: '!variables.anonymous || !has(object.spec.secretName) || authorizer.group('''').resource(''secrets'').namespace(request.namespace).name(object.spec.secretName).check(''get'').allowed()'
+    messageExpression: request.userInfo.username + ' may not read Secret ' + object.spec.secretName
+    reason: Forbidden
+  - expression: 'variables.create || variables.controller || variables.spec.?requestedBy.?username.orValue('''')
+      == request.userInfo.username || variables.administers || (has(variables.spec.additional)
+      ? variables.applications.check(''writeback'').allowed() : variables.mayWrite)'
+    messageExpression: 'request.userInfo.username + '' may not change or delete somebody
+      else\''s write-back without the verb writeback on '' + (has(variables.spec.additional)
+      ? ''all Applications of the namespace'' : ''Application '' + variables.spec.application)'
+    reason: Forbidden
+  variables:
+  - expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()
+    name: controller
+  - expression: request.operation == 'CREATE'
+    name: create
+  - expression: 'variables.create ? object.spec : oldObject.spec'
+    name: spec
+  - expression: variables.create && !has(object.spec.promotion)
+    name: byHand
+  - expression: variables.byHand && !has(object.spec.requestedBy)
+    name: anonymous
+  - expression: authorizer.requestResource.check('administer').allowed()
+    name: administers
+  - expression: dyn(authorizer.group('argoproj.io').resource('applications').namespace(request.namespace))
+    name: applications
+  - expression: variables.applications.name(variables.spec.application).check('writeback').allowed()
+    name: mayWrite
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: syncjob-runs
 spec:
   failurePolicy: Fail
@@ -270,6 +339,8 @@ spec:
       - applicationsyncs/status
       - applicationsyncsequences
       - applicationsyncsequences/status
+      - applicationwritebacks
+      - applicationwritebacks/status
   validations:
   - expression: variables.controller || request.?subResource.orValue('') != 'status'
     message: only syncjob's controller may write a run's status
@@ -376,6 +447,15 @@ metadata:
   name: syncjob-applicationsyncsequences
 spec:
   policyName: syncjob-applicationsyncsequences
+  validationActions:
+  - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: syncjob-applicationwritebacks
+spec:
+  policyName: syncjob-applicationwritebacks
   validationActions:
   - Deny
 ---

@@ -14,6 +14,15 @@ rules:
   verbs:
   - get
 - apiGroups:
+  - ""
+  resourceNames:
+  - argocd-ssh-known-hosts-cm
+  - argocd-tls-certs-cm
+  resources:
+  - configmaps
+  verbs:
+  - get
+- apiGroups:
   - argoproj.io
   resources:
   - appprojects

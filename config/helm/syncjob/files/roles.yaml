@@ -9,6 +9,7 @@ rules:
   resources:
   - applicationsyncs
   - applicationsyncsequences
+  - applicationwritebacks
   - applicationsyncpolicies
   verbs:
   - get
@@ -29,6 +30,7 @@ rules:
   - override
   - promote
   - approve
+  - writeback
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -48,6 +50,7 @@ rules:
   resources:
   - applicationsyncs
   - applicationsyncsequences
+  - applicationwritebacks
   verbs:
   - get
   - list
@@ -102,6 +105,7 @@ rules:
   resources:
   - applicationsyncs
   - applicationsyncsequences
+  - applicationwritebacks
   verbs:
   - get
   - list
@@ -134,6 +138,7 @@ rules:
   resources:
   - applicationsyncs
   - applicationsyncsequences
+  - applicationwritebacks
   verbs:
   - get
   - list
@@ -167,6 +172,7 @@ rules:
   resources:
   - applicationsyncs
   - applicationsyncsequences
+  - applicationwritebacks
   verbs:
   - get
   - list
@@ -193,7 +199,41 @@ rules:
   resources:
   - applicationsyncs
   - applicationsyncsequences
+  - applicationwritebacks
   verbs:
   - get
   - list
   - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-writer
+rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncpolicies
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationsyncs
+  - applicationsyncsequences
+  - applicationwritebacks
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+- apiGroups:
+  - argoproj.io
+  resources:
+  - applications
+  verbs:
+  - writeback

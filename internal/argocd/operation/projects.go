@@ -29,37 +29,49 @@ type project struct {
 	Metadata metav1.ObjectMeta `json:"metadata"`
 	Spec     struct {
 		SyncWindows []window.Spec `json:"syncWindows"`
+		SourceRepos []string      `json:"sourceRepos"`
 	} `json:"spec"`
 }
 
 // Window implements argocd.Executor. It reads live, since an operation that is written into a closed window cannot
 // even be terminated until the window opens.
 func (e *Executor) Window(ctx context.Context, app *argocd.Application) (argocd.Window, error) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	namespace := cmp.Or(app.ControllerNamespace, e.ArgoCDNamespace)
-
-	// A missing project has no windows; Argo CD will fail the sync and name it.
-	own, err := read[project](ctx, e, projects, namespace, app.Project)
+	all, err := e.projectsOf(ctx, app)
 	if err != nil {
 		return argocd.Window{}, err
 	}
-	globals, err := e.globalProjects(ctx, namespace, own.Metadata.Labels)
-	if err != nil {
-		return argocd.Window{}, err
-	}
-	windows := own.Spec.SyncWindows
-	for _, name := range globals {
-		global, err := read[project](ctx, e, projects, namespace, name)
-		if err != nil {
-			return argocd.Window{}, err
-		}
-		windows = append(windows, global.Spec.SyncWindows...)
+	var windows []window.Spec
+	for _, each := range all {
+		windows = append(windows, each.Spec.SyncWindows...)
 	}
 	return window.Evaluate(windows, app, time.Now()), nil
 }
 
-// globalProjects names the projects whose windows a project with these labels inherits.
+// projectsOf returns the Application's project, and those that it inherits from. A missing one is empty.
+func (e *Executor) projectsOf(ctx context.Context, app *argocd.Application) ([]project, error) {
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	namespace := cmp.Or(app.ControllerNamespace, e.ArgoCDNamespace)
+	own, err := read[project](ctx, e, projects, namespace, app.Project)
+	if err != nil {
+		return nil, err
+	}
+	globals, err := e.globalProjects(ctx, namespace, own.Metadata.Labels)
+	if err != nil {
+		return nil, err
+	}
+	all := []project{own}
+	for _, name := range globals {
+		global, err := read[project](ctx, e, projects, namespace, name)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, global)
+	}
+	return all, nil
+}
+
+// globalProjects names the projects that a project with these labels inherits from.
 func (e *Executor) globalProjects(ctx context.Context, namespace string, projectLabels labels.Set) ([]string, error) {
 	settings, err := read[struct {
 		Data map[string]string `json:"data"`

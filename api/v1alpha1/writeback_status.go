@@ -1,0 +1,94 @@
+package v1alpha1
+
+import "k8s.io/apimachinery/pkg/runtime"
+
+// The size limits of a write-back.
+const (
+	// MaxWriteBackFiles is the number of files that one commit may change.
+	MaxWriteBackFiles = 200
+	// MaxWriteBackBytes is the size, as JSON, of all changes with the values that they copy and capture.
+	MaxWriteBackBytes = 256 << 10
+	// MaxCandidates is the number of entries in status.candidates.
+	MaxCandidates = 32
+)
+
+// ApplicationWriteBackStatus is the record of a change to Git.
+type ApplicationWriteBackStatus struct {
+	RunStatus `json:",inline"`
+
+	// commit is the one that holds the change on the branch. It is empty if there was nothing to change.
+	// +optional
+	Commit CommitSHA `json:"commit,omitempty"`
+
+	// shortCommit is that, abbreviated for display.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	ShortCommit string `json:"shortCommit,omitempty"`
+
+	// revision is what to sync once the run has succeeded: the commit, or else the tip that already had the values.
+	// +optional
+	Revision CommitSHA `json:"revision,omitempty"`
+
+	// repository is the one that is written to.
+	// +optional
+	// +kubebuilder:validation:MaxLength=1024
+	Repository string `json:"repository,omitempty"`
+
+	// branch is the one that is written to.
+	// +optional
+	// +kubebuilder:validation:MaxLength=256
+	Branch string `json:"branch,omitempty"`
+
+	// files are those that the commit changes, from the repository's root.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=200
+	// +kubebuilder:validation:items:MaxLength=1024
+	Files []string `json:"files,omitempty"`
+
+	// pullRequest is set once the run has begun to propose its commit.
+	// +optional
+	PullRequest *PullRequestStatus `json:"pullRequest,omitempty"`
+
+	// candidates are the commits that may have been pushed, oldest first. Each is stored before its push.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	Candidates []CommitSHA `json:"candidates,omitempty"`
+
+	// resolved has the changes with the values that were copied and captured, so that every attempt writes the same.
+	// +optional
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Resolved *runtime.RawExtension `json:"resolved,omitempty"`
+
+	// queue is the run's place among the others.
+	// +optional
+	Queue *QueueStatus `json:"queue,omitempty"`
+
+	// stop is set once the controller has decided to end the run early.
+	// +optional
+	Stop *StopRecord `json:"stop,omitempty"`
+}
+
+// PullRequestStatus is the record of a pull request.
+type PullRequestStatus struct {
+	// branch is the run's own, which holds the proposed commit.
+	// +kubebuilder:validation:MaxLength=256
+	Branch string `json:"branch"`
+
+	// number is the request's, once it is open.
+	// +optional
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=9007199254740991
+	Number int64 `json:"number,omitempty"`
+
+	// url is its page.
+	// +optional
+	// +kubebuilder:validation:MaxLength=2048
+	URL string `json:"url,omitempty"`
+
+	// state is Open, Merged or Closed.
+	// +optional
+	// +kubebuilder:validation:MaxLength=16
+	State string `json:"state,omitempty"`
+}
