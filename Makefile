@@ -11,12 +11,13 @@ RACE ?= -race
 TOOLS := bin/tools
 KUBERNETES := $(if $(KUBEBUILDER_ASSETS),,$(TOOLS)/kubernetes)
 ARGOCD := $(TOOLS)/argocd-$(ARGOCD_VERSION)/crds $(if $(ARGOCD_BIN),,$(TOOLS)/argocd-$(ARGOCD_VERSION)/argocd)
+GITEA := $(if $(GITEA_BIN),,$(TOOLS)/gitea)
 GENERATORS := $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs $(TOOLS)/kustomize
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help demo sandbox build image dist test test-unit test-integration test-e2e test-browser test-dist test-alerts \
-	test-oldest-kubernetes tools generate verify lint clean bin/sandbox
+	test-gitea test-oldest-kubernetes tools generate verify lint clean bin/sandbox
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-24s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -57,6 +58,10 @@ test-browser: $(KUBERNETES) $(ARGOCD) ## Test the dashboard in a real browser. N
 test-dist: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize ## Build a release, and install it in every way on a new cluster.
 	go test $(RACE) -count=1 -timeout=30m ./test/dist/... $(TESTFLAGS)
 
+test-gitea: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize $(GITEA) ## Test pull requests on real Gitea. Needs micromamba or gitea.
+	go test $(RACE) -count=1 -timeout=15m ./test/gitea/...
+	go test $(RACE) -count=1 -timeout=30m -parallel=6 -tags gitea -run '^TestGitea' ./test/e2e/... $(TESTFLAGS)
+
 test-alerts: $(TOOLS)/promtool ## Test the alert rules and the dashboard's queries. Needs promtool or apt-get.
 	hack/test-alerts.sh $<
 
@@ -64,7 +69,7 @@ test-alerts: $(TOOLS)/promtool ## Test the alert rules and the dashboard's queri
 test-oldest-kubernetes: $(TOOLS)/oldest-kubernetes $(TOOLS)/argocd-$(ARGOCD_VERSION)/crds ## Test the schemas on the oldest supported Kubernetes.
 	KUBEBUILDER_ASSETS=$(abspath $<) go test $(RACE) -count=1 ./test/integration/... -ginkgo.focus=schema
 
-tools: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(GENERATORS) $(TOOLS)/golangci-lint ## Fetch or build every tool but promtool.
+tools: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(GENERATORS) $(TOOLS)/golangci-lint ## Fetch or build every tool but promtool and Gitea.
 
 generate: $(GENERATORS) ## Regenerate the deep copies, CRDs, RBAC, install.yaml, the chart's files and the API reference.
 	hack/generate.sh
@@ -76,8 +81,8 @@ verify: $(GENERATORS) lint ## Check that generated files and go.mod are current,
 # With the race flag, these share compiled dependencies with the tests. golangci-lint's cache holds paths, so each
 # checkout has its own.
 lint: $(TOOLS)/golangci-lint ## Run go vet and golangci-lint on all code.
-	go vet $(RACE) ./...
-	GOLANGCI_LINT_CACHE=$(abspath bin/lint-cache) GOFLAGS="$$(go env GOFLAGS) $(RACE)" $(TOOLS)/golangci-lint run ./...
+	go vet $(RACE) -tags gitea ./...
+	GOLANGCI_LINT_CACHE=$(abspath bin/lint-cache) GOFLAGS="$$(go env GOFLAGS) $(RACE)" $(TOOLS)/golangci-lint run --build-tags gitea ./...
 
 clean: ## Remove dist/ and bin/, tools included.
 	rm -rf bin dist
@@ -91,5 +96,5 @@ $(TOOLS)/argocd-%/crds: hack/tools/argocd-%/go.mod
 $(TOOLS)/promtool:
 	@hack/install-tool.sh promtool
 
-$(TOOLS)/kubernetes $(TOOLS)/oldest-kubernetes $(TOOLS)/helm $(TOOLS)/golangci-lint $(GENERATORS): hack/tools/versions.sh
+$(TOOLS)/kubernetes $(TOOLS)/oldest-kubernetes $(TOOLS)/helm $(TOOLS)/gitea $(TOOLS)/golangci-lint $(GENERATORS): hack/tools/versions.sh
 	@hack/install-tool.sh $(@F)

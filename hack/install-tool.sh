@@ -92,6 +92,18 @@ promtool)
   (cd "$unpacked" && step "Fetching Debian's $package" apt-get download "$package" && dpkg-deb --extract ./*.deb .)
   install "$unpacked/usr/bin/promtool" "$tools/promtool"
   ;;
+gitea)
+  # `go install` refuses Gitea's module.
+  if has_conda; then
+    from_conda gitea "gitea=$GITEA_VERSION"
+  elif command -v gitea >/dev/null; then
+    link "$(command -v gitea)" gitea
+    exit
+  else
+    echo "Could not install Gitea. Put micromamba or gitea on PATH, or set GITEA_BIN to a gitea binary." >&2
+    exit 1
+  fi
+  ;;
 controller-gen) from_go "sigs.k8s.io/controller-tools/cmd/controller-gen@v$CONTROLLER_GEN_VERSION" ;;
 crd-ref-docs) from_go "github.com/elastic/crd-ref-docs@v$CRD_REF_DOCS_VERSION" ;;
 *)

@@ -1,0 +1,177 @@
+package forge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+
+	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
+)
+
+type gitLabAPI struct {
+	project string
+	sdk     *gitlab.Client
+}
+
+// noWaiting replaces the library's limiter, which sleeps.
+type noWaiting struct{}
+
+func (noWaiting) Wait(context.Context) error { return nil }
+
+func newGitLab(at location, client *http.Client) (api, error) {
+	sdk, err := gitlab.NewClient("", gitlab.WithURLWarningLogger(slog.New(slog.DiscardHandler)), gitlab.WithBaseURL(at.api.String()),
+		gitlab.WithHTTPClient(client), gitlab.WithoutRetries(), gitlab.WithCustomLimiter(noWaiting{}))
+	return &gitLabAPI{project: at.path(), sdk: sdk}, err
+}
+
+func fromGitLab(mr *gitlab.BasicMergeRequest) *Request {
+	request := &Request{Number: mr.IID, URL: mr.WebURL, State: Open, Head: mr.SHA, Base: mr.TargetBranch}
+	switch mr.State {
+	case "merged":
+		// A fast-forward makes no merge commit.
+		request.State, request.MergeCommit = Merged, cmp.Or(mr.MergeCommitSHA, mr.SquashCommitSHA, mr.SHA)
+	case "closed":
+		request.State = Closed
+	default:
+		// has_conflicts is also true of a missing or empty branch, and may be left from an earlier head.
+		unsure := slices.Contains([]string{"unchecked", "checking", "preparing", "commits_status"}, mr.DetailedMergeStatus)
+		request.Conflict = mr.DetailedMergeStatus == "conflict" || mr.HasConflicts && !unsure
+	}
+	return request
+}
+
+// readGitLab takes the results of a call that returns one request.
+func readGitLab(mr *gitlab.MergeRequest, _ *gitlab.Response, err error) (*gitlab.BasicMergeRequest, error) {
+	if err != nil {
+		return nil, err
+	}
+	if mr == nil {
+		return nil, errors.New("the answer is empty")
+	}
+	return &mr.BasicMergeRequest, nil
+}
+
+func (g *gitLabAPI) find(ctx context.Context, head, base string) (*Request, error) {
+	mr, err := search(func(page int) ([]*gitlab.BasicMergeRequest, bool, error) {
+		mrs, response, err := g.sdk.MergeRequests.ListProjectMergeRequests(g.project, &gitlab.ListProjectMergeRequestsOptions{
+			State: new("all"), SourceBranch: &head, TargetBranch: &base, OrderBy: new("created_at"), Sort: new("desc"),
+			ListOptions: gitlab.ListOptions{Page: int64(page), PerPage: pageSize},
+		}, gitlab.WithContext(ctx))
+		return mrs, err == nil && response.NextPage != 0, err
+	}, func(mr *gitlab.BasicMergeRequest) bool {
+		return mr.SourceBranch == head && mr.SourceProjectID == mr.TargetProjectID
+	})
+	if mr == nil {
+		return nil, err
+	}
+	// A list does not bring the merge status up to date.
+	return g.get(ctx, mr.IID)
+}
+
+func (g *gitLabAPI) create(ctx context.Context, p Proposal) (*Request, error) {
+	mr, err := readGitLab(g.sdk.MergeRequests.CreateMergeRequest(g.project, &gitlab.CreateMergeRequestOptions{
+		SourceBranch: &p.Head, TargetBranch: &p.Base, Title: &p.Title, Description: new(withoutQuickActions(p.Body)),
+	}, gitlab.WithContext(ctx)))
+	if err != nil {
+		return nil, err
+	}
+	return fromGitLab(mr), nil
+}
+
+func (g *gitLabAPI) get(ctx context.Context, number int64) (*Request, error) {
+	mr, err := readGitLab(g.sdk.MergeRequests.GetMergeRequest(g.project, number, nil, gitlab.WithContext(ctx)))
+	if err != nil {
+		return nil, err
+	}
+	return fromGitLab(mr), nil
+}
+
+func (g *gitLabAPI) label(ctx context.Context, number int64, labels []string) error {
+	for _, label := range labels {
+		if strings.Contains(label, ",") {
+			return failure(ErrRejected, "GitLab would split the label %q at its comma", label)
+		}
+	}
+	return g.update(ctx, number, &gitlab.UpdateMergeRequestOptions{AddLabels: new(gitlab.LabelOptions(labels))})
+}
+
+func (g *gitLabAPI) update(ctx context.Context, number int64, options *gitlab.UpdateMergeRequestOptions) error {
+	_, _, err := g.sdk.MergeRequests.UpdateMergeRequest(g.project, number, options, gitlab.WithContext(ctx))
+	return err
+}
+
+func (g *gitLabAPI) merge(ctx context.Context, number int64, head string, method Method) error {
+	mr, err := readGitLab(g.sdk.MergeRequests.GetMergeRequest(g.project, number, nil, gitlab.WithContext(ctx)))
+	if err != nil {
+		return err
+	}
+	if ok, err := mergeable(fromGitLab(mr), head); !ok {
+		return err
+	}
+	// GitLab's refusal would not say why.
+	if status := mr.DetailedMergeStatus; status != "mergeable" && status != "" {
+		return failure(ErrNotReady, "its merge status is %s", status)
+	}
+	project, _, err := g.sdk.Projects.GetProject(g.project, nil, gitlab.WithContext(ctx))
+	if err != nil {
+		return err
+	}
+	squash, err := gitLabSquash(cmp.Or(project, &gitlab.Project{}), method)
+	if err != nil {
+		return err
+	}
+	options := &gitlab.AcceptMergeRequestOptions{SHA: &head, Squash: &squash}
+	mr, err = readGitLab(g.sdk.MergeRequests.AcceptMergeRequest(g.project, number, options, gitlab.WithContext(ctx)))
+	if message, ok := answered(err, http.StatusMethodNotAllowed, http.StatusNotAcceptable, http.StatusConflict, http.StatusUnprocessableEntity); ok {
+		return failure(ErrNotReady, "%s", message)
+	}
+	if err == nil && mr.State != "merged" {
+		return failure(ErrNotReady, "it is still %s", mr.State)
+	}
+	return err
+}
+
+// gitLabSquash decides the one thing that a caller can choose. The rest is the project's setting, so a method that it
+// contradicts is refused, where GitLab would silently use another.
+func gitLabSquash(project *gitlab.Project, method Method) (bool, error) {
+	always := project.SquashOption == gitlab.SquashOptionAlways
+	var allowed bool
+	switch method {
+	case Merge:
+		allowed = !always && project.MergeMethod != gitlab.FastForwardMerge
+	case Rebase:
+		allowed = !always && project.MergeMethod != gitlab.NoFastForwardMerge
+	case Squash:
+		allowed = project.SquashOption != gitlab.SquashOptionNever
+	default:
+		return always || project.SquashOption == gitlab.SquashOptionDefaultOn, nil
+	}
+	if !allowed {
+		return false, failure(ErrRejected, "the project does not allow %s: its merge method is %q and its squash option is %q",
+			method, project.MergeMethod, project.SquashOption)
+	}
+	return method == Squash, nil
+}
+
+func (g *gitLabAPI) hasComment(ctx context.Context, number int64, containing string) (bool, error) {
+	found, err := search(func(page int) ([]*gitlab.Note, bool, error) {
+		options := &gitlab.ListMergeRequestNotesOptions{ListOptions: gitlab.ListOptions{Page: int64(page), PerPage: pageSize}}
+		notes, response, err := g.sdk.Notes.ListMergeRequestNotes(g.project, number, options, gitlab.WithContext(ctx))
+		return notes, err == nil && response.NextPage != 0, err
+	}, func(note *gitlab.Note) bool { return strings.Contains(note.Body, containing) })
+	return found != nil, err
+}
+
+func (g *gitLabAPI) comment(ctx context.Context, number int64, text string) error {
+	options := &gitlab.CreateMergeRequestNoteOptions{Body: new(withoutQuickActions(text))}
+	_, _, err := g.sdk.Notes.CreateMergeRequestNote(g.project, number, options, gitlab.WithContext(ctx))
+	return err
+}
+
+func (g *gitLabAPI) close(ctx context.Context, number int64) error {
+	return g.update(ctx, number, &gitlab.UpdateMergeRequestOptions{StateEvent: new("close")})
+}

@@ -1,0 +1,138 @@
+package forge
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"crypto/tls"
+	"encoding/base64"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+	"unicode"
+)
+
+const (
+	requestTimeout = time.Minute
+	maxResponse    = 16 << 20
+	maxRedirects   = 5
+)
+
+// transport is under all three libraries. They never see the token, and their own ways with errors and rate limits
+// never come into play, because every answer but a success or a redirect reaches them as an error.
+type transport struct {
+	next               http.RoundTripper
+	origin             string
+	scheme, credential string
+	token              string
+	account            account
+}
+
+func newTransport(config Config, api *url.URL) (*transport, error) {
+	if strings.ContainsFunc(config.Token, unicode.IsControl) {
+		return nil, failure(ErrRejected, "the token has a line break or another control character")
+	}
+	next, err := connections(config.CA)
+	if err != nil {
+		return nil, err
+	}
+	t := &transport{next: next, origin: origin(api), scheme: "Bearer", credential: config.Token, token: config.Token}
+	if config.Provider == Gitea && config.Username != "" {
+		// Gitea takes a token or a password this way.
+		t.scheme, t.credential = "Basic", base64.StdEncoding.EncodeToString([]byte(config.Username+":"+config.Token))
+	}
+	t.account = sha256.Sum256([]byte(t.origin + api.Path + "\n" + t.credential))
+	return t, nil
+}
+
+func origin(u *url.URL) string {
+	port := cmp.Or(u.Port(), map[string]string{"https": "443", "http": "80"}[u.Scheme])
+	return u.Scheme + "://" + strings.ToLower(u.Hostname()) + ":" + port
+}
+
+func (t *transport) client() *http.Client {
+	return &http.Client{Transport: t, Timeout: requestTimeout, CheckRedirect: checkRedirect}
+}
+
+func checkRedirect(next *http.Request, earlier []*http.Request) error {
+	if len(earlier) > maxRedirects {
+		return failure(ErrRejected, "too many redirects")
+	}
+	// Go follows a 301 with a GET, whose success would pass for the write's.
+	if next.Method != earlier[0].Method {
+		return failure(ErrRejected, "the repository or its API has moved; use the new URL")
+	}
+	return nil
+}
+
+func (t *transport) redact(text string) string {
+	if t.token == "" {
+		return text
+	}
+	const mask = "[redacted]"
+	return strings.NewReplacer(t.credential, mask, t.token, mask, url.QueryEscape(t.token), mask).Replace(text)
+}
+
+func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if err := t.admit(request.URL); err != nil {
+		if request.Body != nil {
+			_ = request.Body.Close()
+		}
+		return nil, err
+	}
+	request = request.Clone(request.Context())
+	request.Header.Set("User-Agent", "syncjob")
+	request.Header.Del("Private-Token")
+	if t.token != "" {
+		request.Header.Set("Authorization", t.scheme+" "+t.credential)
+	}
+	response, err := t.next.RoundTrip(request)
+	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+		return nil, failure(ErrRejected, "%v", err)
+	} else if err != nil {
+		return nil, err
+	}
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxResponse+1))
+	_ = response.Body.Close()
+	if err == nil {
+		err = t.judge(response, body)
+	}
+	if err != nil {
+		return nil, err
+	}
+	response.Body = io.NopCloser(bytes.NewReader(body))
+	return response, nil
+}
+
+func (t *transport) admit(target *url.URL) error {
+	if origin(target) != t.origin {
+		return failure(ErrRejected, "%s redirects to %s, which the token is not for", t.origin, origin(target))
+	}
+	return limits.check(t.account, time.Now())
+}
+
+func (t *transport) judge(response *http.Response, body []byte) error {
+	status, now := response.StatusCode, time.Now()
+	failed := status >= http.StatusBadRequest || status >= http.StatusMultipleChoices && response.Header.Get("Location") == ""
+	var message string
+	if failed {
+		// Cutting first could leave half a token.
+		message = clip(oneLine(t.redact(explanation(body))), maxMessage)
+	}
+	if pause := pauseAfter(status, response.Header, message, now); pause > 0 {
+		limits.record(t.account, now, pause)
+		if failed {
+			return &RateLimitError{RetryAt: now.Add(pause)}
+		}
+	}
+	switch {
+	case failed:
+		return &statusError{status: status, message: message}
+	case len(body) > maxResponse:
+		return failure(ErrRejected, "the answer is over %d MiB", maxResponse>>20)
+	}
+	return nil
+}
