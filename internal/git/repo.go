@@ -70,5 +70,5 @@ func (r *Repo) Close() {
 func (r *Repo) file(name string) string { return filepath.Join(r.dir, name) }
 
 func (r *Repo) write(name string, content []byte) error {
-	return os.WriteFile(r.file(name), content, 0o600) //nolint:gosec // Every name is a constant.
+	return os.WriteFile(r.file(name), content, 0o600)
 }

@@ -1,0 +1,73 @@
+package git
+
+import (
+	"path/filepath"
+	"testing"
+)
+
+func TestRefsAndFetch(t *testing.T) {
+	o, ctx := newOrigin(t), t.Context()
+	r := open(t, newCache(t), o.url(), Credentials{})
+	equal(t, must(r.Refs(ctx)), Refs{Branches: map[string]string{}})
+	fails(t, errOf(r.Fetch(ctx, "main")), ErrNoBranch, "main")
+
+	first, second := o.commit("a", "1"), o.commit("a", "2")
+	o.server("branch", "topic", first)
+	o.server("tag", "-a", "-m", "Tag", "v1")
+	o.server("tag", "refs/heads/v1")
+	equal(t, must(r.Refs(ctx)), Refs{Default: "main", Branches: map[string]string{"main": second, "topic": first}})
+	equal(t, must(r.Fetch(ctx, "main")), second)
+	equal(t, read(t, r, first, "a"), "1")
+	fails(t, errOf(r.Parent(ctx, o.server("rev-parse", "refs/tags/v1"))), ErrNoCommit)
+	equal(t, must(r.git(ctx, "tag")), "")
+	fails(t, errOf(r.Fetch(ctx, "v1")), ErrNoBranch)
+
+	equal(t, must(r.Fetch(ctx, "topic")), first)
+	o.server("branch", "-m", "topic", "topic/a")
+	fails(t, errOf(r.Fetch(ctx, "topic")), ErrNoBranch)
+	equal(t, must(r.Fetch(ctx, "topic/a")), first)
+
+	o.server("update-ref", "refs/heads/main", first)
+	equal(t, must(r.Fetch(ctx, "main")), first)
+	roundTrip(t, o, r)
+}
+
+func TestFetchCommit(t *testing.T) {
+	for _, protocol := range []string{"0", "2"} {
+		o, first := seeded(t)
+		r, ctx := o.open(), t.Context()
+		r.configure("protocol.version", protocol)
+		middle := o.commit("a", "1")
+		o.commit("a", "2")
+		fails(t, errOf(r.Parent(ctx, middle)), ErrNoCommit)
+		ok(t, r.FetchCommit(ctx, middle))
+		equal(t, read(t, r, middle, "a"), "1")
+		fails(t, r.FetchCommit(ctx, absent), ErrNoCommit)
+		fails(t, r.FetchCommit(ctx, o.server("rev-parse", "main^{tree}")), ErrNoCommit)
+
+		discard(o.bare)
+		ok(t, r.FetchCommit(ctx, first))
+		fails(t, errOf(r.Fetch(ctx, "main")), ErrAuth)
+	}
+}
+
+func TestFetchCommitCompletesAKilledFetch(t *testing.T) {
+	o, _ := seeded(t)
+	r := o.open()
+	sha := o.commit("a", "1")
+	commit := filepath.Join(t.TempDir(), "commit")
+	put(t, commit, o.server("cat-file", "commit", sha)+"\n", 0o600)
+	equal(t, o.git("--git-dir", r.store.dir, "hash-object", "-w", "-t", "commit", commit), sha)
+
+	ok(t, r.FetchCommit(t.Context(), sha))
+	equal(t, read(t, r, sha, "a"), "1")
+}
+
+func TestSHA256IsRefused(t *testing.T) {
+	o := newOrigin(t, "--object-format=sha256")
+	sha := o.commit("a", "1")
+	r, ctx := open(t, newCache(t), o.url(), Credentials{}), t.Context()
+	for _, err := range []error{errOf(r.Refs(ctx)), errOf(r.Fetch(ctx, "main")), r.FetchCommit(ctx, sha)} {
+		fails(t, err, ErrInvalid, "only SHA-1")
+	}
+}

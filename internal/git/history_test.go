@@ -1,0 +1,52 @@
+package git
+
+import (
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+func TestHistoryFollowsFirstParents(t *testing.T) {
+	o, root := seeded(t)
+	o.git("switch", "-c", "side")
+	side := o.commit("dir/side", "1")
+	o.git("switch", "main")
+	o.git("mv", "values.yaml", "moved.yaml")
+	moved, empty := o.commit(), o.commit()
+	o.git("merge", "--no-edit", "side")
+	merge := o.push()
+	r, ctx := o.open(), t.Context()
+
+	log := []LogEntry{
+		{SHA: root, Files: []string{"values.yaml"}},
+		{SHA: moved, Parent: root, Files: []string{"moved.yaml", "values.yaml"}},
+		{SHA: empty, Parent: moved},
+		{SHA: merge, Parent: empty, Files: []string{"dir/side"}},
+	}
+	equal(t, must(r.Log(ctx, "", merge)), log)
+	equal(t, must(r.Log(ctx, root, merge)), log[1:])
+	equal(t, must(r.Log(ctx, merge, merge)), nil)
+	fails(t, errOf(r.Log(ctx, absent, merge)), ErrNoCommit)
+	equal(t, must(r.Parent(ctx, merge)), empty)
+	equal(t, must(r.Parent(ctx, root)), "")
+	equal(t, must(r.Changed(ctx, root, merge)), []string{"dir/side", "moved.yaml", "values.yaml"})
+	equal(t, must(r.Changed(ctx, "", root)), []string{"values.yaml"})
+	for pair, want := range map[[2]string]bool{
+		{merge, side}: true, {merge, merge}: true, {moved, side}: false, {root, merge}: false, {merge, absent}: false, {absent, root}: false,
+	} {
+		equal(t, must(r.Contains(ctx, pair[0], pair[1])), want)
+	}
+}
+
+func TestDiff(t *testing.T) {
+	o, first := seeded(t)
+	small, large := o.commit("values.yaml", "tag: 2\n"), o.commit("large", strings.Repeat("é\xff\n", 50000))
+	r, ctx := o.open(), t.Context()
+	if diff := must(r.Diff(ctx, first, small)); !strings.HasSuffix(diff, "+++ b/values.yaml\n@@ -1 +1 @@\n-tag: 1\n+tag: 2\n") {
+		t.Errorf("got %q", diff)
+	}
+	equal(t, must(r.Diff(ctx, first, first)), "")
+	if diff := must(r.Diff(ctx, small, large)); len(diff) > maxDiffBytes || !utf8.ValidString(diff) || !strings.HasSuffix(diff, "+é?"+diffCutNote) {
+		t.Errorf("got %d bytes that end in %q", len(diff), diff[len(diff)-50:])
+	}
+}
