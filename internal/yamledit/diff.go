@@ -1,0 +1,172 @@
+package yamledit
+
+import "slices"
+
+// reshaping is the entries that a collection loses and gains.
+type reshaping struct {
+	dropped []bool
+	added   []member
+	after   int // the entry that the new ones follow; -1 for the front
+}
+
+// lastKept gives the last entry that stays, or -1.
+func (r reshaping) lastKept() int {
+	last := len(r.dropped) - 1
+	for last >= 0 && r.dropped[last] {
+		last--
+	}
+	return last
+}
+
+// change makes the entry hold want, touching as little as it can. The root has no parent.
+func (e *editor) change(parent *node, at entry, want *value) error {
+	n := at.node
+	switch {
+	case n.value.equal(want):
+		return nil
+	case n.style == alias:
+		return refuse(e.name, n.line, "this is an alias of line %d; edit that line, or write the value out here", n.value.line)
+	case n.aliasedOn != 0:
+		return e.unshared(n)
+	case n.value.kind != want.kind || want.kind < listKind || n.style == pair:
+		return e.replace(parent, at, want)
+	}
+	diff := e.diffList
+	if want.kind == mapKind {
+		diff = e.diffMap
+	}
+	r, err := diff(n, want)
+	if err != nil {
+		return err
+	}
+	if r.lastKept() < 0 && !e.commented(n) {
+		return e.replace(parent, at, want)
+	}
+	return e.reshape(n, r)
+}
+
+func (e *editor) reshape(n *node, r reshaping) error {
+	for i, dropped := range r.dropped {
+		if dropped {
+			if err := e.unshared(n.entries[i].key, n.entries[i].node); err != nil {
+				return err
+			}
+		}
+	}
+	e.note(n)
+	if n.style == block {
+		e.reshapeBlock(n, r)
+	} else {
+		e.reshapeFlow(n, r)
+	}
+	return nil
+}
+
+func (e *editor) note(n *node) {
+	if e.line == 0 {
+		e.line = n.line
+	}
+}
+
+// unshared refuses if an alias depends on anything in the nodes.
+func (e *editor) unshared(nodes ...*node) error {
+	for _, n := range nodes {
+		if n == nil {
+			continue
+		}
+		if n.aliasedOn != 0 {
+			return refuse(e.name, n.line, "this anchor has an alias on line %d, which would change too", n.aliasedOn)
+		}
+		for _, child := range n.entries {
+			if err := e.unshared(child.key, child.node); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// diffList keeps the items that agree at both ends, and pairs off those between.
+func (e *editor) diffList(n *node, want *value) (reshaping, error) {
+	old, items := n.value.items, want.items
+	common := min(len(old), len(items))
+	head, tail := 0, 0
+	for head < common && old[head].equal(items[head]) {
+		head++
+	}
+	for head+tail < common && old[len(old)-1-tail].equal(items[len(items)-1-tail]) {
+		tail++
+	}
+	paired := common - tail
+	r := reshaping{dropped: make([]bool, len(old)), after: paired - 1, added: want.members()[paired : len(items)-tail]}
+	for i := head; i < paired; i++ {
+		if err := e.change(n, n.entries[i], items[i]); err != nil {
+			return r, err
+		}
+	}
+	for i := paired; i < len(old)-tail; i++ {
+		r.dropped[i] = true
+	}
+	return r, nil
+}
+
+func (e *editor) diffMap(n *node, want *value) (reshaping, error) {
+	r := reshaping{dropped: make([]bool, len(n.entries))}
+	own := make(map[string]bool, len(n.entries))
+	for i, at := range n.entries {
+		if at.merge {
+			continue
+		}
+		own[at.name] = true
+		wanted := want.get(at.name)
+		if n.value.get(at.name).equal(wanted) {
+			continue
+		}
+		if err := e.checkOwnKey(n, i); err != nil {
+			return r, err
+		}
+		if r.dropped[i] = wanted == nil; r.dropped[i] {
+			continue
+		}
+		if err := e.change(n, at, wanted); err != nil {
+			return r, err
+		}
+	}
+	for _, m := range want.members() {
+		if !own[m.key] && !m.value.equal(n.value.get(m.key)) {
+			r.added = append(r.added, m)
+		}
+	}
+	r.after = r.lastKept()
+	return r, e.checkInherited(n, want, r.added)
+}
+
+func isMerge(e entry) bool { return e.merge }
+
+func (e *editor) checkOwnKey(n *node, index int) error {
+	at := n.entries[index]
+	if n.inherited.get(at.name) != nil && slices.ContainsFunc(n.entries[index:], isMerge) {
+		// Helm and Kubernetes let the later of the two win, against the YAML specification.
+		return refuse(e.name, at.key.line, "key %q is also merged by a later <<, and parsers disagree on which wins; move << up", at.name)
+	}
+	return n.value.unique(e.name, at.name)
+}
+
+func (e *editor) checkInherited(n *node, want *value, added []member) error {
+	if n.inherited == nil {
+		return nil
+	}
+	line := n.entries[slices.IndexFunc(n.entries, isMerge)].key.line
+	for _, key := range n.inherited.keys {
+		if want.get(key) == nil {
+			return refuse(e.name, line, "key %q is inherited through <<, so it cannot be removed here", key)
+		}
+	}
+	for _, m := range added {
+		// A merge is shallow: an override would have to copy, and so cut loose, whatever else is inherited.
+		if m.value.fromFile() {
+			return refuse(e.name, line, "key %q is inherited through <<, and overriding a part would lose the rest; write it out here", m.key)
+		}
+	}
+	return nil
+}

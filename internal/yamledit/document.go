@@ -1,0 +1,83 @@
+package yamledit
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Document picks one document of a file; all the fields that are set must match.
+// The zero value picks the only document that is not empty. An edit creates it if there is none.
+type Document struct {
+	// Index counts from 0, empty documents included.
+	Index *int
+	// Namespace also matches a document that has none, unless another one has this namespace.
+	APIVersion, Kind, Namespace, Name string
+}
+
+func (d Document) named() bool {
+	return d.APIVersion != "" || d.Kind != "" || d.Namespace != "" || d.Name != ""
+}
+
+func (d Document) describe() string {
+	var parts []string
+	if d.Index != nil {
+		parts = append(parts, fmt.Sprintf("index %d", *d.Index))
+	}
+	for _, p := range [][2]string{{"apiVersion", d.APIVersion}, {"kind", d.Kind}, {"namespace", d.Namespace}, {"name", d.Name}} {
+		if p[1] != "" {
+			parts = append(parts, fmt.Sprintf("%s %q", p[0], p[1]))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// matches looks at all but the namespace.
+func (d Document) matches(index int, v *value) bool {
+	has := func(field *value, want string) bool { return want == "" || field.is(want) }
+	return v.kind != nullKind && (d.Index == nil || *d.Index == index) &&
+		has(v.get("apiVersion"), d.APIVersion) && has(v.get("kind"), d.Kind) && has(v.get("metadata").get("name"), d.Name)
+}
+
+func (s *source) search(d Document) (index int, found bool, err error) {
+	var matches, unplaced []int
+	for i, doc := range s.docs {
+		namespace := doc.value.get("metadata").get("namespace")
+		switch {
+		case !d.matches(i, doc.value):
+		case d.Namespace == "" || namespace.is(d.Namespace):
+			matches = append(matches, i)
+		case namespace == nil || namespace.kind == nullKind || namespace.is(""):
+			unplaced = append(unplaced, i)
+		}
+	}
+	if len(matches) == 0 {
+		matches = unplaced
+	}
+	switch {
+	case len(matches) == 0:
+		return 0, false, nil
+	case len(matches) == 1:
+		return matches[0], true, nil
+	case d.named():
+		return 0, false, refuse(s.name, s.docs[matches[1]].line, "%d documents have %s, the first on line %d; narrow the choice",
+			len(matches), d.describe(), s.docs[matches[0]].line)
+	default:
+		return 0, false, refuse(s.name, s.docs[matches[1]].line,
+			"the file holds %d documents; pick one by index, or by kind and name", len(matches))
+	}
+}
+
+// pick is search that also settles for an empty document, where nothing was asked of its content.
+func (s *source) pick(d Document) (int, error) {
+	index, found, err := s.search(d)
+	switch {
+	case found || err != nil:
+		return index, err
+	case !d.named() && d.Index == nil:
+		return 0, nil
+	case !d.named() && *d.Index >= 0 && *d.Index < len(s.docs):
+		return *d.Index, nil
+	default:
+		return 0, refuse(s.name, 0, "no document has %s", d.describe())
+	}
+}

@@ -1,0 +1,277 @@
+package yamledit
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// yamlReader turns the parser's tree, which knows only where nodes start, into nodes that know their whole text.
+type yamlReader struct {
+	*source
+	cursor  cursor
+	anchors map[*yaml.Node]anchor
+	// weight is the size of what has been read with aliases expanded, and aliased is their share of it.
+	weight, aliased int
+	deepest         int // within the node being read, with aliases expanded
+}
+
+type anchor struct {
+	node           *node
+	weight, height int
+}
+
+func readYAML(s *source, content string) error {
+	r := &yamlReader{source: s, cursor: cursor{line: 1, column: 1}, anchors: map[*yaml.Node]anchor{}}
+	for decoder := yaml.NewDecoder(strings.NewReader(content)); ; {
+		var doc yaml.Node
+		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return s.syntaxError(err)
+		}
+		// An empty document lies where the next one starts, past its comments.
+		top := doc.Content[0]
+		root, err := r.read(top, r.cursor.seek(s.text, top.Line, top.Column), 0)
+		if err != nil {
+			return err
+		}
+		s.docs = append(s.docs, root)
+	}
+}
+
+var (
+	parserMessage = regexp.MustCompile(`(?s)^yaml: (?:line ([0-9]+): )?(.*)$`)
+	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced$`)
+	// The parser counts lines from 0 in these messages, and from 1 in the others.
+	countedFromZero = regexp.MustCompile(`^did not find expected (key|node content|'-' indicator|',' or|<document start>)`)
+)
+
+func (s *source) syntaxError(err error) error {
+	line, cause := 0, "syntax error"
+	if m := parserMessage.FindStringSubmatch(err.Error()); m != nil {
+		line, _ = strconv.Atoi(m[1])
+		cause = m[2]
+	}
+	if line == 0 || countedFromZero.MatchString(cause) {
+		line++
+	}
+	if m := unknownAnchor.FindStringSubmatch(cause); m != nil {
+		// The name may be an unquoted password.
+		line, cause = s.lineOf(max(0, strings.Index(s.from(0), "*"+m[1]))), "an alias has no anchor"
+	}
+	if strings.HasPrefix(cause, "exceeded max depth") {
+		return s.tooDeep(line)
+	}
+	if at := strings.Index(s.from(0), "{{"); at >= 0 {
+		return refuse(s.name, line, "not valid YAML: %s (line %d looks like a template, which cannot be edited)", cause, s.lineOf(at))
+	}
+	return refuse(s.name, line, "not valid YAML: %s", cause)
+}
+
+// read takes from vacant the place of a value that is left out, for which the parser gives no useful one.
+func (r *yamlReader) read(y *yaml.Node, vacant, depth int) (*node, error) {
+	if depth > maxDepth {
+		return nil, r.tooDeep(y.Line)
+	}
+	n := r.place(y, vacant)
+	weight, deepest := r.weight, r.deepest
+	r.weight, r.deepest = weight+1+len(y.Value), depth
+	var err error
+	switch y.Kind {
+	case yaml.AliasNode:
+		err = r.readAlias(n, y, depth)
+	case yaml.ScalarNode:
+		r.readScalar(n, y)
+	default:
+		err = r.readCollection(n, y, depth)
+	}
+	if y.Anchor != "" {
+		r.anchors[y] = anchor{node: n, weight: r.weight - weight, height: r.deepest - depth}
+	}
+	r.deepest = max(r.deepest, deepest)
+	return n, err
+}
+
+// place finds a node's start, its anchor and tag, and its body.
+func (r *yamlReader) place(y *yaml.Node, vacant int) *node {
+	n := &node{line: y.Line, start: vacant, props: vacant, body: vacant, end: vacant}
+	empty := y.Kind == yaml.ScalarNode && y.Value == "" && y.Style&^yaml.TaggedStyle == 0
+	anchored, tagged := y.Anchor != "", y.Style&yaml.TaggedStyle != 0
+	if empty && !anchored && !tagged {
+		return n
+	}
+	if tagged {
+		n.tag = y.Tag
+	}
+	n.start = r.cursor.seek(r.text, y.Line, y.Column)
+	n.props, n.body = n.start, n.start
+	// The parser does not report the bare tag "!". On a block map, the mark could be its first key's.
+	tagged = tagged || (!empty && (y.Kind != yaml.MappingNode || y.Style&yaml.FlowStyle != 0))
+	for range 2 {
+		if anchored && r.at(n.body) == '&' {
+			n.props, anchored = n.body+1+len(y.Anchor), false
+		} else if tagged && r.at(n.body) == '!' {
+			n.props, tagged = r.until(n.body, isSpace), false
+			n.tagStart, n.tagEnd = n.body, n.props
+		}
+		n.body = r.skipBlank(n.props)
+	}
+	if empty {
+		n.body = n.props
+	}
+	return n
+}
+
+func (r *yamlReader) readAlias(n *node, y *yaml.Node, depth int) error {
+	target, found := r.anchors[y.Alias]
+	if !found {
+		return refuse(r.name, y.Line, "an alias refers to the value that holds it")
+	}
+	r.weight += target.weight
+	if r.aliased += target.weight; r.aliased > maxAliasBytes {
+		return refuse(r.name, y.Line, "aliases expand to more than %d bytes", maxAliasBytes)
+	}
+	if r.deepest = depth + target.height; r.deepest > maxDepth {
+		return r.tooDeep(y.Line)
+	}
+	if target.node.aliasedOn == 0 {
+		target.node.aliasedOn = y.Line
+	}
+	n.style, n.value, n.end = alias, target.node.value, n.body+1+len(y.Value)
+	return nil
+}
+
+func (r *yamlReader) readScalar(n *node, y *yaml.Node) {
+	switch y.Style &^ yaml.TaggedStyle {
+	case yaml.SingleQuotedStyle:
+		n.style, n.end = single, r.quotedEnd(n.body)
+	case yaml.DoubleQuotedStyle:
+		n.style, n.end = double, r.quotedEnd(n.body)
+	case yaml.LiteralStyle:
+		n.style, n.end = literal, r.blockEnd(n.body, y.Value)
+	case yaml.FoldedStyle:
+		n.style, n.end = folded, r.blockEnd(n.body, y.Value)
+	default:
+		n.end = r.unquotedEnd(n.body, y.Value)
+	}
+	if n.blockScalar() && r.unended && r.nextLine(n.end) == len(r.text) && !strings.HasSuffix(y.Value, "\n") {
+		r.openBlock = n
+	}
+	n.value = resolve(y)
+	n.value.line = y.Line
+}
+
+func (r *yamlReader) readCollection(n *node, y *yaml.Node, depth int) error {
+	n.value = &value{kind: listKind}
+	stride := 1
+	if y.Kind == yaml.MappingNode {
+		n.value, stride = newMap(), 2
+	}
+	n.value.line, n.end = y.Line, n.body
+	switch {
+	case y.Style&yaml.FlowStyle == 0:
+		n.style = block
+	case r.at(n.body) == n.value.brackets()[0]:
+		n.style, n.end = flow, n.body+1
+	default:
+		n.style = pair
+	}
+	for i := 0; i < len(y.Content); i += stride {
+		e, err := r.readEntry(n, y.Content[i:i+stride], depth+1)
+		if err != nil {
+			return err
+		}
+		r.add(n, e)
+		n.end = e.end()
+	}
+	if n.style == flow {
+		n.end = min(r.skipComma(n.end)+1, len(r.text))
+	}
+	return r.inherit(n)
+}
+
+func (r *yamlReader) skipComma(i int) int {
+	if i = r.skipBlank(i); r.at(i) == ',' {
+		return r.skipBlank(i + 1)
+	}
+	return i
+}
+
+// readEntry reads a list item, or a key and its value, from where the parent ends so far.
+func (r *yamlReader) readEntry(parent *node, parts []*yaml.Node, depth int) (e entry, err error) {
+	e = entry{start: r.skipComma(parent.end), lead: -1}
+	vacant := e.start
+	if len(parts) == 2 {
+		if e.key, err = r.readKey(parts[0], e.start, depth); err != nil {
+			return e, err
+		}
+		e.name, e.merge = cmp.Or(parts[0].Alias, parts[0]).Value, parts[0].Tag == "!!merge"
+		vacant = e.key.end
+		if colon := r.skipBlank(vacant); r.at(colon) == ':' {
+			e.lead = colon + 1
+		}
+	} else if parent.style == block {
+		e.lead = min(e.start+1, len(r.text))
+	}
+	e.node, err = r.read(parts[len(parts)-1], max(vacant, e.lead), depth)
+	return e, err
+}
+
+func (r *yamlReader) readKey(y *yaml.Node, start, depth int) (*node, error) {
+	if r.at(start) == '?' {
+		start++
+	}
+	key, err := r.read(y, start, depth)
+	if err != nil {
+		return nil, err
+	}
+	if key.value.kind >= listKind {
+		return nil, refuse(r.name, y.Line, "a key is %s, as in a template's {{ }}, which cannot be edited", key.value.kind)
+	}
+	return key, nil
+}
+
+// inherit adds to a map's value what its merge keys supply.
+func (r *yamlReader) inherit(n *node) error {
+	for i := len(n.entries) - 1; i >= 0; i-- {
+		e := n.entries[i]
+		if !e.merge {
+			continue
+		}
+		if n.inherited == nil {
+			n.inherited = newMap()
+		}
+		bases := []*value{e.node.value}
+		if e.node.value.kind == listKind {
+			bases = e.node.value.items
+		}
+		for _, base := range bases {
+			if base.kind != mapKind {
+				return refuse(r.name, e.key.line, "not valid YAML: << takes a map or a list of maps")
+			}
+			n.inheritFrom(base)
+		}
+	}
+	return nil
+}
+
+func (n *node) inheritFrom(base *value) {
+	for _, key := range base.keys {
+		if n.inherited.get(key) == nil {
+			n.inherited.put(key, base.field[key])
+		}
+		if n.value.get(key) != nil {
+			continue
+		}
+		n.value.put(key, base.field[key])
+		if again, found := base.repeated[key]; found {
+			n.value.repeat(key, again)
+		}
+	}
+}

@@ -1,0 +1,189 @@
+package yamledit
+
+import (
+	"bytes"
+	"cmp"
+	"path"
+	"strings"
+	"unicode/utf8"
+)
+
+const bom = "\uFEFF"
+
+// source is a file that has been read: its text, and where each value lies in it.
+type source struct {
+	name string
+	// text is the content without its BOM, and always ends a line, so that edits need no case for the last one.
+	text
+	bom, eol string
+	unended  bool // the last line break is not in the file
+	json     bool
+	docs     []*node // never empty: a file without a document has a null one at its end
+	habits
+	// openBlock is a block scalar that runs into the end of an unended file. Any line after it would lengthen it.
+	openBlock *node
+}
+
+// node is the text of a value: text[start:props] is its anchor and tag, and text[body:end] the rest.
+type node struct {
+	value                   *value
+	line                    int
+	start, props, body, end int
+	style                   style
+	tag                     string // as resolved, if one is written at text[tagStart:tagEnd]
+	tagStart, tagEnd        int
+	aliasedOn               int // the line of an alias of this node
+	entries                 []entry
+	inherited               *value // what merge keys supply
+}
+
+type style int
+
+const (
+	plain style = iota
+	single
+	double
+	literal
+	folded
+	alias
+	block
+	flow
+	pair // a map without braces in a flow list: [a: b]
+)
+
+// entry is a place that holds a node: a key, a list item, or the root of a document.
+type entry struct {
+	key   *node
+	name  string // the key as it is written, even one such as "on" that would be a boolean
+	merge bool
+	node  *node
+	start int // of the key, the dash or the flow item
+	lead  int // past the colon or the dash; -1 if there is none
+}
+
+func (e entry) end() int { return max(e.node.end, e.lead) }
+
+func (n *node) blockScalar() bool { return n.style == literal || n.style == folded }
+
+func parse(f File) (*source, error) {
+	if len(f.Content) > MaxFileBytes {
+		return nil, refuse(f.Name, 0, "the file has %d bytes, over the limit of %d", len(f.Content), MaxFileBytes)
+	}
+	start := f.Content[:min(2, len(f.Content))]
+	if bytes.IndexByte(start, 0) >= 0 || string(start) == "\xff\xfe" || string(start) == "\xfe\xff" {
+		return nil, refuse(f.Name, 1, "the file is UTF-16, UTF-32 or binary; save it as UTF-8")
+	}
+	content, marked := strings.CutPrefix(string(f.Content), bom)
+	s := &source{name: f.Name, text: text(content), json: strings.EqualFold(path.Ext(f.Name), ".json")}
+	if marked {
+		s.bom = bom
+	}
+	if err := s.checkCharacters(); err != nil {
+		return nil, err
+	}
+	s.eol = cmp.Or(s.slice(s.lineEnd(0), s.nextLine(0)), "\n")
+	if content != "" && !isBreak(content[len(content)-1]) {
+		s.unended = true
+		s.text += text(s.eol)
+	}
+	read := readYAML
+	if s.json {
+		read = readJSON
+	}
+	if err := read(s, content); err != nil {
+		return nil, err
+	}
+	if len(s.docs) == 0 {
+		end := len(s.text)
+		s.docs = []*node{{value: null(), line: 1, start: end, props: end, body: end, end: end}}
+	}
+	return s, nil
+}
+
+// checkCharacters finds what the YAML parser would refuse without giving a line.
+func (s *source) checkCharacters() error {
+	for i, r := range s.text {
+		switch {
+		case r == utf8.RuneError && !strings.HasPrefix(s.from(i), "\uFFFD"):
+			return refuse(s.name, s.lineOf(i), "the text is not UTF-8; save it as UTF-8")
+		case r == '\uFEFF' && i == 0:
+			return refuse(s.name, 1, "the file starts with two byte order marks")
+		case !s.json && forbidden(r):
+			return refuse(s.name, s.lineOf(i), "not valid YAML: control character")
+		}
+	}
+	return nil
+}
+
+func forbidden(r rune) bool {
+	return !isSpace(r) && (r < ' ' || (r >= 0x7f && r < 0xa0) || r == 0xfffe || r == 0xffff)
+}
+
+func (s *source) tooDeep(line int) error {
+	return refuse(s.name, line, "values are nested more than %d deep", maxDepth)
+}
+
+// habits are how the file is laid out, each taken from its first example, for new text to follow.
+type habits struct {
+	mapIndent  int  // 0 if unknown
+	listIndent *int // of a dash from its key
+	dashWidth  int  // from a dash to its item; 0 if unknown
+	quote      style
+	tight      *bool // no space follows a colon in flow style
+}
+
+func (s *source) learn(parent *node, e entry) {
+	n := e.node
+	if s.quote == plain && (n.style == single || n.style == double) {
+		s.quote = n.style
+	}
+	switch {
+	case parent.style != block:
+		if s.tight == nil && e.lead >= 0 {
+			s.tight = new(!isSpace(rune(s.at(e.lead))))
+		}
+	case e.key == nil:
+		if s.dashWidth == 0 && n.body < n.end && n.start == s.skipSpaces(e.lead) {
+			s.dashWidth = n.start - e.start
+		}
+	case n.style != block:
+	case n.value.kind == mapKind && s.mapIndent == 0:
+		s.mapIndent = max(0, s.column(n.body)-s.column(e.start))
+	case n.value.kind == listKind && s.listIndent == nil:
+		s.listIndent = new(max(0, s.column(n.body)-s.column(e.start)))
+	}
+}
+
+func (h habits) indentFor(k kind) int {
+	switch {
+	case k == listKind && h.listIndent != nil:
+		return *h.listIndent
+	case k == listKind:
+		return 0 // as kubectl and kustomize write lists
+	default:
+		return cmp.Or(h.mapIndent, 2)
+	}
+}
+
+// gap is what follows a colon or a comma in flow style.
+func (s *source) gap() string {
+	if s.tight != nil && *s.tight {
+		return ""
+	}
+	return " "
+}
+
+// add records an entry of n, in both its text and its value.
+func (s *source) add(n *node, e entry) {
+	n.entries = append(n.entries, e)
+	s.learn(n, e)
+	switch {
+	case e.key == nil:
+		n.value.items = append(n.value.items, e.node.value)
+	case !e.merge:
+		if n.value.get(e.name) != nil {
+			n.value.repeat(e.name, e.key.line)
+		}
+		n.value.put(e.name, e.node.value)
+	}
+}
