@@ -75,7 +75,8 @@ const (
 // Client works on the requests of one repository. It is safe for concurrent use.
 type Client interface {
 	// Find returns the newest request from a branch of this repository into base, in any state and even if the branch
-	// is gone, or nil if there is none.
+	// is gone, or nil if there is none. Gitea cannot filter by branch: if a branch has had several requests, and all
+	// ended some hundreds of requests ago, it may be an earlier one.
 	Find(ctx context.Context, head, base string) (*Request, error)
 	// Open opens a request, or returns the one that is open between these branches, unchanged.
 	Open(ctx context.Context, proposal Proposal) (*Request, error)

@@ -21,6 +21,9 @@ var (
 	giteaNoRight = regexp.MustCompile(`(?i)not allowed to merge PR`)
 )
 
+// giteaSubresource matches the branches whose look-up, pulls/BASE/HEAD, Gitea would read as pulls/NUMBER/PART.
+var giteaSubresource = regexp.MustCompile(`^(commits|files|merge|update|requested_reviewers|reviews(/.*)?)$`)
+
 type giteaAPI struct {
 	location
 	http *http.Client
@@ -62,6 +65,13 @@ func (g *giteaAPI) read(ctx context.Context, pull *gitea.PullRequest) (*Request,
 
 func (g *giteaAPI) find(ctx context.Context, head, base string) (*Request, error) {
 	sdk := g.sdk(ctx)
+	if giteaSubresource.MatchString(head) {
+		pull, err := g.newest(sdk, &gitea.PullRequest{}, head, base)
+		if err != nil || pull.Index == 0 {
+			return nil, err
+		}
+		return g.read(ctx, pull)
+	}
 	pull, _, err := sdk.GetPullRequestByBaseHead(g.owner, g.name, base, head)
 	if errors.Is(err, ErrNotFound) {
 		// A missing repository gets the same answer.
