@@ -194,7 +194,7 @@ func TestRefusals(t *testing.T) {
 		{"two documents", "a: 1\n---\na: 1\n", `set a 2`, "f.yaml:3: the file holds 2 documents"},
 		{"template value", "a: 1\nb: {{ .Values.b }}\n", `set a 2`, "f.yaml:2: a key is a map, as in a template"},
 		{"template action", "a: 1\nb: 1\n{{- if .x }}\nc: 1\n", `set a 2`, "f.yaml:3: not valid YAML"},
-		{"tab", "a:\n\tb: 1\n", `set a 2`, "f.yaml:2: not valid YAML"},
+		{"tab", "a:\n\tb: 1\n", `set a 2`, "f.yaml:2: not valid YAML: found character that cannot start any token (the line is indented with a tab)"},
 		{"unknown anchor", "a: 1\nb: *hunter2\n", `set a 2`, "f.yaml:2: not valid YAML: an alias has no anchor"},
 		{"cycle", "a: &x [*x]\n", `set b 2`, "f.yaml:1: an alias refers to the value that holds it"},
 		{"UTF-16", "\xff\xfea\x00", `set a 2`, "f.yaml:1: the file is UTF-16"},

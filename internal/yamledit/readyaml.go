@@ -68,6 +68,13 @@ func (s *source) syntaxError(err error) error {
 	if strings.HasPrefix(cause, "exceeded max depth") {
 		return s.tooDeep(line)
 	}
+	start := 0
+	for range line - 1 {
+		start = s.nextLine(start)
+	}
+	if strings.Contains(s.slice(start, s.skipSpaces(start)), "\t") {
+		cause += " (the line is indented with a tab)"
+	}
 	if at := strings.Index(s.from(0), "{{"); at >= 0 {
 		return refuse(s.name, line, "not valid YAML: %s (line %d looks like a template, which cannot be edited)", cause, s.lineOf(at))
 	}
