@@ -7503,6 +7503,15 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationwritebacks
+  verbs:
+  - delete
+  - list
+  - patch
+  - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -10,8 +10,12 @@ data:
     local ends = {Succeeded = "Healthy", Failed = "Degraded", TimedOut = "Degraded", Cancelled = "Degraded"}
     -- These wait for a person. Argo CD holds a hook or a wave for Suspended as it does for Progressing.
     local holds = {Suspended = "Suspended", WaitingForApproval = "Suspended"}
+    if not ((obj.spec or {}).pullRequest or {}).autoMerge then
+      holds.WaitingForMerge = "Suspended"
+    end
     return {
       status = ends[status.phase] or holds[status.reason] or "Progressing",
       message = (status.reason or "WaitingForController") .. ": " .. (status.message or "No controller has seen the run."),
     }
   resource.customizations.health.syncjob.argoproj.io_ApplicationSyncSequence: *run
+  resource.customizations.health.syncjob.argoproj.io_ApplicationWriteBack: *run

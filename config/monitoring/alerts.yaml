@@ -63,8 +63,27 @@ groups:
           summary: At least half of the last hour's syncs in {{ $labels.namespace }} failed or timed out.
           description: "`kubectl syncjob history` shows which, and why."
 
+      - alert: SyncjobWriteBacksFailing
+        expr: |
+          sum by (namespace) (
+            syncjob_runs_finished_total{kind="ApplicationWriteBack", phase=~"Failed|TimedOut"}
+              - syncjob_runs_finished_total{kind="ApplicationWriteBack", phase=~"Failed|TimedOut"} offset 1h >= 0
+            or syncjob_runs_finished_total{kind="ApplicationWriteBack", phase=~"Failed|TimedOut"}
+          ) >= 3
+          >= sum by (namespace) (
+            syncjob_runs_finished_total{kind="ApplicationWriteBack", phase!="Cancelled"}
+              - syncjob_runs_finished_total{kind="ApplicationWriteBack", phase!="Cancelled"} offset 1h >= 0
+            or syncjob_runs_finished_total{kind="ApplicationWriteBack", phase!="Cancelled"}
+          ) / 2
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: At least half of the last hour's write-backs in {{ $labels.namespace }} failed or timed out.
+          description: "`kubectl get applicationwritebacks -o wide` shows which, and why. Credentials may have expired."
+
+      # A write-back may rightly queue for days, behind one whose pull request is in review.
       - alert: SyncjobQueueStuck
-        expr: max by (namespace, application) (syncjob_queue_depth) > 0
+        expr: max by (namespace, application) (syncjob_queue_depth{kind="ApplicationSync"}) > 0
         for: 1h
         labels: {severity: warning}
         annotations:

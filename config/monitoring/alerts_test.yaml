@@ -72,13 +72,26 @@ tests:
       - {eval_time: 10m, expr: *firing, exp_samples: [{labels: '{alertname="SyncjobSyncsFailing", namespace="broken"}', value: 1}]}
       - {eval_time: 65m, expr: *firing}
 
+  - name: write-backs are counted apart from syncs
+    interval: 1m
+    input_series:
+      - *leader
+      - {series: 'syncjob_runs_finished_total{kind="ApplicationWriteBack", namespace="broken", phase="Failed"}', values: 3x90}
+      - {series: 'syncjob_runs_finished_total{kind="ApplicationSync", namespace="broken", phase="Succeeded"}', values: 9x90}
+      - {series: 'syncjob_runs_finished_total{kind="ApplicationWriteBack", namespace="busy", phase="Failed"}', values: 3x90}
+      - {series: 'syncjob_runs_finished_total{kind="ApplicationWriteBack", namespace="busy", phase="Succeeded"}', values: 4x90}
+    promql_expr_test:
+      - {eval_time: 10m, expr: *firing, exp_samples: [{labels: '{alertname="SyncjobWriteBacksFailing", namespace="broken"}', value: 1}]}
+      - {eval_time: 65m, expr: *firing}
+
   - name: a queue that never empties, across a change of leader
     interval: 1m
     input_series:
       - *leader
-      - {series: 'syncjob_queue_depth{namespace="prod", application="stuck", instance="a"}', values: 2x30 stale}
-      - {series: 'syncjob_queue_depth{namespace="prod", application="stuck", instance="b"}', values: _x31 2x40}
-      - {series: 'syncjob_queue_depth{namespace="prod", application="busy"}', values: 3x30 0 3x40}
+      - {series: 'syncjob_queue_depth{kind="ApplicationSync", namespace="prod", application="stuck", instance="a"}', values: 2x30 stale}
+      - {series: 'syncjob_queue_depth{kind="ApplicationSync", namespace="prod", application="stuck", instance="b"}', values: _x31 2x40}
+      - {series: 'syncjob_queue_depth{kind="ApplicationSync", namespace="prod", application="busy"}', values: 3x30 0 3x40}
+      - {series: 'syncjob_queue_depth{kind="ApplicationWriteBack", namespace="prod", application="in-review"}', values: 1x70}
     promql_expr_test:
       - {eval_time: 59m, expr: *firing}
       - {eval_time: 61m, expr: *firing, exp_samples: [{labels: '{alertname="SyncjobQueueStuck", namespace="prod", application="stuck"}', value: 1}]}

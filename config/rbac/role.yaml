@@ -51,3 +51,12 @@ rules:
   - list
   - patch
   - watch
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationwritebacks
+  verbs:
+  - delete
+  - list
+  - patch
+  - watch

@@ -28,7 +28,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/notify"
 )
 
-// +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationsyncsequences,verbs=list;watch;patch
+// +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationsyncsequences;applicationwritebacks,verbs=list;watch;patch
 
 const (
 	workers      = 4
@@ -61,6 +61,7 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
 		}).
 		Watches(&v1alpha1.ApplicationSync{}, r.outbox.handler()).
 		Watches(&v1alpha1.ApplicationSyncSequence{}, r.outbox.handler()).
+		Watches(&v1alpha1.ApplicationWriteBack{}, r.outbox.handler()).
 		Complete(r)
 }
 
@@ -148,6 +149,8 @@ func finished(object client.Object) bool {
 	case *v1alpha1.ApplicationSync:
 		return run.Status.Phase.Finished()
 	case *v1alpha1.ApplicationSyncSequence:
+		return run.Status.Phase.Finished()
+	case *v1alpha1.ApplicationWriteBack:
 		return run.Status.Phase.Finished()
 	default:
 		return false

@@ -24,7 +24,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 )
 
-// +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationsyncsequences,verbs=list;watch;delete
+// +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationsyncsequences;applicationwritebacks,verbs=list;watch;delete
 
 // lookAgainAfter is for a sequence that a child holds, since the child's delivery does not wake it.
 const lookAgainAfter = 5 * time.Second
@@ -47,6 +47,9 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 	if err := finishedRuns.Register(ctx, manager.GetFieldIndexer()); err != nil {
 		return err
 	}
+	if err := manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.ApplicationWriteBack{}, finishedWriteBacks, applicationIfFinished); err != nil {
+		return fmt.Errorf("indexing ApplicationWriteBacks (is their CRD installed?): %w", err)
+	}
 	return errors.Join(
 		ctrl.NewControllerManagedBy(manager).Named("retention").WithOptions(options).
 			Watches(&v1alpha1.ApplicationSync{}, finishedRuns.Handler()).
@@ -54,6 +57,9 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 		ctrl.NewControllerManagedBy(manager).Named("sequence-retention").WithOptions(options).
 			Watches(&v1alpha1.ApplicationSyncSequence{}, handler.EnqueueRequestsFromMapFunc(namespaceIfFinished)).
 			Complete(reconcile.Func(r.collectSequences)),
+		ctrl.NewControllerManagedBy(manager).Named("write-back-retention").WithOptions(options).
+			Watches(&v1alpha1.ApplicationWriteBack{}, handler.EnqueueRequestsFromMapFunc(writeBackRequests)).
+			Complete(reconcile.Func(r.collectWriteBacks)),
 	)
 }
 
@@ -79,16 +85,16 @@ func (r *Reconciler) collectSequences(ctx context.Context, request reconcile.Req
 	if err != nil {
 		return reconcile.Result{}, err
 	}
-	sequences := make([]*v1alpha1.ApplicationSyncSequence, len(list.Items))
-	for i := range list.Items {
-		sequences[i] = &list.Items[i]
+	writeBacks, err := r.writeBacks(ctx, client.InNamespace(request.Namespace))
+	if err != nil {
+		return reconcile.Result{}, err
 	}
 	now := time.Now()
-	expired, next := r.Policy.CollectSequences(sequences, runs, now)
+	expired, next := r.Policy.CollectSequences(pointers(list.Items), runs, writeBacks, now)
 	expired = slices.DeleteFunc(expired, func(s *v1alpha1.ApplicationSyncSequence) bool {
-		if slices.ContainsFunc(runs, func(run *v1alpha1.ApplicationSync) bool {
-			return sequence.Owner(run) == s.Name && r.held(run, now, &next)
-		}) {
+		holds := func(run client.Object) bool { return sequence.Owner(run) == s.Name && r.held(run, now, &next) }
+		if slices.ContainsFunc(runs, func(run *v1alpha1.ApplicationSync) bool { return holds(run) }) ||
+			slices.ContainsFunc(writeBacks, func(run *v1alpha1.ApplicationWriteBack) bool { return holds(run) }) {
 			next = lifecycle.Earliest(next, now.Add(lookAgainAfter))
 			return true
 		}
@@ -109,6 +115,14 @@ func namespaceIfFinished(_ context.Context, object client.Object) []reconcile.Re
 		return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: s.Namespace}}}
 	}
 	return nil
+}
+
+func pointers[T any](items []T) []*T {
+	all := make([]*T, len(items))
+	for i := range items {
+		all[i] = &items[i]
+	}
+	return all
 }
 
 // remove deletes the expired runs, and asks for a pass when the next one is due.

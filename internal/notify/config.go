@@ -171,7 +171,9 @@ func (r *Receiver) check() error {
 
 func (r *Receiver) checkFilters() error {
 	return cmp.Or(
-		checkList("events", r.events, "started, approval or finished", func(t Type) bool { return t == Started || t == Approval || t == Finished }),
+		checkList("events", r.events, "started, approval, review or finished", func(t Type) bool {
+			return slices.Contains([]Type{Started, Approval, Review, Finished}, t)
+		}),
 		checkList("phases", r.phases, "Succeeded, Failed, TimedOut or Cancelled", v1alpha1.Phase.Finished),
 		checkList("namespaces", r.namespaces, "the name of a namespace", func(name string) bool { return len(validation.IsDNS1123Label(name)) == 0 }),
 	)

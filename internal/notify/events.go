@@ -19,6 +19,7 @@ type Type string
 const (
 	Started  Type = "started"
 	Approval Type = "approval"
+	Review   Type = "review"
 	Finished Type = "finished"
 )
 
@@ -68,10 +69,13 @@ func eventsOf(object metav1.Object) (events []Event) {
 	case *v1alpha1.ApplicationSyncSequence:
 		end.Run = summary.OfSequence(run)
 		events = approvalsOf(run, end.Run)
+	case *v1alpha1.ApplicationWriteBack:
+		end.Run = summary.OfWriteBack(run)
+		events = reviewOf(run, end.Run)
 	}
 	if !end.StartedAt.IsZero() && end.Identity != summary.Observed {
 		start := Data{Run: underway(end.Run, v1alpha1.ReasonStarting, "The run has started.")}
-		start.Revisions = nil
+		start.Revisions, start.PullRequest = nil, ""
 		events = slices.Insert(events, 0, Event{Type: Started, Key: string(Started), Time: end.StartedAt, Data: start, stale: end.Phase.Finished()})
 	}
 	if end.Phase.Finished() {
@@ -100,9 +104,25 @@ func approvalsOf(run *v1alpha1.ApplicationSyncSequence, account summary.Run) (ev
 	return events
 }
 
+// reviewOf returns the event of a pull request that has been opened, if one has.
+func reviewOf(run *v1alpha1.ApplicationWriteBack, account summary.Run) []Event {
+	if account.PullRequest == "" {
+		return nil
+	}
+	// The forge may have been down for longer than a receiver's retryFor, so the start is only the second choice.
+	opened := account.Time()
+	if i := slices.IndexFunc(run.Status.History, func(e v1alpha1.HistoryEntry) bool { return e.Reason == v1alpha1.ReasonWaitingForMerge }); i >= 0 {
+		opened = run.Status.History[i].Time.UTC()
+	}
+	data := Data{Run: underway(account, v1alpha1.ReasonWaitingForMerge, "The pull request waits to be merged.")}
+	data.Revisions = nil
+	return []Event{{Type: Review, Key: string(Review), Time: opened, Data: data, stale: account.Phase != v1alpha1.PhaseRunning}}
+}
+
 // underway leaves out what was learned later, so that an event which is sent late says what it would have said.
 func underway(run summary.Run, reason v1alpha1.Reason, message string) summary.Run {
 	run.Phase, run.Reason, run.Message, run.FinishedAt = v1alpha1.PhaseRunning, reason, message, time.Time{}
+	run.Commit = ""
 	if run.Kind == v1alpha1.SequenceKind {
 		run.ApprovedBy = nil
 	}

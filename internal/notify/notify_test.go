@@ -30,7 +30,7 @@ func TestParseNamesTheFaultAndNoSecret(t *testing.T) {
 		"cluster: Prod EU\n" + one(""): "cluster:",
 		one("name: b"):                 "already set",
 		one("format: teams"):           "receivers[0].format",
-		one("events: [done]"):          `"done" is not started, approval or finished`,
+		one("events: [done]"):          `"done" is not started, approval, review or finished`,
 		one("events: []"):              "leave it out",
 		one("phases: [Running]"):       "receivers[0].phases",
 		one("namespaces: ['*']"):       "receivers[0].namespaces",
@@ -98,6 +98,42 @@ func TestUsersTextStaysTextInSlack(t *testing.T) {
 	g.Expect(text).To(ContainSubstring("Reason given: `a' *Succeeded* &lt;!here&gt; &lt;https://x|y&gt;`\n"))
 	g.Expect(text).To(ContainSubstring("by `&lt;@U1&gt; (unverified)`"))
 	g.Expect(text).NotTo(ContainSubstring("<"))
+}
+
+const requestURL = "https://git.example/shop/pulls/7"
+
+// proposed returns a write-back whose pull request was opened two hours after its start.
+func proposed(url string) *api.ApplicationWriteBack {
+	run := &api.ApplicationWriteBack{ObjectMeta: fixture.Run(1, "").ObjectMeta}
+	run.Spec.Application = "app"
+	run.Status.StartedAt, run.Status.PullRequest = lifecycle.Stamp(fixture.Epoch), &api.PullRequestStatus{URL: url}
+	run.Status.Repository, run.Status.Branch = "https://git.example/shop", "main"
+	lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.PhaseRunning, Reason: api.ReasonWaitingForMerge}, 0, fixture.Epoch.Add(2*time.Hour))
+	return run
+}
+
+func TestAPullRequestIsAnEventThatSaysTheSameAfterTheMerge(t *testing.T) {
+	g, run, now := NewWithT(t), proposed(requestURL), fixture.Epoch.Add(150*time.Minute)
+	archive, chat := receiver(g, ""), receiver(g, "format: slack, events: [review, finished]")
+	g.Expect(archive.Owed(proposed(""), now)).To(HaveExactElements(HaveField("Type", Started)))
+	open := archive.Owed(run, now)
+	g.Expect(open).To(HaveExactElements(HaveField("Data.PullRequest", ""), And(HaveField("ID()", "run1-review"), HaveField("Data.PullRequest", requestURL))))
+	g.Expect(chat.Owed(run, now)).To(HaveExactElements(HaveField("Type", Review)), "its hour counts from the opening")
+
+	run.Status.Commit = api.CommitSHA(strings.Repeat("c", 40))
+	lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.PhaseSucceeded, Reason: api.ReasonMerged, Message: "Done."}, 0, now)
+	g.Expect(archive.Owed(run, now)).To(HaveExactElements(
+		HaveField("Data", open[0].Data), HaveField("Data", open[1].Data), HaveField("Data.Commit", string(run.Status.Commit))))
+	ended := chat.Owed(run, now)
+	g.Expect(ended).To(HaveLen(1))
+	g.Expect(strings.Split(slackMessageOf(ended[0], "").Text, "\n")).To(HaveExactElements(
+		":white_check_mark: *Succeeded*: `app` at `ccccccc`", "ApplicationWriteBack `ns/run1`, by `anonymous`",
+		"Branch `main` of `https://git.example/shop`", "Pull request: "+requestURL, "`Merged: Done.`"))
+}
+
+func TestAForgesTextStaysTextInSlack(t *testing.T) {
+	text := slackMessageOf(eventsOf(proposed("https://x|y> <!here>"))[1], "").Text
+	NewWithT(t).Expect(text).To(HaveSuffix("Pull request: `https://x|y&gt; &lt;!here&gt;`"))
 }
 
 func TestSendHonoursRetryAfter(t *testing.T) {

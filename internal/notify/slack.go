@@ -2,6 +2,7 @@ package notify
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -22,6 +23,16 @@ func literal(text string) string {
 	return "`" + slackEscaper.Replace(lifecycle.Newf("", "", "%s", strings.Join(strings.Fields(text), " ")).Message) + "`"
 }
 
+var plainURL = regexp.MustCompile(`^https?://[-\w.:/]+$`)
+
+// link leaves a URL bare, for the chat to link it under its own text. The forge wrote it, so an odd one is set as code.
+func link(url string) string {
+	if plainURL.MatchString(url) {
+		return url
+	}
+	return literal(url)
+}
+
 func literals(names []string) string {
 	const shown = 10
 	if len(names) > shown {
@@ -36,6 +47,8 @@ func slackMessageOf(event Event, cluster string) slackMessage {
 	switch {
 	case event.Type == Approval:
 		headline, apps = ":raised_hand: *Needs approval*", data.Approval.Applications
+	case event.Type == Review:
+		headline = ":eyes: *Pull request opened*"
 	case event.Type == Started:
 	case data.Phase == v1alpha1.PhaseSucceeded:
 		headline = ":white_check_mark: *Succeeded*"
@@ -59,12 +72,18 @@ func slackMessageOf(event Event, cluster string) slackMessage {
 	if strings.TrimSpace(data.Note) != "" {
 		lines = append(lines, "Reason given: "+literal(data.Note))
 	}
+	if data.Repository != "" && data.Branch != "" {
+		lines = append(lines, "Branch "+literal(data.Branch)+" of "+literal(data.Repository))
+	}
+	if data.PullRequest != "" {
+		lines = append(lines, "Pull request: "+link(data.PullRequest))
+	}
 	switch event.Type {
 	case Approval:
 		lines = append(lines, literal(fmt.Sprintf("kubectl syncjob approve %s -n %s --step %s", data.Name, data.Namespace, data.Approval.Step)))
 	case Finished:
 		lines = append(lines, literal(string(data.Reason)+": "+data.Message))
-	case Started:
+	case Started, Review:
 	}
 	return slackMessage{Text: strings.Join(lines, "\n")}
 }

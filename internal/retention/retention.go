@@ -18,8 +18,8 @@ import (
 // protectedSuccesses are what is deployed now, and what to roll back to.
 const protectedSuccesses = 2
 
-// Policy limits the finished runs of each Application, and the finished sequences of each pipeline. A negative limit
-// keeps all.
+// Policy limits the finished syncs and, apart from them, write-backs of each Application, and the finished sequences of
+// each pipeline. A negative limit keeps all.
 type Policy struct {
 	Succeeded    int
 	Unsuccessful int
@@ -35,6 +35,8 @@ type class struct {
 	refused bool
 	// observed runs are apart, so that auto-sync never pushes out what people have asked for.
 	observed bool
+	// unchanged write-backs are apart, so that CI which repeats itself never pushes out the record of a commit.
+	unchanged bool
 }
 
 func classOf(pipeline string, phase v1alpha1.Phase, sync *v1alpha1.SyncParameters) class {
@@ -62,6 +64,17 @@ func syncItems(runs []*v1alpha1.ApplicationSync) (items []item[*v1alpha1.Applica
 	return newestFirst(items)
 }
 
+func writeBackItems(runs []*v1alpha1.ApplicationWriteBack) (items []item[*v1alpha1.ApplicationWriteBack]) {
+	for _, run := range runs {
+		class := class{succeeded: run.Status.Phase == v1alpha1.PhaseSucceeded}
+		class.unchanged = class.succeeded && run.Status.Commit == ""
+		items = append(items, item[*v1alpha1.ApplicationWriteBack]{
+			run, &run.Spec.RunSpec, &run.Status.RunStatus, queue.Locate(run, run.Status.Queue), class, sequence.Owner(run) != "",
+		})
+	}
+	return newestFirst(items)
+}
+
 // Collect returns the runs of one Application that are to be deleted now, and when the next one will be. A sequence's
 // children go with their sequence.
 func (p Policy) Collect(runs []*v1alpha1.ApplicationSync, now time.Time) (expired []*v1alpha1.ApplicationSync, next time.Time) {
@@ -73,16 +86,19 @@ func (p Policy) Collect(runs []*v1alpha1.ApplicationSync, now time.Time) (expire
 	return collect(p, items, now)
 }
 
-// CollectSequences is Collect for a namespace's sequences. runs are that namespace's: the limits spare a sequence whose
-// child is one of an Application's last two full successes.
-func (p Policy) CollectSequences(sequences []*sequence.Sequence, runs []*v1alpha1.ApplicationSync, now time.Time) ([]*sequence.Sequence, time.Time) {
-	successes, protected := map[string]int{}, map[string]bool{}
-	for _, run := range syncItems(runs) {
-		if app := run.object.Spec.Application; run.class == (class{succeeded: true}) && successes[app] < protectedSuccesses {
-			successes[app]++
-			protected[sequence.Owner(run.object)] = true
-		}
-	}
+// CollectWriteBacks is Collect for the write-backs that have one spec.application.
+func (p Policy) CollectWriteBacks(runs []*v1alpha1.ApplicationWriteBack, now time.Time) ([]*v1alpha1.ApplicationWriteBack, time.Time) {
+	return collect(p, writeBackItems(runs), now)
+}
+
+// CollectSequences is Collect for a namespace's sequences. syncs and writeBacks are that namespace's: the limits spare a
+// sequence whose child is one of an Application's last two full successes of its kind.
+func (p Policy) CollectSequences(
+	sequences []*sequence.Sequence, syncs []*v1alpha1.ApplicationSync, writeBacks []*v1alpha1.ApplicationWriteBack, now time.Time,
+) ([]*sequence.Sequence, time.Time) {
+	protected := map[string]bool{}
+	protectOwners(protected, syncItems(syncs), func(run *v1alpha1.ApplicationSync) string { return run.Spec.Application })
+	protectOwners(protected, writeBackItems(writeBacks), func(run *v1alpha1.ApplicationWriteBack) string { return run.Spec.Application })
 	var items []item[*sequence.Sequence]
 	for _, s := range sequences {
 		definition := sequence.DefinitionOf(s)
@@ -92,6 +108,17 @@ func (p Policy) CollectSequences(sequences []*sequence.Sequence, runs []*v1alpha
 		items = append(items, item[*sequence.Sequence]{s, &s.Spec.RunSpec, &s.Status.RunStatus, sequence.PositionOf(s), class, protected[s.Name]})
 	}
 	return collect(p, newestFirst(items), now)
+}
+
+// protectOwners notes the sequences that own one of an Application's last full successes.
+func protectOwners[T metav1.Object](protected map[string]bool, items []item[T], application func(T) string) {
+	successes := map[string]int{}
+	for _, run := range items {
+		if app := application(run.object); run.class == (class{succeeded: true}) && successes[app] < protectedSuccesses {
+			successes[app]++
+			protected[sequence.Owner(run.object)] = true
+		}
+	}
 }
 
 // newestFirst sorts the finished items, and drops the others.
@@ -140,7 +167,7 @@ func (p Policy) limit(c class) int {
 	switch {
 	case !c.succeeded:
 		return p.Unsuccessful
-	case c.dry || c.partial || p.Succeeded < 0:
+	case c.dry || c.partial || c.unchanged || p.Succeeded < 0:
 		return p.Succeeded
 	default:
 		return max(p.Succeeded, protectedSuccesses)

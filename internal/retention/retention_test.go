@@ -7,6 +7,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
@@ -71,6 +72,45 @@ func TestRefusedSequencesPushNoOtherOut(t *testing.T) {
 		s.Name = fmt.Sprint("s", i)
 		lifecycle.Enter(&s.Status.RunStatus, lifecycle.State{Phase: api.PhaseFailed}, 0, fixture.Epoch.Add(time.Duration(i)*time.Minute))
 	}
-	expired, _ := Policy{Unsuccessful: 1}.CollectSequences(sequences, nil, fixture.Epoch.Add(time.Hour))
+	expired, _ := Policy{Unsuccessful: 1}.CollectSequences(sequences, nil, nil, fixture.Epoch.Add(time.Hour))
 	NewWithT(t).Expect(expired).To(ConsistOf(sequences[1]))
+}
+
+// writeBacks returns runs of one Application that have ended for these reasons, a minute apart.
+func writeBacks(reasons ...api.Reason) (runs []*api.ApplicationWriteBack) {
+	for i, reason := range reasons {
+		run, phase := &api.ApplicationWriteBack{}, api.PhaseSucceeded
+		run.Name = fmt.Sprint("run", i)
+		if reason == api.ReasonCommitted {
+			run.Status.Commit = api.CommitSHA(strings.Repeat("a", 40))
+		} else if reason != api.ReasonNoChange {
+			phase = api.PhaseFailed
+		}
+		lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: phase, Reason: reason}, 0, fixture.Epoch.Add(time.Duration(i)*time.Minute))
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+func TestWriteBacksThatChangeNothingPushNoCommitOut(t *testing.T) {
+	runs := writeBacks(api.ReasonCommitted, api.ReasonCommitted, api.ReasonCommitted,
+		api.ReasonNoChange, api.ReasonNoChange, api.ReasonPushRejected, api.ReasonPushRejected)
+	expired, _ := Policy{Succeeded: 1, Unsuccessful: 1}.CollectWriteBacks(runs, fixture.Epoch.Add(time.Hour))
+	NewWithT(t).Expect(expired).To(ConsistOf(runs[0], runs[3], runs[5]))
+}
+
+func TestAWriteBackGoesWithItsSequenceWhichStaysForALastCommit(t *testing.T) {
+	g, now := NewWithT(t), fixture.Epoch.Add(time.Hour)
+	runs := writeBacks(api.ReasonCommitted, api.ReasonCommitted, api.ReasonCommitted, api.ReasonNoChange)
+	var sequences []*api.ApplicationSyncSequence
+	for i, run := range runs {
+		s := &api.ApplicationSyncSequence{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("s", i)}}
+		lifecycle.Enter(&s.Status.RunStatus, lifecycle.State{Phase: api.PhaseFailed}, 0, fixture.Epoch)
+		run.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(s, api.GroupVersion.WithKind(api.SequenceKind))}
+		sequences = append(sequences, s)
+	}
+	children, _ := Policy{}.CollectWriteBacks(runs, now)
+	g.Expect(children).To(BeEmpty())
+	expired, _ := Policy{}.CollectSequences(sequences, nil, runs, now)
+	g.Expect(expired).To(ConsistOf(sequences[0], sequences[3]))
 }

@@ -261,6 +261,7 @@ func TestAnAppOfAppsStopsAtTheWaveThatFails(t *testing.T) {
 func TestTheHealthOfEveryPhase(t *testing.T) {
 	t.Parallel()
 	g := NewWithT(t)
+	const autoMerging = " with autoMerge"
 	for _, c := range []struct{ kind, phase, reason, health string }{
 		{api.SyncKind, "", "", "Progressing"},
 		{api.SyncKind, "Pending", "NotYetDue", "Progressing"},
@@ -276,8 +277,18 @@ func TestTheHealthOfEveryPhase(t *testing.T) {
 		{api.SequenceKind, "Running", "Soaking", "Progressing"},
 		{api.SequenceKind, "Cancelled", "Suspended", "Degraded"},
 		{api.SequenceKind, "Succeeded", "Completed", "Healthy"},
+		{api.WriteBackKind, "", "", "Progressing"},
+		{api.WriteBackKind, "Running", "Committing", "Progressing"},
+		{api.WriteBackKind, "Running", "WaitingForMerge", "Suspended"},
+		{api.WriteBackKind + autoMerging, "Running", "WaitingForMerge", "Progressing"},
+		{api.WriteBackKind, "Succeeded", "NoChange", "Healthy"},
+		{api.WriteBackKind, "Failed", "PullRequestClosed", "Degraded"},
 	} {
-		run := map[string]any{"apiVersion": api.GroupVersion.String(), "kind": c.kind, "metadata": map[string]any{"name": "run"}}
+		kind, autoMerge := strings.CutSuffix(c.kind, autoMerging)
+		run := map[string]any{"apiVersion": api.GroupVersion.String(), "kind": kind, "metadata": map[string]any{"name": "run"}}
+		if autoMerge {
+			run["spec"] = map[string]any{"pullRequest": map[string]any{"autoMerge": true}}
+		}
 		message := "WaitingForController: No controller has seen the run."
 		if c.phase != "" {
 			run["status"], message = map[string]any{"phase": c.phase, "reason": c.reason, "message": "Why."}, c.reason+": Why."

@@ -43,6 +43,22 @@ recordObserved: true
 # Lets only syncjob start syncs of the Applications that are labelled syncjob.argoproj.io/exclusive=true.
 exclusiveMode: false
 
+writeBack:
+  # With false, ApplicationWriteBacks are not carried out, and the rest of this section is ignored.
+  enabled: true
+  # Lets the controller read every Secret of Argo CD's namespace, and of those that `namespaces` lists. It is needed
+  # for a run's secretName, and for Argo CD's own credentials.
+  readSecrets: false
+  # Lets the operation executor read the live objects to capture, in all namespaces. The others need no such grant.
+  capture: false
+  # Existing Secrets in the release's namespace. Each has the key `url`, a prefix of the repositories that it is for,
+  # and some of username, password, token, sshPrivateKey, known_hosts, ca.crt, signingKey and apiURL.
+  credentials: []
+  # Files outside an Application's own sources that may be written, each as REPOSITORY#PATH_GLOB.
+  allow: []
+  # Such as `Deploy Bot <deploy@example.com>`. By default, the controller's own.
+  committer: ""
+
 notifications:
   # An existing Secret in the release's namespace, with the key `notifications.yaml`. It is read at the start, so
   # restart the Deployment after a change.

@@ -7,6 +7,7 @@
 {{- $secrets := dict }}
 {{- if $api }}{{ $_ := set $secrets "argocd" $argocd.secretName }}{{ end }}
 {{- with .Values.notifications.secretName }}{{ $_ := set $secrets "notifications" . }}{{ end }}
+{{- $writeBack := .Values.writeBack.enabled | ternary .Values.writeBack dict }}
 {{- range .Values.extraArgs }}
 {{- if regexMatch "^--(namespaces|executor|argocd-namespace|applier-service-account|authorization|leader-elect|leader-election-(id|namespace)|(metrics|health-probe)-bind-address)(=|$)" . }}
 {{- fail (printf "extraArgs: %s would not match the roles, policies or ports that the chart installs. See values.yaml." .) }}
@@ -76,7 +77,8 @@ spec:
             {{- if $argocd.grpcWeb }}
             - --argocd-grpc-web
             {{- end }}
-            {{- else }}
+            {{- end }}
+            {{- if or (not $api) $writeBack.readSecrets }}
             - --argocd-namespace={{ include "syncjob.argocdNamespace" . }}
             {{- end }}
             {{- if $engine }}
@@ -92,6 +94,18 @@ spec:
             {{- end }}
             {{- if .Values.notifications.secretName }}
             - --notifications-config=/etc/syncjob/notifications/notifications.yaml
+            {{- end }}
+            {{- if not $writeBack.enabled }}
+            - --write-back=false
+            {{- end }}
+            {{- range $writeBack.credentials }}
+            - --git-credentials=/etc/syncjob/git/{{ . }}
+            {{- end }}
+            {{- range $writeBack.allow }}
+            - {{ print "--write-back-allow=" . | quote }}
+            {{- end }}
+            {{- with $writeBack.committer }}
+            - {{ print "--git-committer=" . | quote }}
             {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
@@ -122,7 +136,6 @@ spec:
             readOnlyRootFilesystem: true
             capabilities:
               drop: [ALL]
-      {{- if or $secrets $engine }}
           volumeMounts:
             {{- if $engine }}
             - name: cache
@@ -133,6 +146,13 @@ spec:
               mountPath: /etc/syncjob/{{ $name }}
               readOnly: true
             {{- end }}
+            {{- range $i, $secret := $writeBack.credentials }}
+            - name: git-{{ $i }}
+              mountPath: /etc/syncjob/git/{{ $secret }}
+              readOnly: true
+            {{- end }}
+            - name: tmp
+              mountPath: /tmp
       volumes:
         {{- if $engine }}
         - name: cache
@@ -143,4 +163,10 @@ spec:
           secret:
             secretName: {{ quote $secret }}
         {{- end }}
-      {{- end }}
+        {{- range $i, $secret := $writeBack.credentials }}
+        - name: git-{{ $i }}
+          secret:
+            secretName: {{ quote $secret }}
+        {{- end }}
+        - name: tmp
+          emptyDir: {}

@@ -7,6 +7,9 @@
 {{- if ne .Values.executor "api" }}
 {{- $_ := set $homes "rbac-operation" (include "syncjob.argocdNamespace" .) }}
 {{- end }}
+{{- if and .Values.writeBack.enabled .Values.writeBack.capture (eq .Values.executor "operation") }}
+{{- $_ := set $homes "write-back-capture" .Release.Namespace }}
+{{- end }}
 
 {{- range $file, $home := $homes }}
 {{- range $object := include "syncjob.read" (list $ $file) | fromJsonArray }}
@@ -28,5 +31,18 @@
     {{- $_ := set .metadata "namespace" $home }}
     {{- include "syncjob.write" (list $ $object) }}
   {{- end }}
+{{- end }}
+{{- end }}
+
+{{- /* Argo CD's Secrets are in its namespace, and a run's in the run's. No value grants all those of a cluster. */}}
+{{- if and .Values.writeBack.enabled .Values.writeBack.readSecrets }}
+{{- range $home := include "syncjob.namespaces" . | splitList "," | concat (list (include "syncjob.argocdNamespace" .)) | compact | uniq }}
+{{- range $object := include "syncjob.read" (list $ "write-back-secrets") | fromJsonArray }}
+  {{- range .subjects }}
+    {{- $_ := set . "namespace" $.Release.Namespace }}
+  {{- end }}
+  {{- $_ := set .metadata "namespace" $home }}
+  {{- include "syncjob.write" (list $ $object) }}
+{{- end }}
 {{- end }}
 {{- end }}
