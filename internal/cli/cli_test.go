@@ -23,15 +23,15 @@ import (
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
-// against runs a command line against a stand-in for the API server.
-func against(t *testing.T, handler http.HandlerFunc, line string) (ExitCode, string) {
+// against runs a command line against a stand-in for the API server. more are passed whole.
+func against(t *testing.T, handler http.HandlerFunc, line string, more ...string) (ExitCode, string) {
 	server := httptest.NewServer(handler)
 	defer server.Close()
 	empty := filepath.Join(t.TempDir(), "kubeconfig")
 	NewWithT(t).Expect(os.WriteFile(empty, nil, 0o600)).To(Succeed())
 	var output strings.Builder
 	args := append([]string{"kubectl-syncjob", "--kubeconfig", empty, "--server", server.URL, "-n", "ns"}, strings.Fields(line)...)
-	return Main(t.Context(), args, strings.NewReader(""), &output, &output), output.String()
+	return Main(t.Context(), append(args, more...), strings.NewReader(""), &output, &output), output.String()
 }
 
 func TestBadInputIsRefusedBeforeAnyRequest(t *testing.T) {
@@ -112,17 +112,23 @@ func TestFlagsBecomeTheSpec(t *testing.T) {
 		"promote a.b a-b,c --require-approval c --soak 1m --on-failure rollback --dry-run --timeout 1m --sequence-timeout 1h": `onFailure: Rollback, timeout: 1h0m0s,
 			sync: {dryRun: true, timeout: 1m0s}, steps: [{name: a-b, applications: [a.b], soak: 1m0s}, {name: a-b-2, applications: [a-b, c], soak: 1m0s, approval: {required: 1}}]`,
 	} {
-		g := NewWithT(t)
-		code, output := against(t, creating(func(w http.ResponseWriter, r *http.Request) {
-			body, _ := io.ReadAll(r.Body)
-			_, _ = w.Write(body)
-		}), line+" --async -o json")
-		g.Expect(code).To(Equal(ExitSucceeded), output)
-		var sent struct{ Spec json.RawMessage }
-		_, object, _ := strings.Cut(output, " created\n")
-		g.Expect(json.Unmarshal([]byte(object), &sent)).To(Succeed())
-		g.Expect([]byte(sent.Spec)).To(MatchYAML("{requestedBy: {username: me}, "+strings.ReplaceAll(want, "\t", " ")+"}"), line)
+		expectSpec(t, line, want)
 	}
+}
+
+// expectSpec expects a command line to create a run with these fields, and its requester.
+func expectSpec(t *testing.T, line, want string, more ...string) {
+	t.Helper()
+	g := NewWithT(t)
+	code, output := against(t, creating(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		_, _ = w.Write(body)
+	}), line+" --async -o json", more...)
+	g.Expect(code).To(Equal(ExitSucceeded), output)
+	var sent struct{ Spec json.RawMessage }
+	_, object, _ := strings.Cut(output, " created\n")
+	g.Expect(json.Unmarshal([]byte(object), &sent)).To(Succeed())
+	g.Expect([]byte(sent.Spec)).To(MatchYAML("{requestedBy: {username: me}, "+strings.ReplaceAll(want, "\t", " ")+"}"), line)
 }
 
 func TestALostAnswerToACreateIsUnknown(t *testing.T) {
@@ -144,6 +150,8 @@ func TestExitCodes(t *testing.T) {
 		"phase: Running": 5, "phase: OfALaterRelease": 5, "": 5,
 		"phase: Failed, reason: OutcomeUnknown": 5, "phase: Cancelled, reason: TerminationUnconfirmed": 5,
 		"phase: TimedOut, reason: SequenceTimeout, steps: [{applications: [{reason: TerminationUnconfirmed}]}]": 5,
+		"phase: Failed, steps: [{writeBack: {reason: PushRejected}}]":                                           2, "phase: Failed, steps: [{writeBack: {reason: OutcomeUnknown}}]": 5,
+		"phase: Failed, steps: [{revert: {reason: OutcomeUnknown}}]": 5,
 	} {
 		run := &sequence.Sequence{}
 		g.Expect(yaml.Unmarshal([]byte("{"+status+"}"), &run.Status)).To(Succeed())
@@ -209,11 +217,11 @@ func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
 	}
 }
 
-func TestThePluginLinksNoArgoCD(t *testing.T) {
+func TestThePluginLinksNoArgoCDOrGit(t *testing.T) {
 	packages, err := exec.Command("go", "list", "-deps", "../../cmd/kubectl-syncjob").Output()
 	g := NewWithT(t)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(strings.Fields(string(packages))).NotTo(ContainElement(HavePrefix("github.com/argoproj")))
+	g.Expect(strings.Fields(string(packages))).NotTo(ContainElement(MatchRegexp(`^github\.com/argoproj|/internal/(git|forge)(/|$)|go-github|gitlab|gitea`)))
 }
 
 func TestWaitTimeoutBoundsASilentServer(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/cli/view"
 	"syncjob.argoproj.io/syncjob/internal/runclient"
 )
 
@@ -50,13 +51,16 @@ func exitCodeOf(run runclient.Run) ExitCode {
 	}
 }
 
-// inDoubt reports whether nobody knows what the run, or one of its syncs, has done or is still doing.
+// inDoubt reports whether nobody knows what the run, or one of its children, has done or is still doing.
 func inDoubt(run runclient.Run) bool {
 	reasons := []v1alpha1.Reason{run.Status().Reason}
 	if run.Sequence != nil {
 		for _, step := range run.Sequence.Status.Steps {
 			for _, entry := range step.Applications {
 				reasons = append(reasons, entry.Reason)
+			}
+			for _, written := range view.WriteBacksOf(step) {
+				reasons = append(reasons, written.Reason)
 			}
 		}
 	}

@@ -172,9 +172,12 @@ func (f *runFlags) bind(cmd *cobra.Command) {
 func (f *runFlags) apply(run runclient.Run) {
 	spec := run.Spec()
 	spec.Reason, spec.TTLSecondsAfterFinished, spec.Suspend = cmp.Or(f.reason, spec.Reason), cmp.Or(f.ttl, spec.TTLSecondsAfterFinished), f.suspend || spec.Suspend
-	if run.Sync != nil {
+	switch {
+	case run.Sync != nil:
 		run.Sync.Spec.ConcurrencyPolicy = cmp.Or(f.concurrency, run.Sync.Spec.ConcurrencyPolicy)
-	} else {
+	case run.WriteBack != nil:
+		run.WriteBack.Spec.ConcurrencyPolicy = cmp.Or(f.concurrency, run.WriteBack.Spec.ConcurrencyPolicy)
+	default:
 		run.Sequence.Spec.ConcurrencyPolicy = cmp.Or(f.concurrency, run.Sequence.Spec.ConcurrencyPolicy)
 	}
 }

@@ -19,7 +19,7 @@ import (
 const (
 	// stopPatience is how long --cancel-on-interrupt waits for the runs to stop.
 	stopPatience = 30 * time.Second
-	// childrenShown is for how many of a sequence's unsuccessful syncs the resources are printed.
+	// childrenShown is for how many of a sequence's unsuccessful children the results are printed.
 	childrenShown = 10
 )
 
@@ -113,26 +113,32 @@ func (s *session) watch(ctx context.Context, runs []runclient.Run) ([]runclient.
 	}
 }
 
-// failedChildren returns those of a sequence's unsuccessful syncs that can still be read.
+// failedChildren returns those of a sequence's unsuccessful children that can still be read.
 func (s *session) failedChildren(ctx context.Context, run runclient.Run) (children []runclient.Run) {
 	if run.Sequence == nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	var names []string
+	type ref struct{ kind, name string }
+	var refs []ref
 	for _, step := range run.Sequence.Status.Steps {
+		for _, written := range view.WriteBacksOf(step) {
+			if view.Unsuccessful(written.Phase) {
+				refs = append(refs, ref{v1alpha1.WriteBackKind, written.Name})
+			}
+		}
 		for _, entry := range step.Applications {
-			if view.Unsuccessful(entry) {
-				names = append(names, sequence.ChildName(run.Sequence, v1alpha1.RoleSync, entry.Name))
+			if view.Unsuccessful(entry.Phase) {
+				refs = append(refs, ref{v1alpha1.SyncKind, sequence.ChildName(run.Sequence, v1alpha1.RoleSync, entry.Name)})
 			}
 			if entry.Rollback == v1alpha1.RollbackOfAppFailed {
-				names = append(names, sequence.ChildName(run.Sequence, v1alpha1.RoleRollback, entry.Name))
+				refs = append(refs, ref{v1alpha1.SyncKind, sequence.ChildName(run.Sequence, v1alpha1.RoleRollback, entry.Name)})
 			}
 		}
 	}
-	for _, name := range names[:min(len(names), childrenShown)] {
-		if child, err := s.client.Get(ctx, v1alpha1.SyncKind, s.namespace, name); err == nil {
+	for _, r := range refs[:min(len(refs), childrenShown)] {
+		if child, err := s.client.Get(ctx, r.kind, s.namespace, r.name); err == nil {
 			children = append(children, child)
 		}
 	}

@@ -44,13 +44,14 @@ func (s *session) list(ctx context.Context, selector string) error {
 	var runs []runclient.Run
 	var summaries []summary.Run
 	for _, kind := range runclient.Kinds {
-		if _, err := s.client.Each(ctx, kind, s.namespace, metav1.ListOptions{LabelSelector: selector}, func(run runclient.Run) {
+		_, err := s.client.Each(ctx, kind, s.namespace, metav1.ListOptions{LabelSelector: selector}, func(run runclient.Run) {
 			if s.forPeople() {
 				summaries = append(summaries, run.Summary())
 			} else {
 				runs = append(runs, run)
 			}
-		}); err != nil {
+		})
+		if err := s.excuse(kind, err); err != nil {
 			return err
 		}
 	}

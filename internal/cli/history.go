@@ -44,7 +44,7 @@ func (s *session) historyCommand() *cobra.Command {
 	o := &historyOptions{}
 	cmd := &cobra.Command{
 		Use:   "history [APP]",
-		Short: "List who synced what and when, newest first",
+		Short: "List who synced or committed what and when, newest first",
 		Example: `  kubectl syncjob history shop-prod --since 7d
   kubectl syncjob history --outcome failed,timedout,unknown -o wide
   kubectl syncjob history -A --since 2030-01-01 --until 2030-04-01 -o csv`,

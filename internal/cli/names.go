@@ -19,7 +19,13 @@ import (
 var kindsByWord = map[string]string{
 	"applicationsync": v1alpha1.SyncKind, "applicationsyncs": v1alpha1.SyncKind, "appsync": v1alpha1.SyncKind,
 	"applicationsyncsequence": v1alpha1.SequenceKind, "applicationsyncsequences": v1alpha1.SequenceKind, "appseq": v1alpha1.SequenceKind,
+	"applicationwriteback": v1alpha1.WriteBackKind, "applicationwritebacks": v1alpha1.WriteBackKind, "appwb": v1alpha1.WriteBackKind,
 }
+
+var shortKinds = map[string]string{v1alpha1.SyncKind: "appsync", v1alpha1.SequenceKind: "appseq", v1alpha1.WriteBackKind: "appwb"}
+
+// switchValues are what somebody may put after a switch, where it is an argument: "--prune false" would prune.
+var switchValues = []string{"true", "false", "yes", "no", "on", "off", "1", "0"}
 
 // parseRun reads NAME or KIND/NAME, and returns the kinds that it may mean.
 func parseRun(arg string) (kinds []string, name string, err error) {
@@ -27,7 +33,7 @@ func parseRun(arg string) (kinds []string, name string, err error) {
 	if word, rest, found := strings.Cut(arg, "/"); found {
 		kind := kindsByWord[strings.TrimSuffix(strings.ToLower(word), "."+v1alpha1.GroupVersion.Group)]
 		if kind == "" {
-			return nil, "", fmt.Errorf("%q names no kind of run; write NAME, appsync/NAME or appseq/NAME", arg)
+			return nil, "", fmt.Errorf("%q names no kind of run; write NAME, appsync/NAME, appseq/NAME or appwb/NAME", arg)
 		}
 		kinds, name = []string{kind}, rest
 	}
@@ -52,8 +58,8 @@ func (s *session) find(ctx context.Context, arg string, allowed ...string) (runc
 		switch run, err := s.client.Get(ctx, kind, s.namespace, name); {
 		case err == nil:
 			found = append(found, run)
-		case apierrors.IsForbidden(err):
-			denied = err // Rights on one kind are enough for runs of that kind.
+		case apierrors.IsForbidden(err), errors.Is(err, runclient.ErrNotInstalled):
+			denied = err // A kind that cannot be read must not hide a run of another.
 		case !runclient.Absent(err):
 			return runclient.Run{}, err
 		}
@@ -62,7 +68,11 @@ func (s *session) find(ctx context.Context, arg string, allowed ...string) (runc
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return runclient.Run{}, fmt.Errorf("a sync and a sequence are both named %[1]s; write appsync/%[1]s or appseq/%[1]s", name)
+		var choices []string
+		for _, run := range found {
+			choices = append(choices, shortKinds[run.Kind()]+"/"+name)
+		}
+		return runclient.Run{}, fmt.Errorf("runs of several kinds are named %s; write %s", name, strings.Join(choices, " or "))
 	case denied != nil:
 		return runclient.Run{}, denied
 	case len(allowed) == 1:
@@ -93,8 +103,7 @@ func checkApplications(names []string) error {
 	}
 	for i, name := range names {
 		switch namespace, rest, qualified := strings.Cut(name, "/"); {
-		case slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "1", "0"}, name):
-			// "--prune false" would otherwise prune.
+		case slices.Contains(switchValues, name):
 			return fmt.Errorf("%q would be taken for an Application; give a switch its value with =, as in --prune=false", name)
 		case qualified:
 			return fmt.Errorf("%q is no name of an Application; for one in a namespace, write: %s -n %s", name, rest, namespace)
@@ -116,7 +125,7 @@ func (s *session) eachRun(ctx context.Context, app string, kinds []string, visit
 	}
 	for _, kind := range kinds {
 		var options metav1.ListOptions
-		if app != "" && kind == v1alpha1.SyncKind {
+		if app != "" && kind == v1alpha1.SyncKind { // That field of a write-back names only the first of its Applications.
 			options.FieldSelector = fields.OneTermEqualSelector("spec.application", app).String()
 		}
 		_, err := s.client.Each(ctx, kind, s.namespace, options, matching)
@@ -125,10 +134,19 @@ func (s *session) eachRun(ctx context.Context, app string, kinds []string, visit
 		}
 		if apierrors.IsResourceExpired(err) {
 			return errors.New("the list took longer than the API server keeps its pages; try again")
-		} else if err != nil {
+		} else if err := s.excuse(kind, err); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// excuse lets a list go on without write-backs, for a role that was written for syncs and sequences alone.
+func (s *session) excuse(kind string, err error) error {
+	if kind != v1alpha1.WriteBackKind || !apierrors.IsForbidden(err) {
+		return err
+	}
+	s.err.Printf("Warning: you may not list applicationwritebacks, so write-backs are left out.")
 	return nil
 }
 

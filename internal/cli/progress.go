@@ -71,7 +71,14 @@ func (p *progress) report(run runclient.Run) {
 	if (view.Unseen(run) && time.Since(p.since) >= view.PickupGrace) || run.Status().Reason == v1alpha1.ReasonAdmissionPoliciesMissing {
 		p.advise("To check the installation: " + p.hint("doctor"))
 	}
-	if run.Sequence != nil && !run.Finished() {
+	if run.Finished() {
+		return
+	}
+	// A line of its own stays, and is not cut at the terminal's edge.
+	for _, url := range view.PullRequests(run) {
+		p.advise("Pull request: " + url)
+	}
+	if run.Sequence != nil {
 		for _, step := range run.Sequence.Status.Steps {
 			if step.Reason == v1alpha1.ReasonWaitingForApproval {
 				p.advise("To approve: " + p.hint("approve", run.Name(), "--step", string(step.Name)))

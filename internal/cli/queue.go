@@ -31,12 +31,14 @@ func (s *session) queue(ctx context.Context, args []string) error {
 		return err
 	}
 	var syncs []*v1alpha1.ApplicationSync
-	sequences := []summary.Run{}
+	sequences, writeBacks := []summary.Run{}, []summary.Run{}
 	if err := s.eachRun(ctx, app, runclient.Kinds, func(run runclient.Run) {
 		switch {
 		case run.Finished():
 		case run.Sync != nil:
 			syncs = append(syncs, run.Sync)
+		case run.WriteBack != nil:
+			writeBacks = append(writeBacks, run.Summary())
 		default:
 			sequences = append(sequences, run.Summary())
 		}
@@ -44,24 +46,20 @@ func (s *session) queue(ctx context.Context, args []string) error {
 		return err
 	}
 	queues := summary.Queues(syncs)
-	slices.SortStableFunc(sequences, func(a, b summary.Run) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	for _, runs := range [][]summary.Run{sequences, writeBacks} {
+		slices.SortStableFunc(runs, func(a, b summary.Run) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	}
 	if !s.forPeople() {
 		return s.encode(struct {
-			Queues    []summary.Queue `json:"queues"`
-			Sequences []summary.Run   `json:"sequences"`
-		}{queues, sequences})
+			Queues     []summary.Queue `json:"queues"`
+			Sequences  []summary.Run   `json:"sequences"`
+			WriteBacks []summary.Run   `json:"writeBacks"`
+		}{queues, sequences, writeBacks})
 	}
 
-	if len(queues) > 0 {
-		s.out.Print(view.Queues(queues, s.layout())...)
-	}
-	switch {
-	case len(sequences) > 0 && len(queues) > 0:
-		s.out.Print(nil)
-		fallthrough
-	case len(sequences) > 0:
-		s.out.Print(view.Sequences(sequences, s.layout())...)
-	case len(queues) == 0:
+	if lines := view.Unfinished(queues, sequences, writeBacks, s.layout()); len(lines) > 0 {
+		s.out.Print(lines...)
+	} else {
 		s.sayNone("unfinished runs")
 	}
 	return nil

@@ -24,7 +24,7 @@ func (s *session) retryCommand() *cobra.Command {
 		Use:   "retry RUN",
 		Short: "Try an unsuccessful run again, at the same revision",
 		Long: "Try an unsuccessful run again as a new run in your name, with the same settings and revision.\n" +
-			"A sequence skips what has succeeded.\n\n" + exitCodesHelp,
+			"A sequence skips what has succeeded. A write-back makes its changes to the branch as it is now.\n\n" + exitCodesHelp,
 		Args:              arguments("a run", 1, 1),
 		ValidArgsFunction: onlyFirst(s.completeRuns(func(run runclient.Run) bool { return checkRetry(run) == nil })),
 		RunE: s.connected(func(ctx context.Context, args []string) error {
@@ -41,7 +41,7 @@ func (s *session) retryCommand() *cobra.Command {
 			return s.submit(ctx, submit, false, run)
 		}),
 	}
-	cmd.Flags().Var(into("duration", &timeout, apiDuration(parseLimit)), "timeout", "A new limit for the sync, or for the whole sequence")
+	cmd.Flags().Var(into("duration", &timeout, apiDuration(parseLimit)), "timeout", "A new limit for the sync or the write-back, or for the whole sequence")
 	s.bindSubmit(cmd, submit)
 	return cmd
 }
@@ -52,7 +52,7 @@ func checkRetry(run runclient.Run) error {
 		return fmt.Errorf("it is still %s; wait for it, or cancel it", status.Phase)
 	case status.Phase == v1alpha1.PhaseSucceeded && status.Reason != v1alpha1.ReasonFailuresTolerated:
 		// A retry of such a sequence would report success without syncing anything.
-		return errors.New("it succeeded; to do the same again, use sync or promote")
+		return errors.New("it succeeded; to do the same again, use sync, promote or set-image")
 	case owner != "":
 		return fmt.Errorf("it is part of a sequence, whose gates this would skip; retry %s", owner)
 	case run.Sync != nil && run.Sync.Spec.Observed != nil:
@@ -75,6 +75,11 @@ func retryOf(original runclient.Run, now time.Time) (runclient.Run, string) {
 		}}
 		run.GenerateName = cmp.Or(original.Sequence.GenerateName, namePrefix("retry", original.Name()))
 		return runclient.Run{Sequence: run}, retryNote(original, original.Summary().Revisions)
+	}
+	if original.WriteBack != nil {
+		run := &v1alpha1.ApplicationWriteBack{Spec: original.WriteBack.Spec}
+		run.GenerateName, run.Spec.RunSpec, run.Spec.Promotion = namePrefix("retry", run.Spec.Application), common, nil
+		return runclient.Run{WriteBack: run}, "Retrying " + original.Name() + " on the branch as it is now. Values that it copies or captures are read anew."
 	}
 
 	spec := original.Sync.Spec

@@ -48,7 +48,8 @@ func (s *session) rollback(ctx context.Context, o *rollbackOptions, app string) 
 	}
 	var runs []*v1alpha1.ApplicationSync
 	var sequences []*v1alpha1.ApplicationSyncSequence
-	if err := s.eachRun(ctx, app, runclient.Kinds, func(run runclient.Run) {
+	// A write-back deploys nothing, so its commit is neither a target nor what is to be undone.
+	if err := s.eachRun(ctx, app, []string{v1alpha1.SyncKind, v1alpha1.SequenceKind}, func(run runclient.Run) {
 		if run.Sync != nil {
 			runs = append(runs, run.Sync)
 		} else {

@@ -63,7 +63,7 @@ func (s *session) rootCommand() *cobra.Command {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Start runs:", []*cobra.Command{s.syncCommand(), s.promoteCommand(), s.retryCommand(), s.rollbackCommand()}},
+		{"Start runs:", []*cobra.Command{s.syncCommand(), s.promoteCommand(), s.setImageCommand(), s.retryCommand(), s.rollbackCommand()}},
 		{"Steer runs:", []*cobra.Command{s.approveCommand(), s.cancelCommand(), s.suspendCommand(), s.resumeCommand()}},
 		{"Look:", []*cobra.Command{s.planCommand(), s.getCommand(), s.waitCommand(), s.queueCommand(), s.historyCommand(), s.policiesCommand(), s.uiCommand(), s.doctorCommand()}},
 	} {

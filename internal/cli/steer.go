@@ -21,7 +21,7 @@ func (s *session) cancelCommand() *cobra.Command {
 			}
 			return "asked to stop", s.client.Cancel(ctx, run.Ref())
 		})
-	cmd.Long = "Ask runs to stop, and keep their records. What a sync has applied stays.\nThis does not wait until they have stopped; wait does."
+	cmd.Long = "Ask runs to stop, and keep their records. What a sync has applied stays, and so does a commit; an open pull request is closed.\nThis does not wait until they have stopped; wait does."
 	return cmd
 }
 
@@ -30,6 +30,9 @@ func (s *session) suspendCommand() *cobra.Command {
 		func(ctx context.Context, run runclient.Run) (string, error) {
 			if run.Sync != nil && !run.Finished() && run.Sync.Status.Operation != nil {
 				return "", fmt.Errorf("its sync has started, and cannot be paused; to stop it: %s", s.hint("cancel", run.Name()))
+			}
+			if run.WriteBack != nil && !run.Finished() && run.Status().StartedAt != nil {
+				return "", fmt.Errorf("it has started, and cannot be paused; to stop it: %s", s.hint("cancel", run.Name()))
 			}
 			return "suspended", s.suspend(ctx, run, true)
 		})

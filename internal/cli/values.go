@@ -68,6 +68,9 @@ func listed[T any](kind string, target *[]T, parse func(string) (T, error)) pfla
 
 func verbatim(text string) (string, error) { return text, nil }
 
+// typed is verbatim for a string of the API's own type.
+func typed[T ~string](text string) (T, error) { return T(text), nil }
+
 // switchFlag is a boolean flag that calls set only if it is given.
 func switchFlag(flags *pflag.FlagSet, name, usage string, set func(bool)) {
 	flags.VarPF(boolean{set}, name, "", usage).NoOptDefVal = "true"
@@ -123,7 +126,7 @@ func between(low, high int32) func(string) (int32, error) {
 }
 
 var (
-	secondsOnly = regexp.MustCompile(`^[0-9]+$`)
+	digitsOnly  = regexp.MustCompile(`^[0-9]+$`)
 	leadingDays = regexp.MustCompile(`^([0-9]{1,4})d(.*)$`)
 )
 
@@ -131,7 +134,7 @@ var (
 func parseDuration(text string) (time.Duration, error) {
 	const longest = 9999 * 24 * time.Hour
 	var days int
-	if secondsOnly.MatchString(text) {
+	if digitsOnly.MatchString(text) {
 		text += "s"
 	} else if match := leadingDays.FindStringSubmatch(text); match != nil {
 		days, _ = strconv.Atoi(match[1]) // It has at most four digits.
@@ -162,9 +165,19 @@ func parseTime(now time.Time, direction time.Duration) func(string) (time.Time, 
 			}
 		}
 		// A bare number could be seconds, a year or a Unix time.
-		if distance, err := parseDuration(text); err == nil && !secondsOnly.MatchString(text) {
+		if distance, err := parseDuration(text); err == nil && !digitsOnly.MatchString(text) {
 			return now.Add(direction * distance), nil
 		}
 		return time.Time{}, errors.New("it must be a duration, such as 2h or 7d, a date in UTC, such as 2030-01-31, or a time with its zone, such as 2030-01-31T22:00:00+01:00")
 	}
+}
+
+// needs refuses flags that would do nothing, because what they depend on is not met.
+func needs(flags *pflag.FlagSet, met bool, what string, names ...string) error {
+	for _, name := range names {
+		if !met && flags.Changed(name) {
+			return fmt.Errorf("--%s needs %s", name, what)
+		}
+	}
+	return nil
 }

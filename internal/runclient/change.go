@@ -89,6 +89,8 @@ func (c *Client) patch(ctx context.Context, run Ref, version string, spec specPa
 		_, err = c.Syncs(run.Namespace).Patch(ctx, run.Name, types.MergePatchType, data, metav1.PatchOptions{})
 	case v1alpha1.SequenceKind:
 		_, err = c.Sequences(run.Namespace).Patch(ctx, run.Name, types.MergePatchType, data, metav1.PatchOptions{})
+	case v1alpha1.WriteBackKind:
+		_, err = c.WriteBacks(run.Namespace).Patch(ctx, run.Name, types.MergePatchType, data, metav1.PatchOptions{})
 	default:
 		err = fmt.Errorf("%q is no kind of run", run.Kind)
 	}

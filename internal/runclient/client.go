@@ -18,6 +18,8 @@ type (
 	Syncs = gentype.ClientWithList[*v1alpha1.ApplicationSync, *v1alpha1.ApplicationSyncList]
 	// Sequences is the client of ApplicationSyncSequences.
 	Sequences = gentype.ClientWithList[*v1alpha1.ApplicationSyncSequence, *v1alpha1.ApplicationSyncSequenceList]
+	// WriteBacks is the client of ApplicationWriteBacks.
+	WriteBacks = gentype.ClientWithList[*v1alpha1.ApplicationWriteBack, *v1alpha1.ApplicationWriteBackList]
 )
 
 // Client reaches the runs of a cluster.
@@ -54,4 +56,11 @@ func (c *Client) Sequences(namespace string) *Sequences {
 	return gentype.NewClientWithList("applicationsyncsequences", c.rest, c.parameters, namespace,
 		func() *v1alpha1.ApplicationSyncSequence { return &v1alpha1.ApplicationSyncSequence{} },
 		func() *v1alpha1.ApplicationSyncSequenceList { return &v1alpha1.ApplicationSyncSequenceList{} })
+}
+
+// WriteBacks returns the client of a namespace's write-backs. An empty namespace means all.
+func (c *Client) WriteBacks(namespace string) *WriteBacks {
+	return gentype.NewClientWithList("applicationwritebacks", c.rest, c.parameters, namespace,
+		func() *v1alpha1.ApplicationWriteBack { return &v1alpha1.ApplicationWriteBack{} },
+		func() *v1alpha1.ApplicationWriteBackList { return &v1alpha1.ApplicationWriteBackList{} })
 }

@@ -17,9 +17,12 @@ func (c *Client) Validate(ctx context.Context, run Run) (Run, error) {
 func (c *Client) create(ctx context.Context, run Run, dryRun []string) (created Run, err error) {
 	// An older CRD must refuse a field that it does not know, and not run the sync without it.
 	options := metav1.CreateOptions{DryRun: dryRun, FieldValidation: metav1.FieldValidationStrict}
-	if run.Sync != nil {
+	switch {
+	case run.Sync != nil:
 		created.Sync, err = c.Syncs(run.Sync.Namespace).Create(ctx, run.Sync, options)
-	} else {
+	case run.WriteBack != nil:
+		created.WriteBack, err = c.WriteBacks(run.WriteBack.Namespace).Create(ctx, run.WriteBack, options)
+	default:
 		created.Sequence, err = c.Sequences(run.Sequence.Namespace).Create(ctx, run.Sequence, options)
 	}
 	return created, explain(err)

@@ -94,6 +94,8 @@ func (f *follower) watch(ctx context.Context) error {
 	options.ResourceVersion, options.AllowWatchBookmarks = f.version, true
 	if f.last.Sync != nil {
 		open = f.client.Syncs(f.ref.Namespace).Watch
+	} else if f.last.WriteBack != nil {
+		open = f.client.WriteBacks(f.ref.Namespace).Watch
 	}
 	stream, err := open(ctx, options)
 	if err != nil {

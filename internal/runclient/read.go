@@ -16,9 +16,12 @@ const pageSize = 500
 
 // Get reads a run of one of Kinds.
 func (c *Client) Get(ctx context.Context, kind, namespace, name string) (run Run, err error) {
-	if kind == v1alpha1.SyncKind {
+	switch kind {
+	case v1alpha1.SyncKind:
 		run.Sync, err = c.Syncs(namespace).Get(ctx, name, metav1.GetOptions{})
-	} else {
+	case v1alpha1.WriteBackKind:
+		run.WriteBack, err = c.WriteBacks(namespace).Get(ctx, name, metav1.GetOptions{})
+	default:
 		run.Sequence, err = c.Sequences(namespace).Get(ctx, name, metav1.GetOptions{})
 	}
 	return run, explain(err)
@@ -53,10 +56,14 @@ type list interface {
 }
 
 func (c *Client) page(ctx context.Context, kind, namespace string, options metav1.ListOptions) (list, error) {
-	if kind == v1alpha1.SyncKind {
+	switch kind {
+	case v1alpha1.SyncKind:
 		return c.Syncs(namespace).List(ctx, options)
+	case v1alpha1.WriteBackKind:
+		return c.WriteBacks(namespace).List(ctx, options)
+	default:
+		return c.Sequences(namespace).List(ctx, options)
 	}
-	return c.Sequences(namespace).List(ctx, options)
 }
 
 // Served decodes the server's answer to a GET of a path, such as /version.

@@ -10,15 +10,16 @@ import (
 )
 
 // Kinds are the kinds of run.
-var Kinds = []string{v1alpha1.SyncKind, v1alpha1.SequenceKind}
+var Kinds = []string{v1alpha1.SyncKind, v1alpha1.SequenceKind, v1alpha1.WriteBackKind}
 
-// Run is a run of either kind. Exactly one field is set.
+// Run is a run of any kind. Exactly one field is set.
 type Run struct {
-	Sync     *v1alpha1.ApplicationSync
-	Sequence *v1alpha1.ApplicationSyncSequence
+	Sync      *v1alpha1.ApplicationSync
+	Sequence  *v1alpha1.ApplicationSyncSequence
+	WriteBack *v1alpha1.ApplicationWriteBack
 }
 
-// Object is what both kinds are.
+// Object is what all kinds are.
 type Object interface {
 	metav1.Object
 	runtime.Object
@@ -27,47 +28,68 @@ type Object interface {
 func runOf(object runtime.Object) (run Run, ok bool) {
 	run.Sync, _ = object.(*v1alpha1.ApplicationSync)
 	run.Sequence, _ = object.(*v1alpha1.ApplicationSyncSequence)
+	run.WriteBack, _ = object.(*v1alpha1.ApplicationWriteBack)
 	return run, run != Run{}
 }
 
 // Kind returns one of Kinds.
 func (r Run) Kind() string {
-	if r.Sync != nil {
+	switch {
+	case r.Sync != nil:
 		return v1alpha1.SyncKind
+	case r.WriteBack != nil:
+		return v1alpha1.WriteBackKind
+	default:
+		return v1alpha1.SequenceKind
 	}
-	return v1alpha1.SequenceKind
 }
 
 // Object returns the run itself.
 func (r Run) Object() Object {
-	if r.Sync != nil {
+	switch {
+	case r.Sync != nil:
 		return r.Sync
+	case r.WriteBack != nil:
+		return r.WriteBack
+	default:
+		return r.Sequence
 	}
-	return r.Sequence
 }
 
-// Spec returns the part of the spec that both kinds have.
+// Spec returns the part of the spec that all kinds have.
 func (r Run) Spec() *v1alpha1.RunSpec {
-	if r.Sync != nil {
+	switch {
+	case r.Sync != nil:
 		return &r.Sync.Spec.RunSpec
+	case r.WriteBack != nil:
+		return &r.WriteBack.Spec.RunSpec
+	default:
+		return &r.Sequence.Spec.RunSpec
 	}
-	return &r.Sequence.Spec.RunSpec
 }
 
-// Status returns the part of the status that both kinds have.
+// Status returns the part of the status that all kinds have.
 func (r Run) Status() *v1alpha1.RunStatus {
-	if r.Sync != nil {
+	switch {
+	case r.Sync != nil:
 		return &r.Sync.Status.RunStatus
+	case r.WriteBack != nil:
+		return &r.WriteBack.Status.RunStatus
+	default:
+		return &r.Sequence.Status.RunStatus
 	}
-	return &r.Sequence.Status.RunStatus
 }
 
 // Summary sums the run up.
 func (r Run) Summary() summary.Run {
-	if r.Sync != nil {
+	switch {
+	case r.Sync != nil:
 		return summary.OfSync(r.Sync)
+	case r.WriteBack != nil:
+		return summary.OfWriteBack(r.WriteBack)
+	default:
+		return summary.OfSequence(r.Sequence)
 	}
-	return summary.OfSequence(r.Sequence)
 }
 
 // Name returns the run's name.

@@ -6,15 +6,31 @@ import (
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/cli/changes"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 )
 
 // detail is all that a run's own page shows. Its parts are of one version, so they cannot disagree.
 type detail struct {
-	Run      row                     `json:"run"`
-	History  []v1alpha1.HistoryEntry `json:"history,omitempty"`
-	Sync     *syncDetail             `json:"sync,omitempty"`
-	Sequence *sequenceDetail         `json:"sequence,omitempty"`
+	Run       row                     `json:"run"`
+	History   []v1alpha1.HistoryEntry `json:"history,omitempty"`
+	Sync      *syncDetail             `json:"sync,omitempty"`
+	Sequence  *sequenceDetail         `json:"sequence,omitempty"`
+	WriteBack *writeBackDetail        `json:"writeBack,omitempty"`
+}
+
+// intention is what a write-back asks for, in words.
+type intention struct {
+	Changes          []string `json:"changes"`
+	Delivery         string   `json:"delivery"`
+	AllowBranchMoved bool     `json:"allowBranchMoved,omitempty"`
+}
+
+type writeBackDetail struct {
+	intention
+	Files       []string                    `json:"files,omitempty"`
+	PullRequest *v1alpha1.PullRequestStatus `json:"pullRequest,omitempty"`
+	Timeout     *v1alpha1.Duration          `json:"timeout,omitempty"`
 }
 
 type syncDetail struct {
@@ -50,6 +66,8 @@ type stepDetail struct {
 	Prune       bool            `json:"prune,omitempty"`
 	Force       bool            `json:"force,omitempty"`
 	Partial     bool            `json:"partial,omitempty"`
+	// Writes is what the step commits before it syncs.
+	Writes *intention `json:"writes,omitempty"`
 	// Children names the runs that each Application has, or would have.
 	Children map[string]children `json:"children"`
 }
@@ -64,6 +82,12 @@ func detailOf(r *record) detail {
 		return detail{Run: r.row, History: run.Status.History, Sync: &syncDetail{
 			Parameters: run.Spec.SyncParameters, Timeout: run.Spec.Timeout, Observed: run.Spec.Observed,
 			Attempts: run.Status.Attempts, Health: run.Status.Health, Resources: run.Status.Resources, Totals: run.Status.ResourceTotals,
+		}}
+	}
+	if run := r.writeBack; run != nil {
+		return detail{Run: r.row, History: run.Status.History, WriteBack: &writeBackDetail{
+			intention: intention{Changes: changes.OfRun(&run.Spec), Delivery: changes.Delivery(run.Spec.Delivery)},
+			Files:     run.Status.Files, PullRequest: run.Status.PullRequest, Timeout: run.Spec.Timeout,
 		}}
 	}
 	run, definition := r.sequence, sequence.DefinitionOf(r.sequence)
@@ -90,8 +114,11 @@ func stepOf(run *v1alpha1.ApplicationSyncSequence, definition sequence.Definitio
 		}
 		step.Children[app.Name] = names
 	}
-	if !definition.DryRun() { // A dry run skips the gates, which must not look passed.
+	if !definition.DryRun() { // A dry run skips the gates and the write-back, which must not look passed.
 		step.addGates(spec, run.Spec.Approvals)
+		if template := spec.WriteBack; template != nil {
+			step.Writes = &intention{changes.Of(template.Changes), changes.Delivery(template.Delivery), template.AllowBranchMoved}
+		}
 	}
 	return step
 }

@@ -38,11 +38,12 @@ type stepRow struct {
 	GateFailed bool `json:"gateFailed,omitempty"`
 }
 
-// record is one version of a run. It has either a sync or a sequence, and does not change once it is in the store.
+// record is one version of a run. It has a sync, a sequence or a write-back, and does not change once it is in the store.
 type record struct {
 	row
-	sync     *v1alpha1.ApplicationSync
-	sequence *v1alpha1.ApplicationSyncSequence
+	sync      *v1alpha1.ApplicationSync
+	sequence  *v1alpha1.ApplicationSyncSequence
+	writeBack *v1alpha1.ApplicationWriteBack
 	// stored is the store's cursor when the record came in.
 	stored cursor
 }
@@ -62,6 +63,9 @@ func recordOf(object runtime.Object) *record {
 			r.Steps = append(r.Steps, stepRow{Name: step.Name, Phase: step.Phase, Reason: step.Reason, Undone: undone, GateFailed: sequence.GateFailed(&step)})
 		}
 		return r
+	case *v1alpha1.ApplicationWriteBack:
+		run.ManagedFields, run.Annotations, run.Status.Conditions, run.Status.Resolved = nil, nil, nil, nil
+		return &record{row: rowOf(summary.OfWriteBack(run), &run.ObjectMeta, &run.Spec.RunSpec), writeBack: run}
 	default:
 		panic(fmt.Sprintf("%T is no kind of run", object))
 	}

@@ -52,10 +52,11 @@ func serve(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
-	runs := newStore(v1alpha1.SyncKind, v1alpha1.SequenceKind)
+	runs := newStore(runclient.Kinds...)
 	mirrors := []*mirror{
 		newMirror(v1alpha1.SyncKind, options.Client.Syncs(options.Namespace), runs),
 		newMirror(v1alpha1.SequenceKind, options.Client.Sequences(options.Namespace), runs),
+		newMirror(v1alpha1.WriteBackKind, options.Client.WriteBacks(options.Namespace), runs),
 	}
 	for _, m := range mirrors {
 		if err := m.load(ctx); err != nil {

@@ -66,11 +66,12 @@ func TestFaults(t *testing.T) {
 		}},
 		{map[string]string{
 			"applicationsyncsequences": "kind: ApplicationSyncSequenceList",
+			"applicationwritebacks":    `kind: ApplicationWriteBackList, items: [{metadata: {creationTimestamp: "2021-01-01T00:00:00Z"}, status: {reason: RepositoryUnavailable}}]`,
 			"applicationsyncs": `kind: ApplicationSyncList, items: [{status: {reason: WaitingForTurn}},
 				{metadata: {name: old, creationTimestamp: "2020-01-01T00:00:00Z"}, status: {reason: WaitingForController}},
 				{metadata: {name: new, creationTimestamp: "2200-01-01T00:00:00Z"}, status: {reason: WaitingForController}}]`,
 			"/argoproj.io/v1alpha1": "resources: [{kind: Application}]", "applications": "items: [{}]",
-		}, map[string]string{"runs": "^fault: 1 of 3 .* old ", "argocd": "^fault: .*never reconciled"}},
+		}, map[string]string{"runs": "^fault: 2 of 4 .* old ", "argocd": "^fault: .*never reconciled"}},
 	} {
 		findings := examine(t, test.objects)
 		for check, pattern := range test.want {

@@ -23,6 +23,7 @@ var symptoms = map[v1alpha1.Reason]symptom{
 	v1alpha1.ReasonAuthorizationUnavailable: {0, "Check that the controller may create SubjectAccessReviews."},
 	v1alpha1.ReasonArgoCDUnavailable:        {0, "Check that the controller can reach Argo CD."},
 	v1alpha1.ReasonArgoCDUnauthenticated:    {0, "Give the controller a valid Argo CD token."},
+	v1alpha1.ReasonRepositoryUnavailable:    {time.Minute, "Check that the controller can reach the repository's host."},
 	v1alpha1.ReasonWaitingForPickup:         {time.Minute, "Check that Argo CD's application controller is running, and serves this namespace."},
 }
 
@@ -52,8 +53,12 @@ func (d *Doctor) runs(ctx context.Context) Finding {
 		return found(OK, "No run is stuck (%d unfinished).", unfinished)
 	}
 	status := oldest.Status()
+	advice := symptoms[status.Reason].advice
+	if oldest.WriteBack != nil && status.Reason == v1alpha1.ReasonWaitingForController {
+		advice = "Check that a controller is running with --write-back on, and that its --namespaces has this one."
+	}
 	return found(Fault, "%d of %d unfinished runs are stuck. The oldest is %s (%s): %s", stuck, unfinished, oldest.Name(), status.Reason, status.Message).
-		advise("%s", symptoms[status.Reason].advice)
+		advise("%s", advice)
 }
 
 func waitingSince(run runclient.Run) time.Time {

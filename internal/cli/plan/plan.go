@@ -36,6 +36,8 @@ type Step struct {
 	Name         v1alpha1.Name   `json:"name"`
 	After        []v1alpha1.Name `json:"after,omitempty"`
 	Applications []Application   `json:"applications"`
+	// WriteBack is what the step would commit before it syncs.
+	WriteBack *v1alpha1.WriteBackTemplate `json:"writeBack,omitempty"`
 }
 
 // Application is one that the sequence would sync.
@@ -86,6 +88,8 @@ type Source struct {
 	Name       string     `json:"name"`
 	Revision   string     `json:"revision,omitempty"`
 	Resolution Resolution `json:"resolution"`
+	// Written is true if the commit of the step's write-back would be synced in place of Revision.
+	Written bool `json:"written,omitempty"`
 }
 
 // Facts are what was read for a plan.
@@ -107,7 +111,7 @@ func Make(run *sequence.Sequence, facts Facts, now time.Time) Plan {
 		plan.Refusal = &Refusal{refusal.Reason, strings.TrimPrefix(refusal.Message, "Nothing was synced. ")}
 	}
 	for i, status := range planned.Status.Steps {
-		step := Step{Name: status.Name, After: plan.Definition.After(i), Applications: []Application{}}
+		step := Step{Name: status.Name, After: plan.Definition.After(i), Applications: []Application{}, WriteBack: plan.Definition.Steps[i].WriteBack}
 		for _, entry := range status.Applications {
 			app := Application{Name: entry.Name, Window: facts.Windows[entry.Name], AlreadySucceeded: entry.Reason == v1alpha1.ReasonAlreadySucceeded}
 			live, read := facts.Apps[entry.Name]
@@ -118,7 +122,9 @@ func Make(run *sequence.Sequence, facts Facts, now time.Time) Plan {
 				}
 			}
 			for _, n := range entry.Pins {
-				app.Sources = append(app.Sources, sourceOf(planned.Status.Pins[n], facts.Apps))
+				source := sourceOf(planned.Status.Pins[n], facts.Apps)
+				source.Written = entry.Written != nil && entry.Written.Pin == n
+				app.Sources = append(app.Sources, source)
 			}
 			step.Applications = append(step.Applications, app)
 		}

@@ -37,20 +37,30 @@ func table[T any](items []T, columns []column[T]) []screen.Line {
 
 // Runs lists runs by name, as kubectl does.
 func Runs(runs []summary.Run, layout Layout) []screen.Line {
-	return table(runs, layout.pick("NAME", "TYPE", "APPLICATIONS", "PHASE", "REASON", "REVISION", "DURATION", "AGE", "+USER", "+MESSAGE"))
+	return table(runs, layout.pick("NAME", "TYPE", "APPLICATIONS", "PHASE", "REASON", "REVISION", "DURATION", "AGE", "+USER", "+REQUEST", "+MESSAGE"))
 }
 
 // History lists who put what where, and when.
 func History(runs []summary.Run, layout Layout) []screen.Line {
 	return table(runs, layout.pick("TIME", "APPLICATIONS", "TYPE", "PHASE", "REASON", "REVISION", "USER", "NAME",
-		"+DURATION", "+PREVIOUS", "+APPROVED-BY", "+NOTE", "+MESSAGE"))
+		"+DURATION", "+PREVIOUS", "+APPROVED-BY", "+REQUEST", "+NOTE", "+MESSAGE"))
 }
 
-// Sequences lists unfinished sequences with what they wait for.
-func Sequences(runs []summary.Run, layout Layout) []screen.Line {
-	columns := layout.pick("NAME", "APPLICATIONS", "PHASE", "REASON", "AGE", "+USER", "MESSAGE")
-	columns[1].title = "SEQUENCE"
-	return table(runs, columns)
+// Unfinished lists the queues, the sequences and the write-backs with what they wait for, each as a table if it has any.
+func Unfinished(queues []summary.Queue, sequences, writeBacks []summary.Run, layout Layout) (lines []screen.Line) {
+	titled := func(title string, runs []summary.Run, more ...string) []screen.Line {
+		columns := layout.pick(append([]string{"NAME", "APPLICATIONS", "PHASE", "REASON", "AGE", "+USER"}, more...)...)
+		columns[1].title = title
+		return table(runs, columns)
+	}
+	for _, rows := range [][]screen.Line{
+		queueTable(queues, layout), titled("SEQUENCE", sequences, "MESSAGE"), titled("WRITE-BACK", writeBacks, "REQUEST", "MESSAGE"),
+	} {
+		if len(rows) > 1 {
+			lines = append(append(lines, nil), rows...)
+		}
+	}
+	return lines[min(len(lines), 1):]
 }
 
 // pick returns the namespace and the columns with these titles. A plus marks those that only a wide list has.
@@ -74,6 +84,7 @@ func (l Layout) pick(titles ...string) []column[summary.Run] {
 		"AGE":          func(r summary.Run) screen.Span { return plain(age(r.Time(), l.Now)) },
 		"USER":         func(r summary.Run) screen.Span { return plain(r.Who()) },
 		"APPROVED-BY":  func(r summary.Run) screen.Span { return orNone(strings.Join(r.ApprovedBy, ",")) },
+		"REQUEST":      func(r summary.Run) screen.Span { return orNone(r.PullRequest) },
 		"NOTE":         func(r summary.Run) screen.Span { return orNone(r.Note) },
 		"MESSAGE":      func(r summary.Run) screen.Span { return plain(r.Message) },
 	}
@@ -85,8 +96,8 @@ func (l Layout) pick(titles ...string) []column[summary.Run] {
 	return columns
 }
 
-// Queues lists the runs of each Application in the order of their turns, with what each waits for.
-func Queues(queues []summary.Queue, layout Layout) []screen.Line {
+// queueTable lists the runs of each Application in the order of their turns, with what each waits for.
+func queueTable(queues []summary.Queue, layout Layout) []screen.Line {
 	var places []summary.Place
 	for _, queue := range queues {
 		places = append(places, queue.Runs...)

@@ -30,7 +30,11 @@ func Plan(p plan.Plan) []screen.Line {
 			rows = append(rows, screen.Line{plain(twig + app.Name), orNone(shortRevisions(app.Deployed)), orNone(planned(app, note)), screen.Yellow.Of(obstacles(app, note))})
 		}
 	}
-	lines := append(screen.Table(rows), nil)
+	lines := screen.Table(rows)
+	for _, step := range p.Steps {
+		lines = append(lines, section("Step "+string(step.Name)+" would commit", intention(step.WriteBack))...)
+	}
+	lines = append(lines, nil)
 	for _, text := range footnotes {
 		lines = append(lines, screen.Row(text))
 	}
@@ -56,6 +60,9 @@ func planned(app plan.Application, note func(string)) string {
 		case plan.Unresolved:
 			revisions = append(revisions, "unresolved ("+source.Name+")")
 			note("An unresolved name is resolved when the sequence starts, and may turn out not to exist.")
+		}
+		if source.Written {
+			revisions[len(revisions)-1] += " + write-back"
 		}
 	}
 	return strings.Join(revisions, ", ")

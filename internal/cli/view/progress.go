@@ -19,10 +19,14 @@ func Unseen(run runclient.Run) bool {
 }
 
 func subject(run runclient.Run) string {
-	if run.Sync != nil {
+	switch {
+	case run.Sync != nil:
 		return run.Sync.Spec.Application
+	case run.WriteBack != nil:
+		return "write-back of " + Some(run.WriteBack.Spec.Applications())
+	default:
+		return run.Name()
 	}
-	return run.Name()
 }
 
 // Live draws the runs as they are now. waited is for how long they have been followed.
@@ -81,18 +85,26 @@ func (l *Log) Changes(run runclient.Run, waited time.Duration, now time.Time) (l
 	if ownState && !run.Finished() && (!Unseen(run) || waited >= PickupGrace) {
 		say(subject(run), v1alpha1.StepPhase(status.Phase), status.Reason, status.Message)
 	}
-	if run.Sequence == nil {
-		return lines
+	if run.Sequence != nil {
+		logSteps(&run.Sequence.Status, say)
 	}
-	for _, step := range run.Sequence.Status.Steps {
+	return lines
+}
+
+func logSteps(status *v1alpha1.ApplicationSyncSequenceStatus, say func(string, v1alpha1.StepPhase, v1alpha1.Reason, string)) {
+	for _, step := range status.Steps {
+		for _, written := range WriteBacksOf(step) {
+			if written.Phase.Finished() {
+				say(written.Role+" of step "+string(step.Name), written.Phase, written.Reason, written.detail())
+			}
+		}
 		for _, entry := range step.Applications {
 			if entry.Phase.Finished() {
-				say("application "+entry.Name, entry.Phase, entry.Reason, entryDetail(&run.Sequence.Status, entry))
+				say("application "+entry.Name, entry.Phase, entry.Reason, entryDetail(status, entry))
 			}
 		}
 		if step.Reason != "" && step.Reason != v1alpha1.ReasonWaitingForDependencies {
 			say("step "+string(step.Name), step.Phase, step.Reason, step.Message)
 		}
 	}
-	return lines
 }

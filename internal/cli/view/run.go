@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/cli/changes"
 	"syncjob.argoproj.io/syncjob/internal/cli/screen"
 	"syncjob.argoproj.io/syncjob/internal/runclient"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
@@ -22,13 +23,16 @@ func Result(run runclient.Run, failed []runclient.Run) []screen.Line {
 	if status.Duration != "" {
 		head = append(head, plain(" after "+status.Duration))
 	}
-	if run.Sync != nil {
+	if run.Sequence == nil {
 		head = append(head, screen.Faint.Of(", run "+run.Name()))
 	}
 	body := []screen.Line{screen.Row(status.Message)}
-	if run.Sync != nil {
+	switch {
+	case run.Sync != nil:
 		body = append(body, resources(run.Sync, ptr.Deref(run.Sync.Spec.DryRun, false))...)
-	} else {
+	case run.WriteBack != nil:
+		body = append(body, landing(run.WriteBack)...)
+	default:
 		body = append(body, tree(run.Sequence, true)...)
 	}
 	for _, child := range failed {
@@ -67,9 +71,17 @@ func resources(run *v1alpha1.ApplicationSync, all bool) []screen.Line {
 func Details(run runclient.Run, now time.Time) []screen.Line {
 	s := run.Summary()
 	var application, parent, digest, rollback, settings string
-	if run.Sync != nil {
+	var parts []screen.Line
+	switch {
+	case run.Sync != nil:
 		application, settings = run.Sync.Spec.Application, describeSettings(run.Sync.Spec.SyncParameters)
-	} else {
+		parts = section("Resources", resources(run.Sync, true))
+	case run.WriteBack != nil:
+		application, settings = strings.Join(s.Applications, ", "), changes.Delivery(run.WriteBack.Spec.Delivery)
+		s.Revisions = nil // Its commit has not been deployed.
+		parts = slices.Concat(section("Changes", rowEach(changes.OfRun(&run.WriteBack.Spec))), section("Files", rowEach(run.WriteBack.Status.Files)))
+	default:
+		s.Commit, parts = commits(run.Sequence.Status.Commits), section("Steps", tree(run.Sequence, false))
 		digest, rollback = run.Sequence.Status.Digest, string(run.Sequence.Status.Rollback)
 		settings = describeSettings(ptr.Deref(sequence.DefinitionOf(run.Sequence).Sync, v1alpha1.SyncTemplate{}).SyncParameters)
 	}
@@ -79,18 +91,14 @@ func Details(run runclient.Run, now time.Time) []screen.Line {
 	lines := fields("Name", s.Name, "Namespace", s.Namespace, "Type", what(s), "Application", application, "Sequence", parent,
 		"Phase", fmt.Sprintf("%s (%s)", s.Phase, s.Reason), "Message", s.Message, "Rollback", rollback,
 		"Revision", strings.Join(s.Revisions, ", "), "Previous", strings.Join(s.PreviousRevisions, ", "), "Digest", digest, "Settings", settings,
+		"Commit", s.Commit, "Pull request", s.PullRequest, "Repository", s.Repository, "Branch", s.Branch,
 		"User", s.Who(), "Approved by", strings.Join(s.ApprovedBy, ", "), "Note", s.Note,
 		"Created", timestamp(s.CreatedAt), "Started", timestamp(s.StartedAt), "Finished", timestamp(s.FinishedAt), "Duration", elapsed(s, now))
-	if run.Sync != nil {
-		lines = append(lines, section("Resources", resources(run.Sync, true))...)
-	} else {
-		lines = append(lines, section("Steps", tree(run.Sequence, false))...)
-	}
 	var timeline []screen.Line
 	for _, entry := range run.Status().History {
 		timeline = append(timeline, screen.Line{plain(timestamp(entry.Time.Time)), phase(entry.Phase), plain(entry.Reason), plain(entry.Message)})
 	}
-	return append(lines, section("Timeline", screen.Table(timeline))...)
+	return slices.Concat(lines, parts, section("Timeline", screen.Table(timeline)))
 }
 
 // describeSettings names the settings that change what a sync does to the cluster.
@@ -122,15 +130,20 @@ func Approval(run *sequence.Sequence, step int) []screen.Line {
 	var others, syncs []screen.Line
 	for i, other := range status.Steps {
 		if i != step {
-			others = append(others, screen.Line{plain(other.Name), phase(other.Phase), plain(other.Reason)})
+			var written []string
+			for _, w := range WriteBacksOf(other) {
+				written = append(written, strings.TrimSuffix(w.Role+": "+w.detail(), ": "))
+			}
+			others = append(others, screen.Line{plain(other.Name), phase(other.Phase), plain(other.Reason), plain(sentence(written))})
 		}
 	}
 	for _, entry := range gated.Applications {
-		for _, pin := range PinsOf(status, entry) {
-			syncs = append(syncs, screen.Row(entry.Name, pin.Revision, origin(pin)))
+		for _, pin := range pinsOf(status, entry) {
+			syncs = append(syncs, screen.Row(entry.Name, pin.label(pin.Revision), origin(pin.Pin)))
 		}
 	}
-	return slices.Concat(lines, section("Other steps", screen.Table(others)), section("The step will sync", screen.Table(syncs)), []screen.Line{nil})
+	return slices.Concat(lines, section("Other steps", screen.Table(others)),
+		section("The step will commit", intention(definition.Steps[step].WriteBack)), section("The step will sync", screen.Table(syncs)), []screen.Line{nil})
 }
 
 func origin(pin v1alpha1.Pin) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/cli/screen"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 )
@@ -14,8 +15,8 @@ import (
 // briefApplications is how many Applications of a step a brief tree shows.
 const briefApplications = 8
 
-// tree draws a sequence's steps with their Applications. If there are many, a brief one has only those that have failed
-// or are at work.
+// tree draws a sequence's steps with their write-backs and Applications. If there are many, a brief one has only the
+// Applications that have failed or are at work.
 func tree(run *sequence.Sequence, brief bool) []screen.Line {
 	definition, status := sequence.DefinitionOf(run), &run.Status
 	brief = brief && len(status.Steps)+applicationCount(status) > 2*briefApplications
@@ -23,29 +24,43 @@ func tree(run *sequence.Sequence, brief bool) []screen.Line {
 	for i, step := range status.Steps {
 		branch, trunk := fork(i == len(status.Steps)-1)
 		detail := step.Message
-		if step.Reason == v1alpha1.ReasonWaitingForDependencies && i < len(definition.Steps) {
-			detail = outline(definition, i)
+		var template *v1alpha1.WriteBackTemplate
+		if i < len(definition.Steps) {
+			if template = definition.Steps[i].WriteBack; step.Reason == v1alpha1.ReasonWaitingForDependencies {
+				detail = outline(definition, i)
+			}
 		}
 		rows = append(rows, screen.Line{screen.Bold.Of(branch + string(step.Name)), phase(step.Phase), plain(step.Reason), plain(detail)})
 
-		entries := step.Applications
-		if brief {
-			entries = noteworthy(step)
+		if definition.DryRun() { // It commits nothing.
+			template = nil
 		}
-		hidden := len(step.Applications) - len(entries)
-		for j, entry := range entries {
-			twig, _ := fork(j == len(entries)-1 && hidden == 0)
-			if entry.Phase == "" && step.Phase.Finished() {
-				entry.Phase = v1alpha1.StepSkipped
-			}
-			rows = append(rows, screen.Line{plain(trunk + twig + entry.Name), phase(entry.Phase), plain(entry.Reason), plain(entryDetail(status, entry))})
+		before, after := writeBackCells(step, template)
+		leaves := slices.Concat(before, applicationCells(status, step, brief), after)
+		for j, leaf := range leaves {
+			twig, _ := fork(j == len(leaves)-1)
+			leaf[0].Text = trunk + twig + leaf[0].Text
 		}
-		if hidden > 0 && len(entries) > 0 {
-			twig, _ := fork(true)
-			rows = append(rows, screen.Linef("%s%s%d more", trunk, twig, hidden))
-		}
+		rows = append(rows, leaves...)
 	}
 	return screen.Table(rows)
+}
+
+func applicationCells(status *v1alpha1.ApplicationSyncSequenceStatus, step v1alpha1.StepStatus, brief bool) (rows []screen.Line) {
+	entries := step.Applications
+	if brief {
+		entries = noteworthy(step)
+	}
+	for _, entry := range entries {
+		if entry.Phase == "" && step.Phase.Finished() {
+			entry.Phase = v1alpha1.StepSkipped
+		}
+		rows = append(rows, screen.Line{plain(entry.Name), phase(entry.Phase), plain(entry.Reason), plain(entryDetail(status, entry))})
+	}
+	if hidden := len(step.Applications) - len(entries); hidden > 0 && len(entries) > 0 {
+		rows = append(rows, screen.Linef("%d more", hidden))
+	}
+	return rows
 }
 
 func fork(last bool) (branch, trunk string) {
@@ -67,7 +82,7 @@ func noteworthy(step v1alpha1.StepStatus) []v1alpha1.ApplicationResult {
 	var failed, working []v1alpha1.ApplicationResult
 	for _, entry := range step.Applications {
 		switch {
-		case Unsuccessful(entry):
+		case Unsuccessful(entry.Phase):
 			failed = append(failed, entry)
 		case entry.Rollback != "", entry.Phase != "" && !entry.Phase.Finished():
 			working = append(working, entry)
@@ -77,28 +92,47 @@ func noteworthy(step v1alpha1.StepStatus) []v1alpha1.ApplicationResult {
 	return all[:min(len(all), briefApplications)]
 }
 
-// Unsuccessful reports whether an Application's sync was started and has ended without success.
-func Unsuccessful(entry v1alpha1.ApplicationResult) bool {
-	return entry.Phase.Finished() && entry.Phase != v1alpha1.StepSucceeded && entry.Phase != v1alpha1.StepSkipped
+// Unsuccessful reports whether a sequence's child was started and has ended without success.
+func Unsuccessful(phase v1alpha1.StepPhase) bool {
+	return phase.Finished() && phase != v1alpha1.StepSucceeded && phase != v1alpha1.StepSkipped
 }
 
 func entryDetail(status *v1alpha1.ApplicationSyncSequenceStatus, entry v1alpha1.ApplicationResult) string {
 	var revisions []string
-	for _, pin := range PinsOf(status, entry) {
-		revisions = append(revisions, cmp.Or(pin.Revision, pin.Name))
+	for _, pin := range pinsOf(status, entry) {
+		revisions = append(revisions, pin.label(argocd.Abbreviate(cmp.Or(pin.Revision, pin.Name))))
 	}
 	if entry.Rollback != "" {
-		return fmt.Sprintf("%s, rollback: %s %s", shortRevisions(revisions), entry.Rollback, shortRevisions(entry.Previous))
+		return fmt.Sprintf("%s, rollback: %s %s", Some(revisions), entry.Rollback, shortRevisions(entry.Previous))
 	}
-	return shortRevisions(revisions)
+	return Some(revisions)
 }
 
-// PinsOf returns an Application's pins, by source.
-func PinsOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry v1alpha1.ApplicationResult) (pins []v1alpha1.Pin) {
+// sourcePin is what one source of an Application is synced to.
+type sourcePin struct {
+	v1alpha1.Pin
+	// unwritten is true while the commit that will take the pin's place does not exist.
+	unwritten bool
+}
+
+func (p sourcePin) label(revision string) string {
+	if p.unwritten {
+		return revision + " + write-back"
+	}
+	return revision
+}
+
+// pinsOf returns an Application's pins, by source, with the revision of the step's write-back once there is one.
+func pinsOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry v1alpha1.ApplicationResult) (pins []sourcePin) {
 	for _, n := range entry.Pins {
-		if int(n) < len(status.Pins) {
-			pins = append(pins, status.Pins[n])
+		if int(n) >= len(status.Pins) {
+			continue
 		}
+		pin := sourcePin{Pin: status.Pins[n]}
+		if written := entry.Written; written != nil && written.Pin == n {
+			pin.Revision, pin.unwritten = cmp.Or(string(written.Revision), pin.Revision), written.Revision == ""
+		}
+		pins = append(pins, pin)
 	}
 	return pins
 }
@@ -111,6 +145,9 @@ func outline(definition sequence.Definition, i int) string {
 	}
 	if step.Approval != nil {
 		parts = append(parts, fmt.Sprint("approvals: ", max(step.Approval.Required, 1)))
+	}
+	if step.WriteBack != nil {
+		parts = append(parts, "write-back")
 	}
 	if step.MaxParallel != nil {
 		parts = append(parts, step.MaxParallel.String()+" at once")

@@ -65,12 +65,16 @@ func shortRevisions(revisions []string) string {
 	return Some(strings.Split(argocd.Abbreviate(revisions...), ","))
 }
 
-// what says what kind of work a run is, so that a dry run is never taken for a deployment.
+// what says what kind of work a run is, so that a dry run or a commit is never taken for a deployment.
 func what(run summary.Run) string {
 	words := []string{"sync"}
 	switch {
 	case run.Kind == v1alpha1.SequenceKind:
 		words[0] = "sequence"
+	case run.Role == v1alpha1.RoleRevert:
+		words[0] = "revert"
+	case run.Kind == v1alpha1.WriteBackKind:
+		words[0] = "write-back"
 	case run.Role == v1alpha1.RoleRollback:
 		words[0] = "rollback"
 	}

@@ -27,13 +27,20 @@ export const live = {
 let byName = new Map();
 let cursor = 0;
 
-export const isSequence = run => run.kind === 'ApplicationSyncSequence';
+const kinds = { ApplicationSync: 'sync', ApplicationSyncSequence: 'sequence', ApplicationWriteBack: 'write-back' };
 
-/** Returns the run of that name, if there is one. kind is sync or sequence. */
+/** The word for a run's kind, in addresses and for find(). */
+export const kindOf = run => kinds[run.kind];
+
+export const isSequence = run => kindOf(run) === 'sequence';
+
+export const isWriteBack = run => kindOf(run) === 'write-back';
+
+/** Returns the run of that name, if there is one. */
 export const find = (kind, namespace, name) => byName.get(`${kind}/${namespace}/${name}`);
 
 /** Returns the syncs among these runs, each as its step judged it: one that then failed its soak or checks is no success. */
-export const judgedSyncs = runs => runs.filter(run => !isSequence(run)).map(run => {
+export const judgedSyncs = runs => runs.filter(run => kindOf(run) === 'sync').map(run => {
   const step = run.role === 'sync' && run.phase === 'Succeeded' &&
     find('sequence', run.namespace, run.sequence)?.steps?.find(step => step.name === run.step && step.gateFailed);
   return step ? { ...run, phase: 'Failed', reason: step.reason, message: `It synced, and then step ${step.name} of ${run.sequence} failed.` } : run;
@@ -42,14 +49,16 @@ export const judgedSyncs = runs => runs.filter(run => !isSequence(run)).map(run 
 /** The time up to which unfinished work is known to have gone on. */
 export const knownUntil = () => live.state === 'live' || !live.currentAt ? Date.now() : live.currentAt;
 
+/** Times have whole seconds. Within one, what is unfinished or was written last is the later. */
+export const laterFirst = (a, b) => b.at - a.at || !b.finishedAt - !a.finishedAt || b.version - a.version;
+
 function apply(delta) {
   if (delta.reset) live.runs.clear();
   for (const uid of delta.removed ?? []) live.runs.delete(uid);
   for (const run of delta.runs ?? []) live.runs.set(run.uid, { ...run, at: Date.parse(run.time) });
   if (delta.reset || delta.runs || delta.removed) {
-    // Times have whole seconds. Within one, what is unfinished or was written last is the later.
-    live.newestFirst = [...live.runs.values()].sort((a, b) => b.at - a.at || !b.finishedAt - !a.finishedAt || b.version - a.version);
-    byName = new Map(live.newestFirst.map(run => [`${isSequence(run) ? 'sequence' : 'sync'}/${run.namespace}/${run.name}`, run]));
+    live.newestFirst = [...live.runs.values()].sort(laterFirst);
+    byName = new Map(live.newestFirst.map(run => [`${kindOf(run)}/${run.namespace}/${run.name}`, run]));
   }
   cursor = delta.cursor;
   Object.assign(live, { loaded: true, queues: delta.queues ?? live.queues, session: delta.session, state: delta.link.state, problem: delta.link.problem });

@@ -15,6 +15,7 @@ import { sequenceView } from './views/sequence.js';
 import { sequencesView } from './views/sequences.js';
 import { shell } from './views/shell.js';
 import { syncView } from './views/sync.js';
+import { writeBackView } from './views/writeback.js';
 
 function page({ path, query }) {
   const [section, namespace, name] = path.split('/');
@@ -24,6 +25,7 @@ function page({ path, query }) {
     case 'sequences': return { tab: 'sequences', title: 'Sequences', view: () => sequencesView(query) };
     case 'policies': return { tab: 'policies', title: 'Policies', view: () => policiesView(query) };
     case 'sync/': return { tab: 'history', title: name, view: () => runView(section, namespace, name, syncView) };
+    case 'write-back/': return { tab: 'history', title: name, view: () => runView(section, namespace, name, writeBackView) };
     case 'sequence/': return { tab: 'sequences', title: name, view: () => runView(section, namespace, name, sequenceView) };
     default: return { title: 'Not found', view: () => empty('question', 'There is no such page', h('a', { href: href('') }, 'Go to the queues')) };
   }

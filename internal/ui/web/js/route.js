@@ -1,6 +1,6 @@
 // The address holds all that is chosen on the page, as #/path?query, so every view can be linked and reloaded.
 
-import { isSequence } from './live.js';
+import { kindOf } from './live.js';
 import { redraw } from './redraw.js';
 
 export function route() {
@@ -26,6 +26,6 @@ export function refine(changes) {
   redraw();
 }
 
-export const runHref = (run, query) => href(`${isSequence(run) ? 'sequence' : 'sync'}/${run.namespace}/${run.name}`, query);
+export const runHref = (run, query) => href(`${kindOf(run)}/${run.namespace}/${run.name}`, query);
 
 export const appHref = (namespace, app) => href('history', { only: `${namespace}/${app}`, range: 'all' });

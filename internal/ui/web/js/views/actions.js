@@ -3,8 +3,9 @@
 import { confirmChange } from '../confirm.js';
 import { h } from '../dom.js';
 import { count } from '../format.js';
-import { isSequence, live } from '../live.js';
+import { kindOf, live } from '../live.js';
 import { finished } from '../outcome.js';
+import { changeList } from './commits.js';
 import { facts, user } from './parts.js';
 import { pinList } from './pins.js';
 import { earlyApprovers } from './stages.js';
@@ -18,17 +19,23 @@ export const optionsOf = step => [step.prune && 'prune', step.force && 'force', 
 
 const about = run => [['Namespace', run.namespace], ['Requested by', user(run)], ['Note', run.note && h('bdi', run.note)]];
 
+const cancelling = {
+  sync: { noun: 'run', effect: 'If its sync has started, it is stopped. Nothing that was applied is undone.' },
+  sequence: { noun: 'sequence', effect: 'Its syncs and write-backs are stopped, a rollback’s too, and no more start. Nothing that was applied or committed is undone.' },
+  'write-back': { noun: 'write-back', effect: 'If its pull request is open, that is closed. A commit that has reached the branch is not undone.' },
+};
+
 export function cancelButton(run, size) {
   if (finished(run) || run.identity === 'observed') return null;
   if (run.stopping) return h('span.muted', 'Asked to stop');
+  const { noun, effect } = cancelling[kindOf(run)];
   const onclick = () => confirmChange({
     title: `Cancel ${run.name}?`,
     content: [
-      facts([[isSequence(run) ? 'Applications' : 'Application', names(run.applications)], ['Part of', run.sequence], ...about(run)]),
-      h('p', isSequence(run) ? 'Its syncs are stopped, a rollback’s too, and no more start. ' : 'If its sync has started, it is stopped. ',
-        'Nothing that was applied is undone. A cancel cannot be taken back.'),
+      facts([[run.applications.length === 1 ? 'Application' : 'Applications', names(run.applications)], ['Part of', run.sequence], ...about(run)]),
+      h('p', `${effect} A cancel cannot be taken back.`),
     ],
-    yes: isSequence(run) ? 'Cancel the sequence' : 'Cancel the run', no: 'Leave it', tone: 'danger',
+    yes: `Cancel the ${noun}`, no: 'Leave it', tone: 'danger',
     path: `runs/${run.uid}/cancel`, body: {},
   });
   return button({ key: 'cancel', class: size, 'aria-label': `Cancel ${run.name}`, onclick }, 'Cancel');
@@ -43,7 +50,8 @@ export function approveButton({ run, sequence }, step) {
   const onclick = () => confirmChange({
     title: `Approve step ${step.name} of ${run.name}?`,
     content: [
-      h('p', `This lets it sync ${count(apps.length, 'Application')} to:`),
+      step.writes && [h('p', `This lets it commit, by ${step.writes.delivery}:`), changeList(step.writes.changes)],
+      h('p', step.writes ? `It then syncs ${count(apps.length, 'Application')}, with that commit on top of:` : `This lets it sync ${count(apps.length, 'Application')} to:`),
       pinList(sequence.pins.filter((_, i) => used.has(i))),
       facts([
         ['Applications', names(apps.map(app => app.name))],
@@ -53,6 +61,7 @@ export function approveButton({ run, sequence }, step) {
         ['Digest', h('code', sequence.digest)],
       ]),
       apps.some(app => app.override) && h('p.notice.warn', 'The requester chose a revision that is not the Application’s own target.'),
+      step.writes?.allowBranchMoved && h('p.notice.warn', 'The step has allowBranchMoved: whatever others commit in the meantime is synced too.'),
       step.reason !== 'WaitingForApproval' && h('p.notice.warn', 'The step has not been reached. Once it has its approvals, it will start without asking again.'),
       step.promoteOnly && run.user === live.session.user && h('p.notice.warn', 'You requested this sequence, so your own approval will not count.'),
       h('p', 'An approval holds only for these revisions, and cannot be taken back.'),

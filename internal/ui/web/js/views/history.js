@@ -1,33 +1,41 @@
-// Who put what where, and when: a grid of Applications by time, and the same runs as a list.
+// Who put what where, and when: a grid of syncs by Application and time, and a list that also has the write-backs.
 
 import { h } from '../dom.js';
 import { count, hour } from '../format.js';
 import { axisOf, matching, orders, periodOf, rowsOf } from '../history.js';
-import { judgedSyncs, live } from '../live.js';
+import { isWriteBack, judgedSyncs, laterFirst, live } from '../live.js';
 import { failed } from '../outcome.js';
 import { filters, noMatch } from './filters.js';
 import { grid, legend } from './grid.js';
 import { card, empty, menu, paged } from './parts.js';
-import { syncTable } from './tables.js';
+import { runTable } from './tables.js';
 
 export function historyView(query) {
   const now = Date.now();
   const period = periodOf(query, now);
-  const all = judgedSyncs(live.newestFirst);
+  const syncs = judgedSyncs(live.newestFirst);
+  const all = [...syncs, ...live.newestFirst.filter(isWriteBack)].sort(laterFirst);
   const runs = matching(all.filter(run => run.at >= period.from && run.at < period.to), query);
   const heading = h('div.heading', h('h1', 'History'), filters(query, period));
   if (!all.length) return [heading, h('section.card', empty('clock', 'No syncs yet', 'Each run stays here as a record, until it is collected.'))];
   if (!runs.length) return [heading, noMatch('run')];
 
+  // A write-back deploys nothing, so it has no cell that could be taken for a sync.
+  const shown = runs.filter(run => !isWriteBack(run));
+  const written = runs.length - shown.length;
+  const [someRuns, runPager] = paged(runs, 'page', 25);
+  return [
+    heading,
+    shown.length > 0 && gridCard(shown, syncs, period, now, query),
+    card('Runs', [written > 0 && h('span.totals', `with ${count(written, 'write-back')}`), runPager], runTable(someRuns)),
+  ];
+}
+
+function gridCard(runs, all, period, now, query) {
   const from = Number.isFinite(period.from) ? period.from : Math.min(runs.at(-1).at, now - hour);
   const axis = axisOf(from, period.zoomed ? period.to : now, innerWidth < 560 ? 12 : innerWidth < 1100 ? 24 : 48);
   const rows = rowsOf(runs, all, query.order);
   const [someRows, rowPager] = paged(rows, 'apps', 20);
-  const [someRuns, runPager] = paged(runs, 'page', 25);
   const totals = `${count(runs.length, 'run')} of ${count(rows.length, 'Application')}, ${runs.filter(failed).length.toLocaleString()} failed`;
-  return [
-    heading,
-    card('Applications', [h('span.totals', totals), menu('order', 'Order', orders, query), rowPager], grid(someRows, axis), legend(axis)),
-    card('Runs', runPager, syncTable(someRuns)),
-  ];
+  return card('Applications', [h('span.totals', totals), menu('order', 'Order', orders, query), rowPager], grid(someRows, axis), legend(axis));
 }

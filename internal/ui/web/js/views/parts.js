@@ -2,7 +2,7 @@
 
 import { h } from '../dom.js';
 import { ago, duration, fullTime, shortRevision } from '../format.js';
-import { knownUntil, live } from '../live.js';
+import { isWriteBack, knownUntil, live } from '../live.js';
 import { outcomeOf, rollbackOutcome } from '../outcome.js';
 import { appHref, hrefWith, refine, route, runHref } from '../route.js';
 import { icon } from './icons.js';
@@ -20,6 +20,7 @@ export const tag = (text, title) => h('span.tag', { title }, text);
 export const qualifiers = run => [
   run.dryRun && tag('dry run', 'Changes nothing'),
   run.partial && tag('partial', 'Only some resources'),
+  isWriteBack(run) && tag(run.role === 'revert' ? 'revert' : 'write-back', 'Commits to Git, and syncs nothing'),
   run.role === 'rollback' && tag('rollback', 'Returns to the revision before its sequence'),
   run.repeats > 0 && tag(`+${run.repeats} repeats`, 'Further self-heals that this record stands for'),
   run.rollback && badge(rollbackOutcome(run.rollback)),

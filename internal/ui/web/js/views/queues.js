@@ -3,13 +3,13 @@
 import { h } from '../dom.js';
 import { count } from '../format.js';
 import { lastSyncs, matching } from '../history.js';
-import { find, isSequence, judgedSyncs, live } from '../live.js';
+import { find, isSequence, isWriteBack, judgedSyncs, live } from '../live.js';
 import { failed, finished, outcomes } from '../outcome.js';
 import { href, runHref } from '../route.js';
 import { cancelButton } from './actions.js';
 import { appFilter } from './filters.js';
 import { appLink, card, empty, mark, paged, qualifiers, runLink, statusBadge, took, user, when } from './parts.js';
-import { cause, sequenceTable, syncTable } from './tables.js';
+import { cause, runTable, sequenceTable } from './tables.js';
 
 const mostPlaces = 5;
 
@@ -24,6 +24,7 @@ export function queuesView(query) {
   const places = queues.flat();
   const active = places.filter(({ run }) => run.phase === 'Running' || run.phase === 'Terminating').length;
   const [someSequences, sequencePager] = paged(sequences, 'sequences', 8);
+  const [someWriteBacks, writeBackPager] = paged(runs.filter(run => isWriteBack(run) && !finished(run)), 'writes', 8);
   const [someQueues, queuePager] = paged(queues, 'apps', 20);
   const [someFailing, failingPager] = paged(failing, 'page', 8);
 
@@ -35,8 +36,9 @@ export function queuesView(query) {
       tile(outcomes.approval, sequences.filter(needsApproval).length, 'Awaiting approval'),
       tile(outcomes.failed, failing.length, 'Last sync failed')),
     sequences.length > 0 && card('Sequences in progress', sequencePager, sequenceTable(someSequences)),
+    someWriteBacks.length > 0 && card('Write-backs in progress', writeBackPager, runTable(someWriteBacks)),
     card('Syncs in progress', queuePager, queues.length ? someQueues.map(queue => queueOf(queue, query.only ? 200 : mostPlaces)) : idle(query)),
-    failing.length > 0 && card('Applications whose last sync failed', failingPager, syncTable(someFailing)),
+    failing.length > 0 && card('Applications whose last sync failed', failingPager, runTable(someFailing)),
   ];
 }
 

@@ -1,11 +1,11 @@
-// What the pages of both kinds of run share.
+// What the pages of all kinds of run share.
 
 import { detailsOf } from '../details.js';
 import { h } from '../dom.js';
 import { clockSeconds, date, duration, fullTime } from '../format.js';
 import { find, knownUntil } from '../live.js';
 import { finished, outcomeOf } from '../outcome.js';
-import { href } from '../route.js';
+import { href, runHref } from '../route.js';
 import { card, empty, mark, qualifiers, statusBadge, took, user } from './parts.js';
 
 /** Draws a run with a view of its details, once they are there. */
@@ -28,6 +28,13 @@ export const runHeading = (run, actions) => [
 ];
 
 export const namesOf = names => names?.length > 0 && names.map((name, i) => [i > 0 && ', ', h('bdi', name)]);
+
+export function sequenceFact(run) {
+  const parent = run.sequence && find('sequence', run.namespace, run.sequence);
+  return ['Sequence', run.sequence && [parent ? h('a', { href: runHref(parent, { step: run.step }) }, run.sequence) : run.sequence, `, step ${run.step}`]];
+}
+
+export const timeoutFact = timeout => ['Timeout', timeout && (/^\d+$/.test(timeout) ? duration(timeout * 1000) : timeout)];
 
 export const runFacts = run => [
   ['Requested by', user(run)],

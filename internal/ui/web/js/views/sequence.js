@@ -5,6 +5,7 @@ import { find } from '../live.js';
 import { outcomeOf, rollbackOutcome, worstFirst } from '../outcome.js';
 import { route, runHref } from '../route.js';
 import { approveButton, cancelButton, optionsOf } from './actions.js';
+import { changeList, requestLink, writtenFor } from './commits.js';
 import { graph } from './graph.js';
 import { appLink, badge, card, empty, facts, paged, revisions, table, took } from './parts.js';
 import { pinList } from './pins.js';
@@ -44,18 +45,28 @@ function stepCard(detail, step, action) {
       ['Options', optionsOf(step)],
       ['Approved by', namesOf(step.approvedBy)],
       [earlyApprovers(step) ? 'Approved early' : 'Not counted', namesOf(uncounted)],
+      ['Changes', step.writes && [changeList(step.writes.changes), h('span.muted', `by ${step.writes.delivery}`, step.writes.allowBranchMoved && ', even if the branch has moved')]],
+      ['Write-back', step.writeBack && writeBackResult(detail.run, step.writeBack)],
+      ['Revert', step.revert && writeBackResult(detail.run, step.revert)],
       ['Soak', stagesOf(step).find(stage => stage.name === 'Soak')?.text],
       ['Checks', step.verify?.join(', ')],
     ]),
     apps.length ? appTable(detail, step, apps) : empty('dots', 'No Applications'));
 }
 
+/** A child may have been deleted; the sequence has its result all the same. */
+function childLink(kind, namespace, name, content) {
+  const child = name && find(kind, namespace, name);
+  return child ? h('a.child', { href: runHref(child), title: `Open ${name}` }, content) : content;
+}
+
+const writeBackResult = (run, result) => [
+  h('div.line', childLink('write-back', run.namespace, result.name, badge(outcomeOf(result))), h('span.muted', result.reason), result.commit && h('code', result.commit)),
+  requestLink(result.pullRequest),
+];
+
 function appTable({ run, sequence }, step, apps) {
-  // A child may have been deleted; the sequence has its result all the same.
-  const linked = (name, content) => {
-    const child = name && find('sync', run.namespace, name);
-    return child ? h('a.child', { href: runHref(child), title: `Open ${name}` }, content) : content;
-  };
+  const linked = (name, content) => childLink('sync', run.namespace, name, content);
   const result = app => app.phase ? outcomeOf({ ...app, dryRun: run.dryRun }) : { ...outcomeOf({ phase: 'Skipped' }), label: 'Not started' };
   const checks = app => {
     const running = step.checks?.find(check => check.application === app.name && !check.result);
@@ -65,7 +76,8 @@ function appTable({ run, sequence }, step, apps) {
     ['Sync', 'c-status', app => linked(step.children[app.name].sync, badge(result(app)))],
     ['Application', 'c-text', app => h('div.line', appLink(run.namespace, app.name), app.phase !== 'Succeeded' && h('span.muted', app.reason))],
     ['Revision', 'c-change', app => h('div.line', app.previous && [revisions(app.previous, 1), h('span.muted', '→')],
-      revisions(app.pins?.map(i => sequence.pins[i].revision).filter(Boolean), 1))],
+      revisions(app.pins?.map(i => writtenFor(app, i) ?? sequence.pins[i].revision).filter(Boolean), 1),
+      app.written && !app.written.revision && h('span.muted', '+ write-back'))],
     step.verify && ['Checks passed', 'c-user', checks],
     step.applications.some(app => app.rollback) &&
       ['Rollback', 'c-rollback', app => app.rollback && linked(step.children[app.name].rollback, badge(rollbackOutcome(app.rollback)))],

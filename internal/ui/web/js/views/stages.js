@@ -1,6 +1,6 @@
 // Says how far a step is in each of its stages. A stage has passed only if the status holds the evidence.
 
-import { duration } from '../format.js';
+import { duration, shortRevision } from '../format.js';
 import { knownUntil } from '../live.js';
 import { failed, finished, outcomeOf, outcomes, rollbackOutcome } from '../outcome.js';
 
@@ -8,7 +8,10 @@ const notReached = { ...outcomes.skipped, label: 'Not reached' };
 
 /** Returns {name, outcome, text} for each stage that the step has, in order. */
 export function stagesOf(step) {
-  return [step.required && approval(step), syncs(step), step.soakSeconds && soak(step), step.verify && checks(step), rollback(step)].filter(Boolean);
+  return [
+    step.required && approval(step), step.writes && commit('Commit', step.writeBack, step), syncs(step), step.soakSeconds && soak(step),
+    step.verify && checks(step), step.revert && commit('Revert', step.revert, step), rollback(step),
+  ].filter(Boolean);
 }
 
 /** A step that succeeded and was then rolled back must not stay green. */
@@ -30,6 +33,12 @@ function approval(step) {
   if (earlyApprovers(step)) return { ...stage, text: `${step.approvers.length} of ${step.required} given` };
   if (step.reason === 'ApprovalTimeout') return { ...stage, outcome: outcomes.timedOut };
   return given >= step.required ? { ...stage, outcome: outcomes.succeeded } : { ...stage, ...waived(step) };
+}
+
+function commit(name, result, step) {
+  if (!result) return { name, outcome: notReached, ...waived(step) };
+  const words = { NoChange: 'no change', WaitingForMerge: 'not merged yet' };
+  return { name, outcome: outcomeOf(result), text: result.commit ? shortRevision(result.commit) : words[result.reason] };
 }
 
 function syncs({ applications, dryRun }) {

@@ -1,13 +1,10 @@
 // The page of an ApplicationSync.
 
 import { h } from '../dom.js';
-import { duration } from '../format.js';
-import { find } from '../live.js';
 import { finished, outcomes } from '../outcome.js';
-import { runHref } from '../route.js';
 import { cancelButton } from './actions.js';
 import { appLink, badge, card, empty, facts, table, tag } from './parts.js';
-import { runFacts, runHeading, timeline } from './run.js';
+import { runFacts, runHeading, sequenceFact, timeline, timeoutFact } from './run.js';
 
 export function syncView(detail) {
   const { run, sync } = detail;
@@ -24,12 +21,11 @@ export function syncView(detail) {
 const whole = revisions => revisions?.length > 0 && revisions.map(revision => h('div', h('code', revision)));
 
 function syncFacts(run, { parameters, timeout, attempts, health }) {
-  const parent = run.sequence && find('sequence', run.namespace, run.sequence);
   const options = [parameters.prune && 'prune', parameters.force && 'force', parameters.strategy && `strategy ${parameters.strategy}`,
     parameters.health?.wait === false && 'no wait for health', ...parameters.syncOptions ?? []].filter(Boolean);
   return [
     ['Application', appLink(run.namespace, run.applications[0])],
-    ['Sequence', run.sequence && [parent ? h('a', { href: runHref(parent, { step: run.step }) }, run.sequence) : run.sequence, `, step ${run.step}`]],
+    sequenceFact(run),
     ['Asked for', whole(parameters.revision ? [parameters.revision] : parameters.revisions?.map(source => source.revision))],
     ['Revision', whole(run.revisions)],
     ['Before', whole(run.previousRevisions)],
@@ -37,7 +33,7 @@ function syncFacts(run, { parameters, timeout, attempts, health }) {
     ['Health', health?.status],
     ['Attempts', attempts > 1 && attempts],
     ['Options', options.length > 0 && h('div.line', options.map(option => tag(option)))],
-    ['Timeout', timeout && (/^\d+$/.test(timeout) ? duration(timeout * 1000) : timeout)],
+    timeoutFact(timeout),
   ];
 }
 

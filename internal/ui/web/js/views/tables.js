@@ -3,6 +3,7 @@
 import { h } from '../dom.js';
 import { outcomeOf, outcomes } from '../outcome.js';
 import { runHref } from '../route.js';
+import { requestLink } from './commits.js';
 import { appLink, appName, mark, qualifiers, revisions, runLink, statusBadge, table, took, user, when } from './parts.js';
 
 const outcome = ['Status', 'c-status', statusBadge];
@@ -13,10 +14,14 @@ const trailing = [
   ['Duration', 'c-time wide-only', took],
 ];
 
-export const syncTable = runs => table([
+const applications = ({ namespace, applications: [first, ...more] }) =>
+  more.length ? h('div.line', appLink(namespace, first), h('span.muted', { title: more.join('\n') }, `+${more.length}`)) : appLink(namespace, first);
+
+/** Lists syncs and write-backs. */
+export const runTable = runs => table([
   outcome,
-  ['Application', 'c-name', run => appLink(run.namespace, run.applications[0])],
-  ['Run', 'c-text', run => [h('div.line', runLink(run), qualifiers(run)), run.phase !== 'Succeeded' && cause(run)]],
+  ['Application', 'c-name', applications],
+  ['Run', 'c-text', run => [h('div.line', runLink(run), qualifiers(run), requestLink(run.pullRequest, 'pull request')), run.phase !== 'Succeeded' && cause(run)]],
   ...trailing,
 ], runs, run => run.uid);
 
