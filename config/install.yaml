@@ -1911,6 +1911,12 @@ spec:
                     capture:
                       description: capture follows the write-backs that commit drift.
                       properties:
+                        commit:
+                          description: commit is the last capture, until the policy
+                            has told it from a new revision.
+                          maxLength: 64
+                          pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                          type: string
                         commits:
                           description: commits counts the captures in quick succession.
                           format: int32
@@ -1918,10 +1924,15 @@ spec:
                           minimum: 0
                           type: integer
                         committedAt:
-                          description: committedAt is when the last of those ended.
+                          description: committedAt is when the first of those ended,
+                            or drift was last seen after the policy had given up.
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
+                        diverged:
+                          description: diverged is true if Git may hold a capture
+                            that cannot be deployed without somebody else's commits.
+                          type: boolean
                         due:
                           description: due is true while a new revision has yet to
                             get a run that does not fail.
@@ -1939,8 +1950,8 @@ spec:
                           maxLength: 64
                           type: string
                         over:
-                          description: over identifies what was deployed when the
-                            last write-back was decided on.
+                          description: over identifies the last full, successful sync.
+                            Another one ends all of the above.
                           maxLength: 64
                           type: string
                         owed:
@@ -1948,6 +1959,49 @@ spec:
                             Unlike failures, it outlasts a commit and a change of
                             the spec.
                           type: boolean
+                        resources:
+                          description: resources are those of spec.capture of which
+                            something is known.
+                          items:
+                            description: CapturedResource is a resource whose fields
+                              a policy captures.
+                            properties:
+                              group:
+                                description: group is the API group; empty for the
+                                  core group.
+                                maxLength: 253
+                                type: string
+                              kind:
+                                description: kind is the resource's kind, such as
+                                  Deployment.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              name:
+                                description: name is the resource's name.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              namespace:
+                                description: namespace is the resource's namespace.
+                                  In a filter, leaving it out matches any.
+                                maxLength: 253
+                                type: string
+                              state:
+                                description: state is Matching, Changed or Checked.
+                                enum:
+                                - Matching
+                                - Changed
+                                - Checked
+                                type: string
+                            required:
+                            - kind
+                            - name
+                            - state
+                            type: object
+                          maxItems: 20
+                          type: array
+                          x-kubernetes-list-type: atomic
                         revisions:
                           description: revisions hold the last capture, while they
                             have yet to be synced.
@@ -2006,6 +2060,17 @@ spec:
                         scheduledAt:
                           description: scheduledAt is set while the schedule is owed
                             a run.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        target:
+                          description: target identifies what the resources were last
+                            compared with.
+                          maxLength: 64
+                          type: string
+                        unseenSince:
+                          description: unseenSince is set from the end of a write-back
+                            until Argo CD has looked at Git again.
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
@@ -5336,8 +5401,9 @@ spec:
                 - since
                 type: object
               commits:
-                description: commits are those that the write-backs of the sequence,
-                  and of those that it retries, have made.
+                description: |-
+                  commits are those that the write-backs of the sequence, and of those that it retries, have made, oldest first.
+                  One that was merged by a write-back which did not succeed is left out, since it may hold changes by others.
                 items:
                   description: CommitSHA is the full name of a commit.
                   maxLength: 64
@@ -5605,7 +5671,8 @@ spec:
                 - Incomplete
                 type: string
               shortRevision:
-                description: shortRevision is the pins, abbreviated for display.
+                description: shortRevision is the pins, or what was written in their
+                  place, abbreviated for display.
                 maxLength: 64
                 type: string
               startedAt:
@@ -5699,7 +5766,8 @@ spec:
                             minimum: 0
                             type: integer
                           written:
-                            description: written is set if the step has a write-back.
+                            description: written is set if the step has a write-back,
+                              and the sequence is no dry run.
                             properties:
                               pin:
                                 description: pin is its index in status.pins.
@@ -5848,7 +5916,7 @@ spec:
                           type: string
                         phase:
                           description: phase is that run's. It is Pending until the
-                            run exists.
+                            run exists, and Skipped if it was never created.
                           enum:
                           - Pending
                           - Queued
@@ -5865,7 +5933,9 @@ spec:
                           maxLength: 2048
                           type: string
                         reason:
-                          description: reason is that run's.
+                          description: reason is that run's, or says why it was skipped.
+                            It is AlreadySucceeded if a retry has taken the result
+                            over.
                           maxLength: 64
                           type: string
                       required:
@@ -5924,7 +5994,7 @@ spec:
                           type: string
                         phase:
                           description: phase is that run's. It is Pending until the
-                            run exists.
+                            run exists, and Skipped if it was never created.
                           enum:
                           - Pending
                           - Queued
@@ -5941,7 +6011,9 @@ spec:
                           maxLength: 2048
                           type: string
                         reason:
-                          description: reason is that run's.
+                          description: reason is that run's, or says why it was skipped.
+                            It is AlreadySucceeded if a retry has taken the result
+                            over.
                           maxLength: 64
                           type: string
                       required:
@@ -7489,6 +7561,7 @@ rules:
   - applicationsyncpolicies/status
   - applicationsyncs/status
   - applicationsyncsequences/status
+  - applicationwritebacks/status
   verbs:
   - update
 - apiGroups:
@@ -7496,19 +7569,11 @@ rules:
   resources:
   - applicationsyncs
   - applicationsyncsequences
+  - applicationwritebacks
   verbs:
   - create
   - delete
   - get
-  - list
-  - patch
-  - watch
-- apiGroups:
-  - syncjob.argoproj.io
-  resources:
-  - applicationwritebacks
-  verbs:
-  - delete
   - list
   - patch
   - watch

@@ -11,6 +11,8 @@ const (
 	MaxSequenceApplications = 1000
 	// MaxSequenceStatusBytes is the size that a sequence's status stays under.
 	MaxSequenceStatusBytes = 512 << 10
+	// MaxSequenceCommits is the number of entries in status.commits.
+	MaxSequenceCommits = 256
 	// MaxRunningChecks is the number of checks that one step runs at once.
 	MaxRunningChecks = 20
 )
@@ -36,7 +38,8 @@ type ApplicationSyncSequenceStatus struct {
 	// +kubebuilder:validation:MaxItems=50
 	Steps []StepStatus `json:"steps,omitempty"`
 
-	// commits are those that the write-backs of the sequence, and of those that it retries, have made.
+	// commits are those that the write-backs of the sequence, and of those that it retries, have made, oldest first.
+	// One that was merged by a write-back which did not succeed is left out, since it may hold changes by others.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=256
@@ -51,7 +54,7 @@ type ApplicationSyncSequenceStatus struct {
 	// +kubebuilder:validation:MaxLength=16
 	Progress string `json:"progress,omitempty"`
 
-	// shortRevision is the pins, abbreviated for display.
+	// shortRevision is the pins, or what was written in their place, abbreviated for display.
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	ShortRevision string `json:"shortRevision,omitempty"`
@@ -219,10 +222,10 @@ type WriteBackResult struct {
 	// +kubebuilder:validation:MaxLength=63
 	Name string `json:"name"`
 
-	// phase is that run's. It is Pending until the run exists.
+	// phase is that run's. It is Pending until the run exists, and Skipped if it was never created.
 	Phase StepPhase `json:"phase"`
 
-	// reason is that run's.
+	// reason is that run's, or says why it was skipped. It is AlreadySucceeded if a retry has taken the result over.
 	// +optional
 	Reason Reason `json:"reason,omitempty"`
 
@@ -257,7 +260,7 @@ type ApplicationResult struct {
 	// +kubebuilder:validation:MaxItems=64
 	Pins []Count `json:"pins"`
 
-	// written is set if the step has a write-back.
+	// written is set if the step has a write-back, and the sequence is no dry run.
 	// +optional
 	Written *WrittenPin `json:"written,omitempty"`
 

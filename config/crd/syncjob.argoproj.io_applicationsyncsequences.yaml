@@ -1518,8 +1518,9 @@ spec:
                 - since
                 type: object
               commits:
-                description: commits are those that the write-backs of the sequence,
-                  and of those that it retries, have made.
+                description: |-
+                  commits are those that the write-backs of the sequence, and of those that it retries, have made, oldest first.
+                  One that was merged by a write-back which did not succeed is left out, since it may hold changes by others.
                 items:
                   description: CommitSHA is the full name of a commit.
                   maxLength: 64
@@ -1787,7 +1788,8 @@ spec:
                 - Incomplete
                 type: string
               shortRevision:
-                description: shortRevision is the pins, abbreviated for display.
+                description: shortRevision is the pins, or what was written in their
+                  place, abbreviated for display.
                 maxLength: 64
                 type: string
               startedAt:
@@ -1881,7 +1883,8 @@ spec:
                             minimum: 0
                             type: integer
                           written:
-                            description: written is set if the step has a write-back.
+                            description: written is set if the step has a write-back,
+                              and the sequence is no dry run.
                             properties:
                               pin:
                                 description: pin is its index in status.pins.
@@ -2030,7 +2033,7 @@ spec:
                           type: string
                         phase:
                           description: phase is that run's. It is Pending until the
-                            run exists.
+                            run exists, and Skipped if it was never created.
                           enum:
                           - Pending
                           - Queued
@@ -2047,7 +2050,9 @@ spec:
                           maxLength: 2048
                           type: string
                         reason:
-                          description: reason is that run's.
+                          description: reason is that run's, or says why it was skipped.
+                            It is AlreadySucceeded if a retry has taken the result
+                            over.
                           maxLength: 64
                           type: string
                       required:
@@ -2106,7 +2111,7 @@ spec:
                           type: string
                         phase:
                           description: phase is that run's. It is Pending until the
-                            run exists.
+                            run exists, and Skipped if it was never created.
                           enum:
                           - Pending
                           - Queued
@@ -2123,7 +2128,9 @@ spec:
                           maxLength: 2048
                           type: string
                         reason:
-                          description: reason is that run's.
+                          description: reason is that run's, or says why it was skipped.
+                            It is AlreadySucceeded if a retry has taken the result
+                            over.
                           maxLength: 64
                           type: string
                       required:

@@ -30,36 +30,95 @@ func each[T any](items []T, do func(T) error) error {
 	return group.Wait()
 }
 
+// child is an ApplicationSync or an ApplicationWriteBack. Their names never clash, because they have their role in them.
+type child = client.Object
+
+func runOf(object child) (*v1alpha1.RunSpec, *v1alpha1.RunStatus) {
+	switch run := object.(type) {
+	case *v1alpha1.ApplicationSync:
+		return &run.Spec.RunSpec, &run.Status.RunStatus
+	case *sequence.WriteBack:
+		return &run.Spec.RunSpec, &run.Status.RunStatus
+	default:
+		panic(fmt.Sprintf("a %T is no child of a sequence", object))
+	}
+}
+
+func together(syncs []*v1alpha1.ApplicationSync, writeBacks []*sequence.WriteBack) []child {
+	children := make([]child, 0, len(syncs)+len(writeBacks))
+	for _, run := range syncs {
+		children = append(children, run)
+	}
+	for _, run := range writeBacks {
+		children = append(children, run)
+	}
+	return children
+}
+
+func ofKind[T child](children map[string]child) map[string]T {
+	runs := map[string]T{}
+	for name, object := range children {
+		if run, ok := object.(T); ok {
+			runs[name] = run
+		}
+	}
+	return runs
+}
+
 // childrenOf returns the runs that name a sequence as their owner. They share memory with the cache.
-func (r *Reconciler) childrenOf(ctx context.Context, key types.NamespacedName) ([]*v1alpha1.ApplicationSync, error) {
-	return runindex.List(ctx, r.Client, client.InNamespace(key.Namespace), client.MatchingFields{byOwner: key.Name})
+func (r *Reconciler) childrenOf(ctx context.Context, key types.NamespacedName) ([]child, error) {
+	namespace, owner := client.InNamespace(key.Namespace), client.MatchingFields{byOwner: key.Name}
+	var writeBacks v1alpha1.ApplicationWriteBackList
+	if err := r.Client.List(ctx, &writeBacks, namespace, owner, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, fmt.Errorf("listing ApplicationWriteBacks: %w", err)
+	}
+	syncs, err := runindex.List(ctx, r.Client, namespace, owner)
+	children := together(syncs, nil)
+	for i := range writeBacks.Items {
+		children = append(children, &writeBacks.Items[i])
+	}
+	return children, err
 }
 
 // partition separates a sequence's children from those of an earlier one of the same name.
-func partition(children []*v1alpha1.ApplicationSync, owner *sequence.Sequence) (own map[string]*v1alpha1.ApplicationSync, orphans []*v1alpha1.ApplicationSync) {
-	own = map[string]*v1alpha1.ApplicationSync{}
-	for _, child := range children {
-		if owner != nil && metav1.IsControlledBy(child, owner) {
-			own[child.Name] = child
+func partition(children []child, owner *sequence.Sequence) (own map[string]child, orphans []child) {
+	own = map[string]child{}
+	for _, run := range children {
+		if owner != nil && metav1.IsControlledBy(run, owner) {
+			own[run.GetName()] = run
 		} else {
-			orphans = append(orphans, child)
+			orphans = append(orphans, run)
 		}
 	}
 	return own, orphans
 }
 
+// expected returns an empty object of the right kind for each child that the status says exists, or may.
+func expected(owner *sequence.Sequence) map[string]child {
+	children := map[string]child{}
+	for _, name := range sequence.Expected(owner) {
+		children[name] = &v1alpha1.ApplicationSync{}
+	}
+	for _, name := range sequence.ExpectedWriteBacks(owner) {
+		children[name] = &sequence.WriteBack{}
+	}
+	return children
+}
+
 // findExpected adds the children that the cache does not have yet.
-func (r *Reconciler) findExpected(ctx context.Context, owner *sequence.Sequence, own map[string]*v1alpha1.ApplicationSync, session *session) error {
+func (r *Reconciler) findExpected(ctx context.Context, owner *sequence.Sequence, own map[string]child, session *session) error {
+	missing := expected(owner)
+	maps.DeleteFunc(missing, func(name string, _ child) bool { return own[name] != nil })
 	var mu sync.Mutex
-	return each(slices.DeleteFunc(sequence.Expected(owner), func(name string) bool { return own[name] != nil }), func(name string) error {
-		child := &v1alpha1.ApplicationSync{}
-		if err := r.Live.Get(ctx, client.ObjectKey{Namespace: owner.Namespace, Name: name}, child); err != nil {
+	return each(slices.Collect(maps.Keys(missing)), func(name string) error {
+		run := missing[name]
+		if err := r.Live.Get(ctx, client.ObjectKey{Namespace: owner.Namespace, Name: name}, run); err != nil {
 			return client.IgnoreNotFound(err)
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if metav1.IsControlledBy(child, owner) {
-			own[name] = child
+		if metav1.IsControlledBy(run, owner) {
+			own[name] = run
 		} else {
 			session.refused[name] = fmt.Errorf("the name %s is taken by a run that is not the sequence's", name)
 		}
@@ -67,60 +126,62 @@ func (r *Reconciler) findExpected(ctx context.Context, owner *sequence.Sequence,
 	})
 }
 
-func (r *Reconciler) create(ctx context.Context, key types.NamespacedName, children []*v1alpha1.ApplicationSync, session *session) error {
+func (r *Reconciler) create(ctx context.Context, key types.NamespacedName, children []child, session *session) error {
 	var mu sync.Mutex
-	return each(children, func(child *v1alpha1.ApplicationSync) error {
-		switch err := r.Client.Create(ctx, child); {
+	return each(children, func(run child) error {
+		switch err := r.Client.Create(ctx, run); {
 		case err == nil:
 		case apierrors.IsAlreadyExists(err):
 			r.wakeAt(key, time.Now().Add(decideAgainAfter))
 		case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err):
 			mu.Lock()
 			defer mu.Unlock()
-			session.refused[child.Name] = err
+			session.refused[run.GetName()] = err
 			r.wakeAt(key, time.Now())
 		default:
-			return fmt.Errorf("creating ApplicationSync %s: %w", child.Name, err)
+			return fmt.Errorf("creating the run %s: %w", run.GetName(), err)
 		}
 		return nil
 	})
 }
 
 // cancel writes under each child's resourceVersion, since whether it has started may be what decided it.
-func (r *Reconciler) cancel(ctx context.Context, children []*v1alpha1.ApplicationSync) error {
-	return each(children, func(child *v1alpha1.ApplicationSync) error {
-		next := child.DeepCopy()
-		next.Spec.Cancel = true
-		return client.IgnoreNotFound(r.Client.Patch(ctx, next, client.MergeFromWithOptions(child, client.MergeFromWithOptimisticLock{})))
+func (r *Reconciler) cancel(ctx context.Context, children []child) error {
+	return each(children, func(run child) error {
+		next, _ := run.DeepCopyObject().(child)
+		spec, _ := runOf(next)
+		spec.Cancel = true
+		return client.IgnoreNotFound(r.Client.Patch(ctx, next, client.MergeFromWithOptions(run, client.MergeFromWithOptimisticLock{})))
 	})
 }
 
 // releaseRecorded lets go of the children whose results are in the stored status.
-func (r *Reconciler) releaseRecorded(ctx context.Context, stored *sequence.Sequence, own map[string]*v1alpha1.ApplicationSync) error {
-	recorded := maps.Clone(own)
-	for _, name := range sequence.Expected(stored) {
-		delete(recorded, name)
-	}
-	// Waiting for the other finalizer to go spares a conflict with the controller that removes it.
-	maps.DeleteFunc(recorded, func(_ string, child *v1alpha1.ApplicationSync) bool {
-		return !child.Status.Phase.Finished() || slices.Contains(child.Finalizers, v1alpha1.StopSyncFinalizer)
-	})
-	return r.release(ctx, slices.Collect(maps.Values(recorded)))
+func (r *Reconciler) releaseRecorded(ctx context.Context, stored *sequence.Sequence, own map[string]child) error {
+	open := expected(stored)
+	return r.release(ctx, slices.DeleteFunc(slices.Collect(maps.Values(own)), func(run child) bool {
+		_, status := runOf(run)
+		// Waiting for the other finalizer to go spares a conflict with the controller that removes it.
+		return open[run.GetName()] != nil || !status.Phase.Finished() ||
+			slices.Contains(run.GetFinalizers(), v1alpha1.StopSyncFinalizer) || slices.Contains(run.GetFinalizers(), v1alpha1.SettleWriteBackFinalizer)
+	}))
 }
 
-func (r *Reconciler) release(ctx context.Context, children []*v1alpha1.ApplicationSync) error {
-	return each(children, func(child *v1alpha1.ApplicationSync) error {
-		return r.setFinalizer(ctx, child, v1alpha1.RecordResultFinalizer, false)
+func (r *Reconciler) release(ctx context.Context, children []child) error {
+	return each(children, func(run child) error {
+		return r.setFinalizer(ctx, run, v1alpha1.RecordResultFinalizer, false)
 	})
 }
 
 // tidy releases a finished sequence, and stops a child whose creation has landed only after its end.
-func (r *Reconciler) tidy(ctx context.Context, finished *sequence.Sequence, own map[string]*v1alpha1.ApplicationSync) error {
+func (r *Reconciler) tidy(ctx context.Context, finished *sequence.Sequence, own map[string]child) error {
 	if finished == nil {
 		return nil
 	}
 	children := slices.Collect(maps.Values(own))
-	late := slices.DeleteFunc(slices.Clone(children), func(child *v1alpha1.ApplicationSync) bool { return child.Status.Phase.Finished() || child.Spec.Cancel })
+	late := slices.DeleteFunc(slices.Clone(children), func(run child) bool {
+		spec, status := runOf(run)
+		return status.Phase.Finished() || spec.Cancel
+	})
 	next := finished.DeepCopy()
 	if err := errors.Join(r.cancel(ctx, late), r.release(ctx, children), r.store(ctx, finished, next)); err != nil {
 		return client.IgnoreNotFound(err)
@@ -129,12 +190,12 @@ func (r *Reconciler) tidy(ctx context.Context, finished *sequence.Sequence, own 
 }
 
 // removeOrphans deletes the children of a sequence that is gone. Kubernetes would too, but not take their finalizer off.
-func (r *Reconciler) removeOrphans(ctx context.Context, orphans []*v1alpha1.ApplicationSync) error {
-	return each(orphans, func(child *v1alpha1.ApplicationSync) error {
-		if child.DeletionTimestamp != nil || sequence.Owner(child) == "" {
-			return r.setFinalizer(ctx, child, v1alpha1.RecordResultFinalizer, false)
+func (r *Reconciler) removeOrphans(ctx context.Context, orphans []child) error {
+	return each(orphans, func(run child) error {
+		if run.GetDeletionTimestamp() != nil || sequence.Owner(run) == "" {
+			return r.setFinalizer(ctx, run, v1alpha1.RecordResultFinalizer, false)
 		}
 		// The version spares a child that was just set free by a deletion with --cascade=orphan.
-		return client.IgnoreNotFound(r.Client.Delete(ctx, child, client.Preconditions{UID: &child.UID, ResourceVersion: &child.ResourceVersion}))
+		return client.IgnoreNotFound(r.Client.Delete(ctx, run, client.Preconditions{UID: new(run.GetUID()), ResourceVersion: new(run.GetResourceVersion())}))
 	})
 }

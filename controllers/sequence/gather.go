@@ -20,7 +20,7 @@ import (
 // remindAfter is how long Argo CD may leave a refresh pending before it is raised to a hard one.
 const remindAfter = 10 * time.Second
 
-func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own map[string]*v1alpha1.ApplicationSync, session *session) (sequence.Facts, error) {
+func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own map[string]child, session *session) (sequence.Facts, error) {
 	key := client.ObjectKeyFromObject(current)
 	others, err := r.unfinished(ctx, key.Namespace)
 	rights, rightsErr := r.Authorizer.Rights(ctx)
@@ -28,7 +28,8 @@ func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own
 		return sequence.Facts{}, err
 	}
 	facts := sequence.Facts{
-		Children: own, Refused: session.refused, Others: others, FollowedSince: session.since, Rights: rights,
+		Children: ofKind[*v1alpha1.ApplicationSync](own), WriteBacks: ofKind[*sequence.WriteBack](own), WriteBackOff: !r.WriteBack,
+		Refused: session.refused, Others: others, FollowedSince: session.since, Rights: rights,
 		Refreshed: maps.Clone(session.refreshed), Checks: r.Checks.Results(key), Hosts: r.Checks.Hosts,
 	}
 	if sequence.Planned(current) {

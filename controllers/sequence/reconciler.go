@@ -1,5 +1,5 @@
 // Package sequence is the controller of ApplicationSyncSequences. It syncs nothing itself: it creates and cancels
-// ApplicationSyncs, and runs the checks between them.
+// ApplicationSyncs and ApplicationWriteBacks, and runs the checks between them.
 package sequence
 
 import (
@@ -29,7 +29,7 @@ import (
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncsequences,verbs=get;list;watch;patch
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncsequences/status,verbs=update
-// +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs,verbs=get;list;watch;create;patch;delete
+// +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationwritebacks,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
 
 // decideAgainAfter is the pause after a conflict. The change that caused it usually brings a pass sooner.
@@ -45,6 +45,8 @@ type Reconciler struct {
 	Checks     *check.Runner
 	Events     record.EventRecorder
 	Metrics    *metrics.Runs
+	// WriteBack is true if the controller of write-backs runs too.
+	WriteBack bool
 
 	// lifetime ends when the controller stops. Checks run under it, since they outlast a pass.
 	lifetime context.Context
@@ -93,12 +95,12 @@ func (r *Reconciler) reconcile(ctx context.Context, key types.NamespacedName) er
 	if err := r.store(ctx, current, next); err != nil {
 		return err
 	}
-	return errors.Join(facts.ReadErr, reviewErr, r.act(ctx, next, actions, facts, session), r.removeOrphans(ctx, orphans))
+	return errors.Join(facts.ReadErr, reviewErr, r.act(ctx, next, own, actions, facts, session), r.removeOrphans(ctx, orphans))
 }
 
 // read returns nil for a sequence that does not exist. It reads live wherever something may follow from it: a stale
 // status could create a deleted child again, and a missing one would have its children deleted.
-func (r *Reconciler) read(ctx context.Context, key types.NamespacedName, children []*v1alpha1.ApplicationSync) (*sequence.Sequence, error) {
+func (r *Reconciler) read(ctx context.Context, key types.NamespacedName, children []child) (*sequence.Sequence, error) {
 	current := &sequence.Sequence{}
 	if r.Client.Get(ctx, key, current) == nil && current.Status.Phase.Finished() {
 		if _, orphans := partition(children, current); len(orphans) == 0 {
@@ -130,7 +132,7 @@ func (r *Reconciler) store(ctx context.Context, current, next *sequence.Sequence
 }
 
 // act does what follows from a status that is stored.
-func (r *Reconciler) act(ctx context.Context, stored *sequence.Sequence, actions sequence.Actions, facts sequence.Facts, session *session) error {
+func (r *Reconciler) act(ctx context.Context, stored *sequence.Sequence, own map[string]child, actions sequence.Actions, facts sequence.Facts, session *session) error {
 	key := client.ObjectKeyFromObject(stored)
 	for _, warning := range actions.Warnings {
 		r.Events.Event(stored, corev1.EventTypeWarning, "CleanUpFailed", warning)
@@ -149,10 +151,10 @@ func (r *Reconciler) act(ctx context.Context, stored *sequence.Sequence, actions
 		r.wakeAt(key, time.Now())
 	}
 	return errors.Join(
-		r.cancel(ctx, actions.Cancel),
-		r.create(ctx, key, actions.Create, session),
+		r.cancel(ctx, together(actions.Cancel, actions.CancelWriteBacks)),
+		r.create(ctx, key, together(actions.Create, actions.CreateWriteBacks), session),
 		r.refresh(ctx, key, actions.Refresh, facts.Apps, session),
-		r.releaseRecorded(ctx, stored, facts.Children),
+		r.releaseRecorded(ctx, stored, own),
 	)
 }
 

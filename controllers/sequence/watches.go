@@ -32,22 +32,25 @@ const (
 // SetupWithManager registers the controller.
 func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager, options controller.Options) error {
 	indexer := manager.GetFieldIndexer()
+	parent := func(run child) []string {
+		return slices.DeleteFunc([]string{parentName(run)}, func(name string) bool { return name == "" })
+	}
 	if err := errors.Join(
-		indexer.IndexField(ctx, &v1alpha1.ApplicationSync{}, byOwner, func(child client.Object) []string {
-			return slices.DeleteFunc([]string{parentName(child)}, func(name string) bool { return name == "" })
-		}),
+		indexer.IndexField(ctx, &v1alpha1.ApplicationSync{}, byOwner, parent),
+		indexer.IndexField(ctx, &sequence.WriteBack{}, byOwner, parent),
 		indexer.IndexField(ctx, &sequence.Sequence{}, byUnfinished, func(object client.Object) []string {
 			s, ok := object.(*sequence.Sequence)
 			return []string{strconv.FormatBool(ok && !s.Status.Phase.Finished())}
 		}),
 	); err != nil {
-		return fmt.Errorf("indexing ApplicationSyncSequences (is their CRD installed?): %w", err)
+		return fmt.Errorf("indexing ApplicationSyncSequences and their children (are their CRDs installed?): %w", err)
 	}
 	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), r.allUnfinished).
 		Named("sequence").
 		WithOptions(options).
 		Watches(&sequence.Sequence{}, handler.EnqueueRequestsFromMapFunc(r.withNeighbours)).
 		Watches(&v1alpha1.ApplicationSync{}, handler.EnqueueRequestsFromMapFunc(ownerOf)).
+		Watches(&sequence.WriteBack{}, handler.EnqueueRequestsFromMapFunc(ownerOf)).
 		WatchesRawSource(source.Func(r.start)).
 		Complete(r)
 }

@@ -18,6 +18,8 @@ import (
 type Facts struct {
 	// Children are by name. One that Expected names and that is not here does not exist.
 	Children map[string]*v1alpha1.ApplicationSync
+	// WriteBacks are the children of that kind, with ExpectedWriteBacks in place of Expected.
+	WriteBacks map[string]*WriteBack
 	// Refused has, by name, the children that the API server will not create.
 	Refused map[string]error
 	// Others are the namespace's unfinished sequences.
@@ -41,12 +43,17 @@ type Facts struct {
 	Rights *access.Rights
 	Checks map[check.Key]check.Result
 	Hosts  check.Hosts
+	// WriteBackOff is true if no controller carries write-backs out.
+	WriteBackOff bool
 }
 
 // Actions are to be taken once the status is stored, and not otherwise.
 type Actions struct {
 	Create []*v1alpha1.ApplicationSync
 	Cancel []*v1alpha1.ApplicationSync
+
+	CreateWriteBacks, CancelWriteBacks []*WriteBack
+
 	// Refresh has the Applications to refresh, unless that was already requested or is pending.
 	Refresh []string
 	// Jobs are all the checks that are to be running.
@@ -95,6 +102,7 @@ func (a *advance) next() lifecycle.State {
 	}
 	a.neighbours = a.survey()
 	a.recordChildren()
+	a.recordWriteBacks()
 	a.noteStop()
 	if hold := a.hold(); hold != nil && hold.Phase.Finished() {
 		a.stop(*hold)
@@ -112,7 +120,7 @@ func (a *advance) next() lifecycle.State {
 	if a.status.Rollback == "" && a.status.Stop == nil && a.wantsRollback() {
 		a.status.Rollback = v1alpha1.RollbackRunning
 		// What was decided for other steps before this was known is taken back.
-		a.out.Create = nil
+		a.out.Create, a.out.CreateWriteBacks = nil, nil
 		for _, i := range ordered {
 			a.advanceStep(i)
 		}
@@ -212,20 +220,28 @@ func (a *advance) conclude(ordered []int) lifecycle.State {
 
 	switch {
 	case stop != nil && (unfinished != nil || childrenLeft || a.status.Rollback == v1alpha1.RollbackRunning):
-		return lifecycle.Newf(v1alpha1.PhaseTerminating, stop.Reason, "Waiting for the syncs and checks to stop. %s", stop.Message)
+		return lifecycle.Newf(v1alpha1.PhaseTerminating, stop.Reason, "Waiting for the %s to stop. %s", a.work(), stop.Message)
 	case stop != nil && a.status.Rollback == "":
-		return lifecycle.State{Phase: stop.Phase, Reason: stop.Reason, Message: stop.Message}
+		return lifecycle.State{Phase: stop.Phase, Reason: stop.Reason, Message: a.withCommitReport(stop.Message)}
 	case unfinished == nil:
 		return a.outcome()
 	case a.sequence.Spec.Suspend:
 		return suspended(v1alpha1.PhaseRunning)
 	case unfinished.Phase == v1alpha1.StepTerminating:
 		a.status.CurrentStep = unfinished.Name
-		return lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonSyncing, "Step %q is ending, and waits for its syncs and checks: %s", unfinished.Name, unfinished.Message)
+		return lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonSyncing, "Step %q is ending, and waits for its %s: %s", unfinished.Name, a.work(), unfinished.Message)
 	default:
 		a.status.CurrentStep = unfinished.Name
 		return lifecycle.Newf(v1alpha1.PhaseRunning, unfinished.Reason, "Step %q: %s", unfinished.Name, unfinished.Message)
 	}
+}
+
+// work names what has to stop before the sequence can end.
+func (a *advance) work() string {
+	if len(ExpectedWriteBacks(a.sequence)) > 0 {
+		return "write-backs, syncs and checks"
+	}
+	return "syncs and checks"
 }
 
 // busiestStep returns the unfinished step that speaks for the sequence. It is at a gate only if no step is syncing,
@@ -233,8 +249,8 @@ func (a *advance) conclude(ordered []int) lifecycle.State {
 func (a *advance) busiestStep() (busiest *v1alpha1.StepStatus) {
 	idleness := func(step *v1alpha1.StepStatus) int {
 		return slices.Index([]v1alpha1.Reason{
-			v1alpha1.ReasonSoaking, v1alpha1.ReasonVerifying, v1alpha1.ReasonWaitingForApproval, v1alpha1.ReasonWaitingForDependencies,
-			v1alpha1.ReasonAlreadySucceeded,
+			v1alpha1.ReasonSoaking, v1alpha1.ReasonVerifying, v1alpha1.ReasonWaitingForMerge, v1alpha1.ReasonWaitingForApproval,
+			v1alpha1.ReasonWaitingForDependencies, v1alpha1.ReasonAlreadySucceeded,
 		}, step.Reason)
 	}
 	for i := range a.status.Steps {
@@ -255,7 +271,7 @@ func (a *advance) outcome() lifecycle.State {
 			}
 			a.status.CurrentStep = step.Name
 			// The cause is cut so that the account of the rollback always fits.
-			return lifecycle.Newf(end, step.Reason, "Step %q: %s%s", step.Name, lifecycle.Clip(step.Message, 600), a.rollbackReport())
+			return lifecycle.Newf(end, step.Reason, "Step %q: %s%s%s", step.Name, lifecycle.Clip(step.Message, 600), a.rollbackReport(), a.commitReport())
 		}
 	}
 	var tolerated []string
@@ -269,7 +285,12 @@ func (a *advance) outcome() lifecycle.State {
 		return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonFailuresTolerated,
 			"All steps succeeded at %s, with failures that maxFailures allows: %s.", a.status.ShortRevision, some(tolerated))
 	case a.DryRun():
-		return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonDryRunSucceeded, "The dry run passed in all steps at %s. Nothing was changed.", a.status.ShortRevision)
+		note := ""
+		if slices.ContainsFunc(a.Steps, func(step v1alpha1.Step) bool { return step.WriteBack != nil }) {
+			note = " Nothing was committed, so the changes of writeBack were not tried."
+		}
+		return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonDryRunSucceeded,
+			"The dry run passed in all steps at %s. Nothing was changed.%s", a.status.ShortRevision, note)
 	default:
 		return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonCompleted, "All steps succeeded at %s.", cmp.Or(a.status.ShortRevision, "no revision"))
 	}
@@ -282,6 +303,14 @@ func some(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 	}
 	return strings.Join(names, ", ")
+}
+
+// listed is a sentence of a report, or empty if there are no names.
+func listed(label string, names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" %s: %s.", label, some(names))
 }
 
 func progress(status *v1alpha1.ApplicationSyncSequenceStatus) string {

@@ -42,7 +42,7 @@ func (s stepper) approved() bool {
 		s.step.ApprovalRequestedAt = lifecycle.Stamp(s.now)
 	}
 	s.set(v1alpha1.StepPending, v1alpha1.ReasonWaitingForApproval, "It has %d of %d approvals for %s. Give one with `kubectl syncjob approve %s`. %s",
-		len(s.step.ApprovedBy), required(gate), s.status.ShortRevision, s.sequence.Name, note)
+		len(s.step.ApprovedBy), required(gate), shortRevision(s.status, *s.step), s.sequence.Name, note)
 	return false
 }
 

@@ -16,18 +16,21 @@ import (
 type Role string
 
 const (
-	roleSync     Role = v1alpha1.RoleSync
-	roleResolve  Role = v1alpha1.RoleResolve
-	roleRollback Role = v1alpha1.RoleRollback
+	roleSync      Role = v1alpha1.RoleSync
+	roleResolve   Role = v1alpha1.RoleResolve
+	roleRollback  Role = v1alpha1.RoleRollback
+	roleWriteBack Role = v1alpha1.RoleWriteBack
+	roleRevert    Role = v1alpha1.RoleRevert
 )
 
-// ChildName is the same whenever a sequence needs that child, so that it cannot be created twice.
-func ChildName(sequence *Sequence, role Role, app string) string {
-	readable := sequence.Name + "-" + app
+// ChildName is the same whenever a sequence needs that child, so that it cannot be created twice. The subject of
+// a sync is its Application, and that of a write-back its step.
+func ChildName(sequence *Sequence, role Role, subject string) string {
+	readable := sequence.Name + "-" + subject
 	if role != roleSync {
-		readable = sequence.Name + "-" + string(role) + "-" + app
+		readable = sequence.Name + "-" + string(role) + "-" + subject
 	}
-	return lifecycle.ReservedName(readable, hash(sequence.UID, role, app))
+	return lifecycle.ReservedName(readable, hash(sequence.UID, role, subject))
 }
 
 // Owner names the sequence that a run is a child of, or is empty.
@@ -48,9 +51,15 @@ func (a *advance) create(role Role, step int, app *argocd.Application, revisions
 	_, entry := a.find(app.Name)
 	spec.Promotion = &v1alpha1.Promotion{ApprovedBy: a.status.Steps[step].ApprovedBy, Override: entry.Override && role != roleRollback}
 	syncplan.Pin(&spec.SyncParameters, app, revisions)
-	child := &v1alpha1.ApplicationSync{Spec: spec, ObjectMeta: metav1.ObjectMeta{
+	child := &v1alpha1.ApplicationSync{ObjectMeta: a.childMeta(role, step, app.Name), Spec: spec}
+	a.out.Create = append(a.out.Create, child.DeepCopy())
+}
+
+func (a *advance) childMeta(role Role, step int, subject string) metav1.ObjectMeta {
+	sequence := a.sequence
+	meta := metav1.ObjectMeta{
 		Namespace: sequence.Namespace,
-		Name:      ChildName(sequence, role, app.Name),
+		Name:      ChildName(sequence, role, subject),
 		Labels: map[string]string{
 			v1alpha1.SequenceLabel: sequence.Name, v1alpha1.StepLabel: string(a.Steps[step].Name), v1alpha1.RoleLabel: string(role),
 		},
@@ -58,13 +67,13 @@ func (a *advance) create(role Role, step int, app *argocd.Application, revisions
 		OwnerReferences: []metav1.OwnerReference{{
 			APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.SequenceKind, Name: sequence.Name, UID: sequence.UID, Controller: new(true),
 		}},
-	}}
+	}
 	for _, label := range []string{v1alpha1.PolicyLabel, v1alpha1.TriggerLabel} {
 		if value := sequence.Labels[label]; value != "" {
-			child.Labels[label] = value
+			meta.Labels[label] = value
 		}
 	}
-	a.out.Create = append(a.out.Create, child.DeepCopy())
+	return meta
 }
 
 // cancel stops a child. One that has started is left to finish unless evenIfStarted is set.
@@ -83,7 +92,7 @@ func rollingBack(entry *v1alpha1.ApplicationResult) bool {
 	return entry.Rollback == v1alpha1.RollbackOfAppPending || entry.Rollback == v1alpha1.RollbackOfAppRunning
 }
 
-// Expected names the children that the status says exist, or may. Absent from a cache, they must be looked for live.
+// Expected names the syncs that the status says exist, or may. Absent from a cache, they must be looked for live.
 func Expected(sequence *Sequence) (names []string) {
 	for _, app := range resolvers(&sequence.Status) {
 		if slices.ContainsFunc(sequence.Status.Pins, func(pin v1alpha1.Pin) bool {
@@ -116,6 +125,13 @@ func entries(status *v1alpha1.ApplicationSyncSequenceStatus) iter.Seq2[int, *v1a
 	}
 }
 
+func namesOf(step *v1alpha1.StepStatus) (names []string) {
+	for _, entry := range step.Applications {
+		names = append(names, entry.Name)
+	}
+	return names
+}
+
 func (a *advance) find(app string) (int, *v1alpha1.ApplicationResult) {
 	for step, entry := range entries(a.status) {
 		if entry.Name == app {
@@ -144,7 +160,8 @@ func Needs(sequence *Sequence) (acting, watched []string) {
 	}
 	for i, entry := range entries(status) {
 		switch step := &status.Steps[i]; {
-		case entry.Phase == v1alpha1.StepPending, entry.Rollback == v1alpha1.RollbackOfAppPending:
+		case entry.Phase == v1alpha1.StepPending, entry.Rollback == v1alpha1.RollbackOfAppPending,
+			step.WriteBack != nil && step.WriteBack.Phase == v1alpha1.StepPending:
 			acting = append(acting, entry.Name)
 		case step.Phase == v1alpha1.StepRunning && entry.Phase == v1alpha1.StepSucceeded &&
 			(step.Reason == v1alpha1.ReasonSoaking || step.Reason == v1alpha1.ReasonVerifying):

@@ -38,6 +38,9 @@ func DefinitionOf(sequence *Sequence) Definition {
 // DryRun reports whether the sequence changes nothing.
 func (d Definition) DryRun() bool { return d.Sync != nil && ptr.Deref(d.Sync.DryRun, false) }
 
+// writes reports whether a step commits before it syncs.
+func (d Definition) writes(step int) bool { return d.Steps[step].WriteBack != nil && !d.DryRun() }
+
 // sync returns a step's settings over the sequence's.
 func (d Definition) sync(step int) v1alpha1.SyncTemplate {
 	base, own := ptr.Deref(d.Sync, v1alpha1.SyncTemplate{}), ptr.Deref(d.Steps[step].Sync, v1alpha1.SyncTemplate{})
@@ -89,6 +92,19 @@ func (d Definition) dependencies(step int) (indexes []int) {
 		}
 	}
 	return indexes
+}
+
+// follows reports whether a step waits for another, directly or not.
+func (d Definition) follows(step, other int) bool {
+	before := d.dependencies(step)
+	for n := 0; n < len(before); n++ {
+		for _, i := range d.dependencies(before[n]) {
+			if !slices.Contains(before, i) {
+				before = append(before, i)
+			}
+		}
+	}
+	return slices.Contains(before, other)
 }
 
 // order returns the steps, each after its dependencies, and the names of those that a cycle keeps from ever starting.

@@ -62,7 +62,7 @@ func (a *advance) survey() neighbours {
 		case PositionOf(other).Compare(own) < 0, status.Queue == nil && !other.CreationTimestamp.After(own.Created):
 			n.older = append(n.older, other)
 			for step, entry := range entries(status) {
-				if inFlight(entry) || rollingBack(entry) || (status.Stop == nil && stillNeeds(definition, status, step, entry)) {
+				if atWork(&status.Steps[step], entry) || (status.Stop == nil && stillNeeds(definition, status, step, entry)) {
 					n.reserved[entry.Name] = other.Name
 				}
 			}
@@ -70,8 +70,8 @@ func (a *advance) survey() neighbours {
 			if a.replacedBy(other) {
 				n.replacer = other
 			}
-			for _, entry := range entries(status) {
-				if entry.Phase != "" && entry.Phase != v1alpha1.StepSkipped && entry.Reason != v1alpha1.ReasonAlreadySucceeded {
+			for step, entry := range entries(status) {
+				if claims(&status.Steps[step], entry) {
 					n.claimed[entry.Name] = append(n.claimed[entry.Name], other)
 				}
 			}
@@ -79,6 +79,16 @@ func (a *advance) survey() neighbours {
 	}
 	slices.SortFunc(n.older, func(x, y *Sequence) int { return PositionOf(x).Compare(PositionOf(y)) })
 	return n
+}
+
+// atWork reports whether a sequence has a run for an Application, or is about to.
+func atWork(step *v1alpha1.StepStatus, entry *v1alpha1.ApplicationResult) bool {
+	return inFlight(entry) || rollingBack(entry) || writing(step.WriteBack) || writing(step.Revert)
+}
+
+// claims reports whether a sequence has come to an Application.
+func claims(step *v1alpha1.StepStatus, entry *v1alpha1.ApplicationResult) bool {
+	return claimsByWriting(step) || (entry.Phase != "" && entry.Phase != v1alpha1.StepSkipped && entry.Reason != v1alpha1.ReasonAlreadySucceeded)
 }
 
 func (a *advance) replacedBy(newer *Sequence) bool {
@@ -124,7 +134,7 @@ func (a *advance) waitForTurn() *lifecycle.State {
 	}
 	for _, other := range slices.Backward(a.older) {
 		status := &other.Status
-		held := status.Reason == v1alpha1.ReasonSuspended || status.Reason == v1alpha1.ReasonWaitingForApproval
+		held := status.Reason == v1alpha1.ReasonSuspended || status.Reason == v1alpha1.ReasonWaitingForApproval || status.Reason == v1alpha1.ReasonWaitingForMerge
 		judging := status.Reason == v1alpha1.ReasonSoaking || status.Reason == v1alpha1.ReasonVerifying
 		switch {
 		case !Planned(other), policy == v1alpha1.ConcurrencyReplace:

@@ -46,19 +46,30 @@ func (a *advance) pin() *lifecycle.State {
 		return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonPinning, "%s", message))
 	}
 
-	parts, revisions := []any{a.sequence.UID, a.status.Pins}, []string{}
+	parts := []any{a.sequence.UID, a.status.Pins, a.status.Commits}
 	for _, step := range a.status.Steps {
 		for _, entry := range step.Applications {
-			parts = append(parts, step.Name, entry.Name, entry.Pins)
+			parts = append(parts, step.Name, entry.Name, entry.Pins, entry.Written)
 		}
 	}
-	for _, pin := range a.status.Pins {
-		if !slices.Contains(revisions, pin.Revision) {
-			revisions = append(revisions, pin.Revision)
-		}
-	}
-	a.status.Digest, a.status.ShortRevision = "sha256:"+hash(parts...), lifecycle.Clip(argocd.Abbreviate(revisions...), 64)
+	a.status.Digest, a.status.ShortRevision = "sha256:"+hash(parts...), shortRevision(a.status, a.status.Steps...)
 	return nil
+}
+
+// shortRevision abbreviates what steps sync. A pin stands in for a commit that is yet to be written.
+func shortRevision(status *v1alpha1.ApplicationSyncSequenceStatus, steps ...v1alpha1.StepStatus) string {
+	const limit = 64
+	var revisions []string
+	for _, step := range steps {
+		for _, entry := range step.Applications {
+			for k, revision := range revisionsOf(status, &entry) {
+				if revision = cmp.Or(revision, status.Pins[entry.Pins[k]].Revision); len(revisions) < limit && !slices.Contains(revisions, revision) {
+					revisions = append(revisions, revision)
+				}
+			}
+		}
+	}
+	return lifecycle.Clip(argocd.Abbreviate(revisions...), limit)
 }
 
 // resolveThrough works on the pins that one Application is to resolve: first by a refresh, then by one dry run.

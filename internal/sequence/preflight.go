@@ -60,6 +60,9 @@ func (a *advance) preflight() *lifecycle.State {
 	}
 	planned := *a.status
 	planned.Steps, planned.Pins = steps, pins
+	if refusal := a.planWriteBacks(&planned); refusal != nil {
+		return refusal
+	}
 	for _, refusal := range []*lifecycle.State{a.checkGates(steps), a.carryOver(&planned), a.authorize(steps, pins), a.checkSize(&planned)} {
 		if refusal != nil {
 			return refusal
@@ -134,6 +137,9 @@ func (a *advance) checkApplication(step v1alpha1.Name, name string, earlier v1al
 func (a *advance) checkTimes(i int) *lifecycle.State {
 	step, sync := a.Steps[i], a.sync(i)
 	limits := []*v1alpha1.Duration{sync.Timeout, sync.QueueTimeout, ptr.Deref(step.Approval, v1alpha1.ApprovalGate{}).Timeout}
+	if step.WriteBack != nil {
+		limits = append(limits, step.WriteBack.Timeout)
+	}
 	for _, check := range step.Verify {
 		limits = append(limits, check.Timeout)
 	}
@@ -182,6 +188,9 @@ func (a *advance) checkSize(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 		if gate := a.Steps[i].Approval; gate != nil {
 			step.ApprovalRequestedAt, step.ApprovedBy = step.StartedAt, slices.Repeat([]string{message[:512]}, required(gate))
 		}
+		if a.writes(i) {
+			reserveWriteBacks(largest, step, a.Steps[i].WriteBack)
+		}
 		for j := range step.Applications {
 			entry := &step.Applications[j]
 			entry.Phase, entry.Reason, entry.Changed = v1alpha1.StepTerminating, longestReason, true
@@ -194,6 +203,10 @@ func (a *advance) checkSize(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 			}
 		}
 	}
+	if len(largest.Commits) > v1alpha1.MaxSequenceCommits {
+		return refuse(v1alpha1.ReasonPlanTooLarge, "With those of the sequences that it retries, it could have %d commits, and the limit is %d. "+
+			"Leave spec.retryOf out.", len(largest.Commits), v1alpha1.MaxSequenceCommits)
+	}
 	if size := overhead + max(encodedSize(largest), encodedSize(planned)); size > v1alpha1.MaxSequenceStatusBytes {
 		return refuse(v1alpha1.ReasonPlanTooLarge, "With these Applications and their sources the status could reach %d KiB, and the limit is %d KiB. "+
 			"Split the sequence.", size>>10, v1alpha1.MaxSequenceStatusBytes>>10)
@@ -201,7 +214,20 @@ func (a *advance) checkSize(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 	return nil
 }
 
-func encodedSize(status *v1alpha1.ApplicationSyncSequenceStatus) int {
-	data, _ := json.Marshal(status) // API values always encode.
+// reserveWriteBacks gives a step the largest results of its write-back and its revert.
+func reserveWriteBacks(largest *v1alpha1.ApplicationSyncSequenceStatus, step *v1alpha1.StepStatus, template *v1alpha1.WriteBackTemplate) {
+	commit := v1alpha1.CommitSHA(strings.Repeat("0", 64))
+	result := &v1alpha1.WriteBackResult{Name: strings.Repeat("n", 63), Phase: v1alpha1.StepTerminating, Reason: v1alpha1.ReasonAdmissionPoliciesMissing, Commit: commit}
+	if template.PullRequest != nil {
+		result.PullRequest = strings.Repeat("u", 2048)
+	}
+	step.WriteBack, step.Revert, largest.Commits = result, result, append(largest.Commits, commit, commit)
+	for j := range step.Applications {
+		step.Applications[j].Written.Revision = commit
+	}
+}
+
+func encodedSize(value any) int {
+	data, _ := json.Marshal(value) // API values always encode.
 	return len(data)
 }

@@ -27,7 +27,11 @@ func (a *advance) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 		}
 	}
 	markBorrowedPins(planned, old, oldDefinition.DryRun() && !a.DryRun(), resolved)
-	if !oldDefinition.DryRun() && !a.DryRun() && old.Digest != "" && len(oldDefinition.Steps) == len(old.Steps) {
+	if oldDefinition.DryRun() || a.DryRun() || len(oldDefinition.Steps) != len(old.Steps) {
+		return nil
+	}
+	a.carryWriteBacks(planned, old, oldDefinition)
+	if old.Digest != "" {
 		a.skipSuccesses(planned, old, oldDefinition)
 	}
 	return nil
@@ -39,7 +43,7 @@ func markBorrowedPins(planned, old *v1alpha1.ApplicationSyncSequenceStatus, dryR
 	meant := map[string][]string{}
 	for _, entry := range entries(old) {
 		if !dryRun && !entry.Override {
-			meant[entry.Name] = revisionsOf(old, entry)
+			meant[entry.Name] = pinsOf(old, entry)
 		}
 	}
 	for _, entry := range entries(planned) {
@@ -47,7 +51,7 @@ func markBorrowedPins(planned, old *v1alpha1.ApplicationSyncSequenceStatus, dryR
 			pin := planned.Pins[n]
 			return resolved[keyOf(pin)] != "" && !argocd.IsCommit(pin.Name)
 		})
-		entry.Override = entry.Override || (carried && !slices.Equal(meant[entry.Name], revisionsOf(planned, entry)))
+		entry.Override = entry.Override || (carried && !slices.Equal(meant[entry.Name], pinsOf(planned, entry)))
 	}
 }
 

@@ -2,7 +2,6 @@ package sequence
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -41,7 +40,13 @@ func (a *advance) rollBack(ordered []int) *lifecycle.State {
 			return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonRollingBack, "Rolling back %s, of step %q.%s", some(active), a.Steps[i].Name, detail))
 		}
 	}
+	if wait := a.revertCommits(ordered); wait != nil {
+		return wait
+	}
 	a.status.Rollback = v1alpha1.RollbackComplete
+	if _, standing := a.revertReport(); standing != "" {
+		a.status.Rollback = v1alpha1.RollbackIncomplete
+	}
 	for _, entry := range entries(a.status) {
 		if entry.Rollback != "" && entry.Rollback != v1alpha1.RollbackOfAppDone {
 			a.status.Rollback = v1alpha1.RollbackIncomplete
@@ -63,7 +68,7 @@ func (a *advance) rollBackStep(step int) (active []string) {
 	for j := range slices.Backward(all) {
 		switch entry := &all[j]; {
 		case entry.Rollback != "":
-		case unknown(entry):
+		case unknown(entry.Reason):
 			entry.Rollback = v1alpha1.RollbackOfAppUnknown
 		case !entry.Changed, slices.Equal(entry.Previous, revisionsOf(a.status, entry)):
 		case len(entry.Previous) != len(entry.Pins):
@@ -148,7 +153,7 @@ func (a *advance) rollbackReport() string {
 	for _, entry := range entries(a.status) {
 		names[entry.Rollback] = append(names[entry.Rollback], entry.Name)
 	}
-	report := ""
+	reverted, report := a.revertReport()
 	for _, part := range []struct {
 		result v1alpha1.RollbackResult
 		label  string
@@ -160,9 +165,7 @@ func (a *advance) rollbackReport() string {
 		{v1alpha1.RollbackOfAppNoPrevious, "Nothing to return to"},
 		{v1alpha1.RollbackOfAppDone, "Rolled back"},
 	} {
-		if len(names[part.result]) > 0 {
-			report += fmt.Sprintf(" %s: %s.", part.label, some(names[part.result]))
-		}
+		report += listed(part.label, names[part.result])
 	}
-	return cmp.Or(report, " There was nothing to roll back.")
+	return cmp.Or(report+reverted, " There was nothing to roll back.")
 }

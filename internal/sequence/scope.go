@@ -125,8 +125,20 @@ func (a *advance) namesFor(step int, app *argocd.Application, landed scopes) ([]
 	return named, nil
 }
 
-// revisionsOf returns what an Application is pinned to, by source.
+// revisionsOf returns what an Application is synced to, by source. One that is yet to be written is empty, so that the
+// pin is never taken for it.
 func revisionsOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult) []string {
+	revisions := pinsOf(status, entry)
+	for k, pin := range entry.Pins {
+		if entry.Written != nil && entry.Written.Pin == pin {
+			revisions[k] = string(entry.Written.Revision)
+		}
+	}
+	return revisions
+}
+
+// pinsOf returns what an Application is pinned to, by source.
+func pinsOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult) []string {
 	var revisions []string
 	for _, pin := range entry.Pins {
 		revisions = append(revisions, status.Pins[pin].Revision)

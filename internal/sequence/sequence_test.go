@@ -24,17 +24,21 @@ var commit, previous = strings.Repeat("a", 40), strings.Repeat("b", 40)
 // world plays the controller's shell around some sequences.
 type world struct {
 	*WithT
-	now       time.Time
-	apps      map[string]*argocd.Application
-	children  map[string]*api.ApplicationSync
-	sequences []*Sequence
-	created   []string
+	now        time.Time
+	apps       map[string]*argocd.Application
+	children   map[string]*api.ApplicationSync
+	writeBacks map[string]*WriteBack
+	sequences  []*Sequence
+	created    []string
 	// grants turns authorization on. Each is a user, a verb and an Application.
-	grants []string
+	grants       []string
+	writeBackOff bool
+	refused      map[string]error
 }
 
 func newWorld(t *testing.T, apps ...string) *world {
 	w := &world{WithT: NewWithT(t), now: fixture.Epoch, apps: map[string]*argocd.Application{}, children: map[string]*api.ApplicationSync{}}
+	w.writeBacks = map[string]*WriteBack{}
 	for _, name := range apps {
 		w.setApp(name)
 	}
@@ -67,6 +71,7 @@ func (w *world) settle(s *Sequence) *Sequence {
 				facts.Children[name] = child
 			}
 		}
+		facts.WriteBacks, facts.WriteBackOff, facts.Refused = w.writeBacks, w.writeBackOff, w.refused
 		for _, other := range w.sequences {
 			if other.Name == s.Spec.RetryOf {
 				facts.Original = other
@@ -80,13 +85,21 @@ func (w *world) settle(s *Sequence) *Sequence {
 		for _, child := range actions.Cancel {
 			child.Spec.Cancel = true
 		}
+		for _, child := range actions.CreateWriteBacks {
+			child.Status.Phase, child.Status.Reason = api.PhaseRunning, api.ReasonCommitting
+			w.writeBacks[child.Name], w.created = child, append(w.created, s.Name+":"+child.Labels[api.RoleLabel]+":"+child.Labels[api.StepLabel])
+		}
+		for _, child := range actions.CancelWriteBacks {
+			child.Spec.Cancel = true
+		}
 	}
 	return s
 }
 
 func (w *world) end(s *Sequence, app string, phase api.Phase, reason api.Reason) *Sequence {
-	status := &w.children[ChildName(s, roleSync, app)].Status
-	status.Phase, status.Reason, status.Revision, status.PreviousRevision = phase, reason, commit, previous
+	child := w.children[ChildName(s, roleSync, app)]
+	status := &child.Status
+	status.Phase, status.Reason, status.Revision, status.PreviousRevision = phase, reason, *child.Spec.Revision, previous
 	return w.settle(s)
 }
 

@@ -24,7 +24,7 @@ func (a *advance) advanceStep(i int) {
 	if s.step.Phase == v1alpha1.StepPending {
 		s.open()
 	}
-	if s.step.Phase == v1alpha1.StepRunning && s.sync() && s.soak() && s.verify() {
+	if s.step.Phase == v1alpha1.StepRunning && s.writeBack() && s.sync() && s.soak() && s.verify() {
 		s.succeed()
 	}
 	if s.step.Phase == v1alpha1.StepTerminating {
@@ -120,12 +120,19 @@ func (s stepper) succeed() {
 			len(failed), len(s.step.Applications), s.cause(failed[0]))
 		return
 	}
-	s.set(v1alpha1.StepSucceeded, v1alpha1.ReasonCompleted, "All its Applications succeeded.")
+	note := ""
+	if s.spec.WriteBack != nil && s.DryRun() {
+		note = " A dry run commits nothing, so that was without the changes of writeBack."
+	}
+	s.set(v1alpha1.StepSucceeded, v1alpha1.ReasonCompleted, "All its Applications succeeded.%s", note)
 }
 
-// windDown starts nothing more, and ends the step when its syncs have ended and its checks are cleaned up.
+// windDown starts nothing more, and ends the step when its runs have ended and its checks are cleaned up.
 func (s stepper) windDown() {
-	busy := false
+	if writing(s.step.WriteBack) {
+		s.stopWriteBack(s.step.WriteBack, s.step.Reason)
+	}
+	busy := writing(s.step.WriteBack)
 	for j := range s.step.Applications {
 		entry := &s.step.Applications[j]
 		if !inFlight(entry) {

@@ -53,8 +53,9 @@ func mayHaveApplied(run *v1alpha1.ApplicationSyncStatus) bool {
 		slices.ContainsFunc(run.Resources, func(r v1alpha1.ResourceResult) bool { return r.Hook == "" && r.Result != v1alpha1.ResourcePruneSkipped })
 }
 
-func unknown(entry *v1alpha1.ApplicationResult) bool {
-	return entry.Reason == v1alpha1.ReasonOutcomeUnknown || entry.Reason == v1alpha1.ReasonTerminationUnconfirmed
+// unknown reports whether a run has ended without its effect being known.
+func unknown(reason v1alpha1.Reason) bool {
+	return reason == v1alpha1.ReasonOutcomeUnknown || reason == v1alpha1.ReasonTerminationUnconfirmed
 }
 
 func (s stepper) failures() (failed []*v1alpha1.ApplicationResult) {
@@ -143,7 +144,7 @@ func (s stepper) failFor(failed []*v1alpha1.ApplicationResult) bool {
 	reason, culprit := v1alpha1.ReasonSyncInterrupted, failed[0]
 	for _, entry := range slices.Backward(failed) {
 		switch {
-		case unknown(entry):
+		case unknown(entry.Reason):
 			if reason != v1alpha1.ReasonApplicationFailed {
 				reason, culprit = v1alpha1.ReasonOutcomeUnknown, entry
 			}
@@ -172,12 +173,16 @@ func (s stepper) describe(active []*v1alpha1.ApplicationResult) bool {
 	case child != nil && first.Reason != "":
 		return s.wait(first.Reason, "Application %q is queued. %s", first.Name, child.Status.Message)
 	case child == nil && s.reserved[first.Name] != "":
-		return s.wait(v1alpha1.ReasonWaitingForTurn, "Waiting for the earlier sequence %q to be done with Application %q. "+
-			"It gives way only to somebody who may sync all that it has left to do.", s.reserved[first.Name], first.Name)
+		return s.waitForOlder(first.Name)
 	case child == nil && s.ReadErr != nil:
 		return s.unreachable(v1alpha1.ReasonArgoCDUnavailable)
 	}
-	return s.wait(v1alpha1.ReasonSyncing, "Syncing %s to %s.", some(names), s.status.ShortRevision)
+	return s.wait(v1alpha1.ReasonSyncing, "Syncing %s to %s.", some(names), shortRevision(s.status, *s.step))
+}
+
+func (s stepper) waitForOlder(app string) bool {
+	return s.wait(v1alpha1.ReasonWaitingForTurn, "Waiting for the earlier sequence %q to be done with Application %q. "+
+		"It gives way only to somebody who may sync all that it has left to do.", s.reserved[app], app)
 }
 
 // unreachable leaves out the error, whose text may differ from try to try. The controller logs it.

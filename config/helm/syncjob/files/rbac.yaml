@@ -77,6 +77,7 @@ rules:
   - applicationsyncpolicies/status
   - applicationsyncs/status
   - applicationsyncsequences/status
+  - applicationwritebacks/status
   verbs:
   - update
 - apiGroups:
@@ -84,19 +85,11 @@ rules:
   resources:
   - applicationsyncs
   - applicationsyncsequences
+  - applicationwritebacks
   verbs:
   - create
   - delete
   - get
-  - list
-  - patch
-  - watch
-- apiGroups:
-  - syncjob.argoproj.io
-  resources:
-  - applicationwritebacks
-  verbs:
-  - delete
   - list
   - patch
   - watch
