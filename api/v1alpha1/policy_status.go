@@ -198,22 +198,66 @@ type PolicyApplication struct {
 type CaptureStatus struct {
 	Attempts `json:",inline"`
 
+	// resources are those of spec.capture of which something is known.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=20
+	Resources []CapturedResource `json:"resources,omitempty"`
+
 	// revisions hold the last capture, while they have yet to be synced.
 	// +optional
 	Revisions Revisions `json:"revisions,omitempty"`
 
-	// over identifies what was deployed when the last write-back was decided on.
+	// diverged is true if Git may hold a capture that cannot be deployed without somebody else's commits.
+	// +optional
+	Diverged bool `json:"diverged,omitempty"`
+
+	// over identifies the last full, successful sync. Another one ends all of the above.
 	// +optional
 	Over Digest `json:"over,omitempty"`
+
+	// target identifies what the resources were last compared with.
+	// +optional
+	Target Digest `json:"target,omitempty"`
+
+	// unseenSince is set from the end of a write-back until Argo CD has looked at Git again.
+	// +optional
+	UnseenSince *Instant `json:"unseenSince,omitempty"`
+
+	// commit is the last capture, until the policy has told it from a new revision.
+	// +optional
+	Commit CommitSHA `json:"commit,omitempty"`
 
 	// commits counts the captures in quick succession.
 	// +optional
 	Commits Count `json:"commits,omitempty"`
 
-	// committedAt is when the last of those ended.
+	// committedAt is when the first of those ended, or drift was last seen after the policy had given up.
 	// +optional
 	CommittedAt *metav1.Time `json:"committedAt,omitempty"`
 }
+
+// CapturedResource is a resource whose fields a policy captures.
+type CapturedResource struct {
+	ResourceRef `json:",inline"`
+
+	// state is Matching, Changed or Checked.
+	State CaptureState `json:"state"`
+}
+
+// CaptureState is what a policy knows of a resource whose fields it captures.
+//
+// +kubebuilder:validation:Enum=Matching;Changed;Checked
+type CaptureState string
+
+const (
+	// CaptureMatching means that it matches the target.
+	CaptureMatching CaptureState = "Matching"
+	// CaptureChanged means that it was changed in the cluster, and is owed a write-back.
+	CaptureChanged CaptureState = "Changed"
+	// CaptureChecked means that it differs, and that a write-back has found nothing to commit.
+	CaptureChecked CaptureState = "Checked"
+)
 
 // PartialSync is a sync that has left an Application between revisions.
 type PartialSync struct {

@@ -1911,6 +1911,12 @@ spec:
                     capture:
                       description: capture follows the write-backs that commit drift.
                       properties:
+                        commit:
+                          description: commit is the last capture, until the policy
+                            has told it from a new revision.
+                          maxLength: 64
+                          pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                          type: string
                         commits:
                           description: commits counts the captures in quick succession.
                           format: int32
@@ -1918,10 +1924,15 @@ spec:
                           minimum: 0
                           type: integer
                         committedAt:
-                          description: committedAt is when the last of those ended.
+                          description: committedAt is when the first of those ended,
+                            or drift was last seen after the policy had given up.
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
+                        diverged:
+                          description: diverged is true if Git may hold a capture
+                            that cannot be deployed without somebody else's commits.
+                          type: boolean
                         due:
                           description: due is true while a new revision has yet to
                             get a run that does not fail.
@@ -1939,8 +1950,8 @@ spec:
                           maxLength: 64
                           type: string
                         over:
-                          description: over identifies what was deployed when the
-                            last write-back was decided on.
+                          description: over identifies the last full, successful sync.
+                            Another one ends all of the above.
                           maxLength: 64
                           type: string
                         owed:
@@ -1948,6 +1959,49 @@ spec:
                             Unlike failures, it outlasts a commit and a change of
                             the spec.
                           type: boolean
+                        resources:
+                          description: resources are those of spec.capture of which
+                            something is known.
+                          items:
+                            description: CapturedResource is a resource whose fields
+                              a policy captures.
+                            properties:
+                              group:
+                                description: group is the API group; empty for the
+                                  core group.
+                                maxLength: 253
+                                type: string
+                              kind:
+                                description: kind is the resource's kind, such as
+                                  Deployment.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              name:
+                                description: name is the resource's name.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              namespace:
+                                description: namespace is the resource's namespace.
+                                  In a filter, leaving it out matches any.
+                                maxLength: 253
+                                type: string
+                              state:
+                                description: state is Matching, Changed or Checked.
+                                enum:
+                                - Matching
+                                - Changed
+                                - Checked
+                                type: string
+                            required:
+                            - kind
+                            - name
+                            - state
+                            type: object
+                          maxItems: 20
+                          type: array
+                          x-kubernetes-list-type: atomic
                         revisions:
                           description: revisions hold the last capture, while they
                             have yet to be synced.
@@ -2006,6 +2060,17 @@ spec:
                         scheduledAt:
                           description: scheduledAt is set while the schedule is owed
                             a run.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        target:
+                          description: target identifies what the resources were last
+                            compared with.
+                          maxLength: 64
+                          type: string
+                        unseenSince:
+                          description: unseenSince is set from the end of a write-back
+                            until Argo CD has looked at Git again.
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string

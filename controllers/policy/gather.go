@@ -29,13 +29,18 @@ const (
 // gather takes the runs before the Applications, so that none of those is older than a run's end.
 func (r *Reconciler) gather(ctx context.Context, current *policy.Policy, session *session) (policy.Facts, error) {
 	facts := policy.Facts{Refused: session.refused, RefreshedAt: maps.Clone(session.refreshedAt), Runs: map[string][]*v1alpha1.ApplicationSync{}}
+	var writeBacks v1alpha1.ApplicationWriteBackList
 	var policies v1alpha1.ApplicationSyncPolicyList
 	var sequences v1alpha1.ApplicationSyncSequenceList
 	in := []client.ListOption{client.InNamespace(current.Namespace), client.UnsafeDisableDeepCopy}
 	if err := errors.Join(r.Client.List(ctx, &policies, in...), r.Client.List(ctx, &sequences, in...)); err != nil {
 		return facts, err
 	}
+	if err := r.Client.List(ctx, &writeBacks, append(in, client.MatchingLabels{v1alpha1.PolicyLabel: current.Name})...); err != nil {
+		return facts, err
+	}
 	facts.Others, facts.Sequences = pointers(policies.Items), pointers(sequences.Items)
+	facts.WriteBacks, facts.WriteBackOn = pointers(writeBacks.Items), r.WriteBack
 
 	stale, readErr := r.stale(ctx, current, session)
 	for name := range session.apps {
@@ -121,12 +126,17 @@ func (r *Reconciler) read(ctx context.Context, namespace string, stale map[strin
 
 // findExpected adds the runs that the cache does not have yet.
 func (r *Reconciler) findExpected(ctx context.Context, current *policy.Policy, facts *policy.Facts) (err error) {
-	syncs, sequence := policy.Expected(current)
+	syncs, writeBacks, sequence := policy.Expected(current)
 	for app, names := range syncs {
 		for _, name := range names {
 			if facts.Runs[app], err = withLive(ctx, r.Live, facts.Runs[app], current.Namespace, name); err != nil {
 				return err
 			}
+		}
+	}
+	for _, name := range writeBacks {
+		if facts.WriteBacks, err = withLive(ctx, r.Live, facts.WriteBacks, current.Namespace, name); err != nil {
+			return err
 		}
 	}
 	if sequence != "" {

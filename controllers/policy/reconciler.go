@@ -28,7 +28,7 @@ import (
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncpolicies,verbs=get;list;watch
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncpolicies/status,verbs=update
-// +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationsyncsequences,verbs=get;list;watch;create;patch
+// +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationsyncsequences;applicationwritebacks,verbs=get;list;watch;create;patch
 
 // decideAgainAfter is the pause after a conflict. The change that caused it usually brings a pass sooner.
 const decideAgainAfter = 100 * time.Millisecond
@@ -42,6 +42,8 @@ type Reconciler struct {
 	Authorizer *authorizer.Authorizer
 	Events     record.EventRecorder
 	Metrics    *metrics.Policies
+	// WriteBack is true if the write-back controller runs.
+	WriteBack bool
 
 	work   workqueue.TypedRateLimitingInterface[reconcile.Request]
 	memory memory
@@ -116,6 +118,14 @@ func (r *Reconciler) act(ctx context.Context, key types.NamespacedName, actions 
 		errs = append(errs, r.supersede(ctx, run))
 	}
 	for _, run := range actions.Syncs {
+		errs = append(errs, r.create(ctx, key, run, session))
+	}
+	for _, run := range actions.Withdraw {
+		next := run.DeepCopy()
+		next.Spec.Cancel = true
+		errs = append(errs, client.IgnoreNotFound(r.Client.Patch(ctx, next, client.MergeFrom(run))))
+	}
+	for _, run := range actions.Captures {
 		errs = append(errs, r.create(ctx, key, run, session))
 	}
 	if actions.Sequence != nil {

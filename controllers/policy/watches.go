@@ -27,6 +27,7 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.O
 		Watches(&policy.Policy{}, handler.EnqueueRequestsFromMapFunc(r.withRivals)).
 		Watches(&v1alpha1.ApplicationSync{}, handler.EnqueueRequestsFromMapFunc(r.concerned)).
 		Watches(&v1alpha1.ApplicationSyncSequence{}, handler.EnqueueRequestsFromMapFunc(r.concerned)).
+		Watches(&v1alpha1.ApplicationWriteBack{}, handler.EnqueueRequestsFromMapFunc(r.concerned)).
 		WatchesRawSource(source.Func(r.start)).
 		Complete(r)
 }

@@ -28,6 +28,10 @@ type Facts struct {
 	Runs map[string][]*v1alpha1.ApplicationSync
 	// Sequences are the namespace's, in the same way.
 	Sequences []*sequence.Sequence
+	// WriteBacks are the policy's, in the same way.
+	WriteBacks []*v1alpha1.ApplicationWriteBack
+	// WriteBackOn is false if no controller executes those.
+	WriteBackOn bool
 	// Others are the namespace's policies.
 	Others []*Policy
 	// RefreshedAt is when this process last asked for a refresh of each Application, before it was read.
@@ -42,8 +46,11 @@ type Actions struct {
 	Syncs     []*v1alpha1.ApplicationSync
 	Sequence  *sequence.Sequence
 	Supersede []*v1alpha1.ApplicationSync
-	Refresh   []string
-	WakeAt    time.Time
+	Captures  []*v1alpha1.ApplicationWriteBack
+	// Withdraw are the write-backs to cancel.
+	Withdraw []*v1alpha1.ApplicationWriteBack
+	Refresh  []string
+	WakeAt   time.Time
 }
 
 type advance struct {
@@ -96,7 +103,8 @@ func (a *advance) noteEdit() {
 	lines := []*v1alpha1.Attempts{&a.status.Sequence}
 	for i := range a.status.Applications {
 		entry := &a.status.Applications[i]
-		entry.Heals, lines = 0, append(lines, &entry.Update, &entry.Upkeep)
+		entry.Heals, entry.Capture.Commits = 0, 0
+		lines = append(lines, &entry.Update, &entry.Upkeep, &entry.Capture.Attempts)
 	}
 	for _, line := range lines {
 		line.Failures, line.ScheduledAt = min(line.Failures, 1, a.failureLimit()-1), nil
@@ -120,6 +128,7 @@ func (a *advance) next() lifecycle.State {
 		members[i] = a.member(&a.status.Applications[i])
 	}
 	promotion := a.followSequence(members)
+	a.followCaptures(members, promotion)
 	for _, m := range members {
 		m.observe(promotion)
 	}

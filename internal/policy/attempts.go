@@ -21,7 +21,7 @@ func open(line *v1alpha1.Attempts) bool {
 }
 
 // Expected names the runs that the status says exist, or may. Absent from a cache, they must be looked for live.
-func Expected(p *Policy) (syncs map[string][]string, sequence string) {
+func Expected(p *Policy) (syncs map[string][]string, writeBacks []string, sequence string) {
 	unfinished := func(line *v1alpha1.Attempts) bool { return line.Run != nil && !line.Run.Phase.Finished() }
 	syncs = map[string][]string{}
 	for i := range p.Status.Applications {
@@ -31,11 +31,14 @@ func Expected(p *Policy) (syncs map[string][]string, sequence string) {
 				syncs[entry.Name] = append(syncs[entry.Name], line.Run.Name)
 			}
 		}
+		if unfinished(&entry.Capture.Attempts) {
+			writeBacks = append(writeBacks, entry.Capture.Run.Name)
+		}
 	}
 	if unfinished(&p.Status.Sequence) {
 		sequence = p.Status.Sequence.Run.Name
 	}
-	return syncs, sequence
+	return syncs, writeBacks, sequence
 }
 
 // follow takes in the status of the line's run, which is nil if there is no such run. It reports whether the run has
@@ -76,10 +79,10 @@ func judge(line *v1alpha1.Attempts) {
 		line.Failures, line.Due = 0, line.Due && run.Trigger == v1alpha1.TriggerPrune
 	case run.Reason == v1alpha1.ReasonOutcomeUnknown, run.Reason == v1alpha1.ReasonTerminationUnconfirmed:
 		line.Held = v1alpha1.ReasonOutcomeUnknown
-	case run.Reason == v1alpha1.ReasonSuperseded && run.Trigger == v1alpha1.TriggerDrift:
+	case run.Reason == v1alpha1.ReasonSuperseded && (run.Trigger == v1alpha1.TriggerDrift || run.Trigger == v1alpha1.TriggerCapture):
 	case run.Phase == v1alpha1.PhaseCancelled && run.Trigger == v1alpha1.TriggerSchedule: // That skips one time, not all.
 	case run.Phase == v1alpha1.PhaseCancelled, run.Reason == v1alpha1.ReasonOperationTerminated, run.Reason == v1alpha1.ReasonOvertaken,
-		run.Reason == v1alpha1.ReasonApprovalTimeout:
+		run.Reason == v1alpha1.ReasonApprovalTimeout, run.Reason == v1alpha1.ReasonPullRequestClosed:
 		line.Held = v1alpha1.ReasonCancelled
 	default:
 		line.Failures++
@@ -100,6 +103,9 @@ func (a *advance) failureLimit() v1alpha1.Count {
 
 func (a *advance) gaveUp(line *v1alpha1.Attempts) bool { return line.Failures >= a.failureLimit() }
 
+// stopped reports whether the line waits for the next commit.
+func (a *advance) stopped(line *v1alpha1.Attempts) bool { return line.Held != "" || a.gaveUp(line) }
+
 // retryAt is zero unless the line's last run has failed.
 func (a *advance) retryAt(line *v1alpha1.Attempts) time.Time {
 	if line.Failures == 0 || line.Run == nil || line.Run.FinishedAt == nil {
@@ -111,12 +117,12 @@ func (a *advance) retryAt(line *v1alpha1.Attempts) time.Time {
 
 // free reports whether the line may have a new run now.
 func (a *advance) free(line *v1alpha1.Attempts) bool {
-	return !a.spec.Suspend && line.Held == "" && !a.gaveUp(line) && a.reached(a.retryAt(line))
+	return !a.spec.Suspend && !a.stopped(line) && a.reached(a.retryAt(line))
 }
 
 // scheduled reports whether the schedule is owed a run, and drops one that it is too late for.
 func (a *advance) scheduled(line *v1alpha1.Attempts) bool {
-	if line.ScheduledAt != nil && (a.now.Sub(line.ScheduledAt.Time) > scheduleDeadline || line.Held != "" || a.gaveUp(line)) {
+	if line.ScheduledAt != nil && (a.now.Sub(line.ScheduledAt.Time) > scheduleDeadline || a.stopped(line)) {
 		line.ScheduledAt = nil
 	}
 	return line.ScheduledAt != nil

@@ -22,6 +22,7 @@ func (m *member) decide(promotion *promotion) {
 	}
 	state := m.obstacle
 	if state == nil {
+		m.capture(promotion)
 		if !m.active() && !m.inSequence() && m.maySync() && !m.update() {
 			m.upkeep()
 		}
@@ -30,6 +31,9 @@ func (m *member) decide(promotion *promotion) {
 	entry.DriftUnknown = m.obstacle == nil && m.driftUnknown()
 	if entry.DriftUnknown && state.Reason != v1alpha1.ReasonDriftUnknown {
 		state.Message += " Drift is not healed meanwhile (DriftUnknown)."
+	}
+	if m.spec.Capture != nil && !m.WriteBackOn && state.state == v1alpha1.StateSynced {
+		state.Message += " Nothing will be captured: the controller has --write-back off."
 	}
 	entry.State, entry.Reason, entry.Message = state.state, state.Reason, lifecycle.Clip(state.Message, v1alpha1.MaxPolicyMessageLength)
 }
@@ -42,9 +46,12 @@ func (m *member) update() bool {
 	case open(line) || !m.free(line):
 		return false
 	case line.Due && m.spec.Triggers.NewRevision:
+		if !m.mayOverwrite() {
+			return false
+		}
 		m.create(line, v1alpha1.TriggerNewRevision, compared.Revisions, nil)
 	case scheduled:
-		if !m.freshSince(line.ScheduledAt.Time) {
+		if !m.freshSince(line.ScheduledAt.Time) || !m.mayOverwrite() {
 			return false
 		}
 		m.create(line, v1alpha1.TriggerSchedule, compared.Revisions, nil)
@@ -76,6 +83,11 @@ func (m *member) create(line *v1alpha1.Attempts, trigger v1alpha1.Trigger, revis
 	}
 	if run.Spec.Resources = resources; trigger == v1alpha1.TriggerPrune {
 		run.Spec.Prune, run.Spec.Health = new(true), &v1alpha1.HealthPolicy{Wait: new(false)}
+	}
+	// The cluster has the values already, and a release that waits to be promoted is not Healthy.
+	if trigger == v1alpha1.TriggerCapture {
+		run.Spec.Strategy, run.Spec.Health = new(v1alpha1.StrategyApply), &v1alpha1.HealthPolicy{Wait: new(false)}
+		run.Spec.SyncOptions = syncplan.MergeOptions(run.Spec.SyncOptions, []string{"ApplyOutOfSyncOnly=true"})
 	}
 	m.out.Syncs = append(m.out.Syncs, run.DeepCopy())
 }

@@ -108,6 +108,8 @@ func validate(p *Policy, now time.Time) error {
 		return fmt.Errorf("spec.triggers.refreshInterval must be at least %s", shortestRefresh)
 	case template.Timeout.Or(1) == 0, template.QueueTimeout.Or(1) == 0, ptr.Deref(spec.Sequence, v1alpha1.SequenceTemplate{}).Timeout.Or(1) == 0:
 		return errors.New("a timeout must be more than zero")
+	case spec.Capture != nil && slices.ContainsFunc(spec.Capture.Resources, func(c v1alpha1.Capture) bool { return strings.EqualFold(c.Resource.Kind, "Secret") }):
+		return errors.New("spec.capture names a Secret, and those are never captured")
 	default:
 		return ScopeOf(p).Err
 	}

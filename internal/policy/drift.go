@@ -36,20 +36,20 @@ func (m *member) resources(wanted func(argocd.Resource) bool) (refs []v1alpha1.R
 // reappliable reports whether a sync at the deployed revision would apply what was deployed. It would take today's
 // sources and destination.
 func (m *member) reappliable() bool {
-	return m.intact() && m.deployed.SourceDigest == m.app.Compared.SourceDigest && len(m.deployed.Revisions) == len(m.app.Sources)
+	return (m.intact() || m.captureHalfSynced()) && m.deployed.SourceDigest == m.app.Compared.SourceDigest && len(m.deployed.Revisions) == len(m.app.Sources)
 }
 
 // comparable reports whether a difference from the target is one from what is deployed. Argo CD compares only with the
 // target, so that takes the two to be the same revision, or to have been seen to give the same manifests.
 func (m *member) comparable() bool {
-	return m.reappliable() && m.entry.MatchedWith == digestOf(m.deployed.Content)
+	return m.reappliable() && m.entry.MatchedWith == digestOf(m.deployed.Content) && !m.targetDeferred() && !m.captureUnsynced()
 }
 
 func (m *member) drifted() bool { return m.comparable() && len(m.differing()) > 0 }
 
 // driftUnknown reports whether the drift trigger is on, and cannot tell what the differences are.
 func (m *member) driftUnknown() bool {
-	return m.spec.Triggers.Drift && !m.app.Compared.Synced && !m.comparable() && !m.active()
+	return m.spec.Triggers.Drift && !m.app.Compared.Synced && !m.comparable() && !m.active() && !m.committing()
 }
 
 func (m *member) fighting() bool { return m.entry.Heals >= fightHeals }
@@ -63,7 +63,8 @@ func (m *member) noteDrift() {
 		if entry.DriftSince = nil; entry.HealedAt != nil && m.reached(entry.HealedAt.Add(fightWindow)) {
 			entry.Heals, entry.HealedAt = 0, nil
 		}
-		if run := entry.Upkeep.Run; m.app.Compared.Synced && run != nil && run.Trigger == v1alpha1.TriggerDrift {
+		if run := entry.Upkeep.Run; m.app.Compared.Synced && run != nil &&
+			(run.Trigger == v1alpha1.TriggerDrift || (run.Trigger == v1alpha1.TriggerCapture && !m.captureUnsynced())) {
 			entry.Upkeep.Failures, entry.Upkeep.Held = 0, ""
 		}
 	case entry.DriftSince == nil:
@@ -84,10 +85,23 @@ func (m *member) upkeep() {
 	}
 	switch scheduled := m.scheduled(line); {
 	case open(line) || !m.free(line):
-	case scheduled:
-		m.create(line, v1alpha1.TriggerSchedule, m.deployed.Revisions, nil)
+	case scheduled && !entry.Capture.Diverged && m.mayOverwrite():
+		m.reapply(v1alpha1.TriggerSchedule)
+	case m.captureUnsynced():
+		if m.maySyncCapture() {
+			m.reapply(v1alpha1.TriggerCapture)
+		}
 	case m.spec.Triggers.Drift && entry.DriftSince != nil && !m.fighting() && m.reached(entry.DriftSince.Add(driftSettle)):
-		drifted := m.differing()
-		m.create(line, v1alpha1.TriggerDrift, m.deployed.Revisions, drifted[:min(len(drifted), maxHealed)])
+		if drifted := m.healable(); len(drifted) > 0 {
+			m.create(line, v1alpha1.TriggerDrift, m.deployed.Revisions, drifted[:min(len(drifted), maxHealed)])
+		}
 	}
+}
+
+// reapply asks for a full sync of what is deployed, with what has been captured since.
+func (m *member) reapply(trigger v1alpha1.Trigger) {
+	if m.captureUnsynced() {
+		m.entry.MatchedWith = "" // Or the change of what is deployed would pass for a rollback.
+	}
+	m.create(&m.entry.Upkeep, trigger, m.withCaptures(), nil)
 }

@@ -22,6 +22,8 @@ type member struct {
 	deployed *argocd.Deployment
 	// obstacle says why the policy leaves the Application alone, if it does.
 	obstacle *verdict
+	// captures is what the policy's write-backs mean for the Application's target.
+	captures captures
 }
 
 func (a *advance) member(entry *v1alpha1.PolicyApplication) *member {
@@ -39,7 +41,11 @@ func (a *advance) member(entry *v1alpha1.PolicyApplication) *member {
 func (m *member) noteIdentity() {
 	entry, uid := m.entry, string(m.app.UID)
 	if entry.UID != "" && entry.UID != uid {
-		*entry = v1alpha1.PolicyApplication{Name: entry.Name, Update: v1alpha1.Attempts{Run: entry.Update.Run}, Upkeep: v1alpha1.Attempts{Run: entry.Upkeep.Run}}
+		*entry = v1alpha1.PolicyApplication{
+			Name: entry.Name, Update: v1alpha1.Attempts{Run: entry.Update.Run}, Upkeep: v1alpha1.Attempts{Run: entry.Upkeep.Run},
+			Capture: v1alpha1.CaptureStatus{Attempts: v1alpha1.Attempts{Run: entry.Capture.Run}},
+		}
+		renew(&entry.Capture.Attempts, false)
 		renew(&entry.Update, false)
 		renew(&entry.Upkeep, false)
 	}
@@ -90,11 +96,12 @@ func (m *member) observe(promotion *promotion) {
 	}
 	m.noteTarget(promotion)
 	m.noteRollback()
-	if !m.active() {
+	if !m.active() && !m.targetDeferred() {
 		m.noteMatch()
 		m.listPrunes()
 	}
 	m.noteDrift()
+	m.noteListed()
 }
 
 func (m *member) refreshIfDue() {
@@ -112,19 +119,27 @@ func (m *member) refresh() {
 	}
 }
 
+func (m *member) targetDigest() v1alpha1.Digest {
+	return digest(digestOf(m.app.Compared.Content), m.destination())
+}
+
 // noteTarget starts afresh when Argo CD has seen a new revision, source or destination.
 func (m *member) noteTarget(promotion *promotion) {
 	entry, compared, first := m.entry, m.app.Compared, m.entry.Target == ""
-	target, source := digest(digestOf(compared.Content), m.destination()), digest(compared.SourceDigest, compared.Targets, m.destination())
+	target, source := m.targetDigest(), digest(compared.SourceDigest, compared.Targets, m.destination())
 	// A sync that is under way at first sight may be a rollback.
-	if target == entry.Target || promotion.pinning() || (first && m.active()) {
+	if target == entry.Target || promotion.pinning() || m.targetDeferred() || (first && m.active()) {
 		return
 	}
-	rolledBack := first && m.looksRolledBack()
-	promotion.noteTarget(m, first, source != entry.Source, rolledBack)
-	renew(&entry.Update, m.spec.Sequence == nil)
+	rolledBack, captured := first && m.looksRolledBack(), m.targetCaptured()
+	if changed := source != entry.Source || (captured && m.moreThanCaptured()); first || changed || !captured {
+		promotion.noteTarget(m, first, changed, rolledBack)
+		renew(&entry.Update, m.spec.Sequence == nil)
+		m.renewCapture()
+		entry.Heals = 0
+	}
 	renew(&entry.Upkeep, false)
-	entry.Target, entry.Source, entry.MatchedWith, entry.Heals, entry.DriftSince = target, source, "", 0, nil
+	entry.Target, entry.Source, entry.MatchedWith, entry.DriftSince = target, source, "", nil
 	if entry.JudgedUntil = m.beforeTarget(); rolledBack {
 		m.holdRollback()
 	}
@@ -169,7 +184,8 @@ func (m *member) touchedAfter(run *v1alpha1.PolicyRun) bool {
 			return true
 		}
 	}
-	ownUpkeep := m.entry.Upkeep.Run != nil && m.entry.Upkeep.Run.Trigger == v1alpha1.TriggerSchedule
+	upkeep := m.entry.Upkeep.Run
+	ownUpkeep := upkeep != nil && (upkeep.Trigger == v1alpha1.TriggerSchedule || upkeep.Trigger == v1alpha1.TriggerCapture)
 	return m.deployed != nil && m.deployed.StartedAt.After(run.FinishedAt.Time) && !ownUpkeep
 }
 

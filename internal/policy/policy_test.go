@@ -48,7 +48,7 @@ func newWorld(t *testing.T, fields string) *world {
 	w := &world{WithT: NewWithT(t), now: fixture.Epoch, target: "v1", history: []string{"v1"}, resources: "a"}
 	w.began = []time.Time{w.now.Add(-time.Hour)}
 	w.policy = &Policy{ObjectMeta: metav1.ObjectMeta{Name: "p", UID: "p", Generation: 1, CreationTimestamp: metav1.NewTime(fixture.Epoch)}}
-	w.facts = Facts{Runs: map[string][]*api.ApplicationSync{}, RefreshedAt: map[string]time.Time{}}
+	w.facts = Facts{Runs: map[string][]*api.ApplicationSync{}, RefreshedAt: map[string]time.Time{}, WriteBackOn: true}
 	w.Expect(yaml.UnmarshalStrict([]byte("{applications: [app], "+fields+"}"), &w.policy.Spec)).To(Succeed())
 	return w.after(0)
 }
@@ -92,6 +92,10 @@ func (w *world) after(d time.Duration) *world {
 		}
 		if !w.lost {
 			w.facts.Runs["app"] = append(w.facts.Runs["app"], actions.Syncs...)
+			w.facts.WriteBacks = append(w.facts.WriteBacks, actions.Captures...)
+		}
+		for _, run := range actions.Withdraw {
+			run.Spec.Cancel = true
 		}
 		if actions.Sequence != nil {
 			w.facts.Sequences = append(w.facts.Sequences, actions.Sequence)

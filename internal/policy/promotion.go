@@ -47,7 +47,8 @@ func (p *promotion) pinning() bool {
 }
 
 // noteTarget makes a sequence due for an Application's new target, unless the latest one has that or will take it.
-func (p *promotion) noteTarget(m *member, first, newSource, rolledBack bool) {
+// changed is true for a target that counts even if the Application is no leader.
+func (p *promotion) noteTarget(m *member, first, changed, rolledBack bool) {
 	switch {
 	case p == nil:
 	case first && rolledBack:
@@ -58,7 +59,7 @@ func (p *promotion) noteTarget(m *member, first, newSource, rolledBack bool) {
 		}
 	case first:
 	case open(p.line) && p.latest.Status.StartedAt == nil && p.latest.Spec.RetryOf == "": // It pins the newest when it starts.
-	case newSource, p.leaders.Has(m.app) && !slices.Equal(p.pinned(m.entry.Name), m.app.Compared.Revisions):
+	case changed, p.leaders.Has(m.app) && !slices.Equal(p.pinned(m.entry.Name), m.app.Compared.Revisions):
 		renew(p.line, true)
 	}
 }
@@ -121,7 +122,7 @@ func (p *promotion) noteRollbacks(members []*member) {
 
 // unsettled reports whether a sequence must wait for the Application. Somebody's sync may turn out to be a rollback.
 func (m *member) unsettled() bool {
-	if m.obstacle != nil || m.entry.Target == "" {
+	if m.obstacle != nil || m.entry.Target == "" || m.capturing() {
 		return true
 	}
 	if run := m.activeRun(); run != nil {

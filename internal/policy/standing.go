@@ -37,7 +37,7 @@ func outOfSync(reason v1alpha1.Reason, format string, args ...any) *verdict {
 // standing is Synced only if nothing else can be said.
 func (m *member) standing(promotion *promotion) *verdict {
 	if found := cmp.Or(
-		m.underWay(), promotion.standingOf(m), m.trouble(&m.entry.Update, true), m.trouble(&m.entry.Upkeep, false),
+		m.underWay(), m.captureStanding(promotion), promotion.standingOf(m), m.trouble(&m.entry.Update, true), m.trouble(&m.entry.Upkeep, false),
 		m.incomplete(), m.difference(), m.leftovers(),
 	); found != nil {
 		return found
@@ -127,6 +127,36 @@ func (p *promotion) standingOf(m *member) *verdict {
 	}
 }
 
+// captureStanding says what becomes of a change to a listed resource.
+func (m *member) captureStanding(promotion *promotion) *verdict {
+	capture, changed := &m.entry.Capture, m.listedIn(v1alpha1.CaptureChanged)
+	line := &capture.Attempts
+	switch run := m.writeBack(); {
+	case open(line) && run != nil:
+		return progressing(cmp.Or(run.Status.Reason, v1alpha1.ReasonWaitingForController), "Write-back %s is under way, and syncs wait for it. %s", run.Name, run.Status.Message)
+	case slices.ContainsFunc(m.out.Captures, func(run *v1alpha1.ApplicationWriteBack) bool { return run.Spec.Application == m.entry.Name }):
+		return progressing(v1alpha1.ReasonCommitting, "Write-back %s is under way, and syncs wait for it.", line.Run.Name)
+	case capture.UnseenSince != nil:
+		return progressing(v1alpha1.ReasonNotCompared, "Waiting for Argo CD to compare it with what was captured.")
+	case len(changed) == 0 || m.captureWouldResume(promotion):
+		return nil
+	}
+	found := outOfSync(v1alpha1.ReasonDrifted, "It is yet to be captured.")
+	switch _, err := syncplan.GitSource(m.app, m.spec.Capture.Source); {
+	case !m.WriteBackOn:
+		found = failed(v1alpha1.ReasonDrifted, "It cannot be captured: the controller has --write-back off.")
+	case err != nil:
+		found = failed(v1alpha1.ReasonInvalidSpec, "It cannot be captured: %v.", err)
+	case m.captureFight():
+		found = failed(v1alpha1.ReasonFight, "It keeps changing: %d captures were committed in quick succession, and the policy has stopped. "+
+			"Find the other controller, or use ignoreDifferences; then change the policy's spec.", capture.Commits)
+	default:
+		found = cmp.Or(m.trouble(line, true), found)
+	}
+	found.Message = fmt.Sprintf("Changed in the cluster: %s. %s Syncs that would undo it wait. To discard it: kubectl syncjob sync %s", some(changed), found.Message, m.entry.Name)
+	return found
+}
+
 // incomplete says that a sync has left the Application between revisions. Argo CD's Synced does not show a failed hook.
 func (m *member) incomplete() *verdict {
 	partial := m.entry.Partial
@@ -146,6 +176,9 @@ func (m *member) difference() *verdict {
 	case m.comparable() && m.fighting():
 		return failed(v1alpha1.ReasonFight, "Something keeps changing %s back: it was healed %d times in a row. The policy has stopped healing. "+
 			"Find the other controller, or use ignoreDifferences; then change the policy's spec.", some(differing), m.entry.Heals)
+	case m.comparable() && m.entry.Capture.Diverged && len(m.listedIn(v1alpha1.CaptureChecked)) > 0:
+		return outOfSync(v1alpha1.ReasonDrifted, "Changed in the cluster: %s. The deployed revision lacks a capture, so what spec.capture lists is not healed "+
+			"before a full sync: kubectl syncjob sync %s", some(differing), m.entry.Name)
 	case m.comparable() && !m.maySync():
 		return outOfSync(v1alpha1.ReasonDrifted, "Changed in the cluster: %s. To heal that takes the verb sync.", some(differing))
 	case m.comparable():

@@ -83,6 +83,14 @@ func (p *Policy) Runs(trigger v1alpha1.Trigger) (runs []*Run) {
 	return runs
 }
 
+// WriteBacks returns those that the policy has created.
+func (p *Policy) WriteBacks() []v1alpha1.ApplicationWriteBack {
+	p.env.T.Helper()
+	var list v1alpha1.ApplicationWriteBackList
+	p.env.Must(p.env.Cluster.Client.List(p.env.Ctx, &list, client.InNamespace(p.env.Namespace), client.MatchingLabels{v1alpha1.PolicyLabel: p.Name}))
+	return list.Items
+}
+
 // Update waits for the policy's run of an Application that is not the given one, which may be nil.
 func (p *Policy) Update(app string, not *Run) (run *Run) {
 	p.env.T.Helper()

@@ -52,7 +52,7 @@ function policyCard({ metadata: { namespace, name, uid }, spec, status }, wanted
   const tags = [
     newRevision && tag('new revision'), drift && tag('drift'),
     schedule && tag(schedule, status.nextScheduleTime && `Next at ${fullTime(status.nextScheduleTime)}`),
-    spec.sequence && tag('sequence'), spec.update === 'Manual' && tag('manual'), spec.prune?.enabled && tag('prune'),
+    spec.sequence && tag('sequence'), spec.update === 'Manual' && tag('manual'), spec.prune?.enabled && tag('prune'), spec.capture && tag('capture'),
   ];
   const idle = !status.progress || !status.applications || spec.suspend;
   return card(live.session.namespace ? name : `${namespace}/${name}`,
