@@ -17,6 +17,7 @@ import (
 	"syncjob.argoproj.io/syncjob/controllers/policy"
 	"syncjob.argoproj.io/syncjob/controllers/retention"
 	"syncjob.argoproj.io/syncjob/controllers/sequence"
+	"syncjob.argoproj.io/syncjob/controllers/writeback"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/check"
@@ -50,6 +51,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		Checks:     &check.Runner{Config: manager.GetConfig(), Mapper: manager.GetRESTMapper(), Hosts: o.checkHosts},
 		Events:     events,
 		Metrics:    runMetrics,
+		WriteBack:  o.writeBack.enabled,
 	}
 	records := &observed.Reconciler{Client: manager.GetClient(), Namespaces: o.namespaces, Events: events, Metrics: runMetrics}
 	if o.recordObserved {
@@ -62,6 +64,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		Authorizer: rights,
 		Events:     events,
 		Metrics:    metrics.NewPolicies(ctrlmetrics.Registry),
+		WriteBack:  o.writeBack.enabled,
 	}
 	collector := &retention.Reconciler{Client: manager.GetClient(), Policy: o.retention, Receivers: o.receivers}
 	errs := []error{
@@ -70,6 +73,23 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		records.SetupWithManager(manager, controllerOptions(4)),
 		policies.SetupWithManager(manager, controllerOptions(8)),
 		collector.SetupWithManager(ctx, manager, controllerOptions(2)),
+	}
+	if o.writeBack.enabled {
+		credentials, err := o.writeBack.finder(manager.GetConfig(), o.argoCDNamespace)
+		writeBacks := &writeback.Reconciler{
+			Client:      manager.GetClient(),
+			Live:        manager.GetAPIReader(),
+			Executor:    executor,
+			Authorizer:  rights,
+			Events:      events,
+			Metrics:     runMetrics,
+			Git:         o.writeBack.cache,
+			Credentials: credentials,
+			Leave:       o.writeBack.leave,
+			Committer:   o.writeBack.committer,
+			Grace:       o.timing.TerminationGrace,
+		}
+		errs = append(errs, err, writeBacks.SetupWithManager(ctx, manager, controllerOptions(16)))
 	}
 	deliveries := metrics.NewNotifications(ctrlmetrics.Registry)
 	for _, receiver := range o.receivers {

@@ -82,6 +82,11 @@ func run(ctx context.Context, o *options) error {
 	if err != nil {
 		return err
 	}
+	removeCache, err := o.writeBack.openCache()
+	if err != nil {
+		return err
+	}
+	defer removeCache()
 
 	if err := errors.Join(
 		addControllers(ctx, manager, executor, o),

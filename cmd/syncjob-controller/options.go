@@ -40,6 +40,7 @@ type options struct {
 	argoCDNamespace string
 	api             api.Options
 	engine          engineOptions
+	writeBack       writeBackOptions
 
 	limits     queue.Limits
 	timing     syncrun.Timing
@@ -80,11 +81,12 @@ func (o *options) flags() *pflag.FlagSet {
 	f.DurationVar(&o.api.Timeout, "argocd-timeout", 20*time.Second, "Deadline of each call to the API server.")
 
 	f.AddFlagSet(o.engine.flags())
+	f.AddFlagSet(o.writeBack.flags())
 
 	f.IntVar(&o.limits.PerCluster, "max-syncs-per-cluster", 0, "Runs at once on one destination cluster. 0 is no limit.")
 	f.StringSliceVar(&o.labelLimits, "max-syncs-per-label", nil, "KEY=N: runs at once for each value of an Application label. May be repeated.")
 	f.DurationVar(&o.timing.HealthSettle, "health-settle", 2*time.Second, "How long Healthy must hold where Argo CD's status does not prove it fresh.")
-	f.DurationVar(&o.timing.TerminationGrace, "termination-grace", time.Minute, "How long Argo CD has to confirm that a sync has stopped.")
+	f.DurationVar(&o.timing.TerminationGrace, "termination-grace", time.Minute, "How long Argo CD has to confirm that a sync has stopped, and a repository that a commit has not landed.")
 	f.IntVar(&o.retention.Succeeded, "keep-succeeded", 10, "Succeeded runs to keep for each Application. -1 keeps all.")
 	f.IntVar(&o.retention.Unsuccessful, "keep-unsuccessful", 10, "Failed, timed out and cancelled runs to keep for each Application. -1 keeps all.")
 	f.DurationVar(&o.retention.MinAge, "keep-at-least", time.Hour, "How long a finished run is safe from those two limits.")
@@ -127,7 +129,7 @@ func parseOptions(args []string) (*options, error) {
 			return nil, fmt.Errorf("--notifications-config %s: %w", o.notificationsFile, err)
 		}
 	}
-	return o, errors.Join(o.parseLabelLimits(), o.checkExecutor(f), o.checkValues())
+	return o, errors.Join(o.parseLabelLimits(), o.checkExecutor(f), o.writeBack.complete(), o.checkValues())
 }
 
 func (o *options) parseLabelLimits() error {

@@ -63,10 +63,23 @@ func (r *Runs) ObserveSequence(sequence *v1alpha1.ApplicationSyncSequence, befor
 	if after.StartedAt != nil && before.StartedAt == nil {
 		r.queueWait.WithLabelValues(v1alpha1.SequenceKind, namespace).Observe(after.Clock.Since.Sub(after.Queue.Since.Time).Seconds())
 	}
+	r.observeEnd(v1alpha1.SequenceKind, namespace, before, &after.RunStatus)
+}
+
+// ObserveWriteBack counts what happened between two stored statuses of a write-back.
+func (r *Runs) ObserveWriteBack(run *v1alpha1.ApplicationWriteBack, before *v1alpha1.RunStatus, now time.Time) {
+	after := &run.Status
+	if after.StartedAt != nil && before.StartedAt == nil {
+		r.queueWait.WithLabelValues(v1alpha1.WriteBackKind, run.Namespace).Observe(now.Sub(after.Queue.Since.Time).Seconds())
+	}
+	r.observeEnd(v1alpha1.WriteBackKind, run.Namespace, before, &after.RunStatus)
+}
+
+func (r *Runs) observeEnd(kind, namespace string, before, after *v1alpha1.RunStatus) {
 	if after.Phase.Finished() && !before.Phase.Finished() {
-		r.finished.WithLabelValues(v1alpha1.SequenceKind, namespace, string(after.Phase), string(after.Reason)).Inc()
+		r.finished.WithLabelValues(kind, namespace, string(after.Phase), string(after.Reason)).Inc()
 		if after.StartedAt != nil {
-			r.duration.WithLabelValues(v1alpha1.SequenceKind, namespace, string(after.Phase)).Observe(after.FinishedAt.Sub(after.StartedAt.Time).Seconds())
+			r.duration.WithLabelValues(kind, namespace, string(after.Phase)).Observe(after.FinishedAt.Sub(after.StartedAt.Time).Seconds())
 		}
 	}
 }

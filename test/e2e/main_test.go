@@ -61,6 +61,9 @@ func start(ctx context.Context) (err error) {
 	if err := cluster.InstallEngineRoles(ctx); err != nil {
 		return err
 	}
+	if err := cluster.InstallWriteBackRoles(ctx); err != nil {
+		return err
+	}
 	if server, err = argo.StartServer(ctx, false); err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ func (c *Cluster) startArgoCD(ctx context.Context, kubeconfig string) (*ArgoCD, 
 	if err != nil {
 		return nil, fmt.Errorf("starting Redis: %w", err)
 	}
-	c.onStop(redis.Close)
+	c.OnStop(redis.Close)
 	a := &ArgoCD{cluster: c, binary: binary, kubeconfig: kubeconfig, redis: redis.Addr(), AdminPassword: rand.Text(), CAFile: filepath.Join(c.Dir, "argocd-ca.crt")}
 	if err := a.configure(ctx); err != nil {
 		return nil, err
@@ -125,6 +125,16 @@ stringData:
 	return err
 }
 
+// TrustHosts sets the SSH host keys that Argo CD knows, in its ConfigMap and in the file that a pod would mount from it.
+func (a *ArgoCD) TrustHosts(ctx context.Context, knownHosts []byte) error {
+	file := filepath.Join(a.cluster.Dir, "ssh_known_hosts")
+	if err := os.WriteFile(file, knownHosts, 0o600); err != nil {
+		return err
+	}
+	_, err := a.cluster.Kubectl(ctx, "create", "configmap", "argocd-ssh-known-hosts-cm", "--namespace", Namespace, "--from-file", file)
+	return err
+}
+
 // CLI runs a command of argocd that needs no server, and returns its output.
 func (a *ArgoCD) CLI(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, a.binary, args...)
@@ -156,7 +166,7 @@ func (a *ArgoCD) start(ctx context.Context, component string, ready func(context
 		"ARGOCD_GPG_ENABLED=false",
 		"ARGOCD_SYNC_WAVE_DELAY=0",
 		"ARGOCD_TLS_DATA_PATH=" + a.emptyDir(),
-		"ARGOCD_SSH_DATA_PATH=" + a.emptyDir(),
+		"ARGOCD_SSH_DATA_PATH=" + c.Dir,
 		"ARGOCD_PLUGINSOCKFILEPATH=" + a.emptyDir(),
 		"ARGOCD_ASK_PASS_SOCK=" + filepath.Join(c.Dir, "askpass.sock"),
 		"TMPDIR=" + c.Dir,

@@ -66,7 +66,7 @@ func StartCluster(ctx context.Context) (*Cluster, error) {
 	if c.Dir, err = os.MkdirTemp("", "syncjob-"); err != nil {
 		return nil, err
 	}
-	c.onStop(c.removeDir)
+	c.OnStop(c.removeDir)
 	if err = c.startAPIServer(); err == nil {
 		err = c.install(ctx)
 	}
@@ -100,7 +100,7 @@ func (c *Cluster) startAPIServer() error {
 		env.ControlPlane.GetAPIServer().Configure().Set("feature-gates", "MutatingAdmissionPolicy=true").
 			Set("runtime-config", "admissionregistration.k8s.io/v1beta1=true")
 	}
-	c.onStop(func() { _ = env.Stop() })
+	c.OnStop(func() { _ = env.Stop() })
 	var err error
 	if c.Config, err = env.Start(); err != nil {
 		return fmt.Errorf("starting the Kubernetes API server: %w", err)
@@ -197,11 +197,12 @@ func (c *Cluster) start(ctx context.Context, name string, process *Process) erro
 		return err
 	}
 	process.LogFile = log.Name()
-	c.onStop(process.Kill)
+	c.OnStop(process.Kill)
 	return errors.Join(log.Close(), process.Start(ctx))
 }
 
-func (c *Cluster) onStop(cleanup func()) {
+// OnStop has Stop call a function.
+func (c *Cluster) OnStop(cleanup func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.cleanups = append(c.cleanups, cleanup)

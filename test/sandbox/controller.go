@@ -34,7 +34,10 @@ func (c *Cluster) StartController(ctx context.Context, binary, kubeconfig string
 	controller := &Controller{metricsAddress: metrics, Process: &Process{
 		path: binary,
 		args: append([]string{"--metrics-bind-address", metrics, "--health-probe-bind-address", probes}, args...),
-		env:  []string{"KUBECONFIG=" + kubeconfig, "KUBECACHEDIR=" + filepath.Join(c.Dir, "controller-cache"), "GORACE=halt_on_error=1 atexit_sleep_ms=0"},
+		env: []string{
+			"KUBECONFIG=" + kubeconfig, "KUBECACHEDIR=" + filepath.Join(c.Dir, "controller-cache"), "TMPDIR=" + c.Dir,
+			"GORACE=halt_on_error=1 atexit_sleep_ms=0",
+		},
 		ready: func(ctx context.Context) error {
 			_, liveErr := get(ctx, "http://"+probes+"/healthz")
 			_, readyErr := get(ctx, "http://"+probes+"/readyz")

@@ -4,29 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
-
-	"sigs.k8s.io/yaml"
 )
-
-// InstallEngineRoles installs what config/engine-executor adds to the default install, but for its Deployment.
-func (c *Cluster) InstallEngineRoles(ctx context.Context) error {
-	all, err := c.Kubectl(ctx, "kustomize", c.Path("config", "engine-executor"))
-	if err != nil {
-		return err
-	}
-	for document := range strings.SplitSeq(all, "\n---\n") {
-		var object struct{ Metadata struct{ Name string } }
-		if err := yaml.Unmarshal([]byte(document), &object); err != nil {
-			return err
-		}
-		if name := object.Metadata.Name; strings.HasPrefix(name, "syncjob-engine") || strings.HasPrefix(name, "syncjob-applier") {
-			if err := c.Apply(ctx, document); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
 
 // GrantEngine adds the engine's rights to the account that ServeNamespace has made.
 func (c *Cluster) GrantEngine(ctx context.Context, namespace string) error {

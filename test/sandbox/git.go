@@ -21,7 +21,11 @@ func (c *Cluster) NewRepository(ctx context.Context, name string) (*Repository, 
 	if err := os.MkdirAll(r.Dir, 0o700); err != nil {
 		return nil, err
 	}
-	_, err := r.Git(ctx, "init", "--initial-branch=main")
+	if _, err := r.Git(ctx, "init", "--initial-branch=main"); err != nil {
+		return nil, err
+	}
+	// Write-backs push to the branch that is checked out.
+	_, err := r.Git(ctx, "config", "receive.denyCurrentBranch", "updateInstead")
 	return r, err
 }
 

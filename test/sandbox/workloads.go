@@ -48,7 +48,7 @@ type Workloads struct {
 // StartWorkloads starts the stand-in.
 func (c *Cluster) StartWorkloads(ctx context.Context) (*Workloads, error) {
 	running, stop := context.WithCancel(context.WithoutCancel(ctx))
-	c.onStop(stop)
+	c.OnStop(stop)
 	w := &Workloads{ctx: running, client: c.Client, steered: map[client.ObjectKey]Behavior{}}
 	informers, err := cache.New(c.Config, cache.Options{})
 	if err != nil {

@@ -1,0 +1,98 @@
+package writeback
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/access"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/writeback"
+)
+
+// check puts questions about rights in a namespace. denial says what the requester lacks, or is empty.
+func (a *attempt) check(ctx context.Context, namespace string, denial func(*access.Rights) string) error {
+	rights, err := a.Authorizer.Rights(ctx)
+	if err != nil {
+		return err
+	}
+	var lacks string
+	_ = a.Authorizer.Decide(ctx, namespace, rights, func() { lacks = denial(rights) }) // Unavailable reports the error.
+	status := &a.run.Status.RunStatus
+	switch state := cmp.Or(rights.Admit(a.run, status, v1alpha1.PhaseRunning), rights.Unavailable(status, v1alpha1.PhaseRunning)); {
+	case state != nil && state.Phase.Finished():
+		return writeback.Failf(state.Reason, "%s", state.Message)
+	case state != nil:
+		return &holdError{*state}
+	case lacks != "":
+		return writeback.Failf(v1alpha1.ReasonPermissionDenied, "%s", lacks)
+	default:
+		return nil
+	}
+}
+
+func (a *attempt) checkRequester(ctx context.Context) error {
+	return a.check(ctx, a.run.Namespace, func(rights *access.Rights) string { return writeback.Denial(a.run, rights) })
+}
+
+func (a *attempt) checkRepository(ctx context.Context, app *argocd.Application, place writeback.Place) error {
+	allowed, err := a.Executor.SourceRepos(ctx, app)
+	switch {
+	case err != nil:
+		return a.fromArgoCD(err, "the project %q", app.Project)
+	case !argocd.RepositoryAllowed(allowed, place.Repository):
+		return writeback.Failf(v1alpha1.ReasonRepositoryNotAllowed, "the repository is not among the sourceRepos of project %q", app.Project)
+	case !a.Leave.Reaches(place):
+		return writeback.Failf(v1alpha1.ReasonRepositoryNotAllowed,
+			"the repository is none of the sources of Application %q; the operator can allow it with --write-back-allow", app.Name)
+	default:
+		return nil
+	}
+}
+
+// checkFiles asks for the right to every Application that the files could change.
+func (a *attempt) checkFiles(ctx context.Context, survey *writeback.Survey, names []string) error {
+	holders, err := survey.Holders(a.refs, a.run.Status.Branch, names)
+	if err != nil {
+		return err
+	}
+	owners, byNamespace := slices.Clone(a.apps), map[string][]writeback.Holder{}
+	for _, holder := range holders {
+		byNamespace[holder.App.Namespace] = append(byNamespace[holder.App.Namespace], holder)
+		if a.run.Spec.Revert != "" { // A revert names one Application, and the commit may have been for several.
+			owners = append(owners, holder.App)
+		}
+	}
+	if err := writeback.Trespass(owners, a.Leave, a.run.Status.Repository, names); err != nil {
+		return err
+	}
+	user := a.run.Spec.RequestedBy
+	for _, namespace := range slices.Sorted(maps.Keys(byNamespace)) {
+		if err := a.check(ctx, namespace, func(rights *access.Rights) string {
+			for _, holder := range byNamespace[namespace] {
+				if !rights.May(user, v1alpha1.VerbWriteBack, access.Applications, holder.App.Name) {
+					return fmt.Sprintf("%s is also in the sources of Application %s, on which %q lacks the verb writeback", holder.File, holder.App.NamespacedName, user.Username)
+				}
+			}
+			return ""
+		}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkOrigin asks for one of the verbs.
+func (a *attempt) checkOrigin(ctx context.Context, app string, verbs ...string) error {
+	user := a.run.Spec.RequestedBy
+	return a.check(ctx, a.run.Namespace, func(rights *access.Rights) string {
+		if slices.ContainsFunc(verbs, func(verb string) bool { return rights.May(user, verb, access.Applications, app) }) {
+			return ""
+		}
+		return fmt.Sprintf("%q lacks the verb %s on Application %q, which copying from it takes", user.Username, strings.Join(verbs, " or "), app)
+	})
+}

@@ -1,0 +1,83 @@
+package writeback
+
+import (
+	"errors"
+	"fmt"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/forge"
+	"syncjob.argoproj.io/syncjob/internal/git"
+	"syncjob.argoproj.io/syncjob/internal/gitauth"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/writeback"
+)
+
+// permanent has the errors that trying again does not mend.
+var permanent = []struct {
+	cause  error
+	reason v1alpha1.Reason
+}{
+	{gitauth.ErrUnusable, v1alpha1.ReasonCredentialsRejected},
+	{git.ErrAuth, v1alpha1.ReasonCredentialsRejected},
+	{git.ErrBadKey, v1alpha1.ReasonCredentialsRejected},
+	{forge.ErrDenied, v1alpha1.ReasonCredentialsRejected},
+	{forge.ErrNotFound, v1alpha1.ReasonCredentialsRejected},
+	{git.ErrUntrusted, v1alpha1.ReasonHostNotTrusted},
+	{git.ErrNoBranch, v1alpha1.ReasonBranchNotFound},
+	{git.ErrNoCommit, v1alpha1.ReasonUnknownRevision},
+	{git.ErrUnsafePath, v1alpha1.ReasonEditRefused},
+	{git.ErrTooLarge, v1alpha1.ReasonEditRefused},
+	{git.ErrConflict, v1alpha1.ReasonEditRefused},
+	{git.ErrRejected, v1alpha1.ReasonPushRejected},
+	{git.ErrInvalid, v1alpha1.ReasonInvalidSpec},
+	{forge.ErrRejected, v1alpha1.ReasonPullRequestRejected},
+}
+
+// diagnose returns nil for an error that may pass.
+func (a *attempt) diagnose(err error) *writeback.Failure {
+	if failure, ok := errors.AsType[*writeback.Failure](err); ok {
+		return failure
+	}
+	for _, known := range permanent {
+		if !errors.Is(err, known.cause) {
+			continue
+		}
+		failure := &writeback.Failure{Reason: known.reason, Message: err.Error()}
+		if known.reason == v1alpha1.ReasonCredentialsRejected && a.access.Origin != "" {
+			failure.Message += "; the run used " + a.access.Origin
+		}
+		if known.reason == v1alpha1.ReasonHostNotTrusted {
+			failure.Message += "; add its key or CA to Argo CD, or to the credentials as known_hosts or ca.crt"
+		}
+		return failure
+	}
+	return nil
+}
+
+// holdError is a wait for something else than the repository.
+type holdError struct{ lifecycle.State }
+
+func (h *holdError) Error() string { return h.Message }
+
+func waiting(status *v1alpha1.RunStatus, err error) lifecycle.State {
+	if hold, ok := errors.AsType[*holdError](err); ok {
+		return hold.State
+	}
+	return lifecycle.Steady(status, lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonRepositoryUnavailable,
+		"Cannot reach the repository, and will keep trying. Cause: %v", err))
+}
+
+// fromArgoCD sorts the error of a call to Argo CD about a subject.
+func (a *attempt) fromArgoCD(err error, subject string, args ...any) error {
+	switch subject = fmt.Sprintf(subject, args...); {
+	case err == nil:
+		return nil
+	case errors.Is(err, argocd.ErrNotFound):
+		return writeback.Failf(v1alpha1.ReasonApplicationNotFound, "%s does not exist", subject)
+	case errors.Is(err, argocd.ErrDenied):
+		return writeback.Failf(v1alpha1.ReasonPermissionDenied, "the controller may not read %s: %v", subject, err)
+	default:
+		return &holdError{lifecycle.Unreachable(&a.run.Status.RunStatus, v1alpha1.PhaseRunning, err)}
+	}
+}

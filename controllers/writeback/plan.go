@@ -1,0 +1,136 @@
+package writeback
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/git"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/writeback"
+)
+
+// plan is what a run would commit on top of some commit.
+type plan struct {
+	changes []git.Change
+	// touched are the files that the run is about, changed or not.
+	touched []string
+	texts   writeback.Texts
+}
+
+// draft returns the files that were touched even beside an error.
+func (a *attempt) draft(ctx context.Context, parent string) (plan, error) {
+	if a.run.Spec.Revert != "" {
+		return a.draftRevert(ctx, parent)
+	}
+	files, err := writeback.NewWorkspace(tree{ctx, a.repo, parent})
+	if err != nil {
+		return plan{}, err
+	}
+	w := &world{attempt: a, ctx: ctx, origins: map[string]*argocd.Application{}}
+	defer w.close()
+	changes, err := files.Resolve(a.run, a.places, w)
+	if err != nil {
+		return plan{}, err
+	}
+	err = files.Apply(changes, a.places)
+	return plan{files.Changes(), files.Touched(), writeback.NewTexts(a.run, changes)}, err
+}
+
+func (a *attempt) draftRevert(ctx context.Context, parent string) (result plan, _ error) {
+	commit := string(a.run.Spec.Revert)
+	if held, err := a.repo.Contains(ctx, parent, commit); !held {
+		return result, cmp.Or(err, writeback.Failf(v1alpha1.ReasonUnknownRevision, "the branch %s has no commit %s", a.run.Status.Branch, commit))
+	}
+	before, err := a.repo.Parent(ctx, commit)
+	if err != nil {
+		return result, err
+	}
+	if result.touched, err = a.repo.Changed(ctx, before, commit); err != nil {
+		return result, err
+	}
+	result.texts = writeback.NewTexts(a.run, nil)
+	result.changes, err = a.repo.Revert(ctx, parent, commit)
+	return result, err
+}
+
+// plan returns what the run may commit on the tip.
+func (a *attempt) plan(ctx context.Context) (plan, error) {
+	if err := cmp.Or(a.adrift, a.checkRequester(ctx)); err != nil {
+		return plan{}, err
+	}
+	result, draftErr := a.draft(ctx, a.tip)
+	survey, err := a.survey(ctx, a.tip)
+	if err != nil {
+		return plan{}, err
+	}
+	// An error tells of a file's content, so rights come first.
+	if err := cmp.Or(a.checkFiles(ctx, survey, result.touched), draftErr); err != nil {
+		return plan{}, err
+	}
+	if len(result.changes) > v1alpha1.MaxWriteBackFiles {
+		return plan{}, writeback.Failf(v1alpha1.ReasonInvalidSpec, "%d files would change, and the limit is %d", len(result.changes), v1alpha1.MaxWriteBackFiles)
+	}
+	return result, a.checkPin(ctx, survey, a.tip)
+}
+
+func (a *attempt) survey(ctx context.Context, commit string) (*writeback.Survey, error) {
+	all, err := a.Executor.List(ctx)
+	if err != nil {
+		return nil, a.fromArgoCD(err, "the list of Applications")
+	}
+	return writeback.NewSurvey(tree{ctx, a.repo, commit}, a.run.Status.Repository, all)
+}
+
+func (a *attempt) promotion() v1alpha1.WriteBackPromotion {
+	return ptr.Deref(a.run.Spec.Promotion, v1alpha1.WriteBackPromotion{})
+}
+
+// checkPin fails if a commit has others' changes to the Applications' sources since the pin.
+func (a *attempt) checkPin(ctx context.Context, survey *writeback.Survey, commit string) error {
+	promotion := a.promotion()
+	pin := string(promotion.Pin)
+	if pin == "" || pin == commit {
+		return nil
+	}
+	if held, err := a.repo.Contains(ctx, commit, pin); !held {
+		return cmp.Or(err, writeback.Failf(v1alpha1.ReasonBranchMoved, "the pinned commit %s is not on the branch %s", argocd.Abbreviate(pin), a.run.Status.Branch))
+	}
+	differing, diffErr := a.repo.Changed(ctx, pin, commit)
+	log, logErr := a.repo.Log(ctx, pin, commit)
+	if err := cmp.Or(diffErr, logErr); err != nil {
+		return err
+	}
+	return survey.Moved(a.apps, promotion.Pin, writeback.Foreign(differing, log, promotion.Commits))
+}
+
+// commit makes the commit in the cache.
+func (a *attempt) commit(ctx context.Context, planned plan) (string, error) {
+	commit, err := planned.texts.Commit(a.Committer)
+	if err != nil {
+		return "", err
+	}
+	commit.Parent, commit.Changes = a.tip, planned.changes
+	a.run.Status.Files = nil
+	for _, change := range planned.changes {
+		a.run.Status.Files = append(a.run.Status.Files, lifecycle.Clip(change.Path, v1alpha1.MaxMessageLength))
+	}
+	return a.repo.Commit(ctx, commit)
+}
+
+func (a *attempt) ours(commit string) bool {
+	return slices.Contains(a.run.Status.Candidates, v1alpha1.CommitSHA(commit))
+}
+
+func (a *attempt) landed(commit string) {
+	a.run.Status.Commit, a.run.Status.ShortCommit = v1alpha1.CommitSHA(commit), argocd.Abbreviate(commit)
+}
+
+func (a *attempt) unchanged() lifecycle.State {
+	a.run.Status.Revision, a.run.Status.Files = v1alpha1.CommitSHA(a.tip), nil
+	return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonNoChange, "There was nothing to change at %s.", argocd.Abbreviate(a.tip))
+}

@@ -1,0 +1,111 @@
+package writeback
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/writeback"
+)
+
+const byUnfinished = "unfinished"
+
+type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
+// SetupWithManager registers the controller.
+func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager, options controller.Options) error {
+	if err := manager.GetFieldIndexer().IndexField(ctx, &writeback.Run{}, byUnfinished, func(object client.Object) []string {
+		run, ok := object.(*writeback.Run)
+		return []string{strconv.FormatBool(ok && !run.Status.Phase.Finished())}
+	}); err != nil {
+		return fmt.Errorf("indexing ApplicationWriteBacks (is their CRD installed?): %w", err)
+	}
+	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), r.allUnfinished).
+		Named("writeback").
+		WithOptions(options).
+		WatchesRawSource(source.Func(func(_ context.Context, work workQueue) error {
+			r.work = work
+			return nil
+		})).
+		WatchesRawSource(source.Kind(manager.GetCache(), &writeback.Run{}, handler.TypedFuncs[*writeback.Run, reconcile.Request]{
+			CreateFunc: func(_ context.Context, e event.TypedCreateEvent[*writeback.Run], work workQueue) {
+				wake(work, e.Object)
+			},
+			UpdateFunc: r.updated,
+			DeleteFunc: func(ctx context.Context, e event.TypedDeleteEvent[*writeback.Run], work workQueue) {
+				r.memory.forget(e.Object.UID)
+				r.wakeFollowers(ctx, work, e.Object)
+			},
+		})).
+		Complete(r)
+}
+
+func wake(work workQueue, run *writeback.Run) {
+	if !run.Status.Phase.Finished() || run.Status.ObservedGeneration != run.Generation || controllerutil.ContainsFinalizer(run, v1alpha1.SettleWriteBackFinalizer) {
+		work.Add(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(run)})
+	}
+}
+
+// updated leaves a run at work to its own timers, or each status write would cost a visit to the repository.
+// One that waits looks again, since the run ahead may have ended before the cache knew whom to wake.
+func (r *Reconciler) updated(ctx context.Context, e event.TypedUpdateEvent[*writeback.Run], work workQueue) {
+	before, run := e.ObjectOld, e.ObjectNew
+	if writeback.Cancellation(before) == nil && writeback.Cancellation(run) != nil {
+		r.memory.interrupt(run.UID)
+	}
+	if run.Status.StartedAt == nil || run.Generation != before.Generation || run.UID != before.UID {
+		wake(work, run)
+	}
+	if !before.Status.Phase.Finished() {
+		r.wakeFollowers(ctx, work, before)
+	}
+}
+
+func (r *Reconciler) wakeFollowers(ctx context.Context, work workQueue, ahead *writeback.Run) {
+	others, err := r.unfinished(ctx, ahead.Namespace)
+	if err != nil {
+		log.FromContext(ctx).Error(err, "Could not wake the write-backs that wait")
+	}
+	for _, other := range others {
+		if other.Status.Queue != nil && other.Status.Queue.Behind == ahead.Name {
+			wake(work, other)
+		}
+	}
+}
+
+func (r *Reconciler) allUnfinished(ctx context.Context, _ client.Object) (requests []reconcile.Request) {
+	runs, err := r.unfinished(ctx, metav1.NamespaceAll)
+	if err != nil {
+		log.FromContext(ctx).Error(err, "Could not wake the write-backs")
+	}
+	for _, run := range runs {
+		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(run)})
+	}
+	return requests
+}
+
+// unfinished returns runs that share memory with the cache, and must not be changed.
+func (r *Reconciler) unfinished(ctx context.Context, namespace string) ([]*writeback.Run, error) {
+	var list v1alpha1.ApplicationWriteBackList
+	if err := r.Client.List(ctx, &list, client.InNamespace(namespace), client.MatchingFields{byUnfinished: "true"}, client.UnsafeDisableDeepCopy); err != nil {
+		return nil, fmt.Errorf("listing ApplicationWriteBacks: %w", err)
+	}
+	runs := make([]*writeback.Run, len(list.Items))
+	for i := range list.Items {
+		runs[i] = &list.Items[i]
+	}
+	return runs, nil
+}

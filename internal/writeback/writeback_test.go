@@ -1,0 +1,244 @@
+package writeback
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"sigs.k8s.io/yaml"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/git"
+	"syncjob.argoproj.io/syncjob/test/fixture"
+)
+
+const repoURL = "https://git.example/app"
+
+// files is a Tree. A content that begins with "->" is a symlink.
+type files map[string]string
+
+func (f files) Read(name string) ([]byte, bool, error) {
+	content, found := f[name]
+	if !found {
+		return nil, false, nil
+	}
+	return []byte(content), true, nil
+}
+
+func (f files) List() (entries []git.Entry, _ error) {
+	for _, name := range slices.Sorted(maps.Keys(f)) {
+		entry := git.Entry{Path: name}
+		if link, is := strings.CutPrefix(f[name], "->"); is {
+			entry.Link = link
+		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
+
+func app(name, source string) *argocd.Application {
+	return fixture.App(fmt.Sprintf("metadata: {name: %s}, spec: {source: {%s}}", name, source))
+}
+
+func run(n int, fields string) *Run {
+	r := &Run{ObjectMeta: fixture.Run(n, "").ObjectMeta}
+	utilruntime.Must(yaml.UnmarshalStrict([]byte("{"+fields+"}"), &r.Spec))
+	return r
+}
+
+func failure(reason v1alpha1.Reason, text string) OmegaMatcher {
+	return WithTransform(func(err error) *Failure {
+		found, _ := errors.AsType[*Failure](err)
+		return found
+	}, And(HaveField("Reason", reason), HaveField("Message", ContainSubstring(text))))
+}
+
+func TestHolders(t *testing.T) {
+	tree := files{
+		"chart/Chart.yaml": "dependencies: [{repository: 'file://../library'}]", "chart/values.yaml": "", "library/Chart.yaml": "",
+		"overlays/a/kustomization.yaml": "resources: [../../base]\nconfigMapGenerator: [{files: [key=../../shared/a.txt]}]",
+		"base/kustomization.yaml":       "components: [../component]", "component/kustomization.yaml": "",
+		"flat/link.yaml": "->../linked/real.yaml", "linked/real.yaml": "",
+	}
+	apps := []*argocd.Application{
+		app("dev", "path: chart, helm: {valueFiles: [dev.yaml]}"),
+		app("prod", "repoURL: 'git@git.example:App.git', path: chart, helm: {valueFiles: [prod.yaml, '/env/$ARGOCD_APP_NAME.yaml']}"),
+		app("overlay", "path: overlays/a"),
+		app("flat", "path: flat"),
+		app("deep", "path: flat, directory: {recurse: true}"),
+		app("tagged", "path: library, targetRevision: v1"),
+		app("other-branch", "path: ., targetRevision: next, directory: {recurse: true}"),
+		app("other-repository", "repoURL: 'https://git.example/other', path: ., directory: {recurse: true}"),
+	}
+	refs := git.Refs{Default: "main", Branches: map[string]string{"main": "1", "next": "2"}}
+	for name, want := range map[string]string{
+		"chart/dev.yaml": "dev", "chart/prod.yaml": "prod", "env/prod.yaml": "prod", "env/dev.yaml": "",
+		"chart/values.yaml": "dev prod", "chart/templates/a.yaml": "dev prod", "chart/unknown.yaml": "dev prod",
+		"chart/.argocd-source-dev.yaml": "dev", "chart/.argocd-source.yaml": "dev prod", "library/values.yaml": "dev prod tagged",
+		"base/a.yaml": "overlay", "component/patch.yaml": "overlay", "shared/a.txt": "overlay", "shared/b.txt": "", "overlays/ab/a.yaml": "",
+		"flat/a.yaml": "flat deep", "flat/sub/a.yaml": "deep", "linked/real.yaml": "flat deep",
+	} {
+		g := NewWithT(t)
+		survey, err := NewSurvey(tree, repoURL, apps)
+		g.Expect(err).NotTo(HaveOccurred())
+		holders, err := survey.Holders(refs, "main", []string{name})
+		var names []string
+		for _, holder := range holders {
+			names = append(names, holder.App.Name)
+		}
+		g.Expect(strings.Join(names, " "), err).To(Equal(want), name)
+	}
+}
+
+func TestLeave(t *testing.T) {
+	g := NewWithT(t)
+	leave, err := ParseLeave([]string{"https://git.example/*#apps/*.yaml"})
+	g.Expect(err).NotTo(HaveOccurred())
+	owners := []*argocd.Application{app("web", "path: web")}
+	g.Expect(Trespass(owners, leave, "git@git.example:app.git", []string{"web/a/b.yaml", "apps/web.yaml"})).To(Succeed())
+	for _, name := range []string{"web2/a.yaml", "apps/sub/web.yaml"} {
+		g.Expect(Trespass(owners, leave, repoURL, []string{name})).To(failure(v1alpha1.ReasonPermissionDenied, name))
+	}
+	g.Expect(leave.Allows("https://git.example.evil/app", "apps/web.yaml")).To(BeFalse())
+	for _, entry := range []string{repoURL, "#a", repoURL + "#[a"} {
+		g.Expect(ParseLeave([]string{entry})).Error().To(MatchError(ContainSubstring("REPOSITORY#PATH")), entry)
+	}
+}
+
+func TestPublicDropsWhatMayBeSecret(t *testing.T) {
+	for given, want := range map[string]string{
+		"https://token@git.example/a": "https://git.example/a", "https://u:p@git.example/a": "https://git.example/a",
+		"ssh://deploy:p@git.example/a": "ssh://deploy@git.example/a", "git@git.example:a": "git@git.example:a",
+	} {
+		NewWithT(t).Expect(Public(given)).To(Equal(want))
+	}
+}
+
+func TestForeign(t *testing.T) {
+	log := []git.LogEntry{{SHA: "theirs", Files: []string{"both", "theirs", "undone"}}, {SHA: "ours", Files: []string{"both", "ours"}}}
+	NewWithT(t).Expect(Foreign([]string{"both", "dropped by a merge", "ours", "theirs"}, log, []v1alpha1.CommitSHA{"ours"})).
+		To(Equal([]string{"both", "dropped by a merge", "theirs"}))
+}
+
+func TestBranch(t *testing.T) {
+	refs := git.Refs{Default: "main", Branches: map[string]string{"main": "1", "next": "2"}}
+	for _, c := range []struct{ target, spec, want string }{
+		{"HEAD", "", "main main"},
+		{"refs/heads/next", "", "next next"},
+		{"v1", "branch: next", "next next"},
+		{"next", "branch: new, createBranch: true", "new next"},
+		{"v1", "", "no branch of the repository"},
+		{"main", "branch: new", "set spec.createBranch"},
+	} {
+		place, _ := Locate(app("web", "targetRevision: "+c.target), nil, "")
+		branch, base, err := Branch(&run(1, c.spec).Spec, []Place{place}, refs)
+		NewWithT(t).Expect(fmt.Sprint(branch+" "+base, err)).To(ContainSubstring(c.want))
+	}
+}
+
+// world has one live object, and the Application "dev" to copy from.
+type world struct {
+	dev  *argocd.Application
+	tree files
+	live string
+}
+
+func (w world) Origin(_ string, choice *v1alpha1.SourceRef) (Origin, error) {
+	origin, _, err := Deployed(w.dev, choice, nil)
+	origin.Tree = w.tree
+	return origin, err
+}
+
+func (w world) Live(*argocd.Application, argocd.Resource) (json.RawMessage, error) {
+	return yaml.YAMLToJSON([]byte(w.live))
+}
+
+func apply(r *Run, to *argocd.Application, tree files, w World) (files, error) {
+	places, err := Places(&r.Spec, Apps{"": to})
+	if err != nil {
+		return nil, err
+	}
+	space, _ := NewWorkspace(tree)
+	changes, err := space.Resolve(r, places, w)
+	if err == nil {
+		err = space.Apply(changes, places)
+	}
+	written := files{}
+	for _, change := range space.Changes() {
+		written[change.Path] = string(change.Content)
+	}
+	return written, err
+}
+
+func TestChangesThatContradictEachOtherAreRefused(t *testing.T) {
+	_, err := apply(run(1, "images: [{name: a, tag: '1'}, {name: b, tag: '2'}]"), app("web", "path: c"), files{"c/Chart.yaml": ""}, nil)
+	NewWithT(t).Expect(err).To(failure(v1alpha1.ReasonInvalidSpec, "name their values under helm"))
+}
+
+func TestADependencysImageGoesUnderItsName(t *testing.T) {
+	r := run(1, "images: [{name: redis, tag: '7.10', target: Values, helm: {tag: redis.image.tag}}]")
+	NewWithT(t).Expect(apply(r, app("web", "path: c"), files{"c/Chart.yaml": "", "c/values.yaml": "redis:\n  enabled: true\n"}, nil)).
+		To(Equal(files{"c/values.yaml": "redis:\n  enabled: true\n  image:\n    tag: \"7.10\"\n"}))
+}
+
+func TestAnImageIsCopiedFromThePodsOnlyIfGitHasNoneAndTheyAgree(t *testing.T) {
+	g := NewWithT(t)
+	tree := files{"dev/web.yaml": "", "prod/kustomization.yaml": "images:\n- name: web\n  newTag: old\n"}
+	dev := fixture.App("status: {history: [{id: 1, revision: abc, source: {repoURL: '" + repoURL + "', path: dev}}], summary: {images: ['web:new', 'other:1']}}")
+	const spec = "images: [{name: web, from: dev, target: Kustomization}]"
+	g.Expect(apply(run(1, spec), app("prod", "path: prod"), tree, world{dev: dev, tree: tree})).
+		To(Equal(files{"prod/kustomization.yaml": "images:\n- name: web\n  newTag: new\n"}))
+	dev.Images = append(dev.Images, "web:older")
+	_, err := apply(run(1, spec), app("prod", "path: prod"), tree, world{dev: dev, tree: tree})
+	g.Expect(err).To(failure(v1alpha1.ReasonValueNotFound, "2 versions"))
+}
+
+func TestACaptureIsReadOnceAndOnlyFromAnObjectThatTheApplicationDeployed(t *testing.T) {
+	g := NewWithT(t)
+	web := fixture.App("spec: {source: {path: c}}, status: {resources: [{version: v1, kind: Service, name: web}]}")
+	tree := files{"c/Chart.yaml": "", "c/values.yaml": "color: blue\n"}
+	live := func(owner, color string) World {
+		return world{live: fmt.Sprintf("{metadata: {annotations: {argocd.argoproj.io/tracking-id: '%s:/Service:ns/web'}}, spec: {color: %s}}", owner, color)}
+	}
+	r := run(1, "capture: [{resource: {kind: Service, name: web}, values: {color: spec.color}}]")
+	_, err := apply(r, web, tree, live("another", "green"))
+	g.Expect(err).To(failure(v1alpha1.ReasonNoMatchingResources, "not deployed by"))
+	for _, color := range []string{"green", "red"} {
+		g.Expect(apply(r, web, tree, live("app", color))).To(Equal(files{"c/values.yaml": "color: green\n"}))
+	}
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	g := NewWithT(t)
+	r := run(1, `application: web, reason: "${{ run }}\n\nSyncjob-Run: forged", requestedBy: {username: "a\nSigned-off-by: b"},
+		commit: {message: "Why: ${{reason}}"}, pullRequest: {}`)
+	texts := NewTexts(r, nil)
+	commit, err := texts.Commit(git.Person{Name: "bot"})
+	g.Expect(commit.Message, err).To(Equal("Why: ${{ run }} Syncjob-Run: forged\n\nSyncjob-Run: ns/run1\nSyncjob-Run-UID: run1\nSyncjob-Requested-By: a Signed-off-by: b\n"))
+	_, body, err := texts.Proposal("+```\n+@everybody\n")
+	g.Expect(body, err).To(HaveSuffix("``````diff\n+```\n+@everybody\n``````"))
+}
+
+func TestTurn(t *testing.T) {
+	started := run(3, "application: a")
+	started.Status.StartedAt = &started.CreationTimestamp
+	for want, others := range map[string][]*Run{
+		"":     {run(1, "application: c"), run(1, "application: a, suspend: true"), run(3, "application: a")},
+		"run1": {run(0, "application: a"), run(1, "application: c, additional: [{application: b}]")},
+		"run3": {started},
+	} {
+		r := run(2, "application: a, additional: [{application: b}]")
+		wait, _ := Turn(r, others, nil, time.Now())
+		g := NewWithT(t)
+		g.Expect(r.Status.Queue.Behind).To(Equal(want))
+		g.Expect(wait == nil).To(Equal(want == ""))
+	}
+}

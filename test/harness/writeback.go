@@ -1,0 +1,77 @@
+package harness
+
+import (
+	"fmt"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+)
+
+// WriteBackStatus is short for the status of a write-back.
+type WriteBackStatus = v1alpha1.ApplicationWriteBackStatus
+
+// WriteBack is a test's handle on an ApplicationWriteBack.
+type WriteBack struct {
+	Name string
+	env  *Env
+}
+
+// Write creates a write-back for an Application. fields are further entries of the spec, in YAML's flow style.
+func (e *Env) Write(app, fields string, args ...any) *WriteBack {
+	e.T.Helper()
+	object, err := e.create(v1alpha1.WriteBackKind, "", "{application: "+app+", "+fmt.Sprintf(fields, args...)+"}")
+	e.Must(err)
+	return e.WriteBackNamed(object.GetName())
+}
+
+// WriteBackNamed returns the handle on a write-back that exists.
+func (e *Env) WriteBackNamed(name string) *WriteBack { return &WriteBack{Name: name, env: e} }
+
+// Get reads the write-back.
+func (w *WriteBack) Get() *v1alpha1.ApplicationWriteBack {
+	w.env.T.Helper()
+	run := &v1alpha1.ApplicationWriteBack{}
+	w.env.Must(w.env.Cluster.Client.Get(w.env.Ctx, w.env.Key(w.Name), run))
+	return run
+}
+
+// Exists reports whether the write-back is still stored.
+func (w *WriteBack) Exists() bool {
+	return !apierrors.IsNotFound(w.env.Cluster.Client.Get(w.env.Ctx, w.env.Key(w.Name), &v1alpha1.ApplicationWriteBack{}))
+}
+
+// Await waits for a phase and a reason. It fails at once if the run ends otherwise.
+func (w *WriteBack) Await(phase v1alpha1.Phase, reason v1alpha1.Reason) *WriteBackStatus {
+	w.env.T.Helper()
+	return until(w.env, w.Name, fmt.Sprintf("%s (%s)", phase, reason),
+		func(s *WriteBackStatus) bool { return s.Phase == phase && s.Reason == reason },
+		func() (*WriteBackStatus, *v1alpha1.RunStatus) {
+			status := &w.Get().Status
+			return status, &status.RunStatus
+		})
+}
+
+// Commits waits for a direct push, and returns its commit.
+func (w *WriteBack) Commits() string {
+	w.env.T.Helper()
+	return string(w.Await(v1alpha1.PhaseSucceeded, v1alpha1.ReasonCommitted).Commit)
+}
+
+// Fails waits for the run to end Failed, and returns its message.
+func (w *WriteBack) Fails(reason v1alpha1.Reason) string {
+	w.env.T.Helper()
+	return w.Await(v1alpha1.PhaseFailed, reason).Message
+}
+
+// Set merges fields, in YAML's flow style, into the spec.
+func (w *WriteBack) Set(fields string) {
+	w.env.T.Helper()
+	w.env.Must(w.env.Patch(w.Get(), "spec: {"+fields+"}"))
+}
+
+// Delete deletes the write-back, and does not wait.
+func (w *WriteBack) Delete() {
+	w.env.T.Helper()
+	w.env.Must(w.env.Cluster.Client.Delete(w.env.Ctx, w.Get()))
+}
