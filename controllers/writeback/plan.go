@@ -63,6 +63,10 @@ func (a *attempt) plan(ctx context.Context) (plan, error) {
 	if err := cmp.Or(a.adrift, a.checkRequester(ctx)); err != nil {
 		return plan{}, err
 	}
+	// Only its status tells whether it is in Argo CD's own namespace, on which the name of its override file depends.
+	if i := slices.IndexFunc(a.apps, func(app *argocd.Application) bool { return app.ControllerNamespace == "" }); i >= 0 {
+		return plan{}, &holdError{lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonNotCompared, "Waiting for Argo CD's first look at Application %q.", a.apps[i].Name)}
+	}
 	result, draftErr := a.draft(ctx, a.tip)
 	survey, err := a.survey(ctx, a.tip)
 	if err != nil {

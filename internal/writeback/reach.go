@@ -209,12 +209,12 @@ func (r *reach) holds(name string) bool {
 // could share a chart.
 func (r *reach) ignores(relative, name string) bool {
 	first, _, nested := strings.Cut(relative, "/")
-	othersOverride := !nested && strings.HasPrefix(first, ".argocd-source-") && name != r.source.overrideFile()
+	othersOverride := !nested && strings.HasPrefix(first, ".argocd-source-") && !r.source.mayRead(name)
 	switch r.tool {
 	case helm:
 		return othersOverride || (matchesAny(r.values, name) && !slices.Contains([]string{
 			"values.yaml", "values.schema.json", "Chart.yaml", "Chart.lock", "requirements.yaml", "templates", "charts", "crds", "files", sharedOverrideFile,
-		}, first) && name != r.source.overrideFile())
+		}, first) && !r.source.mayRead(name))
 	case kustomize:
 		return othersOverride
 	case directory:

@@ -85,6 +85,12 @@ func (s source) overrideFile() string {
 	return path.Join(s.dir(), ".argocd-source-"+s.app.InstanceName()+".yaml")
 }
 
+// mayRead reports whether a file could be the source's override. Argo CD may not have said yet where it runs.
+func (s source) mayRead(override string) bool {
+	return override == s.overrideFile() ||
+		(s.app.ControllerNamespace == "" && override == path.Join(s.dir(), ".argocd-source-"+s.app.Namespace+"_"+s.app.Name+".yaml"))
+}
+
 func (s source) overrides() (own images.Overrides) {
 	if s.Helm != nil {
 		own.HelmParameters = s.Helm.Parameters

@@ -82,8 +82,9 @@ func TestHolders(t *testing.T) {
 	for name, want := range map[string]string{
 		"chart/dev.yaml": "dev", "chart/prod.yaml": "prod", "env/prod.yaml": "prod", "env/dev.yaml": "",
 		"chart/values.yaml": "dev prod", "chart/templates/a.yaml": "dev prod", "chart/unknown.yaml": "dev prod",
-		"chart/.argocd-source-dev.yaml": "dev", "chart/.argocd-source.yaml": "dev prod", "library/values.yaml": "dev prod tagged",
-		"base/a.yaml": "overlay", "component/patch.yaml": "overlay", "shared/a.txt": "overlay", "shared/b.txt": "", "overlays/ab/a.yaml": "",
+		"chart/.argocd-source-dev.yaml": "dev", "chart/.argocd-source-ns_prod.yaml": "prod", "chart/.argocd-source.yaml": "dev prod",
+		"library/values.yaml": "dev prod tagged",
+		"base/a.yaml":         "overlay", "component/patch.yaml": "overlay", "shared/a.txt": "overlay", "shared/b.txt": "", "overlays/ab/a.yaml": "",
 		"flat/a.yaml": "flat deep", "flat/sub/a.yaml": "deep", "linked/real.yaml": "flat deep",
 	} {
 		g := NewWithT(t)

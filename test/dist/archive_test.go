@@ -93,6 +93,9 @@ func (s *site) installManifest() {
 func TestInstallYAMLWithTheArchive(t *testing.T) {
 	s := newSite(t, unpacked)
 	s.installManifest()
+	s.Expect(s.installed()).To(ContainElements(
+		HaveSuffix("/applicationwritebacks.syncjob.argoproj.io"), HaveSuffix("/syncjob-applicationwritebacks"), HaveSuffix("/syncjob-writer")))
+	s.Expect(s.controllerMay(sandbox.Namespace, "get secrets -n "+sandbox.Namespace)).To(BeFalse())
 	s.syncs(sandbox.Namespace)
 	s.Expect(s.plugin(s.Kubeconfig, "history")).To(ContainSubstring("owner-of-app-1"))
 
@@ -100,7 +103,7 @@ func TestInstallYAMLWithTheArchive(t *testing.T) {
 	s.installManifest()
 	s.syncs(sandbox.Namespace)
 
-	s.kubectl("delete", "applicationsyncpolicies,applicationsyncsequences,applicationsyncs", "--all", "--all-namespaces", "--timeout=60s")
+	s.kubectl("delete", "applicationsyncpolicies,applicationsyncsequences,applicationwritebacks,applicationsyncs", "--all", "--all-namespaces", "--timeout=60s")
 	s.stopController()
 	s.kubectl("delete", "-f", filepath.Join(release, "install.yaml"), "--timeout=60s")
 	s.Expect(s.installed()).To(BeEmpty())

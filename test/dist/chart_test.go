@@ -122,6 +122,61 @@ topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: S
 	s.must(s.Client.Create(ctx, &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: own, Name: "pod"}, Spec: pod.Spec}, client.DryRunAll))
 }
 
+func TestTheChartSetsUpWriteBack(t *testing.T) {
+	const own = "syncjob"
+	s := newSite(t, unpacked)
+	for _, namespace := range []string{own, "team-a", "team-b"} {
+		s.kubectl("create", "namespace", namespace)
+	}
+	for _, name := range []string{"git.example", "other"} {
+		s.kubectl("create", "secret", "generic", name, "-n", own, "--from-literal=url=https://"+name+"/", "--from-literal=token=t")
+	}
+	const values = `
+argocd: {namespace: argocd}
+namespaces: [team-a]
+writeBack:
+  enabled: %t
+  readSecrets: true
+  capture: true
+  credentials: [git.example, other]
+  allow: ['https://git.example/apps#teams/*.yaml']
+  committer: Deploy Bot <deploy@example.com>`
+	may := func() (granted []string) {
+		for _, request := range []string{
+			"list secrets -n argocd", "get secrets -n team-a", "get secrets -n team-b", "get secrets -n " + own, "get services -n team-b", "patch services -n team-b",
+		} {
+			if s.controllerMay(own, request) {
+				granted = append(granted, request)
+			}
+		}
+		return granted
+	}
+	s.upgrade(own, values, true)
+	s.must(s.AwaitPolicies(ctx))
+	s.rollOut(own)
+	s.Expect(may()).To(ConsistOf("list secrets -n argocd", "get secrets -n team-a", "get services -n team-b"))
+	s.Expect(s.kubectl("get", "deployment", "syncjob-controller", "-n", own, "-o", `jsonpath={range ..args[*]}{@}{"\n"}{end}`)).To(ContainSubstring(
+		"--git-credentials=/etc/syncjob/git/git.example\n--git-credentials=/etc/syncjob/git/other\n" +
+			"--write-back-allow=https://git.example/apps#teams/*.yaml\n--git-committer=Deploy Bot <deploy@example.com>"))
+
+	submit := func(name string) (reason func() string) {
+		s.must(s.Apply(ctx, fmt.Sprintf(`{apiVersion: syncjob.argoproj.io/v1alpha1, kind: ApplicationWriteBack,
+  metadata: {name: %s, namespace: team-a}, spec: {application: absent, images: [{name: web, tag: v2}]}}`, name)))
+		return func() string {
+			return s.kubectl("get", "appwb", name, "-n", "team-a", "-o", "jsonpath={.status.reason}")
+		}
+	}
+	s.Eventually(submit("served")).Should(Equal("ApplicationNotFound"))
+
+	s.stopController()
+	s.upgrade(own, values, false)
+	s.rollOut(own)
+	s.Expect(may()).To(BeEmpty())
+	reason := submit("left")
+	s.syncs("team-a")
+	s.Expect(reason()).To(Equal("WaitingForController"))
+}
+
 func TestArgoCDDeploysTheChart(t *testing.T) {
 	s := newSite(t, unpacked)
 	repo, err := s.NewRepository(ctx, "charts")

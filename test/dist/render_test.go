@@ -61,6 +61,7 @@ func TestTheChartMatchesTheKustomizeBases(t *testing.T) {
 		"all-namespaces":  "namespaces=all",
 		"api-executor":    "executor=api,argocd.server=argocd-server",
 		"engine-executor": "executor=engine,argocd.repoServer=argocd-repo-server:8081",
+		"write-back":      "writeBack.readSecrets=true,writeBack.capture=true",
 	} {
 		t.Run(base, func(t *testing.T) {
 			g := NewWithT(t)
@@ -104,6 +105,13 @@ func TestTheChartsChoices(t *testing.T) {
 		{"executor=api,argocd.namespace=gitops", nil, "--argocd-server=argocd-server.gitops.svc", "name: syncjob-operation"},
 		{"executor=api,argocd.tls=system,argocd.grpcWeb=true", nil, "--argocd-grpc-web", "--argocd-ca-file"},
 		{"executor=api,argocd.tls=plaintext", nil, "--argocd-plaintext", "--argocd-ca-file"},
+		{"writeBack.enabled=true", nil, "mountPath: /tmp", "name: syncjob-write-back-"},
+		{"writeBack.enabled=false,writeBack.readSecrets=true,writeBack.capture=true", nil, "- --write-back=false", "name: syncjob-write-back-"},
+		{"writeBack.enabled=false,writeBack.credentials={forge}", nil, "- --write-back=false", "/etc/syncjob/git"},
+		{"writeBack.capture=true", nil, "name: syncjob-write-back-capture", "name: syncjob-write-back-secrets"},
+		{"writeBack.capture=true,writeBack.readSecrets=true,executor=api,argocd.namespace=gitops", nil, "--argocd-namespace=gitops", "name: syncjob-write-back-capture"},
+		{"writeBack.readSecrets=true,namespaces=all", nil, "kind: Role\n  name: syncjob-write-back-secrets", "kind: ClusterRole\n  name: syncjob-write-back-secrets"},
+		{"writeBack.committer=Bot: #1 <bot@example.com>", nil, `- "--git-committer=Bot: #1 <bot@example.com>"`, "--write-back=false"},
 		{`podLabels.team=a,podLabels.app\.kubernetes\.io/name=other`, nil, "team: a", "name: other"},
 	} {
 		rendered, err := render(t, image+","+c.values, c.flags...)
@@ -128,6 +136,11 @@ func TestTheChartRefusesBadValues(t *testing.T) {
 		"argocd.server=https://argocd":     "'/argocd/server'",
 		"image.repository=syncjob:1":       "'/image/repository'",
 		"exclusiveMode=true,executor=api":  "cannot go with",
+		"writeBack.enabled=null":           "missing property 'enabled'",
+		"writeBack.credentials={../a}":     "'/writeBack/credentials/0'",
+		"writeBack.credentials={a,a}":      "'/writeBack/credentials'",
+		"writeBack.allow={apps/*.yaml}":    "'/writeBack/allow/0'",
+		"writeBack.committer=bot@example":  "'/writeBack/committer'",
 		"replica=2":                        "'replica' not allowed",
 		"extraArgs={--authorization=none}": "would not match",
 	} {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	cloudevent "github.com/cloudevents/sdk-go/v2/event"
 	. "github.com/onsi/ginkgo/v2"
@@ -224,6 +225,50 @@ var _ = Describe("Notifications", func() {
 		run := e.complete(e.Sync("app", ""), argocd.OperationFailed)
 		Eventually(run.Get).Should(HaveField("Annotations", HaveKeyWithValue("syncjob.argoproj.io/notified.picky", "finished")))
 		Expect(picky.about(run.Name)()).To(ConsistOf("finished"))
+	})
+
+	It("tell of a write-back's pull request once, and of its commit before it is collected", func() {
+		const request = "https://git.example/app/pulls/7"
+		archive, chat := newWebhook(http.StatusOK), newWebhook(http.StatusOK)
+		start("receivers:"+receiver("archive", archive, "")+receiver("chat", chat, "format: slack, events: [review, finished]"), "--write-back=false")
+		run := submitWriteBack(e.Env, bumpOfApp+", pullRequest: {}, ttlSecondsAfterFinished: 0")
+		e.Must(setStatus(e.Env, run, fmt.Sprintf("phase: Running, startedAt: %q, pullRequest: {branch: own}", time.Now().Format(time.RFC3339))))
+		Eventually(archive.about(run.GetName())).Should(HaveExactElements("started"))
+		e.Must(setStatus(e.Env, run, "reason: WaitingForMerge, pullRequest: {url: '"+request+"'}"))
+		Expect(archive.data(run.GetName(), notify.Review).PullRequest).To(Equal(request))
+		Eventually(e.Kubectl).WithArguments("get", "appwb", "-o", "jsonpath={.items[0].metadata.annotations}").
+			Should(And(ContainSubstring(`archive":"review started"`), ContainSubstring(`chat":"review"`)))
+
+		archive.status.Store(http.StatusServiceUnavailable)
+		Expect(e.Controller.Stop()).To(BeTrue())
+		e.Restart()
+		e.endWriteBack(run, "phase: Succeeded, reason: Merged, commit: "+commit)
+		Consistently(e.writeBackNames, "2s").Should(HaveLen(1))
+		archive.status.Store(http.StatusOK)
+		Eventually(e.writeBackNames).Should(BeEmpty())
+		Expect(archive.about(run.GetName())()).To(HaveExactElements("started", "review", "finished"))
+		Expect(archive.data(run.GetName(), notify.Finished).Run).To(And(HaveField("Commit", commit), HaveField("PullRequest", request)))
+		Expect(locked(archive, &archive.accepted)()).To(HaveEach(HaveField("Source()", HaveSuffix("/applicationwritebacks"))))
+		Expect(locked(chat, &chat.texts)()).To(HaveExactElements(
+			And(ContainSubstring("Pull request opened"), ContainSubstring(request)),
+			And(ContainSubstring("*Succeeded*: `app` at `aaaaaaa`"), ContainSubstring(request)),
+		))
+	})
+
+	It("hold a sequence for its write-back's", func() {
+		archive := newWebhook(http.StatusServiceUnavailable)
+		start("receivers:"+receiver("archive", archive, "selector: change"), "--write-back=false")
+		s := e.Promote("suspend: true, ttlSecondsAfterFinished: 0, %s", toProd)
+		run := e.ownedBy(s, submitWriteBack(e.Env, bumpOfApp))
+		e.Must(e.Patch(run, "metadata: {labels: {change: image}}"))
+		e.endWriteBack(run, "phase: Failed")
+		Eventually(locked(archive, &archive.attempts)).ShouldNot(BeEmpty())
+		s.Set("cancel: true")
+		s.Await(api.PhaseCancelled, api.ReasonCancelled)
+		Consistently(s.Exists, "2s").Should(BeTrue())
+		archive.status.Store(http.StatusOK)
+		Eventually(s.Exists).Should(BeFalse())
+		Expect(archive.data(run.GetName(), notify.Finished).Sequence).To(Equal(s.Name))
 	})
 
 	It("follow the example", func() {

@@ -7,11 +7,30 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/test/harness"
 )
+
+// endWriteBack writes a final status as the write-back controller would, and returns the run's name.
+func (e env) endWriteBack(run client.Object, status string) string {
+	GinkgoHelper()
+	e.Must(setStatus(e.Env, run, fmt.Sprintf("finishedAt: %q, queue: {ticket: %q}, %s", time.Now().Format(time.RFC3339), run.GetResourceVersion(), status)))
+	return run.GetName()
+}
+
+func (e env) ownedBy(owner *harness.Sequence, run client.Object) client.Object {
+	GinkgoHelper()
+	e.Must(e.Patch(run, fmt.Sprintf("metadata: {ownerReferences: [{apiVersion: %s, kind: %s, name: %s, uid: %s, controller: true}]}",
+		api.GroupVersion, api.SequenceKind, owner.Name, owner.Get().UID)))
+	return run
+}
+
+func (e env) writeBackNames() []string {
+	return strings.Fields(e.Kubectl("get", "appwb", "-o", "jsonpath={.items[*].metadata.name}"))
+}
 
 var _ = Describe("Garbage collection", func() {
 	var e env
@@ -48,8 +67,7 @@ var _ = Describe("Garbage collection", func() {
 	It("keeps the newest runs of each class, the last two full successes, and a sequence's children", func() {
 		e.StartController("--keep-succeeded=1", "--keep-unsuccessful=1", "--keep-at-least=0")
 		child, owner := succeeded(""), e.Promote("suspend: true, steps: [{name: a, applications: [app]}]")
-		e.Must(e.Patch(child.Object(), fmt.Sprintf("metadata: {ownerReferences: [{apiVersion: %s, kind: %s, name: %s, uid: %s, controller: true}]}",
-			api.GroupVersion, api.SequenceKind, owner.Name, owner.Get().UID)))
+		e.ownedBy(owner, child.Object())
 		succeeded("")
 		rollback, deployed := succeeded(""), succeeded("")
 		failed()
@@ -58,6 +76,25 @@ var _ = Describe("Garbage collection", func() {
 		dry := succeeded("dryRun: true")
 		otherApp := e.Sync("absent", "")
 		onlyRemain(child, rollback, deployed, failure, dry, otherApp)
+	})
+
+	It("limits write-backs apart from syncs, by Application, and honours their time to live", func() {
+		e.StartController("--write-back=false", "--keep-succeeded=1", "--keep-unsuccessful=1", "--keep-at-least=0")
+		failure, committed := failed(), "phase: Succeeded, commit: "+commit
+		owner := e.Promote("suspend: true, %s", toProd)
+		child := e.endWriteBack(e.ownedBy(owner, submitWriteBack(e.Env, bumpOfApp)), "phase: Failed")
+		end := func(spec, status string) string { return e.endWriteBack(submitWriteBack(e.Env, spec), status) }
+		end(bumpOfApp, committed)
+		end(bumpOfApp, "phase: Succeeded")
+		end(bumpOfApp, "phase: Failed")
+		end("application: brief, ttlSecondsAfterFinished: 1, "+newTag, committed)
+		kept := []string{
+			child, end(bumpOfApp, committed), end(bumpOfApp, committed), end(bumpOfApp, "phase: Succeeded"), end(bumpOfApp, "phase: TimedOut"),
+			end("application: other, "+newTag, "phase: Failed"), submitWriteBack(e.Env, bumpOfApp+", ttlSecondsAfterFinished: 0").GetName(),
+		}
+		Eventually(e.writeBackNames).Should(ConsistOf(kept))
+		onlyRemain(failure)
+		Expect(e.writeBackNames()).To(ConsistOf(kept))
 	})
 
 	It("leaves a run alone until its minimum age", func() {

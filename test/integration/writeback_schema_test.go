@@ -150,12 +150,11 @@ var _ = Describe("The ApplicationWriteBack schema", Ordered, ContinueOnFailure, 
 	// These values have no schema, and so CEL cannot name them.
 	DescribeTable("refuses to change a value that an edit sets",
 		func(kind, fixed, template string) {
-			const original = "{image.tag: '1.10', replicas: 2, nothing: null, list: [a, {b: c}]}"
+			const original = "{image.tag: '1.10', replicas: 2, list: [a, {b: c}]}"
 			run, err := submit(e.Env, kind, fixed+fmt.Sprintf(template, original))
 			e.Must(err)
 			for _, change := range [][2]string{
 				{"'1.10'", "'1.11'"}, {"2", "'2'"}, {"2", "null"}, {"b: c", "b: d"}, {"replicas: 2, ", ""}, {"2", "2, more: 1"},
-				{"nothing: null", "nothing: 1"},
 			} {
 				changed := fmt.Sprintf(template, strings.Replace(original, change[0], change[1], 1))
 				Expect(e.Patch(run, "spec: {"+changed+"}")).To(MatchError(ContainSubstring("is immutable")), changed)

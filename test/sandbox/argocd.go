@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/alicebob/miniredis/v2"
 	"golang.org/x/crypto/bcrypt"
@@ -171,7 +172,8 @@ func (a *ArgoCD) start(ctx context.Context, component string, ready func(context
 		"ARGOCD_ASK_PASS_SOCK=" + filepath.Join(c.Dir, "askpass.sock"),
 		"TMPDIR=" + c.Dir,
 		"HOME=" + c.Dir,
-		"PATH=" + c.tools.dir() + string(os.PathListSeparator) + os.Getenv("PATH"),
+		// Git asks argocd for a password.
+		"PATH=" + strings.Join([]string{c.tools.dir(), filepath.Dir(a.binary), os.Getenv("PATH")}, string(os.PathListSeparator)),
 	}}
 	return process, c.start(ctx, component, process)
 }

@@ -1,0 +1,228 @@
+//go:build gitea
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	sdk "code.gitea.io/sdk/gitea"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/test/harness"
+	"syncjob.argoproj.io/syncjob/test/sandbox"
+)
+
+func TestGiteaOverHTTPFromRequestToSyncWithHelm(t *testing.T) {
+	e := servedForgeEnv(t, shopChart())
+	e.chartApp("shop-staging", e.HTTPURL, "")
+	e.secret("git", corev1.SecretTypeBasicAuth, files{"username": e.forge.Username, "password": e.forge.Password})
+	run := e.writeExample("pull-request.yaml")
+	request := e.request(run)
+	e.Expect(e.pull(request)).To(And(
+		HaveField("Title", "Scale shop-staging"), HaveField("HTMLURL", request.URL), HaveField("Labels", ConsistOf(HaveField("Name", "deploy"))),
+		HaveField("Body", And(ContainSubstring(`+  tag: "1.4.2" # set by CI`), ContainSubstring("Ready for the sale"))),
+	))
+
+	// A controller that has forgotten everything goes on with the same request.
+	e.Controller.Kill()
+	e.Restart()
+	merge := e.merge(request, "squash")
+	e.Expect(run.Await(api.PhaseSucceeded, api.ReasonMerged)).To(And(HaveField("Commit", BeEquivalentTo(merge)), HaveField("PullRequest.Number", request.Number)))
+	e.Sync("shop-staging", "revision: %s", merge).Succeeds()
+	e.Expect(e.deployedImage("shop-staging")).To(Equal(shopImage + ":1.4.2"))
+}
+
+func TestGiteaOverSSHFromSequenceToSyncWithKustomize(t *testing.T) {
+	e := servedForgeEnv(t, files{"web/web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works), "web/kustomization.yaml": "resources: [web.yaml]\n"})
+	e.appAt("web", e.SSHURL, "path: web")
+	key := string(e.forge.SSHPrivateKey)
+	e.secret("git", corev1.SecretTypeSSHAuth, files{"ssh-privatekey": key, "signingKey": key, "token": e.forge.Token, "apiURL": e.forge.URL + "/api/v1"})
+	e.Promote(`steps: [{name: web, applications: [web], writeBack: {images: [{name: web, tag: "2"}], secretName: git, commit: {sign: true},
+		pullRequest: {provider: Gitea, autoMerge: true, mergeMethod: Merge}}}]`).Await(api.PhaseSucceeded, api.ReasonCompleted)
+	e.Expect(e.deployedImage("web")).To(Equal("web:2"))
+	e.Expect(e.App("web").LastDeployment().Revisions).To(ConsistOf(e.tip("main")))
+
+	merge, _, err := e.forge.Client.GetSingleCommit(e.forge.Username, e.Name, e.tip("main"))
+	e.Must(err)
+	proposed, _, err := e.forge.Client.GetSingleCommit(e.forge.Username, e.Name, merge.Parents[1].SHA)
+	e.Must(err)
+	e.Expect(proposed.RepoCommit.Verification.Signature).To(HavePrefix("-----BEGIN SSH SIGNATURE-----"))
+}
+
+func TestGiteaMergesAreRecordedWhateverTheMethod(t *testing.T) {
+	e := servedForgeEnv(t, shopChart())
+	e.chartApp("shop", e.HTTPURL, "")
+	for _, method := range []string{"merge", "rebase"} {
+		run := e.propose("shop", method, "")
+		request := e.request(run)
+		e.commitTo("main", files{"elsewhere.txt": method})
+		merge := e.merge(request, method)
+		e.Expect(run.Await(api.PhaseSucceeded, api.ReasonMerged).Commit).To(And(BeEquivalentTo(merge), BeEquivalentTo(e.tip("main"))))
+	}
+	e.Expect(e.propose("shop", "rebase", "").Await(api.PhaseSucceeded, api.ReasonNoChange).PullRequest).To(BeNil())
+}
+
+func TestGiteaRequestsEndWithTheirRuns(t *testing.T) {
+	e := servedForgeEnv(t, shopChart())
+	e.chartApp("shop", e.HTTPURL, "")
+	first := e.tip("main")
+
+	replaced := e.propose("shop", "2", "")
+	request := e.request(replaced)
+	cancelled := e.propose("shop", "3", "concurrencyPolicy: Replace")
+	replaced.Await(api.PhaseCancelled, api.ReasonReplaced)
+	e.withdrawn(request, "replaced by")
+
+	request = e.request(cancelled)
+	cancelled.Set("cancel: true")
+	cancelled.Await(api.PhaseCancelled, api.ReasonCancelled)
+	e.withdrawn(request, "cancelled")
+
+	deleted := e.propose("shop", "4", "")
+	request = e.request(deleted)
+	deleted.Delete()
+	e.Eventually(deleted.Exists).Should(BeFalse())
+	e.withdrawn(request, "deleted")
+
+	closed := e.propose("shop", "5", "")
+	_, _, err := e.forge.Client.EditPullRequest(e.forge.Username, e.Name, e.request(closed).Number, sdk.EditPullRequestOption{State: new(sdk.StateClosed)})
+	e.Must(err)
+	closed.Fails(api.ReasonPullRequestClosed)
+	e.Expect(e.tip("main")).To(Equal(first))
+}
+
+func TestGiteaRequestFollowsItsBranch(t *testing.T) {
+	e := servedForgeEnv(t, shopChart())
+	e.chartApp("shop", e.HTTPURL, "")
+	values := func(old, replacement string) files {
+		return files{"chart/values.yaml": strings.Replace(e.file("chart/values.yaml"), old, replacement, 1)}
+	}
+
+	conflicting := e.propose("shop", "2", "")
+	request := e.request(conflicting)
+	moved := e.commitTo("main", values("set by CI", "never by hand"))
+	e.Eventually(func() string { return e.pull(request).MergeBase }).Should(Equal(moved))
+	e.merge(request, "merge")
+	conflicting.Await(api.PhaseSucceeded, api.ReasonMerged)
+	e.Expect(e.file("chart/values.yaml")).To(ContainSubstring(`tag: "2" # never by hand`))
+
+	needless := e.propose("shop", "3", "")
+	request = e.request(needless)
+	moved = e.commitTo("main", values(`"2"`, `"3"`))
+	e.Expect(needless.Await(api.PhaseSucceeded, api.ReasonNoChange).Revision).To(BeEquivalentTo(moved))
+	e.withdrawn(request, "nothing to change")
+
+	altered := e.propose("shop", "4", "")
+	request = e.request(altered)
+	e.commitTo(request.Branch, values(`"3"`, `"5"`))
+	merge := e.merge(request, "squash")
+	e.Expect(altered.Await(api.PhaseFailed, api.ReasonChangeAltered)).To(And(HaveField("Commit", BeEquivalentTo(merge)), HaveField("Revision", BeEmpty())))
+}
+
+func TestGiteaSequenceShipsNothingThatCameInWithTheMerge(t *testing.T) {
+	e := servedForgeEnv(t, shopChart())
+	e.chartApp("shop", e.HTTPURL, "")
+	start := func(tag string) (*harness.Sequence, *harness.WriteBack) {
+		sequence := e.Promote(`steps: [{name: shop, applications: [shop], writeBack: {images: [{name: shop, tag: %q}], pullRequest: {provider: Gitea}}}]`, tag)
+		sequence.Await(api.PhaseRunning, api.ReasonWaitingForMerge)
+		return sequence, e.WriteBackNamed(sequence.WriteBacks()[0].Name)
+	}
+
+	sequence, run := start("2")
+	request := e.request(run)
+	e.commitTo("main", files{"chart/templates/more.yaml": configMap("more", "1")})
+	run.Fails(api.ReasonBranchMoved)
+	sequence.Await(api.PhaseFailed, api.ReasonBranchMoved)
+	e.withdrawn(request, "since the pinned commit")
+
+	sequence, run = start("3")
+	request = e.request(run)
+	e.commitTo(request.Branch, files{"chart/templates/smuggled.yaml": configMap("smuggled", "1")})
+	e.merge(request, "squash")
+	e.Expect(run.Fails(api.ReasonBranchMoved)).To(ContainSubstring("smuggled.yaml"))
+	sequence.Await(api.PhaseFailed, api.ReasonBranchMoved)
+	e.Expect(e.App("shop").History).To(BeEmpty())
+}
+
+func TestGiteaAutoMergeKeepsToBranchProtection(t *testing.T) {
+	e := servedForgeEnv(t, shopChart())
+	e.chartApp("shop", e.HTTPURL, "")
+	_, _, err := e.forge.Client.CreateBranchProtection(e.forge.Username, e.Name, sdk.CreateBranchProtectionOption{
+		RuleName: "main", EnableStatusCheck: true, StatusCheckContexts: []string{"ci"},
+	})
+	e.Must(err)
+	const image = "images: [{name: shop, tag: next}]"
+	e.Write("shop", image).Fails(api.ReasonPushRejected)
+
+	run := e.Write("shop", image+", pullRequest: {provider: Gitea, autoMerge: true, mergeMethod: Squash}")
+	request := e.request(run)
+	e.Consistently(func() bool { return e.pull(request).HasMerged }, "3s").Should(BeFalse())
+	_, _, err = e.forge.Client.CreateStatus(e.forge.Username, e.Name, e.tip(request.Branch), sdk.CreateStatusOption{Context: "ci", State: sdk.StatusSuccess})
+	e.Must(err)
+	e.Expect(run.Await(api.PhaseSucceeded, api.ReasonMerged).Commit).To(BeEquivalentTo(e.tip("main")))
+}
+
+func TestGiteaCredentialsComeFromTheRunThenTheOperatorThenArgoCD(t *testing.T) {
+	e := servedForgeEnv(t, shopChart())
+	e.chartApp("shop", e.HTTPURL, "")
+	e.chartApp("over-ssh", e.SSHURL, "")
+	const image = "images: [{name: shop, tag: v%d}], %s"
+	e.Write("shop", image, 1, "").Commits()
+	e.Write("over-ssh", image, 1, "").Commits()
+
+	operators := t.TempDir()
+	for name, text := range (files{"url": e.forge.URL + "\n", "username": e.forge.Username, "password": "wrong"}) {
+		e.Must(os.WriteFile(filepath.Join(operators, name), []byte(text), 0o600))
+	}
+	e.Expect(e.Controller.Stop()).To(BeTrue())
+	e.leaksNothing()
+	e.start("--git-credentials", operators)
+	e.Expect(e.Write("shop", image, 2, "").Fails(api.ReasonCredentialsRejected)).To(ContainSubstring("the operator's credentials"))
+
+	e.secret("own", corev1.SecretTypeOpaque, files{"username": e.forge.Username, "password": e.forge.Token})
+	e.secret("elsewhere", corev1.SecretTypeOpaque, files{"url": "https://git.example.com", "password": e.forge.Token})
+	e.Write("shop", image, 2, "secretName: own").Commits()
+	e.Expect(e.Write("shop", image, 3, "secretName: elsewhere").Fails(api.ReasonCredentialsRejected)).To(ContainSubstring("does not cover"))
+
+	// The same server under a name for which no host key is known.
+	e.chartApp("stranger", strings.Replace(e.SSHURL, "127.0.0.1", "localhost", 1), "")
+	e.secret("key", corev1.SecretTypeOpaque, files{"sshPrivateKey": string(e.forge.SSHPrivateKey)})
+	e.Write("stranger", image, 3, "secretName: key").Fails(api.ReasonHostNotTrusted)
+}
+
+// Two controllers share the branch, so their pushes really race.
+func TestGiteaTakesTwentyWriteBacksAtOnce(t *testing.T) {
+	e := servedForgeEnv(t, files{"app/values.yaml": "first: 0\n"})
+	second := &env{Env: harness.New(t, cluster, controllerBinary, true)}
+	second.Must(cluster.GrantSecrets(e.Ctx, second.Namespace))
+	second.start()
+	var runs []*harness.WriteBack
+	for _, step := range []func(in *env, app string){
+		func(in *env, app string) { in.appAt(app, e.HTTPURL, "path: app, directory: {exclude: '*'}") },
+		func(in *env, app string) {
+			runs = append(runs, in.Write(app, "edits: [{file: values.yaml, set: {%s: 1}}]", app))
+		},
+	} {
+		for i := range 20 {
+			step([]*env{e.env, second}[i%2], fmt.Sprint("app", i))
+		}
+	}
+	var commits []string
+	for _, run := range runs {
+		commits = append(commits, run.Commits())
+	}
+	e.Expect(strings.Count(e.file("app/values.yaml"), ": 1\n")).To(Equal(20))
+	at := e.tip("main")
+	for range commits {
+		e.Expect(commits).To(ContainElement(at))
+		commit, _, err := e.forge.Client.GetSingleCommit(e.forge.Username, e.Name, at)
+		e.Must(err)
+		at = commit.Parents[0].SHA
+	}
+}

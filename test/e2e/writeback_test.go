@@ -1,0 +1,136 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/test/harness"
+	"syncjob.argoproj.io/syncjob/test/sandbox"
+)
+
+func TestWriteBackOverridesAHelmImageAndKeepsTheParameters(t *testing.T) {
+	conformance(t, func(e *env) {
+		first := e.commit("shop", shopChart())
+		e.chartApp("shop-staging", e.repo("shop").URL(), "parameters: [{name: greeting, value: welcome}]")
+		run := e.writeExample("image.yaml")
+		commit := run.Commits()
+		e.Expect(e.inShop("rev-list", first+"..main")).To(Equal(commit))
+		e.Expect(run.Get().Status).To(And(HaveField("Branch", "main"), HaveField("Files", ConsistOf(e.overrideFile("chart", "shop-staging")))))
+		e.Expect(e.inShop("log", "-1", "--format=%(trailers:key=Syncjob-Run,valueonly)")).To(Equal(e.Namespace + "/" + run.Name))
+
+		e.Sync("shop-staging", "revision: %s", commit).Succeeds()
+		e.Expect(e.deployedImage("shop-staging")).To(Equal(shopImage + ":1.4.2"))
+		e.Expect(e.value("shop-staging")).To(Equal("welcome"))
+
+		again := e.writeExample("image.yaml").Await(api.PhaseSucceeded, api.ReasonNoChange)
+		e.Expect(again).To(And(HaveField("Commit", BeEmpty()), HaveField("Revision", BeEquivalentTo(commit))))
+		e.Expect(e.Controller.Metrics(e.Ctx)).To(MatchRegexp(`syncjob_runs_finished_total\{kind="ApplicationWriteBack".*reason="Committed"\} 1`))
+	}, "--health-settle=200ms")
+}
+
+func TestWriteBackSetsKustomizeImagesOfSeveralApplicationsInOneCommit(t *testing.T) {
+	e := servedEnv(t)
+	content := files{}
+	for _, app := range []string{"eu", "us"} {
+		content[app+"/web.yaml"] = sandbox.Deployment(app, "web:1", sandbox.Works)
+		content[app+"/kustomization.yaml"] = "resources: [web.yaml]\nimages:\n  - name: web\n    newName: mirror.example.com/web\n    newTag: \"1\" # pinned\n"
+	}
+	first := e.shop(content, "eu", "us")
+	commit := e.Write("eu", `images: [{name: web, tag: "1.10"}],
+		additional: [{application: us, images: [{name: web, tag: "1.10", target: Kustomization}]}],
+		commit: {message: "Ship ${{ changes }} to ${{ app }}", author: {name: Release Bot, email: bot@example.com}, signOff: true}`).Commits()
+	e.Expect(e.inShop("log", "--format=%H %an %cn %s", first+"..main")).To(Equal(commit + " Release Bot syncjob Ship web:1.10 to eu, us"))
+	e.Expect(e.inShop("log", "-1")).To(ContainSubstring("Signed-off-by: Release Bot <bot@example.com>"))
+	e.Expect(e.inShop("show", "main:us/kustomization.yaml")).To(HaveSuffix(`newTag: "1.10" # pinned`))
+	for _, app := range []string{"eu", "us"} {
+		e.Sync(app, "revision: %s", commit).Succeeds()
+		e.Expect(e.deployedImage(app)).To(Equal("mirror.example.com/web:1.10"))
+	}
+	e.Expect(e.Write("eu", `images: [{name: web, tag: "2", target: Kustomization}]`).Fails(api.ReasonEditRefused)).To(ContainSubstring("would have no effect"))
+}
+
+func TestWriteBackCopiesWhatIsDeployed(t *testing.T) {
+	e := servedEnv(t)
+	e.commit("shop", shopChart())
+	deployed := e.commit("shop", files{"chart/dev.yaml": "image: {tag: \"2.0\"}\ngreeting: \"true\"\n", "chart/prod.yaml": "greeting: old # why\n"})
+	e.chartApp("dev", e.repo("shop").URL(), "valueFiles: [dev.yaml]")
+	e.chartApp("prod", e.repo("shop").URL(), "valueFiles: [prod.yaml]")
+	const spec = "images: [{name: " + shopImage + ", from: dev, target: Values}], edits: [{file: prod.yaml, copy: {from: dev, file: dev.yaml, paths: [greeting]}}]"
+	e.Expect(e.Write("prod", spec).Fails(api.ReasonValueNotFound)).To(ContainSubstring("never been synced"))
+
+	e.Sync("dev", "revision: %s", deployed).Succeeds()
+	e.commit("shop", files{"chart/dev.yaml": "image: {tag: untested}\ngreeting: untested\n"})
+	e.Sync("prod", "revision: %s", e.Write("prod", spec).Commits()).Succeeds()
+	e.Expect(e.deployedImage("prod")).To(Equal(shopImage + ":2.0"))
+	e.Expect(e.inShop("show", "main:chart/prod.yaml")).To(HavePrefix(`greeting: "true" # why`))
+}
+
+func TestWriteBackEditsAValuesRepository(t *testing.T) {
+	e := servedEnv(t)
+	e.commit("chart", shopChart())
+	e.commit("shop", files{"env/prod.yaml": "replicas: 2\n", "env/other.yaml": "replicas: 2\n"})
+	e.createApp("chart", fmt.Sprintf(`spec: {source: null, sources: [
+		{repoURL: %q, path: chart, targetRevision: main, helm: {releaseName: prod, valueFiles: [$values/env/prod.yaml]}},
+		{repoURL: %q, targetRevision: main, ref: values}]}`, e.repo("chart").URL(), e.repo("shop").URL()))
+	const image = "images: [{name: " + shopImage + `, tag: "3"}]`
+	e.Expect(e.Write("chart", image).Fails(api.ReasonInvalidSpec)).To(ContainSubstring("choose one"))
+	e.Write("chart", "source: {name: values}, "+image).Commits()
+	e.Write("chart", "repository: %q, edits: [{file: env/prod.yaml, set: {greeting: hi}}]", e.repo("shop").URL()).Commits()
+	e.Write("chart", "repository: %q, edits: [{file: env/other.yaml, set: {greeting: hi}}]", e.repo("shop").URL()).Fails(api.ReasonPermissionDenied)
+	e.refresh("chart")
+	e.Sync("chart", "").Succeeds()
+	e.Expect([]string{e.deployedImage("prod"), e.value("prod")}).To(Equal([]string{shopImage + ":3", "hi"}))
+}
+
+func TestWriteBackCapturesALiveField(t *testing.T) {
+	conformance(t, func(e *env) {
+		service := "apiVersion: v1\nkind: Service\nmetadata: {name: %s}\nspec:\n  ports: [{port: 80}]\n  selector:\n    color: blue # live\n"
+		e.shop(files{"web/all.yaml": fmt.Sprintf(service+"---\n"+service+"---\napiVersion: v1\nkind: Secret\nmetadata: {name: key}\n", "preview", "active")}, "web")
+		e.Sync("web", "").Succeeds()
+		e.Kubectl("patch", "service", "active", "-p", `{"spec": {"selector": {"color": "green"}}}`)
+		e.Kubectl("create", "configmap", "foreign", "--from-literal=value=1")
+
+		commit := e.Write("web", "capture: [{resource: {kind: Service, name: active}, fields: [spec.selector.color]}]").Commits()
+		e.Expect(e.changedLines(commit)).To(Equal([]string{"-    color: blue # live", "+    color: green # live"}))
+		e.Sync("web", "revision: %s", commit).Succeeds()
+		e.Expect(e.Kubectl("get", "services", "active", "preview", "-o", "jsonpath={..selector.color}")).To(Equal("green blue"))
+
+		e.Write("web", "capture: [{resource: {kind: ConfigMap, name: foreign}, fields: [data.value]}]").Fails(api.ReasonNoMatchingResources)
+		e.Write("web", "capture: [{resource: {kind: Secret, name: key}, fields: [data]}]").Fails(api.ReasonInvalidSpec)
+	}, "--health-settle=200ms")
+}
+
+func TestFiftyBumpsEachChangeOneLine(t *testing.T) {
+	e := servedEnv(t)
+	e.commit("shop", shopChart())
+	e.chartApp("shop", e.repo("shop").URL(), "")
+	var runs []*harness.WriteBack
+	for i := range 50 {
+		runs = append(runs, e.Write("shop", `images: [{name: %s, tag: "1.%d", target: Values}]`, shopImage, i+1))
+	}
+	for i, run := range runs {
+		e.Expect(e.changedLines(run.Commits())).To(Equal([]string{
+			fmt.Sprintf(`-  tag: "1.%d" # set by CI`, i), fmt.Sprintf(`+  tag: "1.%d" # set by CI`, i+1),
+		}))
+	}
+	e.Expect(e.inShop("show", "main:chart/values.yaml") + "\n").To(Equal(strings.Replace(chartValues, "1.0", "1.50", 1)))
+}
+
+func TestWriteBackRevertsAndCreatesBranches(t *testing.T) {
+	e := servedEnv(t)
+	first := e.shop(nil, "web")
+	const edit = `edits: [{file: config.yaml, set: {data.value: "2"}}]`
+	e.Write("web", "branch: next, "+edit).Fails(api.ReasonBranchNotFound)
+	e.Expect(e.Write("web", "branch: next, createBranch: true, "+edit).Commits()).To(Equal(e.inShop("rev-parse", "next")))
+	e.Expect(e.inShop("rev-parse", "main")).To(Equal(first))
+	e.Write("web", "revert: %s", e.inShop("rev-parse", "next")).Fails(api.ReasonUnknownRevision)
+
+	commit := e.Write("web", edit).Commits()
+	e.Write("web", "revert: %s", commit).Commits()
+	e.Expect(e.inShop("diff", first, "main")).To(BeEmpty())
+	e.Write("web", "revert: %s", commit).Await(api.PhaseSucceeded, api.ReasonNoChange)
+}
