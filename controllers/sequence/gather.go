@@ -48,7 +48,9 @@ func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own
 			}
 		}
 	}
-	facts.Apps, facts.ReadErr = r.readPlan(ctx, key.Namespace, definition)
+	if facts.Apps, facts.ReadErr = r.readPlan(ctx, key.Namespace, definition); facts.ReadErr == nil {
+		facts.Copied, facts.ReadErr = r.readAll(ctx, key.Namespace, definition.CopiedFrom())
+	}
 	return facts, nil
 }
 

@@ -30,6 +30,8 @@ type Facts struct {
 	// Apps has those that were read, with nil for one that does not exist: before the preflight all that the steps
 	// name or select, and afterwards those that Needs names.
 	Apps map[string]*argocd.Application
+	// Copied has in the same way, before the preflight, those that write-backs copy from.
+	Copied map[string]*argocd.Application
 	// ReadErr is set if some could not be read.
 	ReadErr error
 	// Current is true if all of Apps were read for this very pass.

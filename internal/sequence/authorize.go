@@ -51,9 +51,6 @@ func (a *advance) authorize(steps []v1alpha1.StepStatus, pins []v1alpha1.Pin) *l
 			}
 			step.PromoteOnly = true
 		}
-		if denial := a.writeBackDenial(a.Steps[i].WriteBack, step); denial != "" {
-			return refuse(v1alpha1.ReasonPermissionDenied, "Step %q cannot write back: %s", step.Name, denial)
-		}
 		for _, check := range a.Steps[i].Verify {
 			if denial := a.checkDenial(check); denial != "" {
 				return refuse(v1alpha1.ReasonPermissionDenied, "Check %q of step %q cannot be run: %s", check.Name, step.Name, denial)
@@ -85,13 +82,15 @@ func (a *advance) obstacleToPromoting(step int, entry v1alpha1.ApplicationResult
 // writeBackDenial says why the requester may not have a step's write-back made, or is empty. The rights that depend on
 // its files are checked by the write-back's controller.
 func (a *advance) writeBackDenial(template *v1alpha1.WriteBackTemplate, step *v1alpha1.StepStatus) string {
-	if template == nil {
-		return ""
-	}
 	user := a.requester()
 	for _, entry := range step.Applications {
 		if !a.Rights.May(user, v1alpha1.VerbWriteBack, access.Applications, entry.Name) {
 			return fmt.Sprintf("%q lacks the verb writeback on Application %q.", user.Username, entry.Name)
+		}
+	}
+	for _, name := range copiedFrom(template) {
+		if !a.Rights.May(user, "get", access.Applications, name) && !a.Rights.May(user, v1alpha1.VerbWriteBack, access.Applications, name) {
+			return fmt.Sprintf("%q lacks the verb get or writeback on Application %q, which copying from it takes.", user.Username, name)
 		}
 	}
 	if secret := template.SecretName; secret != "" && !a.Rights.May(user, "get", access.Secrets, secret) {

@@ -1,6 +1,7 @@
 package sequence
 
 import (
+	"cmp"
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -26,17 +27,41 @@ func (a *advance) planWriteBacks(planned *v1alpha1.ApplicationSyncSequenceStatus
 			return refuse(v1alpha1.ReasonPlanTooLarge, "The writeBack of step %q has %d KiB for all its Applications, and the limit is %d KiB. Split the step.",
 				step.Name, size>>10, v1alpha1.MaxWriteBackBytes>>10)
 		}
-		if refusal := a.markWrittenPins(i, planned); refusal != nil {
-			return refusal
+		if denial := a.writeBackDenial(template, step); denial != "" {
+			return refuse(v1alpha1.ReasonPermissionDenied, "Step %q cannot write back: %s", step.Name, denial)
 		}
-		for other, entry := range entries(planned) {
-			if other != i && slices.Contains(copiedFrom(template), entry.Name) && !a.follows(i, other) && !a.follows(other, i) {
-				return refuse(v1alpha1.ReasonInvalidSpec, "Step %q copies from Application %q, which step %q may be syncing at that time. Order them with dependsOn.",
-					step.Name, entry.Name, a.Steps[other].Name)
-			}
+		if refusal := cmp.Or(a.markWrittenPins(i, planned), a.checkCopies(i, planned)); refusal != nil {
+			return refusal
 		}
 	}
 	return nil
+}
+
+func (a *advance) checkCopies(i int, planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
+	step, names := a.Steps[i].Name, copiedFrom(a.Steps[i].WriteBack)
+	for _, name := range names {
+		if app, read := a.Copied[name]; read && app == nil {
+			return refuse(v1alpha1.ReasonApplicationNotFound, "Step %q copies from Application %q, which namespace %q does not have.", step, name, a.sequence.Namespace)
+		}
+	}
+	for other, entry := range entries(planned) {
+		if other != i && slices.Contains(names, entry.Name) && !a.follows(i, other) && !a.follows(other, i) {
+			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q copies from Application %q, which step %q may be syncing at that time. Order them with dependsOn.",
+				step, entry.Name, a.Steps[other].Name)
+		}
+	}
+	return nil
+}
+
+// CopiedFrom names the Applications that the steps' write-backs take values from.
+func (d Definition) CopiedFrom() (names []string) {
+	for _, step := range d.Steps {
+		if step.WriteBack != nil {
+			names = append(names, copiedFrom(step.WriteBack)...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (a *advance) markWrittenPins(i int, planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {

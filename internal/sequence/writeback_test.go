@@ -119,10 +119,12 @@ func TestOneCommitIsForFiftyApplications(t *testing.T) {
 
 func TestAWriteBackTakesItsOwnRights(t *testing.T) {
 	w := newGitWorld(t, "a")
-	const spec = "requestedBy: {username: ci}, steps: [{name: a, applications: [a], writeBack: {" + bump + ", secretName: key}}]"
+	const spec = "requestedBy: {username: ci}, steps: [{name: a, applications: [a], writeBack: {images: [{name: web, from: b}], secretName: key}}]"
 	w.grants = []string{"ci sync a"}
 	w.Expect(state(w.add(spec))).To(MatchRegexp(`^Failed PermissionDenied.*lacks the verb writeback on Application "a"`))
 	w.grants = append(w.grants, "ci writeback a")
+	w.Expect(state(w.add(spec))).To(MatchRegexp(`^Failed PermissionDenied.*lacks the verb get or writeback on Application "b"`))
+	w.grants = append(w.grants, "ci get b")
 	w.Expect(state(w.add(spec))).To(MatchRegexp(`^Failed PermissionDenied.*may not read Secret "key"`))
 	w.grants = append(w.grants, "ci get key")
 	s := w.add(spec)
