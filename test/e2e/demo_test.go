@@ -30,10 +30,10 @@ func TestTheDemoAndEveryExample(t *testing.T) {
 	g.Expect(show.Promote(ctx)).To(Succeed(), out.String)
 	g.Expect(out.String()).To(MatchRegexp(`(?s)WaitingForApproval.*Completed.*Rolled back: shop-dev, shop-staging.*(shop:1\.0.*){4}`))
 
-	// The demo has run the sequence, and the integration suite runs the checks.
+	// The demo has run one sequence and the other has a test of its own. The integration suite runs the checks.
 	examples, err := filepath.Glob(cluster.Path("examples", "*.yaml"))
 	g.Expect(err).NotTo(HaveOccurred())
-	examples = slices.DeleteFunc(examples, func(path string) bool { return filepath.Base(path) == "sequence.yaml" })
+	examples = slices.DeleteFunc(examples, func(path string) bool { return strings.HasPrefix(filepath.Base(path), "sequence") })
 	g.Expect(examples).NotTo(BeEmpty())
 	for _, example := range examples {
 		name, err := cluster.Kubectl(ctx, "create", "-f", example, "-o", "name")

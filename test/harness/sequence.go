@@ -120,6 +120,14 @@ func (s *Sequence) Children() []v1alpha1.ApplicationSync {
 	return list.Items
 }
 
+// WriteBacks returns those that have the sequence's label.
+func (s *Sequence) WriteBacks() []v1alpha1.ApplicationWriteBack {
+	s.env.T.Helper()
+	var list v1alpha1.ApplicationWriteBackList
+	s.env.Must(s.env.Cluster.Client.List(s.env.Ctx, &list, client.InNamespace(s.env.Namespace), client.MatchingLabels{v1alpha1.SequenceLabel: s.Name}))
+	return list.Items
+}
+
 // Child waits for the run that syncs an Application.
 func (s *Sequence) Child(app string) (run *Run) {
 	s.env.T.Helper()

@@ -1,0 +1,254 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	appsv1 "k8s.io/api/apps/v1"
+	"sigs.k8s.io/yaml"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/test/harness"
+	"syncjob.argoproj.io/syncjob/test/sandbox"
+)
+
+// writes is a step's writeBack that sets the value of its Application's ConfigMap.
+func writes(value string, fields ...string) string {
+	return fmt.Sprintf("writeBack: {edits: [{file: config.yaml, set: {data.value: %q}}], %s}", value, strings.Join(fields, ", "))
+}
+
+const copiesDev = "writeBack: {edits: [{file: config.yaml, copy: {from: dev, paths: [data.value]}}]}"
+
+// shopCommits returns the commits that the repository "shop" has had since one, oldest first.
+func (e *env) shopCommits(since string) (commits []api.CommitSHA) {
+	e.T.Helper()
+	out, err := e.repo("shop").Git(e.Ctx, "rev-list", "--reverse", since+"..main")
+	e.Must(err)
+	for commit := range strings.FieldsSeq(out) {
+		commits = append(commits, api.CommitSHA(commit))
+	}
+	return commits
+}
+
+// onShopPush has that repository run a script before it takes a push.
+func (e *env) onShopPush(script string) {
+	e.T.Helper()
+	hooks := filepath.Join(e.repo("shop").Dir, ".git", "hooks")
+	e.Must(os.MkdirAll(hooks, 0o700))
+	e.Must(os.WriteFile(filepath.Join(hooks, "pre-receive"), []byte("#!/bin/sh\n"+script+"\n"), 0o700))
+}
+
+// holdShopPushes makes pushes wait until they are released. reached reports whether one has come.
+func (e *env) holdShopPushes() (reached func() bool, release func()) {
+	gate := e.T.TempDir()
+	e.onShopPush(fmt.Sprintf("touch '%[1]s/reached'; while [ -d '%[1]s' ]; do sleep 0.1; done", gate))
+	reached = func() bool {
+		_, err := os.Stat(filepath.Join(gate, "reached"))
+		return err == nil
+	}
+	return reached, func() { e.Must(os.RemoveAll(gate)) }
+}
+
+func (e *env) deployedCommit(app string) api.CommitSHA {
+	e.T.Helper()
+	return api.CommitSHA(e.App(app).LastDeployment().Revisions[0])
+}
+
+func TestSequenceSyncsWhatItWritesAndCopiesWhatItHasSynced(t *testing.T) {
+	conformance(t, func(e *env) {
+		pin := e.shop(nil, "dev", "staging", "docs")
+		dry := e.Promote("sync: {dryRun: true}, %s", steps("dev "+writes("2"))).Await(api.PhaseSucceeded, api.ReasonDryRunSucceeded)
+		e.Expect(dry.Message).To(ContainSubstring("Nothing was committed"))
+
+		s := e.Promote("%s", steps("dev "+writes("2"), "staging approval: {}, "+copiesDev, "docs"))
+		s.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
+		e.Expect(e.shopCommits(pin)).To(HaveLen(1), "staging's commit waits for the approval")
+		// Neither commit is to staging's sources, and neither is what the sequence has tried in dev.
+		e.push("untried", nil, "dev")
+		e.push("later", nil, "docs")
+		e.Sync("dev", "").Succeeds()
+		s.Approve("staging", "first")
+
+		status, commits := s.Succeeds(), e.shopCommits(pin)
+		e.Expect(e.values("staging", "docs")).To(Equal("2 1"))
+		e.Expect(commits).To(HaveLen(4))
+		e.Expect(status.Commits).To(HaveExactElements(commits[0], commits[3]))
+		e.Expect(s.Child("dev").Succeeds().Revision).To(BeEquivalentTo(commits[0]))
+		e.Expect(s.Child("staging").Succeeds().Revision).To(BeEquivalentTo(commits[3]))
+		e.Expect(s.Child("docs").Succeeds().Revision).To(Equal(pin))
+		e.Eventually(s.WriteBacks).Should(And(HaveLen(2), HaveEach(HaveField("Finalizers", BeEmpty()))))
+	})
+}
+
+func TestSequenceShipsNobodyElsesCommitUnlessAllowed(t *testing.T) {
+	e := servedEnv(t)
+	e.shop(nil, "prod")
+	overtaken := func(name string, fields ...string) (*harness.Sequence, string) {
+		s := e.Promote("onFailure: Rollback, %s", steps("prod approval: {}, "+writes("2", fields...)))
+		s.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
+		foreign := e.commit("shop", files{"prod/" + name + ".yaml": configMap(name, "unapproved")})
+		s.Approve("prod", name)
+		return s, foreign
+	}
+
+	s, foreign := overtaken("first")
+	e.Expect(s.Fails(api.ReasonBranchMoved).Message).To(ContainSubstring("prod/first.yaml"))
+	e.Expect(e.shopCommits(foreign)).To(BeEmpty())
+	e.Expect(e.Synced()).To(BeEmpty())
+
+	s, foreign = overtaken("second", "allowBranchMoved: true")
+	s.Succeeds()
+	e.Expect(e.values("prod", "second")).To(Equal("2 unapproved"))
+	e.Expect(e.shopCommits(foreign)).To(HaveExactElements(e.deployedCommit("prod")))
+}
+
+func TestSequenceRevertsItsCommitsAndARetryWritesThemAgain(t *testing.T) {
+	e := servedEnv(t)
+	pin := e.shop(files{"eu/hook.yaml": sandbox.Hook("smoke-test", "PostSync", sandbox.Works)}, "dev", "eu", "us")
+	e.Promote("steps: [{name: first, applications: [dev, eu, us]}]").Succeeds()
+	failAtSmokeTest := func(fields string, meanwhile func()) (*harness.Sequence, *harness.SequenceStatus) {
+		workloads.SteerNext(e.Namespace, "smoke-test", sandbox.Stuck)
+		s := e.Promote("%s", fields)
+		e.atGate(s.Child("eu"))
+		s.Child("us").Succeeds()
+		meanwhile()
+		workloads.Steer(e.Namespace, "smoke-test", sandbox.Fails)
+		workloads.SteerNext(e.Namespace, "smoke-test", sandbox.Works)
+		return s, s.Fails(api.ReasonApplicationFailed)
+	}
+
+	s, status := failAtSmokeTest("onFailure: Rollback, steps: [{name: dev, applications: [dev], "+writes("2")+"}, {name: prod, applications: [eu, us], "+copiesDev+"}]", func() {})
+	commits := e.shopCommits(pin)
+	e.Expect(status.Rollback).To(Equal(api.RollbackComplete), status.Message)
+	e.Expect(e.values("dev", "eu", "us")).To(Equal("1 1 1"))
+	e.Expect(commits).To(HaveExactElements(status.Steps[0].WriteBack.Commit, status.Steps[1].WriteBack.Commit, status.Steps[1].Revert.Commit, status.Steps[0].Revert.Commit))
+	e.Expect(e.repo("shop").Git(e.Ctx, "diff", pin, "main")).To(BeEmpty())
+
+	_, status = failAtSmokeTest("retryOf: "+s.Name, func() { e.onShopPush("echo the branch is frozen >&2; exit 1") })
+	e.Expect(status.Rollback).To(Equal(api.RollbackIncomplete))
+	e.Expect(status.Message).To(MatchRegexp(`Revert failed: \w{7} \(PushRejected\), \w{7} \(PushRejected\)\. Rolled back: dev, eu, us\.$`))
+	e.Expect(e.shopCommits(pin)).To(And(HaveLen(6), Equal(status.Commits)))
+}
+
+func TestSequenceCommitsOnceThroughACrashAndARetry(t *testing.T) {
+	e := servedEnv(t)
+	pin := e.shop(files{"dev/hook.yaml": sandbox.Hook("smoke-test", "PostSync", sandbox.Fails)}, "dev", "staging")
+	reached, release := e.holdShopPushes()
+	failed := e.Promote("%s", steps("dev "+writes("2"), "staging "+copiesDev))
+	e.Eventually(reached).Should(BeTrue())
+	failed.Await(api.PhaseRunning, api.ReasonCommitting)
+	e.Controller.Kill()
+	release()
+	e.Restart()
+	e.Expect(failed.Fails(api.ReasonApplicationFailed).Message).To(ContainSubstring("Committed, and not reverted"))
+
+	workloads.SteerNext(e.Namespace, "smoke-test", sandbox.Works)
+	retry := e.Promote("retryOf: %s", failed.Name)
+	e.Expect(retry.Succeeds().Commits).To(Equal(e.shopCommits(pin)))
+	e.Expect(e.shopCommits(pin)).To(HaveExactElements(e.deployedCommit("dev"), e.deployedCommit("staging")))
+	e.Expect(retry.WriteBacks()).To(HaveExactElements(HaveField("Labels", HaveKeyWithValue(api.StepLabel, "staging"))))
+	e.Expect(e.values("dev", "staging")).To(Equal("2 2"))
+}
+
+func TestSequenceStopsItsWriteBack(t *testing.T) {
+	e := servedEnv(t)
+	pin := e.shop(nil, "dev")
+	reached, release := e.holdShopPushes()
+	e.Must(cluster.Apply(e.Ctx, fmt.Sprintf(`{apiVersion: %s, kind: ApplicationWriteBack, metadata: {name: ahead, namespace: %s},
+		spec: {application: dev, edits: [{file: config.yaml, set: {data.value: ahead}}]}}`, api.GroupVersion, e.Namespace)))
+	e.Eventually(reached).Should(BeTrue())
+	queued := func() *harness.Sequence {
+		s := e.Promote("%s", steps("dev "+writes("2")))
+		e.Expect(s.Await(api.PhaseRunning, api.ReasonWaitingForTurn).Message).To(ContainSubstring(`"ahead"`))
+		return s
+	}
+
+	cancelled := queued()
+	cancelled.Set("cancel: true")
+	e.Expect(cancelled.Await(api.PhaseCancelled, api.ReasonCancelled).Steps[0].WriteBack.Phase).To(Equal(api.StepCancelled))
+	deleted := queued()
+	e.Must(cluster.Client.Delete(e.Ctx, deleted.Object()))
+	e.Eventually(deleted.Exists).Should(BeFalse())
+	e.Eventually(deleted.WriteBacks).Should(BeEmpty())
+
+	release()
+	e.Kubectl("wait", "--for=condition=Complete", "--timeout=90s", "appwb/ahead")
+	e.Expect(e.shopCommits(pin)).To(HaveLen(1))
+	e.Expect(e.Synced()).To(BeEmpty())
+}
+
+func TestSequenceWritesWithItsRequestersRights(t *testing.T) {
+	e := servedEnv(t)
+	pin := e.shop(nil, "dev", "prod")
+	bot := e.User("bot")
+	e.Grant(bot, "create", "applicationsyncsequences.syncjob.argoproj.io")
+	e.Grant(bot, "sync,writeback", "applications.argoproj.io", "dev")
+	e.Grant(bot, "promote", "applications.argoproj.io", "prod")
+	release := func(value string) *harness.Sequence {
+		return e.As(bot).Promote("%s", steps("dev "+writes(value), "prod approval: {}, "+copiesDev))
+	}
+	e.Expect(release("2").Fails(api.ReasonPermissionDenied).Message).To(ContainSubstring(`lacks the verb writeback on Application "prod"`))
+	e.Expect(e.shopCommits(pin)).To(BeEmpty())
+
+	// Without override, sync and promote cover the commits that follow from the pin.
+	binding := e.Grant(bot, "writeback", "applications.argoproj.io", "prod")
+	s := release("2")
+	s.Approve("prod", "first")
+	s.Succeeds()
+	e.Expect(e.values("dev", "prod")).To(Equal("2 2"))
+	e.Expect(s.WriteBacks()).To(HaveEach(HaveField("Spec.RequestedBy.Username", bot.Name)))
+
+	s = release("3")
+	s.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
+	e.Revoke(bot, binding)
+	s.Approve("prod", "second")
+	s.Fails(api.ReasonPermissionDenied)
+	e.Expect(e.values("dev", "prod")).To(Equal("3 2"))
+	e.Expect(e.shopCommits(pin)).To(HaveLen(3))
+}
+
+func TestSequenceRefusesToCopyFromAMissingApplication(t *testing.T) {
+	e := servedEnv(t)
+	pin := e.shop(nil, "staging", "prod")
+	status := e.Promote("%s", steps("staging "+writes("2"), "prod "+copiesDev)).Fails(api.ReasonApplicationNotFound)
+	e.Expect(status.Message).To(ContainSubstring(`Step "prod" copies from Application "dev"`))
+	e.Expect(e.shopCommits(pin)).To(BeEmpty())
+}
+
+func TestSequenceRefusesToWriteBackWhenThatIsOff(t *testing.T) {
+	e := newEnv(t, "operation")
+	e.start("--write-back=false")
+	e.shop(nil, "dev", "prod")
+	e.Expect(e.Promote("%s", steps("dev", "prod "+writes("2"))).Fails(api.ReasonInvalidSpec).Message).To(ContainSubstring("--write-back off"))
+	e.Expect(e.Synced()).To(BeEmpty())
+}
+
+func TestSequenceOfTheWriteBackExample(t *testing.T) {
+	e := servedEnv(t)
+	apps, content := []string{"shop-dev", "shop-staging", "shop-prod-eu", "shop-prod-us"}, files{}
+	for _, app := range apps {
+		content[app+"/shop.yaml"], content[app+"/kustomization.yaml"] = sandbox.Deployment(app, "shop:1.0.0", sandbox.Works), "resources: [shop.yaml]\n"
+	}
+	pin := e.shop(content, apps...)
+	text, err := os.ReadFile(cluster.Path("examples", "sequence-write-back.yaml"))
+	e.Must(err)
+	var example api.ApplicationSyncSequence
+	e.Must(yaml.UnmarshalStrict(text, &example))
+	spec, err := yaml.Marshal(example.Spec)
+	e.Must(err)
+	s, err := e.TryPromote(string(spec))
+	e.Must(err)
+
+	s.Approve("prod", "manager")
+	e.Expect(s.Succeeds().Commits).To(And(HaveLen(3), Equal(e.shopCommits(pin))))
+	for _, app := range apps {
+		var live appsv1.Deployment
+		e.Expect(e.exists(app, &live)).To(BeTrue())
+		e.Expect(live.Spec.Template.Spec.Containers[0].Image).To(Equal("shop:1.4.2"), app)
+	}
+	e.Expect(e.repo("shop").Git(e.Ctx, "log", "-1", "--format=%s")).To(Equal("Release to shop-prod-eu, shop-prod-us"))
+}
