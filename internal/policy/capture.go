@@ -66,8 +66,9 @@ func (m *member) capture(promotion *promotion) {
 			spec.Capture = append(spec.Capture, entry)
 		}
 	}
-	if m.pinnable() {
-		spec.Promotion = &v1alpha1.WriteBackPromotion{Pin: v1alpha1.CommitSHA(m.withCaptures()[source])}
+	// Without a promotion, admission would ask for the controller's own right to write.
+	if spec.Promotion = new(v1alpha1.WriteBackPromotion); m.pinnable() {
+		spec.Promotion.Pin = v1alpha1.CommitSHA(m.withCaptures()[source])
 	}
 	run := &v1alpha1.ApplicationWriteBack{ObjectMeta: m.name(line, m.policy.Name+"-"+m.entry.Name, v1alpha1.TriggerCapture), Spec: spec}
 	m.out.Captures = append(m.out.Captures, run.DeepCopy())
@@ -127,7 +128,7 @@ func (m *member) noteCaptured(run *v1alpha1.ApplicationWriteBack) {
 			listed = append(listed, entry.Resource)
 		}
 	}
-	switch status, pinned := &run.Status, run.Spec.Promotion != nil; {
+	switch status, pinned := &run.Status, run.Spec.Promotion != nil && run.Spec.Promotion.Pin != ""; {
 	case status.Phase == v1alpha1.PhaseSucceeded:
 		if !pinned {
 			m.diverge()

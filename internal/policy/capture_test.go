@@ -8,7 +8,6 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
-	"k8s.io/utils/ptr"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
@@ -51,7 +50,7 @@ func (w *world) wrote(want ...string) *world {
 	w.THelper()
 	var got []string
 	for _, run := range w.facts.WriteBacks {
-		words := []string{cmp.Or(string(ptr.Deref(run.Spec.Promotion, api.WriteBackPromotion{}).Pin), "unpinned")}
+		words := []string{cmp.Or(string(run.Spec.Promotion.Pin), "unpinned")}
 		for _, entry := range run.Spec.Capture {
 			words = append(words, entry.Resource.Name)
 		}

@@ -111,7 +111,7 @@ func (p *promotion) standingOf(m *member) *verdict {
 	switch passed := step != nil && step.Phase == v1alpha1.StepSucceeded && entry.Phase == v1alpha1.StepSucceeded && entry.Rollback == ""; {
 	case p.out.Sequence != nil:
 		return outOfSync(v1alpha1.ReasonNewRevision, "Sequence %s is to take it to its target.", p.out.Sequence.Name)
-	case p.rolledBack != nil && p.rolledBack != m && p.line.Due && !open(p.line) && !m.app.Compared.Synced && !m.comparable():
+	case p.waitsForAnother(m):
 		return outOfSync(v1alpha1.ReasonRolledBack, "No sequence starts while Application %q is rolled back. That takes a commit to it, or a sync of its target.",
 			p.rolledBack.entry.Name)
 	case passed:
@@ -125,6 +125,11 @@ func (p *promotion) standingOf(m *member) *verdict {
 	default:
 		return p.trouble(p.line, true)
 	}
+}
+
+// waitsForAnother reports whether another Application's rollback is what keeps this one from its target.
+func (p *promotion) waitsForAnother(m *member) bool {
+	return p.rolledBack != nil && p.rolledBack != m && p.line.Due && !open(p.line) && !m.app.Compared.Synced && !m.comparable()
 }
 
 // captureStanding says what becomes of a change to a listed resource.
@@ -153,7 +158,7 @@ func (m *member) captureStanding(promotion *promotion) *verdict {
 	default:
 		found = cmp.Or(m.trouble(line, true), found)
 	}
-	found.Message = fmt.Sprintf("Changed in the cluster: %s. %s Syncs that would undo it wait. To discard it: kubectl syncjob sync %s", some(changed), found.Message, m.entry.Name)
+	found.Message = fmt.Sprintf("Changed in the cluster: %s. %s Syncs that would undo it wait; kubectl syncjob sync %s discards it.", some(changed), found.Message, m.entry.Name)
 	return found
 }
 
