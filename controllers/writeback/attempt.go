@@ -91,7 +91,11 @@ func (a *attempt) locate(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return a.record(&a.run.Status.Repository, writeback.Public(a.places[0].Repository), "repository", maxRepository)
+	remote, err := git.ParseRemote(writeback.Public(a.places[0].Repository))
+	if err != nil {
+		return err
+	}
+	return a.record(&a.run.Status.Repository, remote.String(), "repository", maxRepository)
 }
 
 func (a *attempt) application(ctx context.Context, name string) (*argocd.Application, error) {

@@ -56,7 +56,7 @@ func (a *attempt) checkRepository(ctx context.Context, app *argocd.Application, 
 
 // checkFiles asks for the right to every Application that the files could change.
 func (a *attempt) checkFiles(ctx context.Context, survey *writeback.Survey, names []string) error {
-	holders, err := survey.Holders(a.refs, a.run.Status.Branch, names)
+	holders, err := survey.Holders(a.apps, a.refs, a.run.Status.Branch, names)
 	if err != nil {
 		return err
 	}
@@ -74,8 +74,13 @@ func (a *attempt) checkFiles(ctx context.Context, survey *writeback.Survey, name
 	for _, namespace := range slices.Sorted(maps.Keys(byNamespace)) {
 		if err := a.check(ctx, namespace, func(rights *access.Rights) string {
 			for _, holder := range byNamespace[namespace] {
+				shared := fmt.Sprintf("%s is also in the sources of Application %s", holder.What, holder.App.NamespacedName)
+				// Admission has checked an anonymous caller only in the run's own namespace.
+				if rights != nil && user == nil && namespace != a.run.Namespace {
+					return shared + ", so the run needs spec.requestedBy"
+				}
 				if !rights.May(user, v1alpha1.VerbWriteBack, access.Applications, holder.App.Name) {
-					return fmt.Sprintf("%s is also in the sources of Application %s, on which %q lacks the verb writeback", holder.File, holder.App.NamespacedName, user.Username)
+					return fmt.Sprintf("%s, on which %q lacks the verb writeback", shared, user.Username)
 				}
 			}
 			return ""

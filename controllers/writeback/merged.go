@@ -60,7 +60,7 @@ func (p *proposal) verify(ctx context.Context, merge string) error {
 	if err == nil && len(left.changes) > 0 {
 		return writeback.Failf(v1alpha1.ReasonChangeAltered, "%s does not have the proposed values", left.changes[0].Path)
 	}
-	if err != nil || p.promotion().Pin == "" {
+	if err != nil || p.run.Spec.Promotion == nil {
 		return err
 	}
 
@@ -72,11 +72,12 @@ func (p *proposal) verify(ctx context.Context, merge string) error {
 	if err := p.checkPin(ctx, survey, parent); err != nil {
 		return err
 	}
+	// Later steps take this commit for the sequence's own, so it must hold nothing else, for whichever Application.
 	extra, err := p.beyondPlan(ctx, parent, merge)
-	if err != nil {
+	if err != nil || len(extra) == 0 {
 		return err
 	}
-	return survey.Moved(p.apps, p.promotion().Pin, extra)
+	return writeback.Failf(v1alpha1.ReasonChangeAltered, "it has changes to %s that were not proposed", extra[0])
 }
 
 // beyondPlan returns the files that a merge has changed otherwise than the run would have.

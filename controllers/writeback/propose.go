@@ -121,12 +121,12 @@ func (p *proposal) begin(ctx context.Context) error {
 		return err
 	}
 	p.run.Status.PullRequest = &v1alpha1.PullRequestStatus{Branch: p.branch}
-	if err := p.setHead(commit); err != nil {
+	if err := cmp.Or(p.setHead(commit), ctx.Err()); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(p.steady, sendTimeout)
+	steady, cancel := context.WithTimeout(p.steady, sendTimeout)
 	defer cancel()
-	request, err := p.forge.Open(ctx, forge.Proposal{Head: p.branch, Base: p.run.Status.Branch, Title: title, Body: body})
+	request, err := p.forge.Open(steady, forge.Proposal{Head: p.branch, Base: p.run.Status.Branch, Title: title, Body: body})
 	if err != nil {
 		return err
 	}
@@ -152,7 +152,7 @@ func (p *proposal) follow(ctx context.Context, request *forge.Request) error {
 		}
 	}
 	p.note(request)
-	if p.session.checkedAt != p.tip {
+	if p.session.checkedAt != p.tip || p.options.AutoMerge { // A merge takes the rights as they are now.
 		if err := p.catchUp(ctx, request); err != nil || status.Stop != nil {
 			return err
 		}
@@ -163,23 +163,28 @@ func (p *proposal) follow(ctx context.Context, request *forge.Request) error {
 	case !p.ours(p.head) || request.Base != status.Branch:
 		hint = " Somebody has changed it, so it is left to people."
 	case p.options.AutoMerge:
-		if err := cmp.Or(p.adrift, p.checkRequester(ctx)); err != nil {
-			return err
-		}
-		ctx, cancel := context.WithTimeout(p.steady, sendTimeout)
-		defer cancel()
-		err := p.forge.Merge(ctx, request.Number, p.head, forge.Method(p.options.MergeMethod))
-		if err == nil {
-			p.wakeIn(decideAgainAfter)
-		} else if errors.Is(err, forge.ErrNotReady) {
+		if err := p.merge(ctx, request.Number); errors.Is(err, forge.ErrNotReady) {
 			hint = " The forge says: " + err.Error()
-		} else {
+		} else if err != nil {
 			return err
 		}
 	}
 	p.enter(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonWaitingForMerge, "Waiting for %s to be merged.%s", request.URL, hint))
 	p.wakeIn(min(max(time.Since(status.StartedAt.Time)/4, time.Second), 30*time.Second))
 	return nil
+}
+
+func (p *proposal) merge(ctx context.Context, number int64) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	steady, cancel := context.WithTimeout(p.steady, sendTimeout)
+	defer cancel()
+	err := p.forge.Merge(steady, number, p.head, forge.Method(p.options.MergeMethod))
+	if err == nil {
+		p.wakeIn(decideAgainAfter)
+	}
+	return err
 }
 
 // catchUp checks the request against a branch that has moved. It makes the commit anew only if its files have changed

@@ -38,11 +38,16 @@ func Detect(repoURL string) (Provider, bool) {
 	return provider, provider != ""
 }
 
-func publicForge(repo *url.URL) (host string, provider Provider) {
-	host = strings.ToLower(repo.Hostname())
+// WebHost returns the main name of a public forge for one of its others, and any other host as it is.
+func WebHost(host string) string {
 	if alias, ok := hostAliases[host]; ok {
-		host = alias
+		return alias
 	}
+	return host
+}
+
+func publicForge(repo *url.URL) (host string, provider Provider) {
+	host = WebHost(strings.ToLower(repo.Hostname()))
 	if strings.HasSuffix(host, ".ghe.com") {
 		return host, GitHub
 	}

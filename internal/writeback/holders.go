@@ -2,22 +2,31 @@ package writeback
 
 import (
 	"slices"
+	"strings"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/git"
 )
 
-// Holder is an Application whose sources hold a file.
+// Holder is an Application whose sources hold a file, or name a branch that is to be created.
 type Holder struct {
-	App  *argocd.Application
-	File string
+	App *argocd.Application
+	// What is that file or branch.
+	What string
 }
 
-// Holders returns the Applications that a change to the files of a branch can affect.
-func (s *Survey) Holders(refs git.Refs, branch string, names []string) (holders []Holder, _ error) {
-	for _, app := range s.apps {
-		if s.followsAnother(app, refs, branch) {
+// Holders returns the Applications that a change to the files of a branch can affect. own are the run's.
+func (s *Survey) Holders(own []*argocd.Application, refs git.Refs, branch string, names []string) (holders []Holder, _ error) {
+	// A branch that the run's Applications do not follow is presumably to be merged somewhere.
+	apart := s.targets(own, func(target string) bool { return branchOf(target, refs) == branch })
+	for i, app := range s.apps {
+		// Argo CD takes the first ref of a name, so a new branch could stand in for a tag.
+		if refs.Branches[branch] == "" && s.targets(s.apps[i:i+1], func(target string) bool { return shortRef(target) == shortRef(branch) }) {
+			holders = append(holders, Holder{app, "the name " + branch})
+			continue
+		}
+		if apart && !s.targets(s.apps[i:i+1], func(target string) bool { return slices.Contains([]string{"", branch}, branchOf(target, refs)) }) {
 			continue
 		}
 		file, err := s.held(app, names)
@@ -29,6 +38,22 @@ func (s *Survey) Holders(refs git.Refs, branch string, names []string) (holders 
 		}
 	}
 	return holders, nil
+}
+
+// targets reports whether one of the Applications has a source in the repository whose targetRevision matches.
+func (s *Survey) targets(apps []*argocd.Application, matches func(string) bool) bool {
+	return slices.ContainsFunc(apps, func(app *argocd.Application) bool {
+		return slices.ContainsFunc(sourcesOf(app), func(source source) bool {
+			return source.in(s.repository) && (len(source.Raw) == 0 || matches(source.Target))
+		})
+	})
+}
+
+func shortRef(name string) string {
+	for _, prefix := range []string{"refs/", "heads/", "tags/"} {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	return name
 }
 
 // Trespass returns a Failure for the first file that is in none of the owners' sources, and has no leave.

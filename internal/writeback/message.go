@@ -127,7 +127,9 @@ func Farewell(run *Run, cause string) string {
 	return "Closed by syncjob.\n\n" + fenced("text", fmt.Sprintf("%s/%s: %s", run.Namespace, run.Name, cause))
 }
 
+const ownBranches = "syncjob/"
+
 // OwnBranch names the branch that holds a run's proposed commit.
 func OwnBranch(run *Run) string {
-	return "syncjob/" + run.Namespace + "/" + lifecycle.UniqueName(run.Name, strings.ReplaceAll(string(run.UID), "-", ""))
+	return ownBranches + run.Namespace + "/" + lifecycle.UniqueName(run.Name, strings.ReplaceAll(string(run.UID), "-", ""))
 }

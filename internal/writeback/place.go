@@ -79,6 +79,9 @@ func branchOf(target string, refs git.Refs) string {
 
 // Branch returns the branch to write to, and the one to start from, which differ only while it is to be created.
 func Branch(spec *v1alpha1.ApplicationWriteBackSpec, places []Place, refs git.Refs) (branch, base string, _ error) {
+	if strings.HasPrefix(spec.Branch, ownBranches) {
+		return "", "", invalid("the branches under %s belong to the runs that have made them", ownBranches)
+	}
 	if refs.Branches[spec.Branch] != "" {
 		return spec.Branch, spec.Branch, nil
 	}

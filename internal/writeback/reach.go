@@ -55,14 +55,6 @@ func NewSurvey(tree Tree, repoURL string, all []*argocd.Application) (*Survey, e
 	return s, err
 }
 
-// followsAnother reports whether all that an Application takes from the repository comes from other branches.
-func (s *Survey) followsAnother(app *argocd.Application, refs git.Refs, written string) bool {
-	return !slices.ContainsFunc(sourcesOf(app), func(source source) bool {
-		branch := branchOf(source.Target, refs)
-		return source.in(s.repository) && (branch == "" || len(source.Raw) == 0 || branch == written)
-	})
-}
-
 // held returns the first of the files that an Application's sources hold, or an empty string.
 func (s *Survey) held(app *argocd.Application, names []string) (string, error) {
 	for _, source := range sourcesOf(app) {
@@ -194,12 +186,13 @@ func stringsOf(node any) (all []string) {
 }
 
 func (r *reach) holds(name string) bool {
+	// What stands in the place of a folder on the way is a submodule or a symlink.
 	for referred := range r.seen {
-		if within(name, referred) {
+		if within(name, referred) || within(referred, name) {
 			return true
 		}
 	}
-	if dir := r.source.dir(); r.tool != "" && within(name, dir) && !r.ignores(strings.TrimPrefix(name, dir+"/"), name) {
+	if dir := r.source.dir(); r.tool != "" && (within(dir, name) || (within(name, dir) && !r.ignores(strings.TrimPrefix(name, dir+"/"), name))) {
 		return true
 	}
 	return matchesAny(r.named, name)

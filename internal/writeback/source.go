@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/forge"
 	"syncjob.argoproj.io/syncjob/internal/git"
 	"syncjob.argoproj.io/syncjob/internal/images"
 )
@@ -50,7 +51,7 @@ func sourcesOf(app *argocd.Application) []source {
 	return all
 }
 
-// Public returns a repository's URL without a password or token.
+// Public returns a repository's URL without a password or token. Only a result that git.ParseRemote accepts is safe to show.
 func Public(repoURL string) string {
 	parsed, err := url.Parse(repoURL)
 	if err != nil || parsed.User == nil {
@@ -65,7 +66,7 @@ func Public(repoURL string) string {
 // RepositoryKey is the same for all spellings of a repository, over HTTP and SSH.
 func RepositoryKey(repoURL string) string {
 	if remote, err := git.ParseRemote(Public(repoURL)); err == nil {
-		return remote.Key()
+		return forge.WebHost(remote.Host()) + strings.TrimPrefix(remote.Key(), remote.Host())
 	}
 	return argocd.RepositoryKey(repoURL)
 }

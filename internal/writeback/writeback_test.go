@@ -85,17 +85,31 @@ func TestHolders(t *testing.T) {
 		"chart/.argocd-source-dev.yaml": "dev", "chart/.argocd-source-ns_prod.yaml": "prod", "chart/.argocd-source.yaml": "dev prod",
 		"library/values.yaml": "dev prod tagged",
 		"base/a.yaml":         "overlay", "component/patch.yaml": "overlay", "shared/a.txt": "overlay", "shared/b.txt": "", "overlays/ab/a.yaml": "",
+		"shared": "overlay", "overlays": "overlay", // Submodules.
 		"flat/a.yaml": "flat deep", "flat/sub/a.yaml": "deep", "linked/real.yaml": "flat deep",
 	} {
 		g := NewWithT(t)
 		survey, err := NewSurvey(tree, repoURL, apps)
 		g.Expect(err).NotTo(HaveOccurred())
-		holders, err := survey.Holders(refs, "main", []string{name})
+		holders, err := survey.Holders(apps[:1], refs, "main", []string{name})
 		var names []string
 		for _, holder := range holders {
 			names = append(names, holder.App.Name)
 		}
 		g.Expect(strings.Join(names, " "), err).To(Equal(want), name)
+	}
+}
+
+func TestAnotherBranchOrNameHidesNoHolder(t *testing.T) {
+	const github = "repoURL: 'https://github.com/acme/shop', "
+	dev := app("dev", github+"path: dev")
+	apps := []*argocd.Application{
+		dev, app("prod", "repoURL: 'ssh://git@ssh.github.com:443/acme/shop.git', path: prod"), app("tagged", github+"path: other, targetRevision: refs/tags/stable"),
+	}
+	refs := git.Refs{Branches: map[string]string{"main": "1", "feature": "2"}}
+	for _, c := range []struct{ branch, file, want string }{{"main", "prod/a", "prod"}, {"feature", "prod/a", "prod"}, {"stable", "notes", "tagged"}} {
+		survey, _ := NewSurvey(files{}, "https://github.com/acme/shop", apps)
+		NewWithT(t).Expect(survey.Holders(apps[:1], refs, c.branch, []string{c.file})).To(ConsistOf(HaveField("App.Name", c.want)), c.branch)
 	}
 }
 
@@ -137,6 +151,7 @@ func TestBranch(t *testing.T) {
 		{"v1", "branch: next", "next next"},
 		{"next", "branch: new, createBranch: true", "new next"},
 		{"v1", "", "no branch of the repository"},
+		{"main", "branch: syncjob/ns/run, createBranch: true", "belong to the runs"},
 		{"main", "branch: new", "set spec.createBranch"},
 	} {
 		place, _ := Locate(app("web", "targetRevision: "+c.target), nil, "")

@@ -143,11 +143,29 @@ func TestGiteaSequenceShipsNothingThatCameInWithTheMerge(t *testing.T) {
 
 	sequence, run = start("3")
 	request = e.request(run)
-	e.commitTo(request.Branch, files{"chart/templates/smuggled.yaml": configMap("smuggled", "1")})
+	e.commitTo(request.Branch, files{"for-a-later-step/smuggled.yaml": configMap("smuggled", "1")})
 	e.merge(request, "squash")
-	e.Expect(run.Fails(api.ReasonBranchMoved)).To(ContainSubstring("smuggled.yaml"))
-	sequence.Await(api.PhaseFailed, api.ReasonBranchMoved)
+	e.Expect(run.Fails(api.ReasonChangeAltered)).To(ContainSubstring("smuggled.yaml"))
+	sequence.Await(api.PhaseFailed, api.ReasonChangeAltered)
+
+	sequence, run = start("4")
+	request = e.request(run)
+	sequence.Set("cancel: true")
+	sequence.Await(api.PhaseCancelled, api.ReasonCancelled)
+	e.withdrawn(request, "cancelled")
 	e.Expect(e.App("shop").History).To(BeEmpty())
+}
+
+func TestGiteaRollbackRevertsByRequest(t *testing.T) {
+	manifest := sandbox.Deployment("web", "web:1", sandbox.Works)
+	e := servedForgeEnv(t, files{"web/web.yaml": manifest})
+	e.appAt("web", e.HTTPURL, "path: web")
+	e.Sync("web", "").Succeeds()
+	sequence := e.Promote(`onFailure: Rollback, sync: {health: {degradedGrace: 1s}}, steps: [{name: web, applications: [web], writeBack: {
+		edits: [{file: web.yaml, set: {'spec.template.metadata.annotations["%s"]': fails}}], pullRequest: {provider: Gitea, autoMerge: true}}}]`, sandbox.BehaviorAnnotation)
+	sequence.Fails(api.ReasonApplicationFailed)
+	e.Expect(sequence.WriteBacks()).To(And(HaveLen(2), HaveEach(HaveField("Status.Reason", api.ReasonMerged))))
+	e.Expect(e.file("web/web.yaml")).To(Equal(manifest))
 }
 
 func TestGiteaAutoMergeKeepsToBranchProtection(t *testing.T) {

@@ -87,8 +87,9 @@ func (e *env) holdPushes(hook string) (reached, release func()) {
 	script := "#!/bin/sh\ntouch reached\nwhile [ -e held ]; do sleep 0.1; done\n"
 	e.Must(os.WriteFile(filepath.Join(dir, "held"), nil, 0o600))
 	e.Must(os.MkdirAll(filepath.Join(dir, "hooks"), 0o700))
-	e.Must(os.WriteFile(filepath.Join(dir, "hooks", hook), []byte(script), 0o700)) //nolint:gosec // Git must run it.
+	e.Must(os.WriteFile(filepath.Join(dir, "hooks", hook), []byte(script), 0o700))
 	release = func() { _ = os.Remove(filepath.Join(dir, "held")) }
 	e.T.Cleanup(release)
-	return func() { e.Eventually(filepath.Join(dir, "reached")).Should(BeAnExistingFile()) }, release
+	marker := filepath.Join(dir, "reached")
+	return func() { e.Eventually(marker).Should(BeAnExistingFile()) }, release
 }

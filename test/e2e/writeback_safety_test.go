@@ -9,6 +9,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/test/harness"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
@@ -40,6 +42,18 @@ func TestDevsRightsDoNotReachProdInASharedChart(t *testing.T) {
 
 	dev.Write("dev", "edits: [{file: values-dev.yaml, set: {replicas: 2}}], images: [{name: %s, tag: next}]", shopImage).Commits()
 	e.Expect(e.inShop("log", "-1", "--format=%(trailers:key=Syncjob-Requested-By,valueonly)")).To(Equal(user.Name))
+}
+
+func TestAnAnonymousWriteBackStaysInItsNamespace(t *testing.T) {
+	e := newEnv(t, "api") // Its token shows it the Applications of all namespaces.
+	e.start()
+	first := e.shop(nil, "web")
+	other := &env{Env: harness.New(t, cluster, controllerBinary, false)}
+	other.appAt("theirs", e.repo("shop").URL(), "path: web")
+	other.AwaitApp("theirs", "compared", func(app *argocd.Application) bool { return app.Health.Status != "" })
+	e.Expect(e.Write("web", setValue, 2).Fails(api.ReasonPermissionDenied)).To(ContainSubstring("needs spec.requestedBy"))
+	e.Expect(e.As(e.User("writer", "syncjob-writer")).Write("web", setValue, 2).Fails(api.ReasonPermissionDenied)).To(ContainSubstring("theirs"))
+	e.Expect(e.inShop("rev-parse", "main")).To(Equal(first))
 }
 
 func TestOtherPlacesNeedTheProjectAndTheOperatorsLeave(t *testing.T) {
@@ -89,6 +103,8 @@ func TestAWriteBackWithBadInputPushesNothing(t *testing.T) {
 	e.Write("web", `commit: {message: "${{ token }}"}, `+setValue, 2).Fails(api.ReasonInvalidSpec)
 	e.Write("web", `commit: {sign: true}, `+setValue, 2).Fails(api.ReasonCredentialsRejected)
 	e.Write("web", `pullRequest: {}, `+setValue, 2).Fails(api.ReasonInvalidSpec)
+	e.appAt("odd", "https://user:pass/word@127.0.0.1:1/shop", "path: web")
+	e.Expect(e.Write("odd", setValue, 2).Await(api.PhaseFailed, api.ReasonInvalidSpec).Repository).To(BeEmpty())
 	e.Write("absent", setValue, 2).Fails(api.ReasonApplicationNotFound)
 	e.Expect(e.inShop("for-each-ref", "--format=%(objectname)")).To(Equal(first))
 	e.Expect(os.ReadFile(outside)).To(BeEquivalentTo("a: 1\n"))

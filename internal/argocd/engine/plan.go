@@ -62,7 +62,7 @@ func (s *step) plan(ctx context.Context, app *application) (err error) {
 			return err
 		}
 	}
-	if known := s.progress.Plan; known != nil && (known.Server != plan.Server || known.Impersonate != plan.Impersonate) {
+	if redirected(s.progress.Plan, plan) {
 		return refuse("its destination cluster, or the account that it is synced as, changed during the run")
 	}
 	if a.cluster, err = s.connect(ctx, plan); err != nil {
@@ -100,6 +100,10 @@ func (s *step) plan(ctx context.Context, app *application) (err error) {
 	}
 	s.attempt, s.progress.Plan = a, plan
 	return nil
+}
+
+func redirected(known, plan *v1alpha1.EnginePlan) bool {
+	return known != nil && (known.Server != plan.Server || known.Impersonate != plan.Impersonate)
 }
 
 // unserved says why Argo CD would not touch the Application, if it would not.
