@@ -88,8 +88,7 @@ func (s *Survey) Moved(apps []*argocd.Application, pin v1alpha1.CommitSHA, chang
 			return err
 		}
 		if name != "" {
-			return Failf(v1alpha1.ReasonBranchMoved, "others have changed %s of Application %q since the pinned commit %s; "+
-				"start again from the branch's tip, or set allowBranchMoved on the step", name, app.Name, argocd.Abbreviate(string(pin)))
+			return Failf(v1alpha1.ReasonBranchMoved, "others have changed %s of Application %q since the pinned commit %s", name, app.Name, argocd.Abbreviate(string(pin)))
 		}
 	}
 	return nil
