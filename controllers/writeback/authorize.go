@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/access"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
@@ -21,7 +23,10 @@ func (a *attempt) check(ctx context.Context, namespace string, denial func(*acce
 		return err
 	}
 	var lacks string
-	_ = a.Authorizer.Decide(ctx, namespace, rights, func() { lacks = denial(rights) }) // Unavailable reports the error.
+	// Unavailable reports any other error.
+	if err := a.Authorizer.Decide(ctx, namespace, rights, func() { lacks = denial(rights) }); apierrors.IsForbidden(err) && namespace != a.run.Namespace {
+		return writeback.Failf(v1alpha1.ReasonPermissionDenied, "%s, as far as the controller can tell: it may not check rights in that namespace", lacks)
+	}
 	status := &a.run.Status.RunStatus
 	switch state := cmp.Or(rights.Admit(a.run, status, v1alpha1.PhaseRunning), rights.Unavailable(status, v1alpha1.PhaseRunning)); {
 	case state != nil && state.Phase.Finished():

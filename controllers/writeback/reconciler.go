@@ -86,6 +86,12 @@ func (p *pass) reconcile(ctx context.Context) (err error) {
 		}
 	}
 	if p.run.Status.StartedAt != nil && !p.finished() {
+		// Not sooner: until its ticket is stored, any write to a run would cost it its place.
+		if p.run.DeletionTimestamp == nil {
+			if err := p.setFinalizer(ctx, true); err != nil {
+				return client.IgnoreNotFound(err)
+			}
+		}
 		err = p.advance(ctx)
 	}
 	if storeErr := p.store(ctx); storeErr != nil || !p.finished() {
@@ -117,9 +123,6 @@ func (p *pass) awaitTurn(ctx context.Context) error {
 			return err
 		}
 		return errors.Join(reviewErr, p.replace(ctx, replaced))
-	}
-	if err := p.setFinalizer(ctx, true); err != nil {
-		return err
 	}
 	p.run.Status.StartedAt = lifecycle.Stamp(time.Now())
 	p.enter(committing)
