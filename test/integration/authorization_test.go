@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -295,7 +296,9 @@ var _ = Describe("An approval", func() {
 			Expect(approve(e.As(first), entries...)).To(refused("each person approves a step once"))
 		}
 		Expect(s.TryApprove("prod", first)).To(Succeed(), "once more, with the groups that were left out")
-		Expect(approve(e.As(first), own, again, strings.Replace(again, "['", "['system:authenticated', '", 1))).To(refused("each person approves a step once"))
+		stored, err := json.Marshal(s.Get().Spec.Approvals[1])
+		e.Must(err)
+		Expect(approve(e.As(first), own, string(stored), strings.Replace(again, "['", "['system:authenticated', '", 1))).To(refused("each person approves a step once"))
 		Expect(s.TryApprove("prod", first)).To(MatchError(runclient.ErrAlreadyApproved))
 		for _, entries := range [][]string{{}, {entry(other.Name, digest)}} {
 			Expect(approve(e.As(other), entries...)).To(MatchError(ContainSubstring("can only be added to")))

@@ -152,7 +152,7 @@ var _ = Describe("The ApplicationSync schema", Ordered, ContinueOnFailure, func(
 		walk(root, nil, func(path []string, node apiextensionsv1.JSONSchemaProps) {
 			var candidates []string
 			switch {
-			case kind == api.PolicyKind && slices.Contains(path, "revisions"): // A template must have none.
+			case kind == api.PolicyKind && (slices.Contains(path, "revisions") || slices.Contains(path, "writeBack")): // A template must have neither.
 				return
 			case node.XIntOrString:
 				candidates = durations
@@ -222,6 +222,8 @@ func sample(node apiextensionsv1.JSONSchemaProps, path []string, leaf string) st
 		return "true"
 	case node.Pattern == "^https?://":
 		return `"http://a"`
+	case strings.Contains(node.Pattern, "[0-9a-f]{40}"):
+		return `"` + strings.Repeat("a", 40) + `"`
 	case node.Description == "username is the user's name.":
 		return `"admin"`
 	case node.Type == "string":
@@ -232,7 +234,7 @@ func sample(node apiextensionsv1.JSONSchemaProps, path []string, leaf string) st
 }
 
 func sampleObject(node apiextensionsv1.JSONSchemaProps, path []string, leaf string) string {
-	// CEL asks for more than the required fields: steps, a step's Applications, and one kind of check.
+	// CEL asks for more than the required fields: steps, a step's Applications, and one kind of check or change.
 	var fields []string
 	chosen := func(names ...string) bool { return leaf != "" && slices.Contains(names, path[0]) }
 	if _, ok := node.Properties["retryOf"]; ok && !chosen("steps") {
@@ -246,6 +248,14 @@ func sampleObject(node apiextensionsv1.JSONSchemaProps, path []string, leaf stri
 	}
 	if _, ok := node.Properties["http"]; ok && !chosen("http") {
 		fields = append(fields, `"http":{"url":"http://a"}`)
+	}
+	if _, ok := node.Properties["edits"]; ok && !chosen("edits") {
+		fields = append(fields, `"edits":[{"file":"a","set":{"a":1}}]`)
+	}
+	for marker, field := range map[string]string{"copy": `"set":{"a":1}`, "fields": `"fields":["a"]`} {
+		if _, ok := node.Properties[marker]; ok {
+			fields = append(fields, field)
+		}
 	}
 	for name, child := range node.Properties {
 		if leaf != "" && name == path[0] {
