@@ -167,6 +167,25 @@ var _ = Describe("A run on a scripted Application", func() {
 		})
 	})
 
+	It("does not wait for a request that it never sent, if the answer to its intent is lost", func() {
+		var lost atomic.Bool
+		e.throughProxy(func(w http.ResponseWriter, r *http.Request, upstream http.Handler) {
+			if r.Method != http.MethodPut || lost.Swap(true) {
+				upstream.ServeHTTP(w, r)
+				return
+			}
+			upstream.ServeHTTP(httptest.NewRecorder(), r)
+			w.WriteHeader(http.StatusBadGateway)
+		})
+		e.StartController()
+		run := e.Sync("app", noHealth)
+		status := e.complete(run, argocd.OperationSucceeded).Await(api.PhaseSucceeded, api.ReasonSynced)
+		intent := status.History[0]
+		Expect(intent.Reason).To(Equal(api.ReasonStarting))
+		Expect(status.Operation.RequestedAt.Sub(intent.Time.Time).Seconds()).To(BeNumerically("<", 15), "the wait for an unanswered request")
+		e.ExpectSynced(run)
+	})
+
 	It("is not synced again by a controller whose own intent lost to another's", func() {
 		other := e.StartController()
 		other.Kill()
