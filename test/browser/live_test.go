@@ -97,6 +97,7 @@ func TestLostRights(t *testing.T) {
 	e := newRecords(t, "revoked")
 	user := e.User("leaver")
 	e.Grant(user, "list,watch", "applicationsyncsequences.syncjob.argoproj.io")
+	e.Grant(user, "list,watch", "applicationwritebacks.syncjob.argoproj.io")
 	binding := e.Grant(user, "list,watch", "applicationsyncs.syncjob.argoproj.io")
 	tab := e.open(e.serve(user.Kubeconfig))
 	e.Revoke(user, binding)
