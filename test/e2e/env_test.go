@@ -122,6 +122,15 @@ func (e *env) createApp(name string, patches ...string) {
 	e.AwaitApp(name, "compared", func(app *argocd.Application) bool { return app.Health.Status != "" })
 }
 
+// appInFolder creates an Application with its name as its path. With a patch, Argo CD could compare the top folder first,
+// and a policy would see two targets.
+func (e *env) appInFolder(name string, repo *sandbox.Repository) {
+	e.T.Helper()
+	e.repos[name] = repo
+	e.appAt(name, repo.URL(), "path: "+name)
+	e.AwaitApp(name, "compared", func(app *argocd.Application) bool { return app.Health.Status != "" })
+}
+
 // refresh makes Argo CD notice new commits, as a webhook would.
 func (e *env) refresh(app string) *argocd.Application {
 	e.T.Helper()

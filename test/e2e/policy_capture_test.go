@@ -128,8 +128,7 @@ func TestACaptureLeavesAPromotionAtItsGate(t *testing.T) {
 	e.Account("deployer", "writeback")
 	e.commit("dev", files{"dev/service.yaml": activeService("dev", "blue"), "prod/config.yaml": configMap("prod", "1")})
 	for _, app := range []string{"dev", "prod"} {
-		e.repos[app] = e.repo("dev")
-		e.createApp(app, "spec: {source: {path: "+app+"}}")
+		e.appInFolder(app, e.repo("dev"))
 	}
 	p := e.Policy("p", deployer+"%s, sequence: {steps: [{name: dev, applications: [dev]}, {name: prod, applications: [prod], approval: {}}]}", capturesSelectorOf("dev"))
 	release := p.Sequence(nil)

@@ -178,8 +178,7 @@ func TestAPolicyPromotesThroughAGate(t *testing.T) {
 	}
 	e.commit("dev", version("1"))
 	for _, app := range []string{"dev", "prod"} {
-		e.repos[app] = e.repo("dev")
-		e.createApp(app, "spec: {source: {path: "+app+"}}")
+		e.appInFolder(app, e.repo("dev"))
 	}
 	p := e.Policy("p", deployer+"triggers: {newRevision: true, drift: true}, sequence: {steps: [{name: dev, applications: [dev]}, {name: prod, applications: [prod], approval: {}}]}")
 	older := p.Sequence(nil)
