@@ -64,13 +64,18 @@ func (p *proposal) verify(ctx context.Context, merge string) error {
 		return err
 	}
 
-	survey, surveyErr := p.survey(ctx, merge)
-	parent, parentErr := p.repo.Parent(ctx, merge)
-	if err := cmp.Or(surveyErr, parentErr); err != nil {
+	parent, err := p.repo.Parent(ctx, merge)
+	if err != nil {
 		return err
 	}
-	if err := p.checkPin(ctx, survey, parent); err != nil {
-		return err
+	if p.promotion().Pin != "" { // Only that check needs the list of all Applications.
+		survey, err := p.survey(ctx, merge)
+		if err != nil {
+			return err
+		}
+		if err := p.checkPin(ctx, survey, parent); err != nil {
+			return err
+		}
 	}
 	// Later steps take this commit for the sequence's own, so it must hold nothing else, for whichever Application.
 	extra, err := p.beyondPlan(ctx, parent, merge)
