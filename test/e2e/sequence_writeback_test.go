@@ -3,7 +3,6 @@ package e2e
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -32,25 +31,6 @@ func (e *env) shopCommits(since string) (commits []api.CommitSHA) {
 		commits = append(commits, api.CommitSHA(commit))
 	}
 	return commits
-}
-
-// onShopPush has that repository run a script before it takes a push.
-func (e *env) onShopPush(script string) {
-	e.T.Helper()
-	hooks := filepath.Join(e.repo("shop").Dir, ".git", "hooks")
-	e.Must(os.MkdirAll(hooks, 0o700))
-	e.Must(os.WriteFile(filepath.Join(hooks, "pre-receive"), []byte("#!/bin/sh\n"+script+"\n"), 0o700))
-}
-
-// holdShopPushes makes pushes wait until they are released. reached reports whether one has come.
-func (e *env) holdShopPushes() (reached func() bool, release func()) {
-	gate := e.T.TempDir()
-	e.onShopPush(fmt.Sprintf("touch '%[1]s/reached'; while [ -d '%[1]s' ]; do sleep 0.1; done", gate))
-	reached = func() bool {
-		_, err := os.Stat(filepath.Join(gate, "reached"))
-		return err == nil
-	}
-	return reached, func() { e.Must(os.RemoveAll(gate)) }
 }
 
 func (e *env) deployedCommit(app string) api.CommitSHA {
@@ -128,7 +108,7 @@ func TestSequenceRevertsItsCommitsAndARetryWritesThemAgain(t *testing.T) {
 	e.Expect(commits).To(HaveExactElements(status.Steps[0].WriteBack.Commit, status.Steps[1].WriteBack.Commit, status.Steps[1].Revert.Commit, status.Steps[0].Revert.Commit))
 	e.Expect(e.repo("shop").Git(e.Ctx, "diff", pin, "main")).To(BeEmpty())
 
-	_, status = failAtSmokeTest("retryOf: "+s.Name, func() { e.onShopPush("echo the branch is frozen >&2; exit 1") })
+	_, status = failAtSmokeTest("retryOf: "+s.Name, func() { e.onPush("pre-receive", "echo the branch is frozen >&2; exit 1") })
 	e.Expect(status.Rollback).To(Equal(api.RollbackIncomplete))
 	e.Expect(status.Message).To(MatchRegexp(`Revert failed: \w{7} \(PushRejected\), \w{7} \(PushRejected\)\. Rolled back: dev, eu, us\.$`))
 	e.Expect(e.shopCommits(pin)).To(And(HaveLen(6), Equal(status.Commits)))
@@ -137,9 +117,9 @@ func TestSequenceRevertsItsCommitsAndARetryWritesThemAgain(t *testing.T) {
 func TestSequenceCommitsOnceThroughACrashAndARetry(t *testing.T) {
 	e := servedEnv(t)
 	pin := e.shop(files{"dev/hook.yaml": sandbox.Hook("smoke-test", "PostSync", sandbox.Fails)}, "dev", "staging")
-	reached, release := e.holdShopPushes()
+	reached, release := e.holdPushes("pre-receive")
 	failed := e.Promote("%s", steps("dev "+writes("2"), "staging "+copiesDev))
-	e.Eventually(reached).Should(BeTrue())
+	reached()
 	failed.Await(api.PhaseRunning, api.ReasonCommitting)
 	e.Controller.Kill()
 	release()
@@ -157,10 +137,10 @@ func TestSequenceCommitsOnceThroughACrashAndARetry(t *testing.T) {
 func TestSequenceStopsItsWriteBack(t *testing.T) {
 	e := servedEnv(t)
 	pin := e.shop(nil, "dev")
-	reached, release := e.holdShopPushes()
+	reached, release := e.holdPushes("pre-receive")
 	e.Must(cluster.Apply(e.Ctx, fmt.Sprintf(`{apiVersion: %s, kind: ApplicationWriteBack, metadata: {name: ahead, namespace: %s},
 		spec: {application: dev, edits: [{file: config.yaml, set: {data.value: ahead}}]}}`, api.GroupVersion, e.Namespace)))
-	e.Eventually(reached).Should(BeTrue())
+	reached()
 	queued := func() *harness.Sequence {
 		s := e.Promote("%s", steps("dev "+writes("2")))
 		e.Expect(s.Await(api.PhaseRunning, api.ReasonWaitingForTurn).Message).To(ContainSubstring(`"ahead"`))

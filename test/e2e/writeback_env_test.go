@@ -81,13 +81,19 @@ func (e *env) writeExample(name string) *harness.WriteBack {
 	return e.WriteBackNamed(e.Kubectl("create", "-f", "examples/write-back/"+name, "-o", "jsonpath={.metadata.name}"))
 }
 
+// onPush gives the repository "shop" a hook.
+func (e *env) onPush(hook, script string) {
+	e.T.Helper()
+	hooks := filepath.Join(e.repo("shop").Dir, ".git", "hooks")
+	e.Must(os.MkdirAll(hooks, 0o700))
+	e.Must(os.WriteFile(filepath.Join(hooks, hook), []byte("#!/bin/sh\n"+script+"\n"), 0o700))
+}
+
 // holdPushes makes pushes to the repository "shop" wait in a hook. reached waits for the first, and release lets all go.
 func (e *env) holdPushes(hook string) (reached, release func()) {
 	dir := filepath.Join(e.repo("shop").Dir, ".git")
-	script := "#!/bin/sh\ntouch reached\nwhile [ -e held ]; do sleep 0.1; done\n"
 	e.Must(os.WriteFile(filepath.Join(dir, "held"), nil, 0o600))
-	e.Must(os.MkdirAll(filepath.Join(dir, "hooks"), 0o700))
-	e.Must(os.WriteFile(filepath.Join(dir, "hooks", hook), []byte(script), 0o700))
+	e.onPush(hook, "touch reached; while [ -e held ]; do sleep 0.1; done")
 	release = func() { _ = os.Remove(filepath.Join(dir, "held")) }
 	e.T.Cleanup(release)
 	marker := filepath.Join(dir, "reached")

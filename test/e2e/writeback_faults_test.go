@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -94,8 +93,7 @@ func TestAWriteBackWaitsForItsRepositoryUntilItsTimeout(t *testing.T) {
 func TestARejectedPushFailsWithTheServersWords(t *testing.T) {
 	e := servedEnv(t)
 	e.shop(nil, "web")
-	e.holdPushes("pre-receive")
-	e.Must(os.WriteFile(filepath.Join(e.repo("shop").Dir, ".git", "hooks", "pre-receive"), []byte("#!/bin/sh\necho frozen for the sale\nexit 1\n"), 0o600))
+	e.onPush("pre-receive", "echo frozen for the sale; exit 1")
 	e.Expect(e.Write("web", setValue, 2).Fails(api.ReasonPushRejected)).To(ContainSubstring("frozen for the sale"))
 }
 
