@@ -27,6 +27,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/argocd/api"
 	"syncjob.argoproj.io/syncjob/internal/argocd/engine"
 	"syncjob.argoproj.io/syncjob/internal/argocd/operation"
+	"syncjob.argoproj.io/syncjob/internal/runcache"
 	"syncjob.argoproj.io/syncjob/internal/version"
 )
 
@@ -104,13 +105,8 @@ func managerOptions(config *rest.Config, o *options) (ctrl.Options, error) {
 		Scheme:                 runtime.NewScheme(),
 		Metrics:                metricsserver.Options{BindAddress: o.metricsAddress},
 		HealthProbeBindAddress: o.probeAddress,
-		Cache:                  cache.Options{DefaultTransform: cache.TransformStripManagedFields()},
-	}
-	if len(o.namespaces) > 0 {
-		options.Cache.DefaultNamespaces = map[string]cache.Config{}
-		for _, namespace := range o.namespaces {
-			options.Cache.DefaultNamespaces[namespace] = cache.Config{}
-		}
+		PprofBindAddress:       o.pprofAddress,
+		Cache:                  runcache.Options(o.namespaces),
 	}
 	bounded := rest.CopyConfig(config)
 	bounded.Timeout = requestTimeout

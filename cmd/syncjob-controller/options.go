@@ -56,6 +56,7 @@ type options struct {
 	leaderElectionNamespace string
 	metricsAddress          string
 	probeAddress            string
+	pprofAddress            string
 	log                     zap.Options
 
 	labelLimits       []string
@@ -100,6 +101,7 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.leaderElectionNamespace, "leader-election-namespace", "", "Namespace of the lease. By default the pod's, or else that of Argo CD.")
 	f.StringVar(&o.metricsAddress, "metrics-bind-address", ":8080", "Address for /metrics. 0 turns it off.")
 	f.StringVar(&o.probeAddress, "health-probe-bind-address", ":8081", "Address for /healthz and /readyz. 0 turns them off.")
+	f.StringVar(&o.pprofAddress, "pprof-bind-address", "0", "Address for Go's profiles, under /debug/pprof. 0 turns them off.")
 	f.BoolVar(&o.version, "version", false, "Print the version, and exit.")
 
 	borrowed := flag.NewFlagSet("", flag.ContinueOnError)

@@ -30,7 +30,8 @@ func (p *pass) followStarted(ctx context.Context) {
 }
 
 func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replaced *lifecycle.State) {
-	now, notes, next := time.Now(), p.session.of(run), run.DeepCopy()
+	now, notes := time.Now(), p.session.of(run)
+	next := notes.resume(run)
 	notes.unsent = time.Time{}
 	if next.Status.Operation == nil {
 		if p.app == nil {
@@ -52,6 +53,11 @@ func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replac
 	case syncrun.Refresh:
 		notes.Refreshed = p.refresh(ctx)
 	case syncrun.NoAction:
+	}
+	if due := syncrun.StoreBy(&run.Status, &next.Status, step); now.Before(due) && run.Status.ObservedGeneration == run.Generation {
+		notes.unstored = &unstored{over: run.Status.DeepCopy(), status: &next.Status}
+		p.wakeAt(due)
+		return
 	}
 	p.store(ctx, run, next)
 }

@@ -16,14 +16,14 @@ type lazyLedger struct {
 	loaded *queue.Ledger
 }
 
-// loadLedger returns the ledger, which the first pass builds from all runs, before any pass can start one.
+// loadLedger returns the ledger, which the first pass builds from all open runs, before any pass can start one.
 func (r *Reconciler) loadLedger(ctx context.Context) (*queue.Ledger, error) {
 	r.ledger.mu.Lock()
 	defer r.ledger.mu.Unlock()
 	if r.ledger.loaded != nil {
 		return r.ledger.loaded, nil
 	}
-	all, err := runindex.List(ctx, r.Client)
+	all, err := openRuns.Everywhere(ctx, r.Client)
 	if err != nil {
 		return nil, err
 	}

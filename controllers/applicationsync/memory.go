@@ -10,6 +10,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/queue"
 	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
@@ -35,6 +36,8 @@ type runNotes struct {
 	syncrun.Notes
 	// written is the run as this process last wrote it, until the cache has caught up.
 	written *v1alpha1.ApplicationSync
+	// unstored is a fleeting status, which the next pass goes on from.
+	unstored *unstored
 	// ticket is the resourceVersion at first sight, until it is in the status.
 	ticket string
 	// unsent is the time of an intent that this process stored, and that certainly did not reach Argo CD.
@@ -43,6 +46,22 @@ type runNotes struct {
 	refreshed  bool
 	askAgainAt time.Time
 	refusals   int
+}
+
+// unstored is a status that was made of a stored one, and has yet to be written.
+type unstored struct {
+	over, status *v1alpha1.ApplicationSyncStatus
+}
+
+// resume returns a copy of the run with the unstored status, unless the one that it was made of has been replaced.
+func (n *runNotes) resume(run *v1alpha1.ApplicationSync) *v1alpha1.ApplicationSync {
+	next := run.DeepCopy()
+	if n.unstored != nil && lifecycle.Semantic.DeepEqual(n.unstored.over, &run.Status) {
+		n.unstored.status.DeepCopyInto(&next.Status)
+	} else {
+		n.unstored = nil
+	}
+	return next
 }
 
 // neverSent reports whether the run's stored intent is the unsent one. Another controller's may have taken its place.

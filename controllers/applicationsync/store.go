@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -30,19 +31,30 @@ func (p *pass) store(ctx context.Context, run, next *v1alpha1.ApplicationSync) b
 
 	before, after := &run.Status, &next.Status
 	p.Metrics.ObserveSync(run.Namespace, before, after, time.Now())
+	// A sync can be over before its start has been written.
+	if i := slices.IndexFunc(after.History, isSyncing); i >= 0 && after.Reason != v1alpha1.ReasonSyncing && !slices.ContainsFunc(before.History, isSyncing) {
+		p.Events.Event(next, corev1.EventTypeNormal, string(v1alpha1.ReasonSyncing), after.History[i].Message)
+	}
 	if before.Phase != after.Phase || before.Reason != after.Reason {
 		write.Announce(ctx, p.Events, next, &after.RunStatus, summary.OfSync(next))
 	}
 	return true
 }
 
+func isSyncing(entry v1alpha1.HistoryEntry) bool { return entry.Reason == v1alpha1.ReasonSyncing }
+
 // releaseFinished lets go of the runs whose end is stored, and keeps their observedGeneration current.
 func (p *pass) releaseFinished(ctx context.Context) {
 	for _, run := range p.runs {
-		if run.Status.Phase.Finished() && p.store(ctx, run, run.DeepCopy()) {
+		if run.Status.Phase.Finished() && p.store(ctx, run, run.DeepCopy()) && toRelease(run) {
 			p.setFinalizer(ctx, p.latest(run), false)
 		}
 	}
+}
+
+// toRelease is false for a run that its sequence still holds, which takes both finalizers off in one write.
+func toRelease(run *v1alpha1.ApplicationSync) bool {
+	return slices.Contains(run.Finalizers, v1alpha1.StopSyncFinalizer) && !slices.Contains(run.Finalizers, v1alpha1.RecordResultFinalizer)
 }
 
 func (p *pass) setFinalizer(ctx context.Context, run *v1alpha1.ApplicationSync, present bool) bool {

@@ -10,7 +10,6 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
@@ -25,9 +24,9 @@ import (
 const connectPatience = 3 * time.Second
 
 // openRuns leaves out the finished runs that need nothing, which are nearly all runs, and the records of other syncs.
-var openRuns = runindex.Index{Name: "open", Includes: func(run *v1alpha1.ApplicationSync) bool {
+var openRuns = runindex.Index{Name: "open", Whole: true, Includes: func(run *v1alpha1.ApplicationSync) bool {
 	return run.Spec.Observed == nil && (!run.Status.Phase.Finished() || run.Status.ObservedGeneration != run.Generation ||
-		controllerutil.ContainsFinalizer(run, v1alpha1.StopSyncFinalizer) || syncrun.Abandoned(run))
+		toRelease(run) || syncrun.Abandoned(run))
 }}
 
 // SetupWithManager registers the controller.
@@ -87,14 +86,12 @@ func (o *observer) Resync() {
 }
 
 func (r *Reconciler) openQueues(ctx context.Context, _ client.Object) (requests []reconcile.Request) {
-	runs, err := runindex.List(ctx, r.Client)
+	runs, err := openRuns.Everywhere(ctx, r.Client)
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Could not wake the queues")
 	}
 	for _, run := range runs {
-		if openRuns.Includes(run) {
-			requests = append(requests, reconcile.Request{NamespacedName: runindex.ApplicationOf(run)})
-		}
+		requests = append(requests, reconcile.Request{NamespacedName: runindex.ApplicationOf(run)})
 	}
 	return requests
 }

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/write"
 	"syncjob.argoproj.io/syncjob/internal/runindex"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 )
@@ -78,6 +79,15 @@ func (r *Reconciler) childrenOf(ctx context.Context, key types.NamespacedName) (
 		children = append(children, &writeBacks.Items[i])
 	}
 	return children, err
+}
+
+func countUnfinished(children map[string]child) (count int) {
+	for _, run := range children {
+		if _, status := runOf(run); !status.Phase.Finished() {
+			count++
+		}
+	}
+	return count
 }
 
 // partition separates a sequence's children from those of an earlier one of the same name.
@@ -155,20 +165,40 @@ func (r *Reconciler) cancel(ctx context.Context, children []child) error {
 	})
 }
 
-// releaseRecorded lets go of the children whose results are in the stored status.
-func (r *Reconciler) releaseRecorded(ctx context.Context, stored *sequence.Sequence, own map[string]child) error {
-	open := expected(stored)
-	return r.release(ctx, slices.DeleteFunc(slices.Collect(maps.Values(own)), func(run child) bool {
+// releaseRecorded lets go of the children whose results are in the stored status, and were in the one that the pass read.
+// So it never comes between a claim and the pass that creates the run.
+func (r *Reconciler) releaseRecorded(ctx context.Context, read, stored *sequence.Sequence, own map[string]child, session *session) error {
+	open := expected(read)
+	if stored != read {
+		maps.Copy(open, expected(stored))
+	}
+	recorded := slices.DeleteFunc(slices.Collect(maps.Values(own)), func(run child) bool {
 		_, status := runOf(run)
 		// Waiting for the other finalizer to go spares a conflict with the controller that removes it.
-		return open[run.GetName()] != nil || !status.Phase.Finished() ||
-			slices.Contains(run.GetFinalizers(), v1alpha1.StopSyncFinalizer) || slices.Contains(run.GetFinalizers(), v1alpha1.SettleWriteBackFinalizer)
-	}))
+		return open[run.GetName()] != nil || !status.Phase.Finished() || session.released[run.GetUID()] ||
+			slices.Contains(run.GetFinalizers(), v1alpha1.SettleWriteBackFinalizer)
+	})
+	if err := r.release(ctx, recorded); err != nil {
+		return err
+	}
+	for _, run := range recorded {
+		session.released[run.GetUID()] = true
+	}
+	return nil
 }
 
+// release takes the sync controller's finalizer off too, where a sync has ended.
 func (r *Reconciler) release(ctx context.Context, children []child) error {
-	return each(children, func(run child) error {
-		return r.setFinalizer(ctx, run, v1alpha1.RecordResultFinalizer, false)
+	held := slices.DeleteFunc(slices.Clone(children), func(run child) bool { return !slices.Contains(run.GetFinalizers(), v1alpha1.RecordResultFinalizer) })
+	return each(held, func(run child) error {
+		finalizers := []string{v1alpha1.RecordResultFinalizer}
+		if _, status := runOf(run); status.Phase.Finished() {
+			finalizers = append(finalizers, v1alpha1.StopSyncFinalizer)
+		}
+		if _, err := write.Release(ctx, r.Client, run, finalizers...); client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("releasing the run %s: %w", run.GetName(), err)
+		}
+		return nil
 	})
 }
 

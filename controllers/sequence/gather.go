@@ -82,6 +82,8 @@ func (r *Reconciler) readPlan(ctx context.Context, namespace string, definition 
 // readNeeded reads the Applications that the sequence acts on, and those of the watched ones that have changed.
 func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence, session *session, facts *sequence.Facts) {
 	acting, watched := sequence.Needs(current)
+	launched := sequence.Launched(current, facts.Children)
+	acting = slices.DeleteFunc(acting, func(name string) bool { return launched[name] })
 	changed := r.memory.follow(session, slices.Concat(acting, watched))
 	facts.Current = session.confirm
 	if poll := r.Executor.Traits().Poll; poll > 0 && len(acting)+len(watched) > 0 {

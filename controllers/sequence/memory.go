@@ -24,10 +24,14 @@ type session struct {
 	// The rest belongs to the pass that is running.
 	watched      map[string]*argocd.Application
 	readAllAt    time.Time
+	storedAt     time.Time
+	restsUntil   time.Time
 	confirm      bool
 	refused      map[string]error
 	refreshed    map[string]bool
 	pendingSince map[string]time.Time
+	// released has the children that were let go, which the cache may not show yet.
+	released map[types.UID]bool
 }
 
 func (m *memory) recall(key types.NamespacedName, uid types.UID) *session {
@@ -39,9 +43,20 @@ func (m *memory) recall(key types.NamespacedName, uid types.UID) *session {
 	if s := m.sessions[key]; s == nil || s.uid != uid {
 		m.sessions[key] = &session{
 			uid: uid, since: time.Now(), refused: map[string]error{}, refreshed: map[string]bool{}, pendingSince: map[string]time.Time{},
+			released: map[types.UID]bool{},
 		}
 	}
 	return m.sessions[key]
+}
+
+// restsUntil returns when the sequence's next pass may begin.
+func (m *memory) restsUntil(key types.NamespacedName) time.Time {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if s := m.sessions[key]; s != nil {
+		return s.restsUntil
+	}
+	return time.Time{}
 }
 
 func (m *memory) forget(key types.NamespacedName) {

@@ -32,8 +32,15 @@ import (
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationwritebacks,verbs=get;list;watch;create;patch;delete
 // +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
 
-// decideAgainAfter is the pause after a conflict. The change that caused it usually brings a pass sooner.
-const decideAgainAfter = 100 * time.Millisecond
+const (
+	// decideAgainAfter is the pause after a conflict. The change that caused it usually brings a pass sooner.
+	decideAgainAfter = 100 * time.Millisecond
+	// progressEvery is the least time between a write of the status and one that only shows progress.
+	progressEvery = time.Second
+	// restPerChild is the pause after a pass that wrote nothing, for each unfinished child. A pass costs more with each,
+	// and their changes would otherwise keep a wide step's passes running back to back.
+	restPerChild = 500 * time.Microsecond
+)
 
 // Reconciler advances sequences.
 type Reconciler struct {
@@ -65,6 +72,10 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 }
 
 func (r *Reconciler) reconcile(ctx context.Context, key types.NamespacedName) error {
+	if until := r.memory.restsUntil(key); time.Now().Before(until) {
+		r.wakeAt(key, until)
+		return nil
+	}
 	children, err := r.childrenOf(ctx, key)
 	if err != nil {
 		return err
@@ -92,10 +103,19 @@ func (r *Reconciler) reconcile(ctx context.Context, key types.NamespacedName) er
 		actions = sequence.Advance(next, facts, time.Now())
 	})
 	r.wakeAt(key, actions.WakeAt)
-	if err := r.store(ctx, current, next); err != nil {
+	if due := session.storedAt.Add(progressEvery); time.Now().Before(due) && sequence.OnlyProgress(current, next, actions) {
+		r.wakeAt(key, due)
+		next = current
+	} else if err := r.store(ctx, current, next); err != nil {
 		return err
 	}
-	return errors.Join(facts.ReadErr, reviewErr, r.act(ctx, next, own, actions, facts, session), r.removeOrphans(ctx, orphans))
+	if next.ResourceVersion != current.ResourceVersion {
+		session.storedAt = time.Now()
+	} else {
+		session.restsUntil = time.Now().Add(time.Duration(countUnfinished(own)) * restPerChild)
+	}
+	return errors.Join(facts.ReadErr, reviewErr, r.act(ctx, next, actions, facts, session),
+		r.releaseRecorded(ctx, current, next, own, session), r.removeOrphans(ctx, orphans))
 }
 
 // read returns nil for a sequence that does not exist. It reads live wherever something may follow from it: a stale
@@ -132,7 +152,7 @@ func (r *Reconciler) store(ctx context.Context, current, next *sequence.Sequence
 }
 
 // act does what follows from a status that is stored.
-func (r *Reconciler) act(ctx context.Context, stored *sequence.Sequence, own map[string]child, actions sequence.Actions, facts sequence.Facts, session *session) error {
+func (r *Reconciler) act(ctx context.Context, stored *sequence.Sequence, actions sequence.Actions, facts sequence.Facts, session *session) error {
 	key := client.ObjectKeyFromObject(stored)
 	for _, warning := range actions.Warnings {
 		r.Events.Event(stored, corev1.EventTypeWarning, "CleanUpFailed", warning)
@@ -154,7 +174,6 @@ func (r *Reconciler) act(ctx context.Context, stored *sequence.Sequence, own map
 		r.cancel(ctx, together(actions.Cancel, actions.CancelWriteBacks)),
 		r.create(ctx, key, together(actions.Create, actions.CreateWriteBacks), session),
 		r.refresh(ctx, key, actions.Refresh, facts.Apps, session),
-		r.releaseRecorded(ctx, stored, own),
 	)
 }
 

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -49,7 +50,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 		Named("sequence").
 		WithOptions(options).
 		Watches(&sequence.Sequence{}, handler.EnqueueRequestsFromMapFunc(r.withNeighbours)).
-		Watches(&v1alpha1.ApplicationSync{}, handler.EnqueueRequestsFromMapFunc(ownerOf)).
+		Watches(&v1alpha1.ApplicationSync{}, syncHandler{handler.EnqueueRequestsFromMapFunc(ownerOf)}).
 		Watches(&sequence.WriteBack{}, handler.EnqueueRequestsFromMapFunc(ownerOf)).
 		WatchesRawSource(source.Func(r.start)).
 		Complete(r)
@@ -69,6 +70,20 @@ func ownerOf(_ context.Context, child client.Object) []reconcile.Request {
 		return nil
 	}
 	return []reconcile.Request{{NamespacedName: types.NamespacedName{Namespace: child.GetNamespace(), Name: name}}}
+}
+
+// syncHandler is in no hurry about a sync that is only getting on, since nothing but the sequence's progress follows.
+type syncHandler struct{ handler.EventHandler }
+
+func (h syncHandler) Update(ctx context.Context, e event.UpdateEvent, work workqueue.TypedRateLimitingInterface[reconcile.Request]) {
+	_, status := runOf(e.ObjectNew)
+	if !slices.Contains([]v1alpha1.Reason{v1alpha1.ReasonStarting, v1alpha1.ReasonSyncing, v1alpha1.ReasonWaitingForHealth}, status.Reason) {
+		h.EventHandler.Update(ctx, e, work)
+		return
+	}
+	for _, request := range append(ownerOf(ctx, e.ObjectOld), ownerOf(ctx, e.ObjectNew)...) {
+		work.AddAfter(request, progressEvery)
+	}
 }
 
 // withNeighbours wakes a sequence that has changed, and those that share an Application with it.

@@ -17,7 +17,12 @@ import (
 type Index struct {
 	Name     string
 	Includes func(*v1alpha1.ApplicationSync) bool
+	// Whole is true if the index is also read across Applications.
+	Whole bool
 }
+
+// anyApplication is the name of none.
+const anyApplication = "*"
 
 // All has every run. It is registered once, for the controllers that share it.
 var All = Index{Name: "all", Includes: func(*v1alpha1.ApplicationSync) bool { return true }}
@@ -25,10 +30,14 @@ var All = Index{Name: "all", Includes: func(*v1alpha1.ApplicationSync) bool { re
 // Register adds the index to the cache.
 func (i Index) Register(ctx context.Context, indexer client.FieldIndexer) error {
 	err := indexer.IndexField(ctx, &v1alpha1.ApplicationSync{}, i.Name, func(object client.Object) []string {
-		if run, ok := object.(*v1alpha1.ApplicationSync); ok && i.Includes(run) {
+		switch run, ok := object.(*v1alpha1.ApplicationSync); {
+		case !ok || !i.Includes(run):
+			return nil
+		case i.Whole:
+			return []string{run.Spec.Application, anyApplication}
+		default:
 			return []string{run.Spec.Application}
 		}
-		return nil
 	})
 	if err != nil {
 		return fmt.Errorf("indexing ApplicationSyncs (is their CRD installed?): %w", err)
@@ -49,6 +58,11 @@ func (i Index) Handler() handler.EventHandler {
 // Of returns an Application's runs in the index. They share memory with the cache, and must not be changed.
 func (i Index) Of(ctx context.Context, cache client.Reader, app types.NamespacedName, options ...client.ListOption) ([]*v1alpha1.ApplicationSync, error) {
 	return List(ctx, cache, append(options, client.InNamespace(app.Namespace), client.MatchingFields{i.Name: app.Name})...)
+}
+
+// Everywhere is Of for all Applications, in an index that is Whole.
+func (i Index) Everywhere(ctx context.Context, cache client.Reader) ([]*v1alpha1.ApplicationSync, error) {
+	return List(ctx, cache, client.MatchingFields{i.Name: anyApplication})
 }
 
 // List returns runs that share memory with the cache, and must not be changed.

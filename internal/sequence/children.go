@@ -52,6 +52,8 @@ func (a *advance) create(role Role, step int, app *argocd.Application, revisions
 	spec.Promotion = &v1alpha1.Promotion{ApprovedBy: a.status.Steps[step].ApprovedBy, Override: entry.Override && role != roleRollback}
 	syncplan.Pin(&spec.SyncParameters, app, revisions)
 	child := &v1alpha1.ApplicationSync{ObjectMeta: a.childMeta(role, step, app.Name), Spec: spec}
+	// The sync controller would otherwise add it, with a write between the intent and the request.
+	child.Finalizers = append(child.Finalizers, v1alpha1.StopSyncFinalizer)
 	a.out.Create = append(a.out.Create, child.DeepCopy())
 }
 
@@ -149,6 +151,17 @@ func Find(sequence *Sequence, app string) (*v1alpha1.StepStatus, *v1alpha1.Appli
 		}
 	}
 	return nil, nil
+}
+
+// Launched names the claimed Applications whose runs are among the children. Needs has them, but nothing is left to read.
+func Launched(sequence *Sequence, children map[string]*v1alpha1.ApplicationSync) map[string]bool {
+	launched := map[string]bool{}
+	for _, entry := range entries(&sequence.Status) {
+		if entry.Phase == v1alpha1.StepPending && children[ChildName(sequence, roleSync, entry.Name)] != nil {
+			launched[entry.Name] = true
+		}
+	}
+	return launched
 }
 
 // Needs names the Applications to read live for a sequence that has passed its preflight: those that it acts on next,

@@ -3,10 +3,10 @@ package write
 
 import (
 	"context"
+	"slices"
 
 	"k8s.io/client-go/tools/record"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -26,14 +26,27 @@ func Announce(ctx context.Context, events record.EventRecorder, run client.Objec
 
 // Finalizer adds or removes a finalizer under the object's resourceVersion, and returns the object as it then is.
 func Finalizer[T client.Object](ctx context.Context, writer client.Writer, object T, finalizer string, present bool) (T, error) {
-	if controllerutil.ContainsFinalizer(object, finalizer) == present {
+	switch {
+	case !present:
+		return Release(ctx, writer, object, finalizer)
+	case slices.Contains(object.GetFinalizers(), finalizer):
+		return object, nil
+	default:
+		return setFinalizers(ctx, writer, object, append(slices.Clone(object.GetFinalizers()), finalizer))
+	}
+}
+
+// Release is Finalizer for removing several in one write.
+func Release[T client.Object](ctx context.Context, writer client.Writer, object T, finalizers ...string) (T, error) {
+	kept := slices.DeleteFunc(slices.Clone(object.GetFinalizers()), func(finalizer string) bool { return slices.Contains(finalizers, finalizer) })
+	if len(kept) == len(object.GetFinalizers()) {
 		return object, nil
 	}
+	return setFinalizers(ctx, writer, object, kept)
+}
+
+func setFinalizers[T client.Object](ctx context.Context, writer client.Writer, object T, finalizers []string) (T, error) {
 	next, _ := object.DeepCopyObject().(T)
-	if present {
-		controllerutil.AddFinalizer(next, finalizer)
-	} else {
-		controllerutil.RemoveFinalizer(next, finalizer)
-	}
+	next.SetFinalizers(finalizers)
 	return next, writer.Patch(ctx, next, client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{}))
 }

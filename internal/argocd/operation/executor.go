@@ -37,6 +37,8 @@ type Executor struct {
 	Namespaces []string
 	// ArgoCDNamespace holds the AppProjects and argocd-cm.
 	ArgoCDNamespace string
+
+	audience audience
 }
 
 // Traits implements argocd.Executor.
