@@ -96,6 +96,7 @@ func run(ctx context.Context, o *options) error {
 	); err != nil {
 		return err
 	}
+	go paceCollector(ctx)
 	ctrl.Log.Info("Starting", "version", version.String(), "executor", o.executor, "authorization", o.authorization)
 	return manager.Start(ctx)
 }

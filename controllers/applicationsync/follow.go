@@ -45,6 +45,7 @@ func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replac
 	}, now)
 	notes.Notes = step.Notes
 	p.wakeAt(step.WakeAt)
+	p.waits = append(p.waits, onlyWaits(&next.Status, step))
 
 	// The action comes first, to keep it close to the read that it rests on.
 	switch step.Action {

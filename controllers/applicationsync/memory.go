@@ -25,8 +25,12 @@ type memory struct {
 type session struct {
 	// trails are written by the watch, under memory.mu.
 	trails map[types.UID]syncrun.Trail
-	// notes belong to the pass that is running.
-	notes map[types.UID]*runNotes
+	// news has the versions of the Application that the watch has shown since the last pass, and an empty one for any
+	// other cause to look again. It is under memory.mu too.
+	news []string
+	// notes and repose belong to the pass that is running.
+	notes  map[types.UID]*runNotes
+	repose *repose
 	// quiet is the version of the Application that Argo CD has left unanswered, and since when. It is the pass's too.
 	quietVersion string
 	quietSince   time.Time
@@ -84,11 +88,22 @@ func (m *memory) session(key types.NamespacedName) *session {
 func (m *memory) observe(app *argocd.Application) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	trails := m.session(app.NamespacedName).trails
+	s := m.session(app.NamespacedName)
+	s.news = append(s.news, app.ResourceVersion)
+	trails := s.trails
 	for _, run := range append(slices.Collect(maps.Keys(trails)), app.Markers()...) {
 		trail := trails[run]
 		trail.Observe(app, run)
 		trails[run] = trail
+	}
+}
+
+// stir makes sure that the next pass is not spared.
+func (m *memory) stir(key types.NamespacedName) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if s := m.sessions[key]; s != nil {
+		s.news = append(s.news, "")
 	}
 }
 
@@ -98,8 +113,8 @@ func (m *memory) forgetTrail(key types.NamespacedName, run types.UID) {
 	delete(m.session(key).trails, run)
 }
 
-// recall returns an Application's session and a copy of its trails, and forgets the runs that are no longer open.
-func (m *memory) recall(key types.NamespacedName, open []*v1alpha1.ApplicationSync) (*session, map[types.UID]syncrun.Trail) {
+// recall returns an Application's session, a copy of its trails and its news, and forgets the runs that are no longer open.
+func (m *memory) recall(key types.NamespacedName, open []*v1alpha1.ApplicationSync) (*session, map[types.UID]syncrun.Trail, []string) {
 	isOpen := make(map[types.UID]bool, len(open))
 	for _, run := range open {
 		isOpen[run.UID] = true
@@ -112,7 +127,9 @@ func (m *memory) recall(key types.NamespacedName, open []*v1alpha1.ApplicationSy
 	if len(open) == 0 {
 		delete(m.sessions, key)
 	}
-	return s, maps.Clone(s.trails)
+	news := s.news
+	s.news = nil
+	return s, maps.Clone(s.trails), news
 }
 
 func (s *session) of(run *v1alpha1.ApplicationSync) *runNotes {

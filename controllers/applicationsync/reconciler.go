@@ -62,9 +62,13 @@ type pass struct {
 	app     *argocd.Application
 	readErr error
 	rights  *access.Rights
+	// news is what has woken the pass, as in a session.
+	news []string
 
-	wake time.Time
-	errs []error
+	// waits says, for each run that was followed, whether it only waits.
+	waits []bool
+	wake  time.Time
+	errs  []error
 }
 
 // Reconcile implements reconcile.Reconciler.
@@ -73,6 +77,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	if err != nil {
 		return reconcile.Result{}, err
 	}
+	if last := p.session.repose; last.lasts(p.runs, p.news) {
+		r.work.AddAfter(request, time.Until(last.until)) // An earlier timer may have taken this one's place.
+		return reconcile.Result{}, nil
+	}
+	p.session.repose = nil
+	p.read(ctx)
 	if p.collectProgress(ctx) {
 		p.read(ctx)
 	}
@@ -83,6 +93,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	p.remindArgoCD(ctx)
 	p.releaseFinished(ctx)
 	p.account()
+	p.session.repose = p.repose()
 
 	// Not by RequeueAfter: that is ignored beside an error, and one run's error must not delay another's timeout.
 	if !p.wake.IsZero() {
@@ -106,9 +117,8 @@ func (r *Reconciler) gather(ctx context.Context, key types.NamespacedName) (*pas
 	}
 	p := &pass{Reconciler: r, key: key, ledger: ledger, rights: rights}
 	// The trails are taken before the read, so that the Application is never older than they are.
-	p.session, p.trails = r.memory.recall(key, cached)
+	p.session, p.trails, p.news = r.memory.recall(key, cached)
 	p.runs = p.session.current(cached)
-	p.read(ctx)
 	return p, nil
 }
 

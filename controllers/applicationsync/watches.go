@@ -55,6 +55,7 @@ func (r *Reconciler) watchApplications(ctx context.Context, work workqueue.Typed
 }
 
 func (r *Reconciler) enqueue(app types.NamespacedName) {
+	r.memory.stir(app)
 	r.work.Add(reconcile.Request{NamespacedName: app})
 }
 
@@ -73,7 +74,7 @@ func (o *observer) Interested(app types.NamespacedName) bool {
 
 func (o *observer) Changed(app *argocd.Application) {
 	o.memory.observe(app)
-	o.enqueue(app.NamespacedName)
+	o.work.Add(reconcile.Request{NamespacedName: app.NamespacedName})
 }
 
 func (*observer) WantsAll() bool { return false }
@@ -91,6 +92,7 @@ func (r *Reconciler) openQueues(ctx context.Context, _ client.Object) (requests 
 		log.FromContext(ctx).Error(err, "Could not wake the queues")
 	}
 	for _, run := range runs {
+		r.memory.stir(runindex.ApplicationOf(run))
 		requests = append(requests, reconcile.Request{NamespacedName: runindex.ApplicationOf(run)})
 	}
 	return requests

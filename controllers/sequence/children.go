@@ -165,19 +165,22 @@ func (r *Reconciler) cancel(ctx context.Context, children []child) error {
 	})
 }
 
-// releaseRecorded lets go of the children whose results are in the stored status, and were in the one that the pass read.
-// So it never comes between a claim and the pass that creates the run.
-func (r *Reconciler) releaseRecorded(ctx context.Context, read, stored *sequence.Sequence, own map[string]child, session *session) error {
+// recordedChildren returns the held children whose results are in the stored status, and were in the one that the pass
+// read. So their release never comes between a claim and the pass that creates the run.
+func recordedChildren(read, stored *sequence.Sequence, own map[string]child, session *session) []child {
 	open := expected(read)
 	if stored != read {
 		maps.Copy(open, expected(stored))
 	}
-	recorded := slices.DeleteFunc(slices.Collect(maps.Values(own)), func(run child) bool {
+	return slices.DeleteFunc(slices.Collect(maps.Values(own)), func(run child) bool {
 		_, status := runOf(run)
 		// Waiting for the other finalizer to go spares a conflict with the controller that removes it.
 		return open[run.GetName()] != nil || !status.Phase.Finished() || session.released[run.GetUID()] ||
-			slices.Contains(run.GetFinalizers(), v1alpha1.SettleWriteBackFinalizer)
+			!slices.Contains(run.GetFinalizers(), v1alpha1.RecordResultFinalizer) || slices.Contains(run.GetFinalizers(), v1alpha1.SettleWriteBackFinalizer)
 	})
+}
+
+func (r *Reconciler) releaseRecorded(ctx context.Context, recorded []child, session *session) error {
 	if err := r.release(ctx, recorded); err != nil {
 		return err
 	}

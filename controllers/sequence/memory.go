@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/sequence"
 )
 
 // memory is what this process knows of unfinished sequences beyond the API. After a restart it is learned again.
@@ -30,6 +31,8 @@ type session struct {
 	refused      map[string]error
 	refreshed    map[string]bool
 	pendingSince map[string]time.Time
+	// known is the sequence as it was last read or written.
+	known *sequence.Sequence
 	// released has the children that were let go, which the cache may not show yet.
 	released map[types.UID]bool
 }
@@ -47,6 +50,16 @@ func (m *memory) recall(key types.NamespacedName, uid types.UID) *session {
 		}
 	}
 	return m.sessions[key]
+}
+
+// known returns nil if the sequence is to be read live.
+func (m *memory) known(key types.NamespacedName) *sequence.Sequence {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if s := m.sessions[key]; s != nil {
+		return s.known
+	}
+	return nil
 }
 
 // restsUntil returns when the sequence's next pass may begin.

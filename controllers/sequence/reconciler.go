@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -23,6 +24,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/check"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/metrics"
+	"syncjob.argoproj.io/syncjob/internal/queue"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 	"syncjob.argoproj.io/syncjob/internal/summary"
 )
@@ -64,7 +66,7 @@ type Reconciler struct {
 // Reconcile implements reconcile.Reconciler.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	err := r.reconcile(ctx, request.NamespacedName)
-	if apierrors.IsConflict(err) || errors.Is(err, argocd.ErrStale) {
+	if apierrors.IsConflict(err) || errors.Is(err, argocd.ErrStale) || errors.Is(err, errStale) {
 		r.wakeAt(request.NamespacedName, time.Now().Add(decideAgainAfter))
 		return reconcile.Result{}, nil
 	}
@@ -80,7 +82,7 @@ func (r *Reconciler) reconcile(ctx context.Context, key types.NamespacedName) er
 	if err != nil {
 		return err
 	}
-	current, err := r.read(ctx, key, children)
+	current, live, err := r.read(ctx, key, children)
 	if err != nil {
 		return err
 	}
@@ -90,7 +92,12 @@ func (r *Reconciler) reconcile(ctx context.Context, key types.NamespacedName) er
 		r.memory.forget(key)
 		return errors.Join(r.tidy(ctx, current, own), r.removeOrphans(ctx, orphans))
 	}
+	return errors.Join(r.advance(ctx, current, live, own), r.removeOrphans(ctx, orphans))
+}
 
+// advance decides on an unfinished sequence, stores that, and acts.
+func (r *Reconciler) advance(ctx context.Context, current *sequence.Sequence, live bool, own map[string]child) error {
+	key := client.ObjectKeyFromObject(current)
 	session := r.memory.recall(key, current.UID)
 	facts, err := r.gather(ctx, current, own, session)
 	if err != nil {
@@ -107,31 +114,60 @@ func (r *Reconciler) reconcile(ctx context.Context, key types.NamespacedName) er
 		r.wakeAt(key, due)
 		next = current
 	} else if err := r.store(ctx, current, next); err != nil {
+		session.known = nil
 		return err
 	}
-	if next.ResourceVersion != current.ResourceVersion {
+	recorded := recordedChildren(current, next, own, session)
+	if session.known = next; next.ResourceVersion != current.ResourceVersion {
 		session.storedAt = time.Now()
 	} else {
 		session.restsUntil = time.Now().Add(time.Duration(countUnfinished(own)) * restPerChild)
+		if !live && (actions.Any() || len(recorded) > 0) {
+			if err := r.confirm(ctx, current, session); err != nil {
+				return err
+			}
+		}
 	}
-	return errors.Join(facts.ReadErr, reviewErr, r.act(ctx, next, actions, facts, session),
-		r.releaseRecorded(ctx, current, next, own, session), r.removeOrphans(ctx, orphans))
+	return errors.Join(facts.ReadErr, reviewErr, r.act(ctx, next, actions, facts, session), r.releaseRecorded(ctx, recorded, session))
 }
 
-// read returns nil for a sequence that does not exist. It reads live wherever something may follow from it: a stale
-// status could create a deleted child again, and a missing one would have its children deleted.
-func (r *Reconciler) read(ctx context.Context, key types.NamespacedName, children []child) (*sequence.Sequence, error) {
+// read returns nil for a sequence that does not exist. Nothing may follow from one that was not read live until a write
+// or confirm has shown it to be current: a stale status could create a deleted child again. Where children would be
+// deleted it always reads live.
+func (r *Reconciler) read(ctx context.Context, key types.NamespacedName, children []child) (_ *sequence.Sequence, live bool, _ error) {
 	current := &sequence.Sequence{}
-	if r.Client.Get(ctx, key, current) == nil && current.Status.Phase.Finished() {
-		if _, orphans := partition(children, current); len(orphans) == 0 {
-			return current, nil
+	if r.Client.Get(ctx, key, current) == nil {
+		_, orphans := partition(children, current)
+		switch known := r.memory.known(key); {
+		case len(orphans) > 0:
+		case current.Status.Phase.Finished():
+			return current, false, nil
+		// The finalizer is added after the first status, which leaves that version behind.
+		case known == nil || known.UID != current.UID || !slices.Contains(known.Finalizers, v1alpha1.StopChildrenFinalizer):
+		case queue.CompareVersions(known.ResourceVersion, current.ResourceVersion) > 0:
+			return known, false, nil
+		default:
+			return current, false, nil
 		}
 	}
 	current = &sequence.Sequence{}
 	if err := r.Live.Get(ctx, key, current); err != nil {
-		return nil, client.IgnoreNotFound(err)
+		return nil, true, client.IgnoreNotFound(err)
 	}
-	return current, nil
+	return current, true, nil
+}
+
+var errStale = errors.New("the sequence has changed")
+
+// confirm fails unless this version of the sequence is the stored one.
+func (r *Reconciler) confirm(ctx context.Context, read *sequence.Sequence, session *session) error {
+	stored := &sequence.Sequence{}
+	err := r.Live.Get(ctx, client.ObjectKeyFromObject(read), stored)
+	if client.IgnoreNotFound(err) == nil && stored.ResourceVersion != read.ResourceVersion {
+		session.known = nil
+		return errStale
+	}
+	return err
 }
 
 // store writes next's status if it differs from current's, and then announces it.

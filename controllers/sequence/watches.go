@@ -72,12 +72,14 @@ func ownerOf(_ context.Context, child client.Object) []reconcile.Request {
 	return []reconcile.Request{{NamespacedName: types.NamespacedName{Namespace: child.GetNamespace(), Name: name}}}
 }
 
-// syncHandler is in no hurry about a sync that is only getting on, since nothing but the sequence's progress follows.
+// syncHandler is in no hurry about a sync that is only getting on, or has been released, since nothing but progress follows.
 type syncHandler struct{ handler.EventHandler }
 
 func (h syncHandler) Update(ctx context.Context, e event.UpdateEvent, work workqueue.TypedRateLimitingInterface[reconcile.Request]) {
 	_, status := runOf(e.ObjectNew)
-	if !slices.Contains([]v1alpha1.Reason{v1alpha1.ReasonStarting, v1alpha1.ReasonSyncing, v1alpha1.ReasonWaitingForHealth}, status.Reason) {
+	_, before := runOf(e.ObjectOld)
+	released := before.Phase.Finished() && len(e.ObjectNew.GetFinalizers()) == 0
+	if !released && !slices.Contains([]v1alpha1.Reason{v1alpha1.ReasonStarting, v1alpha1.ReasonSyncing, v1alpha1.ReasonWaitingForHealth}, status.Reason) {
 		h.EventHandler.Update(ctx, e, work)
 		return
 	}

@@ -67,6 +67,11 @@ type Actions struct {
 	WakeAt  time.Time
 }
 
+// Any reports whether there is more to do than to set a timer.
+func (a Actions) Any() bool {
+	return a.Confirm || len(a.Create)+len(a.Cancel)+len(a.CreateWriteBacks)+len(a.CancelWriteBacks)+len(a.Refresh)+len(a.Jobs)+len(a.Warnings) > 0
+}
+
 type advance struct {
 	Facts
 	Definition

@@ -9,9 +9,7 @@ import (
 // knows to exist. That can wait to be written: those runs are held until it is, so a later pass finds the same.
 func OnlyProgress(stored, next *Sequence, actions Actions) bool {
 	before := &stored.Status
-	acts := len(actions.Create)+len(actions.Cancel)+len(actions.CreateWriteBacks)+len(actions.CancelWriteBacks)+
-		len(actions.Refresh)+len(actions.Jobs)+len(actions.Warnings) > 0
-	if acts || actions.Confirm || before.Reason != v1alpha1.ReasonSyncing || before.ObservedGeneration != stored.Generation {
+	if actions.Any() || before.Reason != v1alpha1.ReasonSyncing || before.ObservedGeneration != stored.Generation {
 		return false
 	}
 	rest := next.Status.DeepCopy()
