@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+)
+
+// fleet restarts the controller among many Applications and finished runs, with one run waiting, and then leaves it idle.
+func (b *bench) fleet(ctx context.Context) error {
+	s, err := b.open(ctx, "fleet", 1, b.resources)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if err := s.seed(ctx); err != nil {
+		return err
+	}
+	live, err := s.sync(ctx, appName(b.fleetApps-1), nil)
+	if err != nil {
+		return err
+	}
+	before, err := s.serverUsage(ctx)
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	if err := s.startController(ctx); err != nil {
+		return err
+	}
+	ready := time.Since(start)
+	if err := s.succeed(ctx, live); err != nil {
+		return err
+	}
+	fmt.Printf("  %d Applications of %d resources, %d finished runs\n", b.fleetApps, b.resources, b.fleetApps*b.fleetRuns)
+	fmt.Printf("  after the start: ready at %.1f s; the waiting run requested at %.1f s, and ended at %.1f s\n",
+		ready.Seconds(), s.seen(live).requested.Sub(start).Seconds(), s.seen(live).finished.Sub(start).Seconds())
+
+	started, err := s.usage(ctx)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("  until then: %.0f writes, %.0f MiB resident; CPU %.1f s in the controller, %.1f s in the API server\n",
+		started.writes-before.writes, started.resident/mebibyte, started.cpu, started.serverCPU-before.serverCPU)
+	idle, err := s.measure(ctx, func() error {
+		time.Sleep(b.idle)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	fmt.Printf("  in the next %s: %.0f writes, %.0f events, at most %.0f MiB resident\n", b.idle, idle.writes, idle.events, idle.resident/mebibyte)
+	return errors.Join(s.checkRunCount(ctx, b.fleetApps*b.fleetRuns+1), s.profile(ctx, "heap?gc=1"))
+}
+
+// checkRunCount fails if the fleet's runs were not all there, or if the controller has deleted or recorded any.
+func (s *site) checkRunCount(ctx context.Context, want int) error {
+	var list v1alpha1.ApplicationSyncList
+	if err := s.cluster.Client.List(ctx, &list, client.InNamespace(s.namespace), client.Limit(1)); err != nil {
+		return err
+	}
+	if list.RemainingItemCount == nil || int(*list.RemainingItemCount)+len(list.Items) != want {
+		return fmt.Errorf("the namespace does not have the %d runs that it should", want)
+	}
+	return nil
+}
