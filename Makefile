@@ -17,7 +17,7 @@ GENERATORS := $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs $(TOOLS)/kustomize
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help demo sandbox build image dist test test-unit test-integration test-e2e test-browser test-dist test-alerts \
-	test-gitea test-oldest-kubernetes tools generate verify lint clean bin/sandbox
+	test-gitea test-oldest-kubernetes bench tools generate verify lint clean bin/sandbox
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-24s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -68,6 +68,10 @@ test-alerts: $(TOOLS)/promtool ## Test the alert rules and the dashboard's queri
 # Older API servers price CEL rules higher, and refuse a CRD that is over their budget.
 test-oldest-kubernetes: $(TOOLS)/oldest-kubernetes $(TOOLS)/argocd-$(ARGOCD_VERSION)/crds ## Test the schemas on the oldest supported Kubernetes.
 	KUBEBUILDER_ASSETS=$(abspath $<) go test $(RACE) -count=1 ./test/integration/... -ginkgo.focus=schema
+
+bench: $(KUBERNETES) $(ARGOCD) ## Measure speed beside the alternatives, and scale. Needs an idle machine.
+	go run ./test/bench/speed
+	go run ./test/bench/scale
 
 tools: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(GENERATORS) $(TOOLS)/golangci-lint ## Fetch or build every tool but promtool and Gitea.
 
