@@ -2,9 +2,12 @@ package applicationsync
 
 import (
 	"context"
+	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/argocd/journal"
+	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
 
 // collectProgress stores what the engine's steps have done. It reports whether the Application must be read again.
@@ -24,7 +27,21 @@ func (p *pass) collectProgress(ctx context.Context) (stored bool) {
 func (p *pass) storeProgress(ctx context.Context, run *v1alpha1.ApplicationSync, progress *v1alpha1.EngineProgress) bool {
 	next := run.DeepCopy()
 	next.Status.Engine = progress
-	return p.store(ctx, run, next)
+	return p.store(ctx, run, p.withConsequence(next))
+}
+
+// withConsequence adds the start or the result that a run's new progress shows, which would else take a write of its
+// own. The Application was read before the progress was made, so an end, a stop and health are left to follow.
+func (p *pass) withConsequence(run *v1alpha1.ApplicationSync) *v1alpha1.ApplicationSync {
+	if p.app == nil || run.Status.Stop != nil || run.Status.Operation.ResultSeenAt != nil {
+		return run
+	}
+	next := run.DeepCopy()
+	syncrun.Advance(next, syncrun.Facts{App: journal.Foresee(p.app, run), Traits: p.Executor.Traits(), Timing: p.Timing}, time.Now())
+	if status := &next.Status; status.Phase != v1alpha1.PhaseRunning || status.Stop != nil || status.Health != nil {
+		return run
+	}
+	return next
 }
 
 // driveEngine comes after the runs have been advanced, so that no step begins for one that is to stop.

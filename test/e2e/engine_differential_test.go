@@ -114,6 +114,16 @@ metadata:
 		{want: api.ReasonHealthy, fields: "prune: true, resources: [{kind: ConfigMap, name: gone}]"},
 		{want: api.ReasonHealthy, fields: "prune: true"},
 	}},
+	"a merged list, a stray namespace, and a leftover of a kind that Git no longer has": {
+		leftover: true, kinds: []string{"priorityclass/@NS@"},
+		rounds: []round{
+			{want: api.ReasonHealthy, commit: files{
+				"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works), "secret.yaml": secret("login", "one"),
+				"class.yaml": "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: @NS@, namespace: stray}, value: 1}",
+			}, live: strings.Replace(sandbox.Deployment("web", "sidecar", sandbox.Works), "name: main", "name: sidecar", 1)},
+			{want: api.ReasonHealthy, commit: files{"web.yaml": sandbox.Deployment("web", "web:2", sandbox.Works), "secret.yaml": ""}},
+		},
+	},
 	"children without owner references": {kinds: []string{"endpoints/web", "persistentvolumeclaims"}, rounds: []round{
 		{want: api.ReasonSynced, fields: "health: {wait: false}", live: statefulSet, commit: files{
 			"a.yaml": configMap("a", "1"), "used.yaml": claim("data-db-0"), "unused.yaml": claim("spare-0"),

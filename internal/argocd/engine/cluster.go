@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
-	"github.com/argoproj/argo-cd/v2/util/argo"
 	"github.com/argoproj/gitops-engine/pkg/utils/kube"
 	"github.com/argoproj/gitops-engine/pkg/utils/tracing"
 	"github.com/go-logr/logr"
@@ -20,16 +19,13 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/dynamic"
-	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/lru"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
-const (
-	parallelReads = 16
-	pageSize      = 500
-)
+const parallelReads = 16
 
 var (
 	errUnknownKind = errors.New("the cluster has no such kind")
@@ -46,6 +42,16 @@ type cluster struct {
 	discovery      discovery.DiscoveryInterface
 	// resources has the kinds that have been looked up and found.
 	resources map[schema.GroupVersionKind]metav1.APIResource
+	reads     *reads
+}
+
+// reads are the costly reads of destinations that all syncs share. They are made as the reader, who is the same for all.
+type reads struct {
+	apis   shared[string, *apis]
+	marked shared[search, marked]
+	schema shared[string, parsedSchema]
+	// parsed has the last parsedSchema by server.
+	parsed *lru.Cache
 }
 
 // connect returns the plan's cluster, with credentials that are fresh.
@@ -54,43 +60,13 @@ func (e *Executor) connect(ctx context.Context, plan *v1alpha1.EnginePlan) (*clu
 	if err != nil {
 		return nil, err
 	}
-	c := &cluster{Cluster: known, reader: config, writer: rest.CopyConfig(config), resources: map[schema.GroupVersionKind]metav1.APIResource{}}
+	c := &cluster{Cluster: known, reader: config, writer: rest.CopyConfig(config), resources: map[schema.GroupVersionKind]metav1.APIResource{}, reads: &e.reads}
 	c.writer.Impersonate.UserName = plan.Impersonate
 	if c.objects, err = dynamic.NewForConfig(config); err != nil {
 		return nil, err
 	}
 	c.discovery, err = discovery.NewDiscoveryClientForConfig(config)
 	return c, err
-}
-
-// apis is what a cluster serves, less what Argo CD excludes.
-type apis struct {
-	version        string
-	all, preferred []kube.APIResourceInfo
-}
-
-func (c *cluster) discover(filter kube.ResourceFilter) (*apis, error) {
-	found, filter := &apis{}, filterFor{filter, c.Server}
-	var errs [3]error
-	found.version, errs[0] = kubectl.GetServerVersion(c.reader)
-	found.all, errs[1] = kubectl.GetAPIResources(c.reader, false, filter)
-	found.preferred, errs[2] = kubectl.GetAPIResources(c.reader, true, filter)
-	for _, err := range errs {
-		if err != nil {
-			return nil, fmt.Errorf("asking cluster %s for its kinds: %w", c.Server, err)
-		}
-	}
-	return found, nil
-}
-
-// filterFor matches exclusions against the cluster's URL in Argo CD, which need not be the address that is dialled.
-type filterFor struct {
-	kube.ResourceFilter
-	server string
-}
-
-func (f filterFor) IsExcludedResource(group, kind, _ string) bool {
-	return f.ResourceFilter.IsExcludedResource(group, kind, f.server)
 }
 
 // reference names an object.
@@ -110,64 +86,6 @@ func (r reference) key() kube.ResourceKey {
 // manages reports whether the cluster's Secret lets Argo CD work in a namespace, or with none.
 func (c *cluster) manages(namespace string) bool {
 	return len(c.Namespaces) == 0 || slices.Contains(c.Namespaces, namespace) || (namespace == "" && c.ClusterResources)
-}
-
-// findTracked goes through the metadata of all objects for those with the Application's mark. The Application's status
-// lists them too, but may be behind the last sync.
-func (c *cluster) findTracked(ctx context.Context, kinds []kube.APIResourceInfo, config *configuration) (tracked []reference, err error) {
-	client, err := metadata.NewForConfig(c.reader)
-	if err != nil {
-		return nil, err
-	}
-	var mu sync.Mutex
-	search := func(ctx context.Context, api kube.APIResourceInfo, namespace string) error {
-		options := metav1.ListOptions{Limit: pageSize}
-		if config.tracking == argo.TrackingMethodLabel {
-			options.LabelSelector = config.labelKey
-		}
-		for {
-			page, err := client.Resource(api.GroupVersionResource).Namespace(namespace).List(ctx, options)
-			if apierrors.IsNotFound(err) || (config.respectRBAC && apierrors.IsForbidden(err)) {
-				return nil
-			}
-			if err != nil {
-				return fmt.Errorf("looking for the Application's %s: %w", api.GroupVersionResource.GroupResource(), err)
-			}
-			for _, item := range page.Items {
-				marks := &unstructured.Unstructured{}
-				marks.SetLabels(item.Labels)
-				marks.SetAnnotations(item.Annotations)
-				if config.owner(marks) != config.instance {
-					continue
-				}
-				if child, err := c.isChild(ctx, api.GroupKind, &item.ObjectMeta); err != nil {
-					return err
-				} else if !child {
-					mu.Lock()
-					tracked = append(tracked, reference{api.GroupKind.WithVersion(api.GroupVersionResource.Version), item.Namespace, item.Name})
-					mu.Unlock()
-				}
-			}
-			if options.Continue = page.Continue; options.Continue == "" {
-				return nil
-			}
-		}
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(parallelReads)
-	for _, api := range kinds {
-		namespaces := c.Namespaces
-		if !api.Meta.Namespaced || len(namespaces) == 0 {
-			namespaces = []string{metav1.NamespaceAll}
-		}
-		for _, namespace := range namespaces {
-			if c.manages(namespace) {
-				group.Go(func() error { return search(ctx, api, namespace) })
-			}
-		}
-	}
-	err = group.Wait()
-	return tracked, err
 }
 
 // resource returns the client for a kind in a namespace, or errUnknownKind.

@@ -14,6 +14,7 @@ import (
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 
@@ -176,4 +177,26 @@ func TestAHaltedStepKeepsOnlyWhatItWrote(t *testing.T) {
 	stored := []v1alpha1.EngineTask{{Name: "hook", State: "Succeeded"}}
 	all := []v1alpha1.EngineTask{{Name: "hook", State: "Error"}, {Name: "a", Write: "Synced"}, {Name: "b", Write: "SyncFailed"}}
 	NewWithT(t).Expect(withWritten(stored, all)).To(Equal([]v1alpha1.EngineTask{stored[0], {Name: "a", Write: "Synced"}}))
+}
+
+func TestASyncThatPrunesSearchesEveryKind(t *testing.T) {
+	g := NewWithT(t)
+	var all []kube.APIResourceInfo
+	for _, kind := range []string{"ConfigMap", "Secret", "Job.batch"} {
+		all = append(all, kube.APIResourceInfo{GroupKind: schema.ParseGroupKind(kind)})
+	}
+	hooks := []*unstructured.Unstructured{object(g, "{apiVersion: batch/v1, kind: Job, metadata: {generateName: hook-}}")}
+	search := func(prune bool, change func(*argocd.Application)) []kube.APIResourceInfo {
+		app := &argocd.Application{Resources: []argocd.Resource{{ResourceRef: v1alpha1.ResourceRef{Kind: "Secret"}}}}
+		app.Compared.Revisions = []string{"a"}
+		change(app)
+		s := &step{run: &v1alpha1.ApplicationSync{}}
+		s.run.Spec.Prune = &prune
+		return s.kindsToSearch(all, app, hooks)
+	}
+	g.Expect(search(false, func(*argocd.Application) {})).To(Equal(all[1:]))
+	g.Expect(search(true, func(*argocd.Application) {})).To(Equal(all))
+	g.Expect(search(false, func(app *argocd.Application) { app.RefreshPending = true })).To(Equal(all))
+	g.Expect(search(false, func(app *argocd.Application) { app.Compared.Failed = true })).To(Equal(all))
+	g.Expect(search(false, func(app *argocd.Application) { app.Compared.Revisions = nil })).To(Equal(all))
 }

@@ -21,6 +21,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
+	"k8s.io/utils/lru"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -55,6 +56,7 @@ type Executor struct {
 	repos    apiclient.Clientset
 	token    expiring[string]
 	major    expiring[int]
+	reads    reads
 
 	mu        sync.Mutex
 	sessions  map[types.NamespacedName]*session
@@ -88,7 +90,7 @@ func New(ctx context.Context, options Options, base *operation.Executor, own *re
 	return &Executor{
 		Executor: base, options: options, leading: leading, journal: syncs,
 		own: own, client: client, settings: manager, db: db.NewDB(base.ArgoCDNamespace, manager, client), repos: repos,
-		sessions: map[types.NamespacedName]*session{},
+		reads: reads{parsed: lru.New(keptSchemas)}, sessions: map[types.NamespacedName]*session{},
 	}, nil
 }
 

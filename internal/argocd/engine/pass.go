@@ -103,7 +103,7 @@ func (s *step) fingerprint(ctx context.Context, app *application) (string, error
 // sync makes one call of gitops-engine, and records its results.
 func (s *step) sync(ctx context.Context, app *application, guard *guard, compared *comparison) (argocd.OperationPhase, string, error) {
 	a, gate := s.attempt, &gate{ctx: ctx, leading: s.leading}
-	writer := &writer{Kubectl: kubectl, gate: gate, compared: compared, migrateFrom: a.migrateFrom(app), serverValidates: a.serverValidates}
+	writer := &writer{Kubectl: kubectl, cluster: a.cluster, gate: gate, compared: compared, migrateFrom: a.migrateFrom(app), serverValidates: a.serverValidates}
 	revision := "" // It goes into generated names, and Argo CD gives none for several sources.
 	if !s.progress.Request.MultiSource {
 		revision = s.progress.Revisions[0]
@@ -196,10 +196,25 @@ func (s *step) conclude(ctx context.Context, phase argocd.OperationPhase, messag
 	}
 	s.endAttempt(phase, message)
 	// Argo CD compares again after a sync of its own. A run that waits for health does not rely on this one.
-	if app != nil && !s.dryRun() && !app.view.RefreshPending {
-		if err := s.Refresh(ctx, app.view); err != nil {
+	if app != nil && !s.dryRun() {
+		if err := s.requestRefresh(ctx, app.view); err != nil {
 			s.log.V(1).Info("No refresh was requested after the sync", "cause", err.Error())
 		}
 	}
 	return nil
+}
+
+// requestRefresh tries twice, since what was just applied makes Argo CD write the status at about the same moment.
+func (s *step) requestRefresh(ctx context.Context, app *argocd.Application) error {
+	if app.RefreshPending {
+		return nil
+	}
+	err := s.Refresh(ctx, app)
+	if !errors.Is(err, argocd.ErrStale) {
+		return err
+	}
+	if app, err = s.Executor.Executor.Get(ctx, app.NamespacedName, ""); err != nil || app.RefreshPending {
+		return err
+	}
+	return s.Refresh(ctx, app)
 }

@@ -115,7 +115,7 @@ func unserved(app *application) string {
 
 // load finds the attempt's manifests, and the objects that the Application already has.
 func (s *step) load(ctx context.Context, a *attempt, app *application, guard *guard) error {
-	apis, err := a.cluster.discover(a.config.filter)
+	apis, err := a.cluster.discover(ctx, a.config.filter)
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func (s *step) load(ctx context.Context, a *attempt, app *application, guard *gu
 	if a.targets, err = a.place(manifests, app.Spec.Destination.Namespace); err != nil {
 		return err
 	}
-	a.tracked, err = a.cluster.findTracked(ctx, apis.preferred, a.config)
+	a.tracked, err = a.cluster.findTracked(ctx, s.kindsToSearch(apis.preferred, app.view, a.targets), a.config)
 	return err
 }
 

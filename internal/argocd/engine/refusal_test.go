@@ -32,7 +32,7 @@ func TestAChildIsKnownWithoutAnOwnerReference(t *testing.T) {
 		{"PersistentVolumeClaim", "data", nil, false},
 	} {
 		meta := &metav1.ObjectMeta{Name: c.name, Annotations: c.annotations}
-		g.Expect((&cluster{}).isChild(t.Context(), schema.ParseGroupKind(c.kind), meta)).To(Equal(c.want), "%v", c)
+		g.Expect(isChild(schema.ParseGroupKind(c.kind), meta)).To(Equal(c.want), "%v", c)
 	}
 }
 

@@ -30,6 +30,7 @@ type writer struct {
 	// open returns operations that know nothing yet of the cluster's kinds.
 	open       func() (kube.ResourceOperations, func(), error)
 	operations kube.ResourceOperations
+	cluster    *cluster
 	gate       *gate
 	compared   *comparison
 	// migrateFrom is the field manager whose fields a server-side apply takes over, if any.
@@ -54,7 +55,8 @@ func (a *attempt) migrateFrom(app *application) string {
 
 func (w *writer) ManageResources(config *rest.Config, schema openapi.Resources) (_ kube.ResourceOperations, cleanup func(), err error) {
 	w.open = func() (kube.ResourceOperations, func(), error) { return w.Kubectl.ManageResources(config, schema) }
-	w.operations, cleanup, err = w.open()
+	stock, cleanup, err := w.open()
+	w.operations = newApplier(w.gate.ctx, stock, w.cluster)
 	return operations{w}, cleanup, err
 }
 

@@ -42,6 +42,16 @@ func overlay(stored *argocd.Application, runs []*v1alpha1.ApplicationSync) *argo
 	return &app
 }
 
+// Foresee returns a copy of the Application with the operation that an open run is about to store. It has no more than
+// that: its history lacks the run, and it hides any request of Argo CD's.
+func Foresee(stored *argocd.Application, run *v1alpha1.ApplicationSync) *argocd.Application {
+	app := *stored
+	if app.State, app.Requested = stateOf(run), nil; !app.State.Phase.Completed() {
+		app.Requested = &app.State.Operation
+	}
+	return &app
+}
+
 func history(argoCDs []argocd.Deployment, runs []*v1alpha1.ApplicationSync) []argocd.Deployment {
 	all := slices.Clone(argoCDs)
 	for i := range all {

@@ -84,3 +84,17 @@ func TestARunHoldsTheApplicationUntilItHasItsResult(t *testing.T) {
 	s.engineSyncs("c", argocd.OperationRunning).Status.Phase = v1alpha1.PhaseTimedOut
 	g.Expect(s.seen()).To(And(HaveField("Requested", BeNil()), HaveField("State.Phase", argocd.OperationError)))
 }
+
+func TestWhatIsForeseenIsWhatIsSeenOnceItIsStored(t *testing.T) {
+	for _, phase := range []argocd.OperationPhase{argocd.OperationRunning, argocd.OperationSucceeded, argocd.OperationFailed} {
+		g, s := NewWithT(t), &story{}
+		s.argoCDSyncs("a")
+		run := s.engineSyncs("b", argocd.OperationRunning)
+		before := s.seen()
+		run.Status.Engine.Phase = string(phase)
+		foreseen := Foresee(before, run)
+		g.Expect(foreseen.State).To(Equal(s.seen().State))
+		g.Expect(foreseen.Requested).To(Equal(s.seen().Requested))
+		g.Expect(before.State.Phase).To(Equal(argocd.OperationRunning))
+	}
+}
