@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/access"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
@@ -21,7 +23,10 @@ func (a *attempt) check(ctx context.Context, namespace string, denial func(*acce
 		return err
 	}
 	var lacks string
-	_ = a.Authorizer.Decide(ctx, namespace, rights, func() { lacks = denial(rights) }) // Unavailable reports the error.
+	// Unavailable reports any other error.
+	if err := a.Authorizer.Decide(ctx, namespace, rights, func() { lacks = denial(rights) }); apierrors.IsForbidden(err) && namespace != a.run.Namespace {
+		return writeback.Failf(v1alpha1.ReasonPermissionDenied, "%s, as far as the controller can tell: it may not check rights in that namespace", lacks)
+	}
 	status := &a.run.Status.RunStatus
 	switch state := cmp.Or(rights.Admit(a.run, status, v1alpha1.PhaseRunning), rights.Unavailable(status, v1alpha1.PhaseRunning)); {
 	case state != nil && state.Phase.Finished():
@@ -56,7 +61,7 @@ func (a *attempt) checkRepository(ctx context.Context, app *argocd.Application, 
 
 // checkFiles asks for the right to every Application that the files could change.
 func (a *attempt) checkFiles(ctx context.Context, survey *writeback.Survey, names []string) error {
-	holders, err := survey.Holders(a.refs, a.run.Status.Branch, names)
+	holders, err := survey.Holders(a.apps, a.refs, a.run.Status.Branch, names)
 	if err != nil {
 		return err
 	}
@@ -74,8 +79,13 @@ func (a *attempt) checkFiles(ctx context.Context, survey *writeback.Survey, name
 	for _, namespace := range slices.Sorted(maps.Keys(byNamespace)) {
 		if err := a.check(ctx, namespace, func(rights *access.Rights) string {
 			for _, holder := range byNamespace[namespace] {
+				shared := fmt.Sprintf("%s is also in the sources of Application %s", holder.What, holder.App.NamespacedName)
+				// Admission has checked an anonymous caller only in the run's own namespace.
+				if rights != nil && user == nil && namespace != a.run.Namespace {
+					return shared + ", so the run needs spec.requestedBy"
+				}
 				if !rights.May(user, v1alpha1.VerbWriteBack, access.Applications, holder.App.Name) {
-					return fmt.Sprintf("%s is also in the sources of Application %s, on which %q lacks the verb writeback", holder.File, holder.App.NamespacedName, user.Username)
+					return fmt.Sprintf("%s, on which %q lacks the verb writeback", shared, user.Username)
 				}
 			}
 			return ""
