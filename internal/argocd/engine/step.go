@@ -108,7 +108,8 @@ func (s *step) handle(ctx context.Context, err error) {
 		if final.reason == v1alpha1.ReasonSyncRejected {
 			message = fmt.Sprintf("The engine cannot sync Application %q: %s.", s.run.Spec.Application, err)
 		}
-		if err := s.releaseHooks(ctx, deleteRunning); err != nil {
+		// No step follows this one, so a stop that comes now must not leave the hooks with their finalizer.
+		if err := s.releaseHooks(context.WithoutCancel(ctx), deleteRunning); err != nil {
 			message += fmt.Sprintf(" Its hooks may still be running: %s.", withoutManifests(err))
 		}
 		s.progress.Reason = final.reason
