@@ -35,6 +35,9 @@ type ArgoCD struct {
 	// CAFile has the certificate of the API servers.
 	CAFile        string
 	AdminPassword string
+	// These can be stopped and started again.
+	RepoServerProcess, ControllerProcess *Process
+	Redis                                *miniredis.Miniredis
 
 	cluster    *Cluster
 	binary     string
@@ -45,10 +48,11 @@ type ArgoCD struct {
 
 // StartArgoCD starts Argo CD on the cluster.
 func (c *Cluster) StartArgoCD(ctx context.Context) (*ArgoCD, error) {
-	return c.startArgoCD(ctx, c.Kubeconfig)
+	return c.StartArgoCDWith(ctx, c.Kubeconfig)
 }
 
-func (c *Cluster) startArgoCD(ctx context.Context, kubeconfig string) (*ArgoCD, error) {
+// StartArgoCDWith starts an Argo CD that reaches the cluster through a kubeconfig.
+func (c *Cluster) StartArgoCDWith(ctx context.Context, kubeconfig string) (*ArgoCD, error) {
 	binary, err := c.tools.argoCD()
 	if err != nil {
 		return nil, err
@@ -58,7 +62,7 @@ func (c *Cluster) startArgoCD(ctx context.Context, kubeconfig string) (*ArgoCD, 
 		return nil, fmt.Errorf("starting Redis: %w", err)
 	}
 	c.OnStop(redis.Close)
-	a := &ArgoCD{cluster: c, binary: binary, kubeconfig: kubeconfig, redis: redis.Addr(), AdminPassword: rand.Text(), CAFile: filepath.Join(c.Dir, "argocd-ca.crt")}
+	a := &ArgoCD{cluster: c, binary: binary, kubeconfig: kubeconfig, Redis: redis, redis: redis.Addr(), AdminPassword: rand.Text(), CAFile: filepath.Join(c.Dir, "argocd-ca.crt")}
 	if err := a.configure(ctx); err != nil {
 		return nil, err
 	}
@@ -68,7 +72,7 @@ func (c *Cluster) startArgoCD(ctx context.Context, kubeconfig string) (*ArgoCD, 
 		return nil, err
 	}
 	a.repoServer = net.JoinHostPort(loopback, port)
-	if _, err := a.start(ctx, "argocd-repo-server", listening(a.repoServer),
+	if a.RepoServerProcess, err = a.start(ctx, "argocd-repo-server", listening(a.repoServer),
 		"--address", loopback, "--port", port, "--metrics-address", loopback, "--metrics-port", "0"); err != nil {
 		return nil, err
 	}
@@ -76,7 +80,7 @@ func (c *Cluster) startArgoCD(ctx context.Context, kubeconfig string) (*ArgoCD, 
 	if port, err = freePort(); err != nil {
 		return nil, err
 	}
-	_, err = a.start(ctx, "argocd-application-controller", listening(net.JoinHostPort(loopback, port)),
+	a.ControllerProcess, err = a.start(ctx, "argocd-application-controller", listening(net.JoinHostPort(loopback, port)),
 		"--metrics-port", port, "--repo-server", a.repoServer, "--namespace", Namespace, "--application-namespaces", "*",
 		// Under load Argo CD can miss a change to an Application until its next resync, by default minutes away.
 		"--app-resync", "30", "--app-resync-jitter", "0")

@@ -48,5 +48,5 @@ subjects: [{kind: ServiceAccount, name: %[1]s, namespace: %[2]s}]`, ReadOnlyArgo
 	if err != nil {
 		return nil, err
 	}
-	return c.startArgoCD(ctx, kubeconfig)
+	return c.StartArgoCDWith(ctx, kubeconfig)
 }
