@@ -17,12 +17,14 @@ import (
 const (
 	leaseDuration = 15 * time.Second
 	renewDeadline = 10 * time.Second
-	retryPeriod   = time.Second
+	// A standby looks at the lease every 1 to 2.2 of these, and must take a released one over within three seconds.
+	retryPeriod = 500 * time.Millisecond
 
 	podNamespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
 )
 
-// electLeader sets up leader election, if it is on. The function that it returns fails unless this process may act.
+// electLeader sets up leader election, if it is on. Writes through config then need the lease, and the function that
+// it returns fails without it.
 func electLeader(config *rest.Config, o *options, manager *ctrl.Options) (leading func() error, err error) {
 	if !o.leaderElect {
 		return func() error { return nil }, nil
@@ -39,6 +41,9 @@ func electLeader(config *rest.Config, o *options, manager *ctrl.Options) (leadin
 		return nil, fmt.Errorf("setting up leader election: %w", err)
 	}
 	lock := &lease.Lock{Interface: inner, Validity: renewDeadline}
+	// The lock has a copy of the config already, and so has the manager's client.
+	config.Wrap(lock.Guard)
+	manager.Client.HTTPClient.Transport = lock.Guard(manager.Client.HTTPClient.Transport)
 
 	manager.LeaderElection, manager.LeaderElectionID, manager.LeaderElectionResourceLockInterface = true, o.leaderElectionID, lock
 	manager.LeaseDuration, manager.RenewDeadline, manager.RetryPeriod = new(leaseDuration), new(renewDeadline), new(retryPeriod)
