@@ -194,8 +194,8 @@ func TestWhateverHappensASequenceKeepsItsOrderAndEnds(t *testing.T) {
 			ends = append(ends, string(status.Reason), string(status.Rollback))
 			m.Expect(m.open()).To(BeEmpty(), "a sequence ends after its children")
 			passed := !slices.ContainsFunc(spec.Steps, func(step api.Step) bool { return !m.passed(step) })
-			if status.Phase == api.PhaseSucceeded || !spec.Cancel {
-				m.Expect(status.Phase == api.PhaseSucceeded).To(Equal(passed), status.Message)
+			if succeeded := status.Phase == api.PhaseSucceeded; succeeded || !spec.Cancel {
+				m.Expect(succeeded).To(Equal(passed), status.Message)
 			}
 		})
 	}
