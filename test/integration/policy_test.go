@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
 const onCommit = "triggers: {newRevision: true}"
@@ -53,10 +54,10 @@ var _ = Describe("The ApplicationSyncPolicy schema", func() {
 
 var _ = Describe("A policy on a scripted Application", func() {
 	var e env
-	const outOfSync = "status: {health: {status: Healthy}, sync: {status: OutOfSync, revision: %s, comparedTo: {destination: {}, source: %s}}}"
+	const outOfSync = "status: {health: {status: Healthy}, sync: {status: OutOfSync, revision: %s, comparedTo: {destination: {server: %q, namespace: %s}, source: %s}}}"
 	BeforeEach(func() {
 		e = newEnv()
-		e.PatchApp("app", outOfSync, commit, source)
+		e.PatchApp("app", outOfSync, commit, sandbox.InCluster, e.Namespace, source)
 	})
 
 	It("has its account's rights, and does not switch another off without them", func() {
