@@ -160,7 +160,7 @@ var _ = Describe("Two controllers with namespaces and leases of their own", func
 				e.Kubectl("create", "rolebinding", name, "-n", sandbox.Namespace, "--role="+role, "--serviceaccount="+e.Namespace+":syncjob-controller")
 			}
 			e.StartController("--leader-elect", "--leader-election-id="+e.Namespace)
-			Eventually(holder).WithArguments(e).ShouldNot(BeEmpty())
+			Eventually(func() (string, error) { return holder(e) }).ShouldNot(BeEmpty())
 		}
 
 		// The Applications have the same name, and sync side by side.
