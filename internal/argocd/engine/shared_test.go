@@ -44,7 +44,7 @@ func TestNobodySharesAReadThatBeganBeforeTheyAsked(t *testing.T) {
 
 		// The second read is the third caller's, and must outlive it.
 		halt()
-		g.Expect(<-third).To(MatchError(context.Canceled))
+		g.Expect(<-third).To(Equal(context.Canceled))
 		close(finish)
 		g.Expect([]any{<-first, <-second}).To(Equal([]any{1, 2}))
 		synctest.Wait()
@@ -84,7 +84,8 @@ func TestASchemaIsParsedAgainOnlyWhenItHasChanged(t *testing.T) {
 		current, err := read(etag, known)
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(current.etag).To(Equal(etag))
-		g.Expect(current.resources == known.resources).To(Equal(kept), etag)
+		same := current.resources == known.resources
+		g.Expect(same).To(Equal(kept), etag)
 	}
 	_, err = read("down", known)
 	g.Expect(err).To(MatchError(ContainSubstring("404")))
