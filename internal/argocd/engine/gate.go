@@ -47,6 +47,24 @@ func (g *gate) guard(config *rest.Config) *rest.Config {
 	return guarded
 }
 
+// whileLeading returns a config whose writes need the lease, and go on through a stop. An apply reads before it writes,
+// and a process can freeze in between.
+func (g *gate) whileLeading(config *rest.Config) *rest.Config {
+	guarded := rest.CopyConfig(config)
+	guarded.Wrap(func(next http.RoundTripper) http.RoundTripper { return leaderTransport{g, next} })
+	return guarded
+}
+
+type leaderTransport gatedTransport
+
+func (t leaderTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	if err := t.gate.leading(); err != nil && request.Method != http.MethodGet {
+		t.gate.close(err)
+		return nil, err
+	}
+	return t.next.RoundTrip(request)
+}
+
 type gatedTransport struct {
 	gate *gate
 	next http.RoundTripper

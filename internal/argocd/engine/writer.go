@@ -56,7 +56,9 @@ func (a *attempt) migrateFrom(app *application) string {
 func (w *writer) ManageResources(config *rest.Config, schema openapi.Resources) (_ kube.ResourceOperations, cleanup func(), err error) {
 	w.open = func() (kube.ResourceOperations, func(), error) { return w.Kubectl.ManageResources(config, schema) }
 	stock, cleanup, err := w.open()
-	w.operations = newApplier(w.gate.ctx, stock, w.cluster)
+	guarded := *w.cluster
+	guarded.writer = w.gate.whileLeading(w.cluster.writer)
+	w.operations = newApplier(w.gate.ctx, stock, &guarded)
 	return operations{w}, cleanup, err
 }
 
