@@ -10,6 +10,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/queue"
 	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
@@ -24,8 +25,12 @@ type memory struct {
 type session struct {
 	// trails are written by the watch, under memory.mu.
 	trails map[types.UID]syncrun.Trail
-	// notes belong to the pass that is running.
-	notes map[types.UID]*runNotes
+	// news has the versions of the Application that the watch has shown since the last pass, and an empty one for any
+	// other cause to look again. It is under memory.mu too.
+	news []string
+	// notes and repose belong to the pass that is running.
+	notes  map[types.UID]*runNotes
+	repose *repose
 	// quiet is the version of the Application that Argo CD has left unanswered, and since when. It is the pass's too.
 	quietVersion string
 	quietSince   time.Time
@@ -35,6 +40,8 @@ type runNotes struct {
 	syncrun.Notes
 	// written is the run as this process last wrote it, until the cache has caught up.
 	written *v1alpha1.ApplicationSync
+	// unstored is a fleeting status, which the next pass goes on from.
+	unstored *unstored
 	// ticket is the resourceVersion at first sight, until it is in the status.
 	ticket string
 	// unsent is the time of an intent that this process stored, and that certainly did not reach Argo CD.
@@ -43,6 +50,22 @@ type runNotes struct {
 	refreshed  bool
 	askAgainAt time.Time
 	refusals   int
+}
+
+// unstored is a status that was made of a stored one, and has yet to be written.
+type unstored struct {
+	over, status *v1alpha1.ApplicationSyncStatus
+}
+
+// resume returns a copy of the run with the unstored status, unless the one that it was made of has been replaced.
+func (n *runNotes) resume(run *v1alpha1.ApplicationSync) *v1alpha1.ApplicationSync {
+	next := run.DeepCopy()
+	if n.unstored != nil && lifecycle.Semantic.DeepEqual(n.unstored.over, &run.Status) {
+		n.unstored.status.DeepCopyInto(&next.Status)
+	} else {
+		n.unstored = nil
+	}
+	return next
 }
 
 // neverSent reports whether the run's stored intent is the unsent one. Another controller's may have taken its place.
@@ -65,11 +88,22 @@ func (m *memory) session(key types.NamespacedName) *session {
 func (m *memory) observe(app *argocd.Application) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	trails := m.session(app.NamespacedName).trails
+	s := m.session(app.NamespacedName)
+	s.news = append(s.news, app.ResourceVersion)
+	trails := s.trails
 	for _, run := range append(slices.Collect(maps.Keys(trails)), app.Markers()...) {
 		trail := trails[run]
 		trail.Observe(app, run)
 		trails[run] = trail
+	}
+}
+
+// stir makes sure that the next pass is not spared.
+func (m *memory) stir(key types.NamespacedName) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if s := m.sessions[key]; s != nil {
+		s.news = append(s.news, "")
 	}
 }
 
@@ -79,8 +113,8 @@ func (m *memory) forgetTrail(key types.NamespacedName, run types.UID) {
 	delete(m.session(key).trails, run)
 }
 
-// recall returns an Application's session and a copy of its trails, and forgets the runs that are no longer open.
-func (m *memory) recall(key types.NamespacedName, open []*v1alpha1.ApplicationSync) (*session, map[types.UID]syncrun.Trail) {
+// recall returns an Application's session, a copy of its trails and its news, and forgets the runs that are no longer open.
+func (m *memory) recall(key types.NamespacedName, open []*v1alpha1.ApplicationSync) (*session, map[types.UID]syncrun.Trail, []string) {
 	isOpen := make(map[types.UID]bool, len(open))
 	for _, run := range open {
 		isOpen[run.UID] = true
@@ -93,7 +127,9 @@ func (m *memory) recall(key types.NamespacedName, open []*v1alpha1.ApplicationSy
 	if len(open) == 0 {
 		delete(m.sessions, key)
 	}
-	return s, maps.Clone(s.trails)
+	news := s.news
+	s.news = nil
+	return s, maps.Clone(s.trails), news
 }
 
 func (s *session) of(run *v1alpha1.ApplicationSync) *runNotes {
