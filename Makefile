@@ -5,8 +5,13 @@ IMAGE ?= syncjob-controller:dev
 VERSION ?= $(shell git describe --tags --match='v[0-9]*' --dirty 2>/dev/null || echo v0.0.0-g$$(git describe --always --dirty --exclude='*' 2>/dev/null))
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DIST ?= dist
-# The race detector needs a C compiler. Without one, use RACE= .
-RACE ?= -race
+EXECUTORS ?= operation api engine
+# RACE=-race turns the race detector on. It needs a C compiler, and a build of its own.
+RACE ?=
+
+# With a release's flags for everything, the dependencies are compiled once.
+export CGO_ENABLED := $(if $(RACE),1,0)
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath -gcflags=all=-dwarf=false
 
 TOOLS := bin/tools
 KUBERNETES := $(if $(KUBEBUILDER_ASSETS),,$(TOOLS)/kubernetes)
@@ -17,7 +22,7 @@ GENERATORS := $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs $(TOOLS)/kustomize
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help demo sandbox build image dist test test-unit test-integration test-e2e test-browser test-dist test-alerts \
-	test-gitea test-oldest-kubernetes bench tools generate verify lint clean bin/sandbox
+	test-chaos test-gitea test-oldest-kubernetes bench chaos tools generate verify lint clean bin/sandbox
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-24s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -41,7 +46,7 @@ image: ## Build the controller's image as $(IMAGE). Needs Docker.
 dist: $(TOOLS)/helm ## Build the archives for $(PLATFORMS), the chart and the manifests into dist/.
 	@go run ./hack/dist -version '$(VERSION)' -platforms '$(PLATFORMS)' -helm $(TOOLS)/helm -out '$(DIST)'
 
-test: test-unit test-integration test-e2e test-browser test-dist ## Run all tests of the programs.
+test: test-unit test-integration test-e2e test-browser test-dist test-chaos ## Run all tests of the programs.
 
 test-unit: ## Run the tests that need no servers.
 	go test $(RACE) ./api/... ./cmd/... ./internal/...
@@ -58,6 +63,9 @@ test-browser: $(KUBERNETES) $(ARGOCD) ## Test the dashboard in a real browser. N
 test-dist: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize ## Build a release, and install it in every way on a new cluster.
 	go test $(RACE) -count=1 -timeout=30m ./test/dist/... $(TESTFLAGS)
 
+test-chaos: $(KUBERNETES) $(ARGOCD) ## Run a short chaos run, and test its checker.
+	go test $(RACE) -count=1 -timeout=15m ./test/chaos/... $(TESTFLAGS)
+
 test-gitea: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize $(GITEA) ## Test pull requests on real Gitea. Needs micromamba or gitea.
 	go test $(RACE) -count=1 -timeout=15m ./test/gitea/...
 	go test $(RACE) -count=1 -timeout=30m -parallel=6 -tags gitea -run '^TestGitea' ./test/e2e/... $(TESTFLAGS)
@@ -73,6 +81,11 @@ bench: $(KUBERNETES) $(ARGOCD) ## Measure speed beside the alternatives, and sca
 	go run ./test/bench/speed
 	go run ./test/bench/scale
 
+chaos: $(KUBERNETES) $(ARGOCD) ## Break everything around each of $(EXECUTORS) in turn, and check the promises.
+	status=0; for executor in $(EXECUTORS); do \
+		go test -count=1 -v -timeout=30m -run '^TestChaos$$' ./test/chaos -executors $$executor -runs 500 -sequences 30 -apps 20 -rounds 2 $(TESTFLAGS) || status=1; \
+	done; exit $$status
+
 tools: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(GENERATORS) $(TOOLS)/golangci-lint ## Fetch or build every tool but promtool and Gitea.
 
 generate: $(GENERATORS) ## Regenerate the deep copies, CRDs, RBAC, install.yaml, the chart's files and the API reference.
@@ -82,11 +95,10 @@ verify: $(GENERATORS) lint ## Check that generated files and go.mod are current,
 	hack/generate.sh --check
 	go mod tidy -diff
 
-# With the race flag, these share compiled dependencies with the tests. golangci-lint's cache holds paths, so each
-# checkout has its own.
+# golangci-lint's cache holds paths, so each checkout has its own.
 lint: $(TOOLS)/golangci-lint ## Run go vet and golangci-lint on all code.
-	go vet $(RACE) -tags gitea ./...
-	GOLANGCI_LINT_CACHE=$(abspath bin/lint-cache) GOFLAGS="$$(go env GOFLAGS) $(RACE)" $(TOOLS)/golangci-lint run --build-tags gitea ./...
+	go vet -tags gitea ./...
+	GOLANGCI_LINT_CACHE=$(abspath bin/lint-cache) $(TOOLS)/golangci-lint run --build-tags gitea ./...
 
 clean: ## Remove dist/ and bin/, tools included.
 	rm -rf bin dist

@@ -63,7 +63,7 @@ kubernetes | oldest-kubernetes)
   ;;
 argocd)
   step "Building Argo CD $2 from its source (about 6 minutes the first time)" \
-    go -C "hack/tools/argocd-$2" build -gcflags=all=-dwarf=false -ldflags='-s -w' -o "$tools/argocd-$2/argocd" tool
+    go -C "hack/tools/argocd-$2" build -ldflags='-s -w' -o "$tools/argocd-$2/argocd" tool
   touch "$tools/argocd-$2/argocd"
   exit
   ;;

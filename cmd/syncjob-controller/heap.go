@@ -31,5 +31,5 @@ func paceCollector(ctx context.Context) {
 }
 
 func gcPercent(live uint64) int {
-	return int(min(max(100*heapHeadroom/max(live, 1), leastGCPercent), mostGCPercent))
+	return int(min(max(100*heapHeadroom/max(live, 1), leastGCPercent), mostGCPercent)) //nolint:gosec // Clamped.
 }

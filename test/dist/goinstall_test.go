@@ -61,7 +61,7 @@ func TestGoInstallFromGit(t *testing.T) {
 		// The made-up version must stay out of the user's module cache, which only supplies the dependencies.
 		"GOMODCACHE=" + t.TempDir(), "GOPROXY=file://" + strings.TrimSpace(downloaded) + "/cache/download", "GOSUMDB=off",
 		// With the flags of `make dist`, the dependencies are already compiled.
-		"CGO_ENABLED=0", "GOFLAGS=-trimpath -modcacherw", "GOBIN=" + s.programs,
+		"CGO_ENABLED=0", "GOFLAGS=" + os.Getenv("GOFLAGS") + " -trimpath -modcacherw", "GOBIN=" + s.programs,
 	}, "go", "install", module+"/cmd/kubectl-syncjob@"+version, module+"/cmd/syncjob-controller@"+version)
 	s.must(err)
 

@@ -142,6 +142,7 @@ func TestAPIWatchThatDropsAndThenGoesSilent(t *testing.T) {
 	run := e.atGate(e.Sync("app", ""))
 	e.open("app")
 	run.Succeeds()
+	e.Expect(watches.Load()).To(BeEquivalentTo(2), "the controllers share one stream")
 }
 
 func TestAPIBusyAtTheLastMoment(t *testing.T) {

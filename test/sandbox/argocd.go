@@ -130,6 +130,9 @@ stringData:
 	return err
 }
 
+// RepoServer returns the address of the repo server, as host:port.
+func (a *ArgoCD) RepoServer() string { return a.repoServer }
+
 // TrustHosts sets the SSH host keys that Argo CD knows, in its ConfigMap and in the file that a pod would mount from it.
 func (a *ArgoCD) TrustHosts(ctx context.Context, knownHosts []byte) error {
 	file := filepath.Join(a.cluster.Dir, "ssh_known_hosts")

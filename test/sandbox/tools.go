@@ -50,6 +50,15 @@ func find(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
+// FindKubectl returns the path of the kubectl that a cluster would have, without starting one.
+func FindKubectl() (string, error) {
+	root, err := Root()
+	if err != nil {
+		return "", err
+	}
+	return tools{root}.kubernetes("kubectl")
+}
+
 // Tool returns the path of a program in bin/tools.
 func (c *Cluster) Tool(name string) (string, error) { return find(filepath.Join(c.tools.dir(), name)) }
 

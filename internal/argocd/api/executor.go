@@ -24,6 +24,7 @@ const pollInterval = 3 * time.Second
 type Executor struct {
 	client  *client
 	leading func() error
+	shared  argocd.SharedWatch
 }
 
 // New checks the options and returns an executor; it does not connect. Sync and Terminate take no precondition, so

@@ -26,6 +26,10 @@ const (
 // Watch implements argocd.Executor. The server begins each stream with all Applications. It may drop changes,
 // which is why Traits asks for polling as well.
 func (e *Executor) Watch(ctx context.Context, observer argocd.Observer) {
+	e.shared.Serve(ctx, observer, e.watch)
+}
+
+func (e *Executor) watch(ctx context.Context, observer argocd.Observer) {
 	var streams sync.WaitGroup
 	defer streams.Wait()
 	pause := reconnectAfter

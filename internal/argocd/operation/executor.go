@@ -38,7 +38,7 @@ type Executor struct {
 	// ArgoCDNamespace holds the AppProjects and argocd-cm.
 	ArgoCDNamespace string
 
-	audience audience
+	shared argocd.SharedWatch
 }
 
 // Traits implements argocd.Executor.

@@ -23,15 +23,8 @@ import (
 const reconnectAfter = 2 * time.Second
 
 // Watch implements argocd.Executor. Decisions rest on live reads, so no Application is kept.
-//
-// Observers share one watch. One that wants all has its own, so that the others never wait for its list.
 func (e *Executor) Watch(ctx context.Context, observer argocd.Observer) {
-	if observer.WantsAll() {
-		e.watch(ctx, observer)
-		return
-	}
-	defer e.audience.join(ctx, observer, e.watch)()
-	<-ctx.Done()
+	e.shared.Serve(ctx, observer, e.watch)
 }
 
 func (e *Executor) watch(ctx context.Context, observer argocd.Observer) {

@@ -1,4 +1,4 @@
-package operation
+package argocd
 
 import (
 	"context"
@@ -6,11 +6,23 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
-
-	"syncjob.argoproj.io/syncjob/internal/argocd"
 )
 
-// audience is the observer that stands for several, so that each change is received and decoded once.
+// SharedWatch lets an executor's observers share one watch, so that each change is received and decoded once.
+type SharedWatch struct{ audience audience }
+
+// Serve reports to the observer what watch sees, until ctx ends. One that wants all gets a watch of its own, so that the
+// others never wait for its list.
+func (s *SharedWatch) Serve(ctx context.Context, observer Observer, watch func(context.Context, Observer)) {
+	if observer.WantsAll() {
+		watch(ctx, observer)
+		return
+	}
+	defer s.audience.join(ctx, observer, watch)()
+	<-ctx.Done()
+}
+
+// audience is the observer that stands for several.
 type audience struct {
 	mu sync.Mutex
 	// members is replaced, never changed.
@@ -20,10 +32,10 @@ type audience struct {
 }
 
 // member has an identity, which an observer need not have.
-type member struct{ argocd.Observer }
+type member struct{ Observer }
 
 // join adds an observer until leave is called. watch runs while there is any.
-func (a *audience) join(ctx context.Context, observer argocd.Observer, watch func(context.Context, argocd.Observer)) (leave func()) {
+func (a *audience) join(ctx context.Context, observer Observer, watch func(context.Context, Observer)) (leave func()) {
 	joined := &member{observer}
 	a.mu.Lock()
 	if a.members = append(slices.Clone(a.members), joined); len(a.members) == 1 {
@@ -55,7 +67,7 @@ func (a *audience) Interested(key types.NamespacedName) bool {
 	return slices.ContainsFunc(a.present(), func(m *member) bool { return m.Interested(key) })
 }
 
-func (a *audience) Changed(app *argocd.Application) {
+func (a *audience) Changed(app *Application) {
 	for _, m := range a.present() {
 		if m.Interested(app.NamespacedName) {
 			m.Changed(app)
