@@ -19,6 +19,7 @@ import (
 	"syncjob.argoproj.io/syncjob/controllers/internal/write"
 	"syncjob.argoproj.io/syncjob/internal/runindex"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
+	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
 
 // each calls do for all items, a few at a time, and returns the first error.
@@ -190,12 +191,12 @@ func (r *Reconciler) releaseRecorded(ctx context.Context, recorded []child, sess
 	return nil
 }
 
-// release takes the sync controller's finalizer off too, where a sync has ended.
+// release takes the sync controller's finalizer off too, where that controller has nothing left to do.
 func (r *Reconciler) release(ctx context.Context, children []child) error {
 	held := slices.DeleteFunc(slices.Clone(children), func(run child) bool { return !slices.Contains(run.GetFinalizers(), v1alpha1.RecordResultFinalizer) })
 	return each(held, func(run child) error {
 		finalizers := []string{v1alpha1.RecordResultFinalizer}
-		if _, status := runOf(run); status.Phase.Finished() {
+		if sync, ok := run.(*v1alpha1.ApplicationSync); ok && syncrun.Settled(sync) {
 			finalizers = append(finalizers, v1alpha1.StopSyncFinalizer)
 		}
 		if _, err := write.Release(ctx, r.Client, run, finalizers...); client.IgnoreNotFound(err) != nil {

@@ -87,6 +87,12 @@ func Abandoned(run *v1alpha1.ApplicationSync) bool {
 		(run.Status.Reason == v1alpha1.ReasonTerminationUnconfirmed || run.Status.Reason == v1alpha1.ReasonOutcomeUnknown)
 }
 
+// Settled reports whether the run has ended, and has not left the engine a sync to stop.
+func Settled(run *v1alpha1.ApplicationSync) bool {
+	progress := run.Status.Engine
+	return run.Status.Phase.Finished() && (progress == nil || argocd.OperationPhase(progress.Phase).Completed())
+}
+
 // NeedsTerminating reports whether the run's operation is on the Application and has not been asked to stop. Argo CD
 // can write Running over such a request, so it is repeated whenever this holds.
 func NeedsTerminating(run *v1alpha1.ApplicationSync, app *argocd.Application) bool {

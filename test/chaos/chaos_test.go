@@ -8,6 +8,9 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/test/chaos/checker"
 )
 
 // openPerApp keeps every queue busy, and leaves work for the later faults.
@@ -40,8 +43,17 @@ func TestChaos(t *testing.T) {
 		for _, finding := range report.Findings {
 			t.Errorf("%s: %s", trial.executor, finding)
 		}
-		trial.Expect(report.Syncs).To(BeNumerically(">", *runs/4), "a controller that does nothing breaks no promise")
+		trial.expectWorkDone(report)
 	}
+}
+
+// expectWorkDone is there because a controller that does nothing, or claims to know nothing, breaks no promise.
+func (t *trial) expectWorkDone(report checker.Report) {
+	succeeded := func(outcome checker.Outcome) bool { return outcome.Phase == api.PhaseSucceeded }
+	// The short run is little else than faults, so it gets some slack.
+	t.Expect(count(report.Runs, succeeded)).To(BeNumerically(">", *runs/4-3), "%s: runs that succeeded", t.executor)
+	t.Expect(count(report.Runs, endedAs(api.ReasonOutcomeUnknown))).To(BeNumerically("<=", *runs/20+5), "%s: unknown outcomes", t.executor)
+	t.Expect(count(report.Sequences, succeeded)).To(BeNumerically(">=", *sequences/5), "%s: sequences that succeeded", t.executor)
 }
 
 // perform returns once the last action has been taken, and the last fault is over.

@@ -1,6 +1,7 @@
 package chaos
 
 import (
+	"cmp"
 	"sync"
 	"syscall"
 	"testing"
@@ -15,6 +16,7 @@ const (
 	stopLeader       faultKind = "stop the leader"
 	killLeader       faultKind = "kill the leader"
 	freezeLeader     faultKind = "freeze the leader"
+	freezeMidCall    faultKind = "freeze the leader between its check of the lease and its request"
 	killAPIServer    faultKind = "kill the Kubernetes API server"
 	killController   faultKind = "kill Argo CD's application controller"
 	killRepoServer   faultKind = "kill Argo CD's repo server"
@@ -24,7 +26,7 @@ const (
 
 // The faults of one lane come one after another, so that a takeover can be timed. The lanes run side by side.
 var lanes = [][]faultKind{
-	{stopLeader, killLeader, freezeLeader, killAPIServer},
+	{stopLeader, killLeader, freezeLeader, freezeMidCall, killAPIServer},
 	{killController, killRepoServer, killArgoCDServer, restartRedis},
 }
 
@@ -85,22 +87,32 @@ func (f fault) strikeLeader(t *trial) {
 	}
 	leader.life.Lock()
 	defer leader.life.Unlock()
-	signal := map[faultKind]syscall.Signal{stopLeader: syscall.SIGTERM, killLeader: syscall.SIGKILL, freezeLeader: syscall.SIGSTOP}[f.kind]
+	signal := cmp.Or(map[faultKind]syscall.Signal{stopLeader: syscall.SIGTERM, killLeader: syscall.SIGKILL}[f.kind], syscall.SIGSTOP)
 	var struck time.Time
-	leader.strikeAt(f.moment, func() {
+	trap := &ambush{at: f.moment, strike: func() {
 		struck = time.Now()
 		leader.Signal(signal)
-	})
+	}}
+	if f.kind == freezeMidCall {
+		trap.at, trap.hold = []requestKind{syncRequest, stopCall, apply}, make(chan struct{})
+	}
+	leader.spring(trap)
 	if f.kind == stopLeader {
 		t.await("the leader to stop", func() bool { return !leader.Running() })
 	}
 	t.probe()
 	t.tally.tookOver(f.kind, time.Since(struck))
-	if f.kind == freezeLeader {
-		time.Sleep(f.pause)
-		leader.depose()
-		leader.Signal(syscall.SIGCONT)
+	if signal != syscall.SIGSTOP {
+		return
 	}
+	time.Sleep(f.pause)
+	leader.depose()
+	if trap.hold != nil {
+		close(trap.hold)
+		// The thawed process would find its request overdue, and hang up before the server has acted.
+		time.Sleep(2 * time.Second)
+	}
+	leader.Signal(syscall.SIGCONT)
 }
 
 // leader waits until one replica leads and the other stands by. It returns nil if that never comes.

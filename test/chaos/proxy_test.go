@@ -46,7 +46,7 @@ func (r request) writes() bool {
 var appPattern = regexp.MustCompile(`app-\d\d`)
 
 func classify(r *http.Request, body []byte) request {
-	path, seen := r.URL.Path, request{sent: time.Now(), fenced: true}
+	path, seen := r.URL.Path, request{fenced: true}
 	seen.app = appPattern.FindString(path + string(body))
 	workload := strings.Contains(path, "/deployments") || strings.Contains(path, "/jobs")
 	switch {
@@ -74,9 +74,8 @@ func classify(r *http.Request, body []byte) request {
 	return seen
 }
 
-// newProxy returns a server, yet to be started, that stands between one replica and a server of the sandbox. It calls
-// accepted once a request has taken effect, and drops the reply if that returns false.
-func newProxy(target *url.URL, transport http.RoundTripper, accepted func(request) bool) *httptest.Server {
+// newProxy returns a server, yet to be started, that stands between one replica and a server of the sandbox.
+func newProxy(target *url.URL, transport http.RoundTripper, sender *replica) *httptest.Server {
 	quiet := log.New(io.Discard, "", 0)
 	proxy := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, err := io.ReadAll(r.Body)
@@ -85,11 +84,13 @@ func newProxy(target *url.URL, transport http.RoundTripper, accepted func(reques
 		}
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		seen := classify(r, body)
+		sender.sends(seen.kind)
+		seen.sent = time.Now()
 		(&httputil.ReverseProxy{
 			Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, Transport: transport, ErrorLog: quiet,
 			ModifyResponse: func(reply *http.Response) error {
 				refused := reply.StatusCode >= http.StatusMultipleChoices || strings.Trim(reply.Header.Get("Grpc-Status"), "0") != ""
-				if !refused && !accepted(seen) {
+				if !refused && !sender.accepted(seen) {
 					return errors.New("dropped")
 				}
 				return nil

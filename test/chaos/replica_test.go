@@ -32,6 +32,8 @@ type replica struct {
 type ambush struct {
 	at     []requestKind
 	strike func()
+	// With hold, it strikes before the request has arrived, and keeps that back until hold is closed.
+	hold chan struct{}
 }
 
 func (t *trial) startReplica(binary, kubeconfig string, flags []string) *replica {
@@ -40,7 +42,7 @@ func (t *trial) startReplica(binary, kubeconfig string, flags []string) *replica
 	t.must(err)
 	transport, err := rest.TransportFor(rest.AnonymousClientConfig(cluster.Config))
 	t.must(err)
-	proxy := newProxy(target, transport, r.accepted)
+	proxy := newProxy(target, transport, r)
 	proxy.StartTLS()
 	proxies := []*httptest.Server{proxy}
 	kubeconfig, err = cluster.Redirect(kubeconfig, proxy.URL, certificateOf(proxy))
@@ -48,7 +50,7 @@ func (t *trial) startReplica(binary, kubeconfig string, flags []string) *replica
 
 	switch t.executor {
 	case "api":
-		proxy := newProxy(&url.URL{Scheme: "http", Host: server.Address}, &http.Transport{MaxIdleConnsPerHost: 32}, r.accepted)
+		proxy := newProxy(&url.URL{Scheme: "http", Host: server.Address}, &http.Transport{MaxIdleConnsPerHost: 32}, r)
 		proxy.Start()
 		proxies = append(proxies, proxy)
 		flags = append(flags, "--argocd-server", proxy.Listener.Addr().String(), "--argocd-plaintext", "--argocd-grpc-web",
@@ -86,7 +88,18 @@ func (r *replica) supervise() {
 	}
 }
 
-// accepted is called by the proxies. It returns false to drop the reply.
+// sends is called by the proxies before they pass a request on.
+func (r *replica) sends(kind requestKind) {
+	r.mu.Lock()
+	trap := r.ambush
+	r.mu.Unlock()
+	if trap != nil && trap.hold != nil && slices.Contains(trap.at, kind) {
+		trap.strike()
+		<-trap.hold
+	}
+}
+
+// accepted is called once a request has taken effect. It returns false to drop the reply.
 func (r *replica) accepted(seen request) bool {
 	r.mu.Lock()
 	if seen.kind == leaseWrite {
@@ -94,25 +107,25 @@ func (r *replica) accepted(seen request) bool {
 	}
 	late, trap := !r.deposed.IsZero() && seen.sent.After(r.deposed), r.ambush
 	r.mu.Unlock()
-	if trap != nil && slices.Contains(trap.at, seen.kind) {
+	if trap != nil && trap.hold == nil && slices.Contains(trap.at, seen.kind) {
 		trap.strike()
 		return true
 	}
 	return !seen.writes() || r.trial.tally.wrote(seen, late)
 }
 
-// strikeAt strikes at the next request of one of the kinds, or without one if none comes soon.
-func (r *replica) strikeAt(kinds []requestKind, strike func()) {
+// spring strikes at the next request that the trap is for, or without one if none comes soon.
+func (r *replica) spring(trap *ambush) {
 	struck := make(chan struct{})
 	once := sync.OnceFunc(func() {
-		strike()
+		trap.strike()
 		close(struck)
 	})
-	r.setAmbush(&ambush{kinds, once})
+	r.setAmbush(&ambush{trap.at, once, trap.hold})
 	defer r.setAmbush(nil)
 	select {
 	case <-struck:
-	case <-time.After(2 * time.Second):
+	case <-time.After(4 * time.Second):
 		once()
 	}
 }

@@ -34,16 +34,7 @@ func (t *trial) judge() checker.Report {
 func (t *trial) describe(report checker.Report) string {
 	t.tally.mu.Lock()
 	defer t.tally.mu.Unlock()
-	var unknown, unconfirmed int
-	for outcome, count := range report.Runs {
-		switch outcome.Reason {
-		case api.ReasonOutcomeUnknown:
-			unknown += count
-		case api.ReasonTerminationUnconfirmed:
-			unconfirmed += count
-		default:
-		}
-	}
+	unknown, unconfirmed := count(report.Runs, endedAs(api.ReasonOutcomeUnknown)), count(report.Runs, endedAs(api.ReasonTerminationUnconfirmed))
 	return fmt.Sprintf(`%s, seed %d:
 broken promises:    %d
 unknown outcomes:   %d, and %d unconfirmed stops
@@ -56,8 +47,21 @@ takeover:           %v after a stop, %v after a kill, %v after a freeze
 by a frozen leader: %s; %d unfenced, which broke %d promises %v`,
 		t.executor, *seed, len(report.Findings), unknown, unconfirmed, report.Syncs, report.Foreign,
 		counts(report.Runs), counts(report.Sequences), counts(t.tally.edits), counts(t.tally.dropped),
-		t.tally.takeovers[stopLeader], t.tally.takeovers[killLeader], t.tally.takeovers[freezeLeader],
+		t.tally.takeovers[stopLeader], t.tally.takeovers[killLeader], slices.Concat(t.tally.takeovers[freezeLeader], t.tally.takeovers[freezeMidCall]),
 		counts(t.tally.late), len(t.tally.unfenced), len(report.OfFrozenLeader), report.OfFrozenLeader)
+}
+
+func count(outcomes map[checker.Outcome]int, matches func(checker.Outcome) bool) (total int) {
+	for outcome, n := range outcomes {
+		if matches(outcome) {
+			total += n
+		}
+	}
+	return total
+}
+
+func endedAs(reason api.Reason) func(checker.Outcome) bool {
+	return func(outcome checker.Outcome) bool { return outcome.Reason == reason }
 }
 
 // counts gives the total, and then its parts from the largest.

@@ -6,12 +6,14 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
@@ -158,6 +160,23 @@ func TestTheEngineStopsForWhatHappensMidSync(t *testing.T) {
 	e.Restart()
 	run.Fails(api.ReasonApplicationDeleted)
 	e.Eventually(func() bool { return e.hasJob("unwatched-gate") }).Should(BeFalse())
+}
+
+func TestTheEngineStopsTheHookOfAChildWhoseEndOutlivedItsController(t *testing.T) {
+	e := newEngine(t)
+	e.newApp("app", gated("app"))
+	child := e.atGate(e.Promote("steps: [{name: only, applications: [app]}]").Child("app"))
+	e.Controller.Kill()
+	e.DeleteApp("app")
+	// This is the write that a controller makes just before it stops the sync.
+	ended := child.Get()
+	lifecycle.Enter(&ended.Status.RunStatus, lifecycle.Newf(api.PhaseFailed, api.ReasonApplicationDeleted, "It was deleted."), 1, time.Now())
+	lifecycle.Observe(&ended.Status.RunStatus, ended.Generation)
+	e.Must(cluster.Client.Status().Update(e.Ctx, ended))
+
+	e.Restart()
+	e.Eventually(func() bool { return e.hasJob("app-gate") }).Should(BeFalse())
+	e.Eventually(child.Get).Should(HaveField("Finalizers", BeEmpty()))
 }
 
 func TestTheEngineReleasesTheHooksOfAWaveThatFailed(t *testing.T) {

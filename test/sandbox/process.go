@@ -110,6 +110,20 @@ func (p *Process) end(signal syscall.Signal) bool {
 	return cmd.ProcessState.Success()
 }
 
+// PeakMemory returns the most bytes that the running program has had resident. It works only on Linux.
+func (p *Process) PeakMemory() (int64, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
+	if err != nil {
+		return 0, err
+	}
+	var kibibytes int64
+	_, line, _ := strings.Cut(string(status), "VmHWM:")
+	_, err = fmt.Sscan(line, &kibibytes)
+	return kibibytes << 10, err
+}
+
 // Log returns all that the program has printed.
 func (p *Process) Log() string {
 	data, err := os.ReadFile(p.LogFile)

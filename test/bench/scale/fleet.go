@@ -55,6 +55,11 @@ func (b *bench) fleet(ctx context.Context) error {
 		return err
 	}
 	fmt.Printf("  in the next %s: %.0f writes, %.0f events, at most %.0f MiB resident\n", b.idle, idle.writes, idle.events, idle.resident/mebibyte)
+	if peak, err := s.process.PeakMemory(); err != nil {
+		fmt.Println("  the peak since the start is not known:", err)
+	} else {
+		fmt.Printf("  the peak since the start: %d MiB resident\n", peak/mebibyte)
+	}
 	return errors.Join(s.checkRunCount(ctx, b.fleetApps*b.fleetRuns+1), s.profile(ctx, "heap?gc=1"))
 }
 

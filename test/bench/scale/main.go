@@ -25,6 +25,7 @@ import (
 type options struct {
 	cases       []string
 	sizes       []int
+	rounds      int
 	maxParallel string
 	floodRuns   int
 	fleetApps   int
@@ -55,6 +56,7 @@ func main() {
 	var o options
 	pflag.StringSliceVar(&o.cases, "cases", order, "What to measure.")
 	pflag.IntSliceVar(&o.sizes, "sizes", []int{100, 1000}, "Runs in the queue, and Applications in the sequence. Each size is compared with the first.")
+	pflag.IntVar(&o.rounds, "rounds", 3, "Measurements of each size.")
 	pflag.StringVar(&o.maxParallel, "max-parallel", "100%", "The maxParallel of the sequence's step.")
 	pflag.IntVar(&o.floodRuns, "flood-runs", 1000, "Runs that flood one Application.")
 	pflag.IntVar(&o.fleetApps, "fleet-apps", 5000, "Applications of the fleet.")
@@ -62,7 +64,7 @@ func main() {
 	pflag.IntVar(&o.resources, "fleet-resources", 50, "Resources of each of them. The other cases' Applications have one.")
 	pflag.DurationVar(&o.idle, "idle", 30*time.Second, "How long the idle fleet is watched.")
 	pflag.DurationVar(&o.syncTime, "sync-time", 20*time.Millisecond, "How long the stand-in takes to apply.")
-	pflag.DurationVar(&o.patience, "patience", 10*time.Minute, "How long a case may take.")
+	pflag.DurationVar(&o.patience, "patience", 20*time.Minute, "How long a case may take.")
 	pflag.StringVar(&o.controller, "controller", "", "The controller's binary. By default it is built from the checkout.")
 	pflag.StringVar(&o.profiles, "profiles", "", "A folder for profiles: of the CPU for the queue and the sequence, and of the heap for the fleet.")
 	pflag.Parse()
@@ -84,7 +86,7 @@ func (o options) check() error {
 			return fmt.Errorf("--cases: %q is not one of %s", name, strings.Join(order, ", "))
 		}
 	}
-	if len(o.sizes) == 0 || slices.Min(o.sizes) < 2 || min(o.floodRuns, o.fleetApps, o.fleetRuns, o.resources) < 1 {
+	if len(o.sizes) == 0 || slices.Min(o.sizes) < 2 || min(o.rounds, o.floodRuns, o.fleetApps, o.fleetRuns, o.resources) < 1 {
 		return errors.New("--sizes must be 2 or more, and the other numbers 1 or more")
 	}
 	return nil

@@ -17,7 +17,10 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-const mebibyte = 1 << 20
+const (
+	mebibyte       = 1 << 20
+	residentSeries = `^process_resident_memory_bytes `
+)
 
 // usage is a reading of the controller's and the API server's own counters, or the difference of two.
 type usage struct {
@@ -25,8 +28,10 @@ type usage struct {
 	writes, events, reviews, reads float64
 	// cpu is the controller's and serverCPU the API server's, in seconds.
 	cpu, serverCPU float64
-	// resident is the controller's memory. In a difference it is the most that was seen, and grown is its rise.
-	resident, grown float64
+	// resident is the controller's memory, and in a difference the most that was seen.
+	resident float64
+	// heap is what its last collection found live, and in a difference the greatest rise of that.
+	heap float64
 }
 
 var (
@@ -44,6 +49,11 @@ func sum(metrics, pattern string) (total float64) {
 		}
 	}
 	return total
+}
+
+// liveHeap works back from the collector's next goal, since the controller exports no figure of its own for it.
+func liveHeap(metrics string) float64 {
+	return sum(metrics, `^go_memstats_next_gc_bytes `) / (1 + sum(metrics, `^go_gc_gogc_percent `)/100)
 }
 
 func (s *site) serverUsage(ctx context.Context) (usage, error) {
@@ -66,7 +76,7 @@ func (s *site) usage(ctx context.Context) (usage, error) {
 	u, serverErr := s.serverUsage(ctx)
 	controller, err := s.process.Metrics(ctx)
 	u.reads = sum(controller, `^rest_client_requests_total\{.*method="GET"`)
-	u.cpu, u.resident = sum(controller, `^process_cpu_seconds_total `), sum(controller, `^process_resident_memory_bytes `)
+	u.cpu, u.resident, u.heap = sum(controller, `^process_cpu_seconds_total `), sum(controller, residentSeries), liveHeap(controller)
 	return u, errors.Join(serverErr, err)
 }
 
@@ -76,7 +86,7 @@ func (s *site) measure(ctx context.Context, work func() error) (usage, error) {
 	if err != nil {
 		return usage{}, err
 	}
-	done, most := make(chan error), before.resident
+	done, most, mostHeap := make(chan error), before.resident, before.heap
 	go func() { done <- work() }()
 	for working := true; working; {
 		select {
@@ -84,17 +94,17 @@ func (s *site) measure(ctx context.Context, work func() error) (usage, error) {
 			working = false
 		case <-time.After(500 * time.Millisecond):
 			metrics, _ := s.process.Metrics(ctx) // The work notices a controller that has ended.
-			most = max(most, sum(metrics, `^process_resident_memory_bytes `))
+			most, mostHeap = max(most, sum(metrics, residentSeries)), max(mostHeap, liveHeap(metrics))
 		}
 	}
 	if err != nil {
 		return usage{}, err
 	}
 	after, err := s.usage(ctx)
-	most = max(most, after.resident)
 	return usage{
 		writes: after.writes - before.writes, events: after.events - before.events, reviews: after.reviews - before.reviews, reads: after.reads - before.reads,
-		cpu: after.cpu - before.cpu, serverCPU: after.serverCPU - before.serverCPU, resident: most, grown: most - before.resident,
+		cpu: after.cpu - before.cpu, serverCPU: after.serverCPU - before.serverCPU,
+		resident: max(most, after.resident), heap: max(mostHeap, after.heap) - before.heap,
 	}, err
 }
 

@@ -110,6 +110,9 @@ func (s *site) peer(name string, goal float64, t tool) peer {
 		if _, err := s.release(ctx, t, "warm-up", 1); err != nil {
 			return sample{}, fmt.Errorf("warming up: %w", err)
 		}
+		if err := s.awaitRecords(ctx); err != nil {
+			return sample{}, err
+		}
 		return s.release(ctx, t, "app", s.size)
 	}}
 }

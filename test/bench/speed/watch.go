@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
@@ -140,4 +141,22 @@ func (w *watcher) awaitRest(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// awaitRecords lets a controller that has just started record the syncs of the other peers, which is none of its work.
+func (s *site) awaitRecords(ctx context.Context) error {
+	changes, err := s.Watch(ctx, &v1alpha1.ApplicationSyncList{}, sandbox.Namespace)
+	if err != nil {
+		return err
+	}
+	defer changes.Stop()
+	for {
+		select {
+		case <-changes.ResultChan():
+		case <-time.After(time.Second):
+			return nil
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
 }

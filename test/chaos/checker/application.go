@@ -129,9 +129,11 @@ func (c *checker) seeDeployment(deployment *appsv1.Deployment) {
 	app.rollouts = append(app.rollouts, rollout{c.now, image, healthy})
 }
 
-// seeHook looks at the engine's hooks, whose mark names the run, the attempt and the use.
+// hookMark is on the engine's hooks. It names the run, the attempt and the use.
+const hookMark = "syncjob.argoproj.io/hook-of"
+
 func (c *checker) seeHook(job *batchv1.Job) {
-	mark := job.Annotations["syncjob.argoproj.io/hook-of"]
+	mark := job.Annotations[hookMark]
 	if first, seen := c.hooks[mark]; mark != "" && first != job.UID {
 		c.require(!seen, DoubleSync, job.Name, "the hook %s ran twice", mark)
 		c.hooks[mark] = job.UID

@@ -161,6 +161,10 @@ func leftOver(event Event) string {
 		if !event.Deleted && read(object).Operation.run() != "" {
 			return "still has a run's operation"
 		}
+	case *batchv1.Job:
+		if !event.Deleted && object.Annotations[hookMark] != "" && len(object.Finalizers) > 0 {
+			return "is a hook of the engine's that still has its finalizer"
+		}
 	}
 	switch finalizers := event.Object.GetFinalizers(); {
 	case event.Deleted, status == nil:
