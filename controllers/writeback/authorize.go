@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -96,13 +95,8 @@ func (a *attempt) checkFiles(ctx context.Context, survey *writeback.Survey, name
 	return nil
 }
 
-// checkOrigin asks for one of the verbs.
-func (a *attempt) checkOrigin(ctx context.Context, app string, verbs ...string) error {
-	user := a.run.Spec.RequestedBy
+func (a *attempt) checkOrigin(ctx context.Context, app string, otherRepository bool) error {
 	return a.check(ctx, a.run.Namespace, func(rights *access.Rights) string {
-		if slices.ContainsFunc(verbs, func(verb string) bool { return rights.May(user, verb, access.Applications, app) }) {
-			return ""
-		}
-		return fmt.Sprintf("%q lacks the verb %s on Application %q, which copying from it takes", user.Username, strings.Join(verbs, " or "), app)
+		return rights.CopyDenial(a.run.Spec.RequestedBy, app, otherRepository)
 	})
 }

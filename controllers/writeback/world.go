@@ -32,7 +32,7 @@ func (w *world) Live(app *argocd.Application, resource argocd.Resource) (json.Ra
 
 func (w *world) Origin(name string, choice *v1alpha1.SourceRef) (origin writeback.Origin, err error) {
 	if w.origins[name] == nil {
-		if err := w.checkOrigin(w.ctx, name, "get", v1alpha1.VerbWriteBack); err != nil {
+		if err := w.checkOrigin(w.ctx, name, false); err != nil {
 			return origin, err
 		}
 		if w.origins[name], err = w.application(w.ctx, name); err != nil {
@@ -53,9 +53,9 @@ func (w *world) Origin(name string, choice *v1alpha1.SourceRef) (origin writebac
 	return origin, repo.FetchCommit(w.ctx, commit)
 }
 
-// elsewhere opens another repository. Reading an Application is too little for that: it shows none of its files.
+// elsewhere opens another repository.
 func (w *world) elsewhere(app *argocd.Application, place writeback.Place) (*git.Repo, error) {
-	if err := w.checkOrigin(w.ctx, app.Name, v1alpha1.VerbWriteBack); err != nil {
+	if err := w.checkOrigin(w.ctx, app.Name, true); err != nil {
 		return nil, err
 	}
 	if err := w.checkRepository(w.ctx, app, place); err != nil {

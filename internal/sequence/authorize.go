@@ -82,21 +82,11 @@ func (a *advance) obstacleToPromoting(step int, entry v1alpha1.ApplicationResult
 // writeBackDenial says why the requester may not have a step's write-back made, or is empty. The rights that depend on
 // its files are checked by the write-back's controller.
 func (a *advance) writeBackDenial(template *v1alpha1.WriteBackTemplate, step *v1alpha1.StepStatus) string {
-	user := a.requester()
-	for _, entry := range step.Applications {
-		if !a.Rights.May(user, v1alpha1.VerbWriteBack, access.Applications, entry.Name) {
-			return fmt.Sprintf("%q lacks the verb writeback on Application %q.", user.Username, entry.Name)
-		}
-	}
+	denial := a.Rights.WriteDenial(a.requester(), namesOf(step))
 	for _, name := range copiedFrom(template) {
-		if !a.Rights.May(user, "get", access.Applications, name) && !a.Rights.May(user, v1alpha1.VerbWriteBack, access.Applications, name) {
-			return fmt.Sprintf("%q lacks the verb get or writeback on Application %q, which copying from it takes.", user.Username, name)
-		}
+		denial = cmp.Or(denial, a.Rights.CopyDenial(a.requester(), name, false))
 	}
-	if secret := template.SecretName; secret != "" && !a.Rights.May(user, "get", access.Secrets, secret) {
-		return fmt.Sprintf("%q may not read Secret %q.", user.Username, secret)
-	}
-	return ""
+	return cmp.Or(denial, a.Rights.SecretDenial(a.requester(), template.SecretName))
 }
 
 // checkDenial says why the requester may not have a check run, or is empty.

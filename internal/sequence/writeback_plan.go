@@ -28,7 +28,7 @@ func (a *advance) planWriteBacks(planned *v1alpha1.ApplicationSyncSequenceStatus
 				step.Name, size>>10, v1alpha1.MaxWriteBackBytes>>10)
 		}
 		if denial := a.writeBackDenial(template, step); denial != "" {
-			return refuse(v1alpha1.ReasonPermissionDenied, "Step %q cannot write back: %s", step.Name, denial)
+			return refuse(v1alpha1.ReasonPermissionDenied, "Step %q cannot write back: %s.", step.Name, denial)
 		}
 		if refusal := cmp.Or(a.markWrittenPins(i, planned), a.checkCopies(i, planned)); refusal != nil {
 			return refusal

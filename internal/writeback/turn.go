@@ -2,7 +2,6 @@ package writeback
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"time"
 
@@ -25,23 +24,7 @@ func compare(a, b *Run) int {
 // Denial says what a run's requester lacks for its own Applications and its Secret, or is empty.
 func Denial(run *Run, rights *access.Rights) string {
 	user := run.Spec.RequestedBy
-	if app := lacking(user, run, rights); app != "" {
-		return fmt.Sprintf("%q lacks the verb writeback on Application %q", user.Username, app)
-	}
-	if secret := run.Spec.SecretName; secret != "" && !rights.May(user, "get", access.Secrets, secret) {
-		return fmt.Sprintf("%q may not read Secret %q", user.Username, secret)
-	}
-	return ""
-}
-
-// lacking names an Application of a run that the user may not write to.
-func lacking(user *v1alpha1.UserInfo, run *Run, rights *access.Rights) string {
-	for _, app := range run.Spec.Applications() {
-		if !rights.May(user, v1alpha1.VerbWriteBack, access.Applications, app) {
-			return app
-		}
-	}
-	return ""
+	return cmp.Or(rights.WriteDenial(user, run.Spec.Applications()), rights.SecretDenial(user, run.Spec.SecretName))
 }
 
 // Turn returns why a run that has not started cannot start now, or nil, and the runs that it replaces. others are the
@@ -79,7 +62,7 @@ func Turn(run *Run, others []*Run, rights *access.Rights, now time.Time) (wait *
 		if run.Spec.ConcurrencyPolicy != v1alpha1.ConcurrencyReplace || other.Spec.Cancel || compare(other, run) > 0 {
 			continue
 		}
-		if app := lacking(run.Spec.RequestedBy, other, rights); app != "" {
+		if app := rights.Unwritable(run.Spec.RequestedBy, other.Spec.Applications()); app != "" {
 			return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonPermissionDenied,
 				"Replacing the write-back %q takes the verb writeback on its Application %q. Use Queue.", other.Name, app)), nil
 		}
