@@ -29,18 +29,14 @@ const (
 // gather takes the runs before the Applications, so that none of those is older than a run's end.
 func (r *Reconciler) gather(ctx context.Context, current *policy.Policy, session *session) (policy.Facts, error) {
 	facts := policy.Facts{Refused: session.refused, RefreshedAt: maps.Clone(session.refreshedAt), Runs: map[string][]*v1alpha1.ApplicationSync{}}
-	var writeBacks v1alpha1.ApplicationWriteBackList
-	var policies v1alpha1.ApplicationSyncPolicyList
-	var sequences v1alpha1.ApplicationSyncSequenceList
-	in := []client.ListOption{client.InNamespace(current.Namespace), client.UnsafeDisableDeepCopy}
-	if err := errors.Join(r.Client.List(ctx, &policies, in...), r.Client.List(ctx, &sequences, in...)); err != nil {
+	in := client.InNamespace(current.Namespace)
+	others, othersErr := runindex.Policies(ctx, r.Client, in)
+	sequences, sequencesErr := runindex.Sequences(ctx, r.Client, in)
+	writeBacks, writeBacksErr := runindex.WriteBacks(ctx, r.Client, in, client.MatchingLabels{v1alpha1.PolicyLabel: current.Name})
+	if err := errors.Join(othersErr, sequencesErr, writeBacksErr); err != nil {
 		return facts, err
 	}
-	if err := r.Client.List(ctx, &writeBacks, append(in, client.MatchingLabels{v1alpha1.PolicyLabel: current.Name})...); err != nil {
-		return facts, err
-	}
-	facts.Others, facts.Sequences = pointers(policies.Items), pointers(sequences.Items)
-	facts.WriteBacks, facts.WriteBackOn = pointers(writeBacks.Items), r.WriteBack
+	facts.Others, facts.Sequences, facts.WriteBacks, facts.WriteBackOn = others, sequences, writeBacks, r.WriteBack
 
 	stale, readErr := r.stale(ctx, current, session)
 	for name := range session.apps {
@@ -62,14 +58,6 @@ func (r *Reconciler) gather(ctx context.Context, current *policy.Policy, session
 	var err error
 	facts.Rights, err = r.rights(ctx, session)
 	return facts, err
-}
-
-func pointers[T any](items []T) []*T {
-	all := make([]*T, len(items))
-	for i := range items {
-		all[i] = &items[i]
-	}
-	return all
 }
 
 // stale names the Applications to read again, and makes room for new ones in session.apps.

@@ -3,7 +3,6 @@ package policy
 
 import (
 	"context"
-
 	"errors"
 	"fmt"
 	"time"

@@ -77,20 +77,15 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 
 // collectSequences is the reconciler for sequences. A request names only a namespace.
 func (r *Reconciler) collectSequences(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	var list v1alpha1.ApplicationSyncSequenceList
-	if err := r.Client.List(ctx, &list, client.InNamespace(request.Namespace), client.UnsafeDisableDeepCopy); err != nil {
-		return reconcile.Result{}, fmt.Errorf("listing ApplicationSyncSequences: %w", err)
-	}
-	runs, err := runindex.List(ctx, r.Client, client.InNamespace(request.Namespace))
-	if err != nil {
-		return reconcile.Result{}, err
-	}
-	writeBacks, err := r.writeBacks(ctx, client.InNamespace(request.Namespace))
-	if err != nil {
+	in := client.InNamespace(request.Namespace)
+	sequences, sequencesErr := runindex.Sequences(ctx, r.Client, in)
+	runs, runsErr := runindex.List(ctx, r.Client, in)
+	writeBacks, writeBacksErr := runindex.WriteBacks(ctx, r.Client, in)
+	if err := errors.Join(sequencesErr, runsErr, writeBacksErr); err != nil {
 		return reconcile.Result{}, err
 	}
 	now := time.Now()
-	expired, next := r.Policy.CollectSequences(pointers(list.Items), runs, writeBacks, now)
+	expired, next := r.Policy.CollectSequences(sequences, runs, writeBacks, now)
 	expired = slices.DeleteFunc(expired, func(s *v1alpha1.ApplicationSyncSequence) bool {
 		holds := func(run client.Object) bool { return sequence.Owner(run) == s.Name && r.held(run, now, &next) }
 		if slices.ContainsFunc(runs, func(run *v1alpha1.ApplicationSync) bool { return holds(run) }) ||
@@ -115,14 +110,6 @@ func namespaceIfFinished(_ context.Context, object client.Object) []reconcile.Re
 		return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: s.Namespace}}}
 	}
 	return nil
-}
-
-func pointers[T any](items []T) []*T {
-	all := make([]*T, len(items))
-	for i := range items {
-		all[i] = &items[i]
-	}
-	return all
 }
 
 // remove deletes the expired runs, and asks for a pass when the next one is due.

@@ -2,7 +2,6 @@ package retention
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/runindex"
 )
 
 // finishedWriteBacks indexes them by spec.application, whose limits they count against.
@@ -31,7 +31,7 @@ func writeBackRequests(_ context.Context, object client.Object) (requests []reco
 
 // collectWriteBacks is the reconciler for write-backs. A request names an Application.
 func (r *Reconciler) collectWriteBacks(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	runs, err := r.writeBacks(ctx, client.InNamespace(request.Namespace), client.MatchingFields{finishedWriteBacks: request.Name})
+	runs, err := runindex.WriteBacks(ctx, r.Client, client.InNamespace(request.Namespace), client.MatchingFields{finishedWriteBacks: request.Name})
 	if err != nil {
 		return reconcile.Result{}, err
 	}
@@ -39,13 +39,4 @@ func (r *Reconciler) collectWriteBacks(ctx context.Context, request reconcile.Re
 	expired, next := r.Policy.CollectWriteBacks(runs, now)
 	expired = slices.DeleteFunc(expired, func(run *v1alpha1.ApplicationWriteBack) bool { return r.held(run, now, &next) })
 	return remove(ctx, r.Client, expired, next)
-}
-
-// writeBacks returns runs that share memory with the cache, and must not be changed.
-func (r *Reconciler) writeBacks(ctx context.Context, options ...client.ListOption) ([]*v1alpha1.ApplicationWriteBack, error) {
-	var list v1alpha1.ApplicationWriteBackList
-	if err := r.Client.List(ctx, &list, append(options, client.UnsafeDisableDeepCopy)...); err != nil {
-		return nil, fmt.Errorf("listing ApplicationWriteBacks: %w", err)
-	}
-	return pointers(list.Items), nil
 }

@@ -1,4 +1,4 @@
-// Package runindex finds an Application's runs in the controller's cache.
+// Package runindex finds runs in the controller's cache.
 package runindex
 
 import (
@@ -63,19 +63,6 @@ func (i Index) Of(ctx context.Context, cache client.Reader, app types.Namespaced
 // Everywhere is Of for all Applications, in an index that is Whole.
 func (i Index) Everywhere(ctx context.Context, cache client.Reader) ([]*v1alpha1.ApplicationSync, error) {
 	return List(ctx, cache, client.MatchingFields{i.Name: anyApplication})
-}
-
-// List returns runs that share memory with the cache, and must not be changed.
-func List(ctx context.Context, cache client.Reader, options ...client.ListOption) ([]*v1alpha1.ApplicationSync, error) {
-	var list v1alpha1.ApplicationSyncList
-	if err := cache.List(ctx, &list, append(options, client.UnsafeDisableDeepCopy)...); err != nil {
-		return nil, fmt.Errorf("listing ApplicationSyncs: %w", err)
-	}
-	runs := make([]*v1alpha1.ApplicationSync, len(list.Items))
-	for i := range list.Items {
-		runs[i] = &list.Items[i]
-	}
-	return runs, nil
 }
 
 // ApplicationOf names a run's Application.
