@@ -24,6 +24,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/metrics"
 	"syncjob.argoproj.io/syncjob/internal/notify"
 )
@@ -125,7 +126,7 @@ func (r *Reconciler) remember(ctx context.Context, run client.Object, d *debt) e
 	slices.Sort(keys)
 	keys = slices.Compact(keys)
 	list := strings.Join(keys, " ")
-	if len(keys) == len(r.Receiver.Delivered(run)) || list == d.remembered || (list == string(notify.Started) && !finished(run)) {
+	if len(keys) == len(r.Receiver.Delivered(run)) || list == d.remembered || (list == string(notify.Started) && !lifecycle.Finished(run)) {
 		return nil
 	}
 	patch, err := json.Marshal(metav1.PartialObjectMetadata{
@@ -142,17 +143,4 @@ func (r *Reconciler) remember(ctx context.Context, run client.Object, d *debt) e
 	}
 	d.remembered = list
 	return nil
-}
-
-func finished(object client.Object) bool {
-	switch run := object.(type) {
-	case *v1alpha1.ApplicationSync:
-		return run.Status.Phase.Finished()
-	case *v1alpha1.ApplicationSyncSequence:
-		return run.Status.Phase.Finished()
-	case *v1alpha1.ApplicationWriteBack:
-		return run.Status.Phase.Finished()
-	default:
-		return false
-	}
 }

@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -22,13 +20,11 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/runindex"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 )
 
-const (
-	byOwner      = "sequence"
-	byUnfinished = "unfinished"
-)
+const byOwner = "sequence"
 
 // SetupWithManager registers the controller.
 func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager, options controller.Options) error {
@@ -39,14 +35,11 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 	if err := errors.Join(
 		indexer.IndexField(ctx, &v1alpha1.ApplicationSync{}, byOwner, parent),
 		indexer.IndexField(ctx, &sequence.WriteBack{}, byOwner, parent),
-		indexer.IndexField(ctx, &sequence.Sequence{}, byUnfinished, func(object client.Object) []string {
-			s, ok := object.(*sequence.Sequence)
-			return []string{strconv.FormatBool(ok && !s.Status.Phase.Finished())}
-		}),
+		runindex.UnfinishedSequences.Register(ctx, indexer),
 	); err != nil {
 		return fmt.Errorf("indexing ApplicationSyncSequences and their children (are their CRDs installed?): %w", err)
 	}
-	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), r.allUnfinished).
+	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), runindex.UnfinishedSequences.WakeAll(r.Client)).
 		Named("sequence").
 		WithOptions(options).
 		Watches(&sequence.Sequence{}, handler.EnqueueRequestsFromMapFunc(r.withNeighbours)).
@@ -108,28 +101,9 @@ func (r *Reconciler) withNeighbours(ctx context.Context, object client.Object) [
 	return requests
 }
 
-func (r *Reconciler) allUnfinished(ctx context.Context, _ client.Object) (requests []reconcile.Request) {
-	sequences, err := r.unfinished(ctx, metav1.NamespaceAll)
-	if err != nil {
-		log.FromContext(ctx).Error(err, "Could not wake the sequences")
-	}
-	for _, s := range sequences {
-		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(s)})
-	}
-	return requests
-}
-
 // unfinished returns sequences that share memory with the cache, and must not be changed.
 func (r *Reconciler) unfinished(ctx context.Context, namespace string) ([]*sequence.Sequence, error) {
-	var list v1alpha1.ApplicationSyncSequenceList
-	if err := r.Client.List(ctx, &list, client.InNamespace(namespace), client.MatchingFields{byUnfinished: "true"}, client.UnsafeDisableDeepCopy); err != nil {
-		return nil, fmt.Errorf("listing ApplicationSyncSequences: %w", err)
-	}
-	sequences := make([]*sequence.Sequence, len(list.Items))
-	for i := range list.Items {
-		sequences[i] = &list.Items[i]
-	}
-	return sequences, nil
+	return runindex.UnfinishedSequences.In(ctx, r.Client, namespace)
 }
 
 func (r *Reconciler) start(ctx context.Context, work workqueue.TypedRateLimitingInterface[reconcile.Request]) error {

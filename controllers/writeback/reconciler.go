@@ -25,6 +25,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/gitauth"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/metrics"
+	"syncjob.argoproj.io/syncjob/internal/runindex"
 	"syncjob.argoproj.io/syncjob/internal/summary"
 	"syncjob.argoproj.io/syncjob/internal/writeback"
 )
@@ -103,7 +104,7 @@ func (p *pass) reconcile(ctx context.Context) (err error) {
 
 // awaitTurn stores why the run waits, or that it has started.
 func (p *pass) awaitTurn(ctx context.Context) error {
-	others, err := p.unfinished(ctx, p.run.Namespace)
+	others, err := runindex.UnfinishedWriteBacks.In(ctx, p.Client, p.run.Namespace)
 	if err != nil {
 		return err
 	}

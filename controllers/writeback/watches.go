@@ -3,9 +3,7 @@ package writeback
 import (
 	"context"
 	"fmt"
-	"strconv"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -18,22 +16,18 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/runindex"
 	"syncjob.argoproj.io/syncjob/internal/writeback"
 )
-
-const byUnfinished = "unfinished"
 
 type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
 
 // SetupWithManager registers the controller.
 func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager, options controller.Options) error {
-	if err := manager.GetFieldIndexer().IndexField(ctx, &writeback.Run{}, byUnfinished, func(object client.Object) []string {
-		run, ok := object.(*writeback.Run)
-		return []string{strconv.FormatBool(ok && !run.Status.Phase.Finished())}
-	}); err != nil {
+	if err := runindex.UnfinishedWriteBacks.Register(ctx, manager.GetFieldIndexer()); err != nil {
 		return fmt.Errorf("indexing ApplicationWriteBacks (is their CRD installed?): %w", err)
 	}
-	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), r.allUnfinished).
+	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), runindex.UnfinishedWriteBacks.WakeAll(r.Client)).
 		Named("writeback").
 		WithOptions(options).
 		WatchesRawSource(source.Func(func(_ context.Context, work workQueue) error {
@@ -75,7 +69,7 @@ func (r *Reconciler) updated(ctx context.Context, e event.TypedUpdateEvent[*writ
 }
 
 func (r *Reconciler) wakeFollowers(ctx context.Context, work workQueue, ahead *writeback.Run) {
-	others, err := r.unfinished(ctx, ahead.Namespace)
+	others, err := runindex.UnfinishedWriteBacks.In(ctx, r.Client, ahead.Namespace)
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Could not wake the write-backs that wait")
 	}
@@ -84,28 +78,4 @@ func (r *Reconciler) wakeFollowers(ctx context.Context, work workQueue, ahead *w
 			wake(work, other)
 		}
 	}
-}
-
-func (r *Reconciler) allUnfinished(ctx context.Context, _ client.Object) (requests []reconcile.Request) {
-	runs, err := r.unfinished(ctx, metav1.NamespaceAll)
-	if err != nil {
-		log.FromContext(ctx).Error(err, "Could not wake the write-backs")
-	}
-	for _, run := range runs {
-		requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(run)})
-	}
-	return requests
-}
-
-// unfinished returns runs that share memory with the cache, and must not be changed.
-func (r *Reconciler) unfinished(ctx context.Context, namespace string) ([]*writeback.Run, error) {
-	var list v1alpha1.ApplicationWriteBackList
-	if err := r.Client.List(ctx, &list, client.InNamespace(namespace), client.MatchingFields{byUnfinished: "true"}, client.UnsafeDisableDeepCopy); err != nil {
-		return nil, fmt.Errorf("listing ApplicationWriteBacks: %w", err)
-	}
-	runs := make([]*writeback.Run, len(list.Items))
-	for i := range list.Items {
-		runs[i] = &list.Items[i]
-	}
-	return runs, nil
 }

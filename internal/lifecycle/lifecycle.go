@@ -33,6 +33,20 @@ func Current(status *v1alpha1.RunStatus) State {
 	return State{status.Phase, status.Reason, status.Message}
 }
 
+// Finished reports whether a run of any kind has ended.
+func Finished(object metav1.Object) bool {
+	switch run := object.(type) {
+	case *v1alpha1.ApplicationSync:
+		return run.Status.Phase.Finished()
+	case *v1alpha1.ApplicationSyncSequence:
+		return run.Status.Phase.Finished()
+	case *v1alpha1.ApplicationWriteBack:
+		return run.Status.Phase.Finished()
+	default:
+		return false
+	}
+}
+
 // Enter moves a status to a state, unless it has finished. attempt is the current try at the work, or 0.
 func Enter(status *v1alpha1.RunStatus, state State, attempt int32, now time.Time) {
 	if status.Phase.Finished() {
