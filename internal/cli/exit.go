@@ -6,6 +6,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/cli/view"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/runclient"
 )
 
@@ -64,7 +65,7 @@ func inDoubt(run runclient.Run) bool {
 			}
 		}
 	}
-	return slices.Contains(reasons, v1alpha1.ReasonOutcomeUnknown) || slices.Contains(reasons, v1alpha1.ReasonTerminationUnconfirmed)
+	return slices.ContainsFunc(reasons, lifecycle.InDoubt)
 }
 
 // worst combines results. Unknown comes first, because it is the one after which a script must not simply try again.

@@ -47,6 +47,11 @@ func Finished(object metav1.Object) bool {
 	}
 }
 
+// InDoubt reports whether a run that ended for this reason left its effect unknown.
+func InDoubt(reason v1alpha1.Reason) bool {
+	return reason == v1alpha1.ReasonOutcomeUnknown || reason == v1alpha1.ReasonTerminationUnconfirmed
+}
+
 // Enter moves a status to a state, unless it has finished. attempt is the current try at the work, or 0.
 func Enter(status *v1alpha1.RunStatus, state State, attempt int32, now time.Time) {
 	if status.Phase.Finished() {

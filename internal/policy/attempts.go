@@ -77,7 +77,7 @@ func judge(line *v1alpha1.Attempts) {
 	switch run := line.Run; {
 	case run.Phase == v1alpha1.PhaseSucceeded:
 		line.Failures, line.Due = 0, line.Due && run.Trigger == v1alpha1.TriggerPrune
-	case run.Reason == v1alpha1.ReasonOutcomeUnknown, run.Reason == v1alpha1.ReasonTerminationUnconfirmed:
+	case lifecycle.InDoubt(run.Reason):
 		line.Held = v1alpha1.ReasonOutcomeUnknown
 	case run.Reason == v1alpha1.ReasonSuperseded && (run.Trigger == v1alpha1.TriggerDrift || run.Trigger == v1alpha1.TriggerCapture):
 	case run.Phase == v1alpha1.PhaseCancelled && run.Trigger == v1alpha1.TriggerSchedule: // That skips one time, not all.

@@ -11,6 +11,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/queue"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 	"syncjob.argoproj.io/syncjob/internal/summary"
@@ -41,7 +42,7 @@ func (r record) good() bool {
 
 // mayHaveChanged is false for a run that has not started, or that ended before Argo CD had manifests.
 func (r record) mayHaveChanged() bool {
-	doubt := !r.Phase.Finished() || r.Reason == v1alpha1.ReasonOutcomeUnknown || r.Reason == v1alpha1.ReasonTerminationUnconfirmed
+	doubt := !r.Phase.Finished() || lifecycle.InDoubt(r.Reason)
 	return len(r.Revisions) > 0 || r.local() || (doubt && r.run.Status.Operation != nil)
 }
 
