@@ -41,8 +41,8 @@ func (d Definition) DryRun() bool { return d.Sync != nil && ptr.Deref(d.Sync.Dry
 // writes reports whether a step commits before it syncs.
 func (d Definition) writes(step int) bool { return d.Steps[step].WriteBack != nil && !d.DryRun() }
 
-// sync returns a step's settings over the sequence's.
-func (d Definition) sync(step int) v1alpha1.SyncTemplate {
+// SyncOf returns a step's settings over the sequence's.
+func (d Definition) SyncOf(step int) v1alpha1.SyncTemplate {
 	base, own := ptr.Deref(d.Sync, v1alpha1.SyncTemplate{}), ptr.Deref(d.Steps[step].Sync, v1alpha1.SyncTemplate{})
 	merged := base
 	if namesRevision(&own) {
@@ -71,7 +71,7 @@ func namesRevision(sync *v1alpha1.SyncTemplate) bool {
 
 // childSpec returns the spec of a step's syncs, without the Application and the revisions.
 func (d Definition) childSpec(step int) v1alpha1.ApplicationSyncSpec {
-	sync := d.sync(step)
+	sync := d.SyncOf(step)
 	sync.Revision, sync.Revisions = nil, nil
 	return v1alpha1.ApplicationSyncSpec{SyncParameters: sync.SyncParameters, QueueTimeout: sync.QueueTimeout, RunSpec: v1alpha1.RunSpec{Timeout: sync.Timeout}}
 }
@@ -92,6 +92,14 @@ func (d Definition) dependencies(step int) (indexes []int) {
 		}
 	}
 	return indexes
+}
+
+// After names the steps that must succeed before a step.
+func (d Definition) After(step int) (names []v1alpha1.Name) {
+	for _, i := range d.dependencies(step) {
+		names = append(names, d.Steps[i].Name)
+	}
+	return names
 }
 
 // follows reports whether a step waits for another, directly or not.

@@ -42,7 +42,7 @@ func (s stepper) movedOn(entry *v1alpha1.ApplicationResult, app *argocd.Applicat
 	}
 	// A partial sync leaves the history as it was.
 	last := app.LastDeployment()
-	return last != nil && !slices.Equal(last.Revisions, pinned) && (s.Definition.sync(s.index).Resources == nil || !slices.Equal(last.Revisions, entry.Previous))
+	return last != nil && !slices.Equal(last.Revisions, pinned) && (s.SyncOf(s.index).Resources == nil || !slices.Equal(last.Revisions, entry.Previous))
 }
 
 func (s stepper) healthOf(app *argocd.Application) argocd.HealthStatus {

@@ -135,7 +135,7 @@ func (a *advance) checkApplication(step v1alpha1.Name, name string, earlier v1al
 
 // checkTimes finds now what would otherwise fail only when the step is reached.
 func (a *advance) checkTimes(i int) *lifecycle.State {
-	step, sync := a.Steps[i], a.sync(i)
+	step, sync := a.Steps[i], a.SyncOf(i)
 	limits := []*v1alpha1.Duration{sync.Timeout, sync.QueueTimeout, ptr.Deref(step.Approval, v1alpha1.ApprovalGate{}).Timeout}
 	if step.WriteBack != nil {
 		limits = append(limits, step.WriteBack.Timeout)

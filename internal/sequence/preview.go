@@ -30,14 +30,3 @@ func Preview(sequence *Sequence, facts Facts, now time.Time) (*Sequence, *lifecy
 	}
 	return planned, refusal
 }
-
-// After names the steps that must succeed before a step.
-func (d Definition) After(step int) (names []v1alpha1.Name) {
-	for _, i := range d.dependencies(step) {
-		names = append(names, d.Steps[i].Name)
-	}
-	return names
-}
-
-// SyncOf returns the settings of a step's syncs.
-func (d Definition) SyncOf(step int) v1alpha1.SyncTemplate { return d.sync(step) }

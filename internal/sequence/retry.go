@@ -60,7 +60,7 @@ func (a *advance) skipSuccesses(planned, old *v1alpha1.ApplicationSyncSequenceSt
 	for i := range planned.Steps {
 		step := &planned.Steps[i]
 		j := slices.IndexFunc(old.Steps, func(other v1alpha1.StepStatus) bool { return other.Name == step.Name })
-		if j < 0 || !lifecycle.Semantic.DeepEqual(a.sync(i).Resources, oldDefinition.sync(j).Resources) {
+		if j < 0 || !lifecycle.Semantic.DeepEqual(a.SyncOf(i).Resources, oldDefinition.SyncOf(j).Resources) {
 			continue
 		}
 		standing := map[string]v1alpha1.ApplicationResult{}

@@ -58,7 +58,7 @@ func (a *advance) planPins(steps []v1alpha1.StepStatus) ([]v1alpha1.Pin, *lifecy
 		}
 	}
 	for i, step := range steps {
-		for n := range a.sync(i).Revisions {
+		for n := range a.SyncOf(i).Revisions {
 			if field := fmt.Sprintf("%s.revisions[%d]", a.scopeOf(i), n); len(step.Applications) > 0 && landed[field] == (origin{}) {
 				return nil, refuse(v1alpha1.ReasonInvalidSpec, "%s matches no source of its Applications.", field)
 			}
@@ -88,7 +88,7 @@ func (d Definition) scopeOf(step int) string {
 // namesFor returns, by source, the revision that the spec names for an Application. It refuses a name that would land
 // on two origins.
 func (a *advance) namesFor(step int, app *argocd.Application, landed scopes) ([]string, *lifecycle.State) {
-	parameters := a.sync(step).SyncParameters
+	parameters := a.SyncOf(step).SyncParameters
 	land := func(field string, source argocd.Source) *lifecycle.State {
 		field, here := a.scopeOf(step)+"."+field, originOf(source.RepoURL, source.Chart)
 		if first, known := landed[field]; known && first != here {
