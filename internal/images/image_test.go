@@ -47,11 +47,3 @@ func TestSame(t *testing.T) {
 		}
 	}
 }
-
-func TestOverrideFileName(t *testing.T) {
-	for namespace, want := range map[string]string{"": "web", "argocd": "web", "team": "team_web"} {
-		if got := OverrideFileName("web", namespace, "argocd"); got != ".argocd-source-"+want+".yaml" {
-			t.Errorf("namespace %q: got %s", namespace, got)
-		}
-	}
-}

@@ -14,14 +14,6 @@ type Overrides struct {
 	KustomizeImages []string
 }
 
-// OverrideFileName gives the name of the file in a source's path that Argo CD reads for one Application.
-func OverrideFileName(app, appNamespace, controllerNamespace string) string {
-	if appNamespace != "" && appNamespace != controllerNamespace {
-		app = appNamespace + "_" + app
-	}
-	return ".argocd-source-" + app + ".yaml"
-}
-
 // layers are one list as Argo CD stacks it: the Application's, then the shared file's, then the own file's.
 // Each is a merge patch, so a list hides the one beneath it. A null hides nothing, because
 // Argo CD decodes the patched source over the old one.
