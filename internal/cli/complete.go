@@ -55,6 +55,13 @@ func onlyFirst(complete cobra.CompletionFunc) cobra.CompletionFunc {
 	}
 }
 
+// forFlag offers a name even if it is among the arguments.
+func forFlag(complete cobra.CompletionFunc) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
+		return complete(cmd, nil, prefix)
+	}
+}
+
 func (s *session) completeRuns(offered func(runclient.Run) bool) cobra.CompletionFunc {
 	return s.completion(func(ctx context.Context) (names []string) {
 		_ = s.eachRun(ctx, "", runclient.Kinds, func(run runclient.Run) {
@@ -95,14 +102,12 @@ func (s *session) completeKubeconfigFlags(root *cobra.Command) {
 		}
 		return matching(names, nil, prefix), cobra.ShellCompDirectiveNoFileComp
 	})
-	completeFlag(root, "namespace", func(cmd *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
-		return s.completion(func(ctx context.Context) (names []string) {
-			if list, err := s.dynamic.Resource(schema.GroupVersionResource{Version: "v1", Resource: "namespaces"}).List(ctx, metav1.ListOptions{}); err == nil {
-				for _, namespace := range list.Items {
-					names = append(names, namespace.GetName())
-				}
+	completeFlag(root, "namespace", forFlag(s.completion(func(ctx context.Context) (names []string) {
+		if list, err := s.dynamic.Resource(schema.GroupVersionResource{Version: "v1", Resource: "namespaces"}).List(ctx, metav1.ListOptions{}); err == nil {
+			for _, namespace := range list.Items {
+				names = append(names, namespace.GetName())
 			}
-			return names
-		})(cmd, nil, prefix)
-	})
+		}
+		return names
+	})))
 }

@@ -67,9 +67,7 @@ func (s *session) bindSequence(cmd *cobra.Command, f *sequenceFlags) {
 	f.sync.bindManner(cmd)
 	cmd.ValidArgsFunction = s.completeApplications
 	completeFlag(cmd, "filename", cobra.FixedCompletions([]string{"yaml", "yml", "json"}, cobra.ShellCompDirectiveFilterFileExt))
-	completeFlag(cmd, "require-approval", func(cmd *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
-		return s.completeApplications(cmd, nil, prefix)
-	})
+	completeFlag(cmd, "require-approval", forFlag(s.completeApplications))
 }
 
 // describedSequence returns the sequence that the arguments or the file describe. A file may set the namespace.

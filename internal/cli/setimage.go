@@ -52,9 +52,7 @@ func (s *session) setImageCommand() *cobra.Command {
 		return s.submit(ctx, &o.submit, false, run)
 	})
 	o.images.bind(cmd)
-	completeFlag(cmd, "from", func(cmd *cobra.Command, _ []string, prefix string) ([]string, cobra.ShellCompDirective) {
-		return s.completeApplications(cmd, nil, prefix)
-	})
+	completeFlag(cmd, "from", forFlag(s.completeApplications))
 	flags := cmd.Flags()
 	flags.Var(into("url", &o.repository, verbatim), "repository", "Repository to write to, in place of the source's")
 	flags.Var(into("string", &o.branch, verbatim), "branch", "Branch to write to (default: the one that the Application tracks)")

@@ -180,7 +180,7 @@ func (m *member) touchedAfter(run *v1alpha1.PolicyRun) bool {
 	}
 	for _, other := range m.Runs[m.entry.Name] {
 		if started := other.Status.StartedAt; started != nil && !started.Before(run.FinishedAt) &&
-			other.Labels[v1alpha1.PolicyLabel] != m.policy.Name && !ptr.Deref(other.Spec.DryRun, false) {
+			!m.owns(other) && !ptr.Deref(other.Spec.DryRun, false) {
 			return true
 		}
 	}

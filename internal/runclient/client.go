@@ -64,3 +64,6 @@ func (c *Client) WriteBacks(namespace string) *WriteBacks {
 		func() *v1alpha1.ApplicationWriteBack { return &v1alpha1.ApplicationWriteBack{} },
 		func() *v1alpha1.ApplicationWriteBackList { return &v1alpha1.ApplicationWriteBackList{} })
 }
+
+// Host returns the address of the API server, to tell people which cluster they are looking at.
+func (c *Client) Host() string { return c.rest.Get().URL().Host }
