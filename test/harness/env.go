@@ -197,7 +197,7 @@ func parseApplication(object *unstructured.Unstructured) (*argocd.Application, e
 func (e *Env) TryCreate(name, spec string) (*Run, error) {
 	e.T.Helper()
 	object, err := e.create("ApplicationSync", name, spec)
-	return &Run{env: e, Name: object.GetName(), UID: object.GetUID()}, err
+	return e.runOf(object), err
 }
 
 func (e *Env) create(kind, name, spec string) (client.Object, error) {

@@ -13,8 +13,7 @@ import (
 
 // Policy is a test's handle on an ApplicationSyncPolicy.
 type Policy struct {
-	Name string
-	env  *Env
+	handle[v1alpha1.ApplicationSyncPolicy, *v1alpha1.ApplicationSyncPolicy]
 }
 
 // Account gives the namespace's service account of that name verbs on Applications: on the named ones, or on all.
@@ -44,13 +43,9 @@ func (e *Env) Policy(name, fields string, args ...any) *Policy {
 }
 
 // PolicyNamed returns a handle on a policy that exists.
-func (e *Env) PolicyNamed(name string) *Policy { return &Policy{name, e} }
-
-// Get reads the policy.
-func (p *Policy) Get() *v1alpha1.ApplicationSyncPolicy {
-	p.env.T.Helper()
-	policy := &v1alpha1.ApplicationSyncPolicy{}
-	p.env.Must(p.env.Cluster.Client.Get(p.env.Ctx, p.env.Key(p.Name), policy))
+func (e *Env) PolicyNamed(name string) *Policy {
+	policy := &Policy{}
+	policy.Name, policy.env = name, e
 	return policy
 }
 
@@ -78,7 +73,7 @@ func (p *Policy) Runs(trigger v1alpha1.Trigger) (runs []*Run) {
 	p.env.Must(p.env.Cluster.Client.List(p.env.Ctx, &list, client.InNamespace(p.env.Namespace),
 		client.MatchingLabels{v1alpha1.PolicyLabel: p.Name, v1alpha1.TriggerLabel: string(trigger)}))
 	for _, run := range list.Items {
-		runs = append(runs, &Run{Name: run.Name, UID: run.UID, env: p.env})
+		runs = append(runs, p.env.runOf(&run))
 	}
 	return runs
 }
@@ -113,5 +108,5 @@ func (p *Policy) Sequence(not *Sequence) *Sequence {
 		run = p.Get().Status.Sequence.Run
 		return run != nil && run.Phase != "" && (not == nil || run.Name != not.Name)
 	}).Should(BeTrue())
-	return &Sequence{Name: run.Name, env: p.env}
+	return p.env.sequenceNamed(run.Name)
 }

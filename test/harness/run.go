@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	. "github.com/onsi/gomega"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/yaml"
@@ -14,27 +13,14 @@ import (
 
 // Run is a test's handle on an ApplicationSync.
 type Run struct {
-	Name string
-	UID  types.UID
-	env  *Env
+	handle[v1alpha1.ApplicationSync, *v1alpha1.ApplicationSync]
+	UID types.UID
 }
 
-// Object returns a reference to the run.
-func (r *Run) Object() *v1alpha1.ApplicationSync {
-	return &v1alpha1.ApplicationSync{ObjectMeta: metav1.ObjectMeta{Namespace: r.env.Namespace, Name: r.Name}}
-}
-
-// Get reads the run.
-func (r *Run) Get() *v1alpha1.ApplicationSync {
-	r.env.T.Helper()
-	run := r.Object()
-	r.env.Must(r.env.Cluster.Client.Get(r.env.Ctx, r.env.Key(r.Name), run))
+func (e *Env) runOf(object metav1.Object) *Run {
+	run := &Run{UID: object.GetUID()}
+	run.Name, run.env = object.GetName(), e
 	return run
-}
-
-// Exists reports whether the run is still stored.
-func (r *Run) Exists() bool {
-	return !apierrors.IsNotFound(r.env.Cluster.Client.Get(r.env.Ctx, r.env.Key(r.Name), r.Object()))
 }
 
 // Until waits for a status that meets a condition. It fails at once if the run ends without.
@@ -89,18 +75,6 @@ func (r *Run) Stays(phase v1alpha1.Phase, reason v1alpha1.Reason) *v1alpha1.Appl
 	r.env.Consistently(func() v1alpha1.RunStatus { return r.Get().Status.RunStatus }).
 		Should(And(HaveField("Phase", phase), HaveField("Reason", reason)))
 	return status
-}
-
-// Set merges fields, in YAML's flow style, into the spec.
-func (r *Run) Set(fields string) {
-	r.env.T.Helper()
-	r.env.Must(r.env.Patch(r.Object(), "spec: {"+fields+"}"))
-}
-
-// Delete deletes the run, and does not wait.
-func (r *Run) Delete() {
-	r.env.T.Helper()
-	r.env.Must(r.env.Cluster.Client.Delete(r.env.Ctx, r.Object()))
 }
 
 // Reasons returns the reasons in a status's history.

@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	. "github.com/onsi/gomega"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -19,15 +17,20 @@ type SequenceStatus = v1alpha1.ApplicationSyncSequenceStatus
 
 // Sequence is a test's handle on an ApplicationSyncSequence.
 type Sequence struct {
-	Name string
-	env  *Env
+	handle[v1alpha1.ApplicationSyncSequence, *v1alpha1.ApplicationSyncSequence]
+}
+
+func (e *Env) sequenceNamed(name string) *Sequence {
+	sequence := &Sequence{}
+	sequence.Name, sequence.env = name, e
+	return sequence
 }
 
 // TryPromote creates a sequence from the YAML of its spec.
 func (e *Env) TryPromote(spec string) (*Sequence, error) {
 	e.T.Helper()
 	object, err := e.create(v1alpha1.SequenceKind, "", spec)
-	return &Sequence{env: e, Name: object.GetName()}, err
+	return e.sequenceNamed(object.GetName()), err
 }
 
 // Promote creates a sequence from the fields of its spec, in YAML's flow style.
@@ -36,24 +39,6 @@ func (e *Env) Promote(fields string, args ...any) *Sequence {
 	sequence, err := e.TryPromote("{" + fmt.Sprintf(fields, args...) + "}")
 	e.Must(err)
 	return sequence
-}
-
-// Object returns a reference to the sequence.
-func (s *Sequence) Object() *v1alpha1.ApplicationSyncSequence {
-	return &v1alpha1.ApplicationSyncSequence{ObjectMeta: metav1.ObjectMeta{Namespace: s.env.Namespace, Name: s.Name}}
-}
-
-// Get reads the sequence.
-func (s *Sequence) Get() *v1alpha1.ApplicationSyncSequence {
-	s.env.T.Helper()
-	sequence := s.Object()
-	s.env.Must(s.env.Cluster.Client.Get(s.env.Ctx, s.env.Key(s.Name), sequence))
-	return sequence
-}
-
-// Exists reports whether the sequence is still stored.
-func (s *Sequence) Exists() bool {
-	return !apierrors.IsNotFound(s.env.Cluster.Client.Get(s.env.Ctx, s.env.Key(s.Name), s.Object()))
 }
 
 // Until waits for a status that meets a condition. It fails at once if the sequence ends without.
@@ -89,12 +74,6 @@ func (s *Sequence) Succeeds() *SequenceStatus {
 func (s *Sequence) Fails(reason v1alpha1.Reason) *SequenceStatus {
 	s.env.T.Helper()
 	return s.Await(v1alpha1.PhaseFailed, reason)
-}
-
-// Set merges fields, in YAML's flow style, into the spec.
-func (s *Sequence) Set(fields string) {
-	s.env.T.Helper()
-	s.env.Must(s.env.Patch(s.Object(), "spec: {"+fields+"}"))
 }
 
 // Approve has a new user with the approver role approve what the sequence has pinned.
@@ -134,7 +113,7 @@ func (s *Sequence) Child(app string) (run *Run) {
 	s.Until("syncing "+app, func(*SequenceStatus) bool {
 		for _, child := range s.Children() {
 			if child.Spec.Application == app && child.Labels[v1alpha1.RoleLabel] == "sync" {
-				run = &Run{env: s.env, Name: child.Name, UID: child.UID}
+				run = s.env.runOf(&child)
 			}
 		}
 		return run != nil

@@ -3,8 +3,6 @@ package harness
 import (
 	"fmt"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
@@ -13,8 +11,7 @@ type WriteBackStatus = v1alpha1.ApplicationWriteBackStatus
 
 // WriteBack is a test's handle on an ApplicationWriteBack.
 type WriteBack struct {
-	Name string
-	env  *Env
+	handle[v1alpha1.ApplicationWriteBack, *v1alpha1.ApplicationWriteBack]
 }
 
 // Write creates a write-back for an Application. fields are further entries of the spec, in YAML's flow style.
@@ -26,19 +23,10 @@ func (e *Env) Write(app, fields string, args ...any) *WriteBack {
 }
 
 // WriteBackNamed returns the handle on a write-back that exists.
-func (e *Env) WriteBackNamed(name string) *WriteBack { return &WriteBack{Name: name, env: e} }
-
-// Get reads the write-back.
-func (w *WriteBack) Get() *v1alpha1.ApplicationWriteBack {
-	w.env.T.Helper()
-	run := &v1alpha1.ApplicationWriteBack{}
-	w.env.Must(w.env.Cluster.Client.Get(w.env.Ctx, w.env.Key(w.Name), run))
+func (e *Env) WriteBackNamed(name string) *WriteBack {
+	run := &WriteBack{}
+	run.Name, run.env = name, e
 	return run
-}
-
-// Exists reports whether the write-back is still stored.
-func (w *WriteBack) Exists() bool {
-	return !apierrors.IsNotFound(w.env.Cluster.Client.Get(w.env.Ctx, w.env.Key(w.Name), &v1alpha1.ApplicationWriteBack{}))
 }
 
 // Await waits for a phase and a reason. It fails at once if the run ends otherwise.
@@ -62,16 +50,4 @@ func (w *WriteBack) Commits() string {
 func (w *WriteBack) Fails(reason v1alpha1.Reason) string {
 	w.env.T.Helper()
 	return w.Await(v1alpha1.PhaseFailed, reason).Message
-}
-
-// Set merges fields, in YAML's flow style, into the spec.
-func (w *WriteBack) Set(fields string) {
-	w.env.T.Helper()
-	w.env.Must(w.env.Patch(w.Get(), "spec: {"+fields+"}"))
-}
-
-// Delete deletes the write-back, and does not wait.
-func (w *WriteBack) Delete() {
-	w.env.T.Helper()
-	w.env.Must(w.env.Cluster.Client.Delete(w.env.Ctx, w.Get()))
 }
