@@ -118,6 +118,9 @@ func (p *pass) start(ctx context.Context, verdict queue.Verdict, limits []string
 
 	notes, run := p.session.of(verdict.Run), p.placed(verdict, limits)
 	syncrun.Begin(run, p.app, *verdict.Turn, p.Executor.Traits(), time.Now())
+	if p.startEngineAtOnce(ctx, verdict, run) {
+		return
+	}
 	if failures := len(p.errs); !p.store(ctx, verdict.Run, run) {
 		// Unless it met a conflict, the intent may be stored with only the answer lost. Nothing has been sent for it.
 		if len(p.errs) > failures {

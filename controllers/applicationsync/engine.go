@@ -2,11 +2,13 @@ package applicationsync
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/argocd/journal"
+	"syncjob.argoproj.io/syncjob/internal/queue"
 	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
 
@@ -28,6 +30,25 @@ func (p *pass) storeProgress(ctx context.Context, run *v1alpha1.ApplicationSync,
 	next := run.DeepCopy()
 	next.Status.Engine = progress
 	return p.store(ctx, run, p.withConsequence(next))
+}
+
+// startEngineAtOnce stores the intent and the engine's first progress in one write, if the run is held against deletion
+// already. It reports whether it has tried. A refusal is left to the longer way, since the engine's Start has no effect.
+func (p *pass) startEngineAtOnce(ctx context.Context, verdict queue.Verdict, intent *v1alpha1.ApplicationSync) bool {
+	engine, ok := p.Executor.(argocd.Engine)
+	// After a write whose answer is lost, a run under a limit would sync without its place there.
+	if !ok || !slices.Contains(intent.Finalizers, v1alpha1.StopSyncFinalizer) || len(intent.Status.Queue.Limits) > 0 {
+		return false
+	}
+	app, err := engine.Start(ctx, p.app, *verdict.Turn)
+	if err != nil {
+		return false
+	}
+	intent.Status.Engine = app.Accepted
+	if p.store(ctx, verdict.Run, p.withConsequence(intent)) {
+		p.session.of(intent).Notes = syncrun.Notes{RequestedHere: true}
+	}
+	return true
 }
 
 // withConsequence adds the start or the result that a run's new progress shows, which would else take a write of its

@@ -17,9 +17,9 @@ type repose struct {
 	until time.Time
 }
 
-// onlyWaits reports whether a run has nothing to do until its Application changes, or a timer fires.
+// onlyWaits reports whether a run has nothing to do until its Application changes, the engine has news, or a timer fires.
 func onlyWaits(status *v1alpha1.ApplicationSyncStatus, step syncrun.Step) bool {
-	return step.Action == syncrun.NoAction && status.Engine == nil && status.Stop == nil &&
+	return step.Action == syncrun.NoAction && status.Stop == nil &&
 		(status.Reason == v1alpha1.ReasonSyncing || status.Reason == v1alpha1.ReasonWaitingForHealth)
 }
 

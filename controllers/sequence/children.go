@@ -70,16 +70,9 @@ func ofKind[T child](children map[string]child) map[string]T {
 // childrenOf returns the runs that name a sequence as their owner. They share memory with the cache.
 func (r *Reconciler) childrenOf(ctx context.Context, key types.NamespacedName) ([]child, error) {
 	namespace, owner := client.InNamespace(key.Namespace), client.MatchingFields{byOwner: key.Name}
-	var writeBacks v1alpha1.ApplicationWriteBackList
-	if err := r.Client.List(ctx, &writeBacks, namespace, owner, client.UnsafeDisableDeepCopy); err != nil {
-		return nil, fmt.Errorf("listing ApplicationWriteBacks: %w", err)
-	}
-	syncs, err := runindex.List(ctx, r.Client, namespace, owner)
-	children := together(syncs, nil)
-	for i := range writeBacks.Items {
-		children = append(children, &writeBacks.Items[i])
-	}
-	return children, err
+	syncs, syncsErr := runindex.List(ctx, r.Client, namespace, owner)
+	writeBacks, writeBacksErr := runindex.WriteBacks(ctx, r.Client, namespace, owner)
+	return together(syncs, writeBacks), errors.Join(syncsErr, writeBacksErr)
 }
 
 func countUnfinished(children map[string]child) (count int) {
@@ -116,10 +109,20 @@ func expected(owner *sequence.Sequence) map[string]child {
 	return children
 }
 
+// newlyExpected is expected for the children that only the later status has.
+func newlyExpected(before, after *sequence.Sequence) map[string]child {
+	if after.ResourceVersion == before.ResourceVersion || after.Status.Phase.Finished() {
+		return nil
+	}
+	known, children := expected(before), expected(after)
+	maps.DeleteFunc(children, func(name string, _ child) bool { return known[name] != nil })
+	return children
+}
+
 // findExpected adds the children that the cache does not have yet.
-func (r *Reconciler) findExpected(ctx context.Context, owner *sequence.Sequence, own map[string]child, session *session) error {
+func (r *Reconciler) findExpected(ctx context.Context, owner *sequence.Sequence, own, unborn map[string]child, session *session) error {
 	missing := expected(owner)
-	maps.DeleteFunc(missing, func(name string, _ child) bool { return own[name] != nil })
+	maps.DeleteFunc(missing, func(name string, _ child) bool { return own[name] != nil || unborn[name] != nil })
 	var mu sync.Mutex
 	return each(slices.Collect(maps.Keys(missing)), func(name string) error {
 		run := missing[name]

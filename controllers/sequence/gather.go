@@ -14,6 +14,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/runindex"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 )
 
@@ -22,9 +23,9 @@ const remindAfter = 10 * time.Second
 
 func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own map[string]child, session *session) (sequence.Facts, error) {
 	key := client.ObjectKeyFromObject(current)
-	others, err := r.unfinished(ctx, key.Namespace)
+	others, err := runindex.UnfinishedSequences.In(ctx, r.Client, key.Namespace)
 	rights, rightsErr := r.Authorizer.Rights(ctx)
-	if err := errors.Join(err, rightsErr, r.findExpected(ctx, current, own, session)); err != nil {
+	if err := errors.Join(err, rightsErr); err != nil {
 		return sequence.Facts{}, err
 	}
 	facts := sequence.Facts{

@@ -92,13 +92,16 @@ func (r *Reconciler) reconcile(ctx context.Context, key types.NamespacedName) er
 		r.memory.forget(key)
 		return errors.Join(r.tidy(ctx, current, own), r.removeOrphans(ctx, orphans))
 	}
-	return errors.Join(r.advance(ctx, current, live, own), r.removeOrphans(ctx, orphans))
+	return errors.Join(r.advance(ctx, current, live, own, nil), r.removeOrphans(ctx, orphans))
 }
 
-// advance decides on an unfinished sequence, stores that, and acts.
-func (r *Reconciler) advance(ctx context.Context, current *sequence.Sequence, live bool, own map[string]child) error {
+// advance decides on an unfinished sequence, stores that, and acts. unborn are children that cannot exist yet.
+func (r *Reconciler) advance(ctx context.Context, current *sequence.Sequence, live bool, own, unborn map[string]child) error {
 	key := client.ObjectKeyFromObject(current)
 	session := r.memory.recall(key, current.UID)
+	if err := r.findExpected(ctx, current, own, unborn, session); err != nil {
+		return err
+	}
 	facts, err := r.gather(ctx, current, own, session)
 	if err != nil {
 		return err
@@ -128,7 +131,15 @@ func (r *Reconciler) advance(ctx context.Context, current *sequence.Sequence, li
 			}
 		}
 	}
-	return errors.Join(facts.ReadErr, reviewErr, r.act(ctx, next, actions, facts, session), r.releaseRecorded(ctx, recorded, session))
+	err = errors.Join(facts.ReadErr, reviewErr, r.act(ctx, next, actions, facts, session), r.releaseRecorded(ctx, recorded, session))
+	if err != nil || actions.Any() || !slices.Contains(next.Finalizers, v1alpha1.StopChildrenFinalizer) {
+		return err
+	}
+	// The write of a claim has just shown the sequence to be current, so its run need not wait for the watch.
+	if claimed := newlyExpected(current, next); len(claimed) > 0 {
+		return r.advance(ctx, next, true, own, claimed)
+	}
+	return nil
 }
 
 // read returns nil for a sequence that does not exist. Nothing may follow from one that was not read live until a write

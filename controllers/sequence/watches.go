@@ -89,7 +89,7 @@ func (r *Reconciler) withNeighbours(ctx context.Context, object client.Object) [
 	if !ok || changed.Status.Phase.Finished() {
 		return requests
 	}
-	others, err := r.unfinished(ctx, changed.Namespace)
+	others, err := runindex.UnfinishedSequences.In(ctx, r.Client, changed.Namespace)
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Could not wake the other sequences")
 	}
@@ -99,11 +99,6 @@ func (r *Reconciler) withNeighbours(ctx context.Context, object client.Object) [
 		}
 	}
 	return requests
-}
-
-// unfinished returns sequences that share memory with the cache, and must not be changed.
-func (r *Reconciler) unfinished(ctx context.Context, namespace string) ([]*sequence.Sequence, error) {
-	return runindex.UnfinishedSequences.In(ctx, r.Client, namespace)
 }
 
 func (r *Reconciler) start(ctx context.Context, work workqueue.TypedRateLimitingInterface[reconcile.Request]) error {

@@ -1,4 +1,4 @@
-// Package runcache keeps the controller's cache small, without leaving out anything that a controller reads or writes.
+// Package runcache keeps the controller's cache small and in order, and leaves out nothing that a controller reads or writes.
 package runcache
 
 import (
@@ -55,5 +55,8 @@ func (p paged) List(options metav1.ListOptions) (runtime.Object, error) {
 			return nil
 		})
 	})).ListWithAlloc(context.Background(), options)
-	return list, err
+	if err != nil {
+		return nil, err
+	}
+	return list, oldestFirst(list)
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 	"unsafe"
 
 	. "github.com/onsi/gomega"
@@ -17,7 +18,7 @@ import (
 )
 
 func finished(n int) *api.ApplicationSync {
-	run := &api.ApplicationSync{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("run", n)}}
+	run := &api.ApplicationSync{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprintf("run%03d", n)}}
 	run.Status.Phase, run.Status.Message = api.PhaseFailed, fmt.Sprint("message ", n)
 	run.Status.History = []api.HistoryEntry{{Phase: api.PhaseFailed, Reason: api.ReasonSyncFailed, Message: run.Status.Message}}
 	run.Status.Resources = append(make([]api.ResourceResult, 0, 8),
@@ -60,4 +61,29 @@ func TestAListComesInPagesAndLosesNothing(t *testing.T) {
 		names[unsafe.StringData(run.Status.Resources[0].Name)] = true
 	}
 	g.Expect(names).To(HaveLen(1))
+}
+
+func TestAListComesOldestFirst(t *testing.T) {
+	run := func(name string, second int64, version string, place *api.QueueStatus) api.ApplicationSync {
+		return api.ApplicationSync{
+			ObjectMeta: metav1.ObjectMeta{Name: name, CreationTimestamp: metav1.NewTime(time.Unix(second, 0)), ResourceVersion: version},
+			Status:     api.ApplicationSyncStatus{Queue: place},
+		}
+	}
+	byName := []api.ApplicationSync{run("a", 2, "100", nil), run("b", 2, "99", nil), run("c", 2, "200", &api.QueueStatus{Ticket: "98"}), run("d", 1, "300", nil)}
+	// The pager returns a single page as it is, and several as a list of another type.
+	for _, perPage := range []int{2, 4} {
+		g := NewWithT(t)
+		server := &toolscache.ListWatch{ListFunc: func(options metav1.ListOptions) (runtime.Object, error) {
+			next, _ := strconv.Atoi(options.Continue)
+			page := &api.ApplicationSyncList{Items: byName[next : next+perPage]}
+			if next+perPage < len(byName) {
+				page.Continue = strconv.Itoa(next + perPage)
+			}
+			return page, nil
+		}}
+		list, err := paged{server, &compactor{}}.List(metav1.ListOptions{})
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(meta.ExtractList(list)).To(HaveExactElements(HaveField("Name", "d"), HaveField("Name", "c"), HaveField("Name", "b"), HaveField("Name", "a")))
+	}
 }

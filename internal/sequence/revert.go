@@ -57,7 +57,7 @@ func (a *advance) describeRevert(step *v1alpha1.StepStatus) lifecycle.State {
 // taken over and has had no need to touch is not its to undo.
 func revertible(step *v1alpha1.StepStatus) bool {
 	result := step.WriteBack
-	if result == nil || (result.Commit == "" && !unknown(result.Reason)) {
+	if result == nil || (result.Commit == "" && !lifecycle.InDoubt(result.Reason)) {
 		return false
 	}
 	return step.StartedAt != nil && slices.ContainsFunc(step.Applications, func(entry v1alpha1.ApplicationResult) bool {
@@ -75,7 +75,7 @@ func (a *advance) recency(step int) int {
 
 // obstacleToReverting says why a step's commit is to stay, or is empty. It stays with an Application that is left alone.
 func (a *advance) obstacleToReverting(step *v1alpha1.StepStatus) v1alpha1.Reason {
-	if unknown(step.WriteBack.Reason) {
+	if lifecycle.InDoubt(step.WriteBack.Reason) {
 		return v1alpha1.ReasonOutcomeUnknown
 	}
 	for _, entry := range step.Applications {

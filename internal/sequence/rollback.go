@@ -68,7 +68,7 @@ func (a *advance) rollBackStep(step int) (active []string) {
 	for j := range slices.Backward(all) {
 		switch entry := &all[j]; {
 		case entry.Rollback != "":
-		case unknown(entry.Reason):
+		case lifecycle.InDoubt(entry.Reason):
 			entry.Rollback = v1alpha1.RollbackOfAppUnknown
 		case !entry.Changed, slices.Equal(entry.Previous, revisionsOf(a.status, entry)):
 		case len(entry.Previous) != len(entry.Pins):

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
 
@@ -51,11 +52,6 @@ func mayHaveApplied(run *v1alpha1.ApplicationSyncStatus) bool {
 	}
 	return run.Operation.Result == "Succeeded" || run.Operation.Result == "" || run.Attempts > 1 || len(run.Resources) == v1alpha1.MaxResourceResults ||
 		slices.ContainsFunc(run.Resources, func(r v1alpha1.ResourceResult) bool { return r.Hook == "" && r.Result != v1alpha1.ResourcePruneSkipped })
-}
-
-// unknown reports whether a run has ended without its effect being known.
-func unknown(reason v1alpha1.Reason) bool {
-	return reason == v1alpha1.ReasonOutcomeUnknown || reason == v1alpha1.ReasonTerminationUnconfirmed
 }
 
 func (s stepper) failures() (failed []*v1alpha1.ApplicationResult) {
@@ -144,7 +140,7 @@ func (s stepper) failFor(failed []*v1alpha1.ApplicationResult) bool {
 	reason, culprit := v1alpha1.ReasonSyncInterrupted, failed[0]
 	for _, entry := range slices.Backward(failed) {
 		switch {
-		case unknown(entry.Reason):
+		case lifecycle.InDoubt(entry.Reason):
 			if reason != v1alpha1.ReasonApplicationFailed {
 				reason, culprit = v1alpha1.ReasonOutcomeUnknown, entry
 			}

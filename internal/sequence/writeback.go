@@ -154,7 +154,7 @@ func (s stepper) committing() bool {
 // failureOf returns the reason of a step whose write-back has not succeeded. None leads to a rollback.
 func failureOf(result *v1alpha1.WriteBackResult) v1alpha1.Reason {
 	switch {
-	case unknown(result.Reason):
+	case lifecycle.InDoubt(result.Reason):
 		return v1alpha1.ReasonOutcomeUnknown
 	case result.Phase == v1alpha1.StepCancelled:
 		return v1alpha1.ReasonWriteBackFailed
@@ -262,7 +262,7 @@ func (a *advance) commitReport() (report string) {
 		case result == nil || step.Revert != nil:
 		case result.Commit != "":
 			left = append(left, argocd.Abbreviate(string(result.Commit)))
-		case unknown(result.Reason):
+		case lifecycle.InDoubt(result.Reason):
 			uncertain = append(uncertain, string(step.Name))
 		}
 	}

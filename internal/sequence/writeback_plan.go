@@ -147,5 +147,5 @@ func intent(status *v1alpha1.ApplicationSyncSequenceStatus, i int, template *v1a
 func stands(step *v1alpha1.StepStatus) bool {
 	revert := step.Revert
 	return step.WriteBack != nil && step.WriteBack.Phase == v1alpha1.StepSucceeded && (revert == nil || revert.Phase == v1alpha1.StepSkipped ||
-		(revert.Phase != v1alpha1.StepSucceeded && revert.Commit == "" && !unknown(revert.Reason)))
+		(revert.Phase != v1alpha1.StepSucceeded && revert.Commit == "" && !lifecycle.InDoubt(revert.Reason)))
 }

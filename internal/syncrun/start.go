@@ -83,8 +83,7 @@ func Withdraw(status *v1alpha1.ApplicationSyncStatus) {
 
 // Abandoned reports whether the run ended while its operation could still have been running, or yet to arrive.
 func Abandoned(run *v1alpha1.ApplicationSync) bool {
-	return run.Status.Phase.Finished() &&
-		(run.Status.Reason == v1alpha1.ReasonTerminationUnconfirmed || run.Status.Reason == v1alpha1.ReasonOutcomeUnknown)
+	return run.Status.Phase.Finished() && lifecycle.InDoubt(run.Status.Reason)
 }
 
 // Settled reports whether the run has ended, and has not left the engine a sync to stop.
