@@ -34,7 +34,7 @@ sandbox: bin/sandbox ## Leave the same installation running, to play with.
 	@exec bin/sandbox play
 
 build: ## Build the controller and the CLI into bin/.
-	@echo "==> Building syncjob (about 5 minutes the first time)"
+	@echo "==> Building syncjob (about 3 minutes the first time)"
 	@go build -o bin/ ./cmd/...
 
 bin/sandbox: $(KUBERNETES) $(ARGOCD) build

@@ -62,7 +62,7 @@ kubernetes | oldest-kubernetes)
   fi
   ;;
 argocd)
-  step "Building Argo CD $2 from its source (about 6 minutes the first time)" \
+  step "Building Argo CD $2 from its source (about 3 minutes the first time)" \
     go -C "hack/tools/argocd-$2" build -ldflags='-s -w' -o "$tools/argocd-$2/argocd" tool
   touch "$tools/argocd-$2/argocd"
   exit
