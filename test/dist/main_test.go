@@ -68,7 +68,8 @@ func withRelease(m *testing.M) (err error) {
 }
 
 func makeDist(dir, version, platforms string) (string, error) {
-	return run(nil, "make", "-C", checkout, "dist", "DIST="+dir, "VERSION="+version, "PLATFORMS="+platforms)
+	// The flags of the make that runs the tests are not for this one.
+	return run([]string{"MAKEFLAGS="}, "make", "-C", checkout, "dist", "DIST="+dir, "VERSION="+version, "PLATFORMS="+platforms)
 }
 
 // run returns what a program prints. An error has its complaints too.

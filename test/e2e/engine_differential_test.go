@@ -119,7 +119,7 @@ metadata:
 		rounds: []round{
 			{want: api.ReasonHealthy, commit: files{
 				"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works), "secret.yaml": secret("login", "one"),
-				"class.yaml": "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: @NS@, namespace: stray}, value: 1}",
+				"class.yaml": "apiVersion: scheduling.k8s.io/v1\nkind: PriorityClass\nmetadata: {name: @NS@, namespace: stray}\nvalue: 1\n",
 			}, live: strings.Replace(sandbox.Deployment("web", "sidecar", sandbox.Works), "name: main", "name: sidecar", 1)},
 			{want: api.ReasonHealthy, commit: files{"web.yaml": sandbox.Deployment("web", "web:2", sandbox.Works), "secret.yaml": ""}},
 		},

@@ -57,8 +57,11 @@ func TestSyncsStartedElsewhereAreRecordedOnce(t *testing.T) {
 func TestSelfHealsShareARecord(t *testing.T) {
 	e := newEnv(t, "operation")
 	e.start("--record-observed")
-	e.newApp("app", simple("app", "1"), "spec: {syncPolicy: {automated: {selfHeal: true}}}")
+	e.newApp("app", simple("app", "1"), "spec: {syncPolicy: {automated: {}}}")
 	e.ExpectRecords("auto-sync Synced")
+	// Any sooner, Argo CD could heal what its cache has not yet seen applied.
+	e.AwaitApp("app", "synced", func(app *argocd.Application) bool { return app.Compared.Synced })
+	e.PatchApp("app", "spec: {syncPolicy: {automated: {selfHeal: true}}}")
 	const heals = 2
 	for range heals {
 		e.awaitIdle("app")
