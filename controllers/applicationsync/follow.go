@@ -72,25 +72,19 @@ func (p *pass) stopAbandoned(ctx context.Context) {
 	}
 }
 
-// remindAfter is how long Argo CD may leave a request untouched before it is reminded.
-const remindAfter = 10 * time.Second
-
-// remindArgoCD writes to an Application on which a request of ours lies unanswered. Argo CD can overwrite a change in
-// its own cache with an older version, and then sees it only with the next change, or minutes later.
+// remindArgoCD writes to an Application on which Argo CD seems to have overlooked a request of ours.
 func (p *pass) remindArgoCD(ctx context.Context) {
+	now := time.Now()
 	if p.app == nil || !slices.ContainsFunc(p.runs, func(run *v1alpha1.ApplicationSync) bool { return syncrun.AwaitsArgoCD(run, p.app) }) {
+		p.backlog.Answered(p.key, now)
 		return
 	}
-	s, now := p.session, time.Now()
-	if s.quietVersion != p.app.ResourceVersion {
-		s.quietVersion, s.quietSince = p.app.ResourceVersion, now
-	}
-	switch due := s.quietSince.Add(remindAfter); {
-	case s.quietSince.IsZero():
+	switch due := p.backlog.Waiting(p.app, now); {
+	case due.IsZero():
 	case now.Before(due):
 		p.wakeAt(due)
 	case p.refresh(ctx):
-		s.quietSince = time.Time{}
+		p.backlog.Reminded(p.key)
 	}
 }
 

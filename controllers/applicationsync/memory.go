@@ -31,9 +31,6 @@ type session struct {
 	// notes and repose belong to the pass that is running.
 	notes  map[types.UID]*runNotes
 	repose *repose
-	// quiet is the version of the Application that Argo CD has left unanswered, and since when. It is the pass's too.
-	quietVersion string
-	quietSince   time.Time
 }
 
 type runNotes struct {

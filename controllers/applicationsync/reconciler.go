@@ -44,9 +44,10 @@ type Reconciler struct {
 	Limits     queue.Limits
 	Timing     syncrun.Timing
 
-	work   workqueue.TypedRateLimitingInterface[reconcile.Request]
-	memory memory
-	ledger lazyLedger
+	work    workqueue.TypedRateLimitingInterface[reconcile.Request]
+	memory  memory
+	ledger  lazyLedger
+	backlog argocd.Backlog
 }
 
 // pass is one go at one Application's queue.

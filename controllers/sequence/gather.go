@@ -18,9 +18,6 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 )
 
-// remindAfter is how long Argo CD may leave a refresh pending before it is raised to a hard one.
-const remindAfter = 10 * time.Second
-
 func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own map[string]child, session *session) (sequence.Facts, error) {
 	key := client.ObjectKeyFromObject(current)
 	others, err := runindex.UnfinishedSequences.In(ctx, r.Client, key.Namespace)
@@ -133,30 +130,32 @@ func (r *Reconciler) readAll(ctx context.Context, namespace string, names []stri
 
 // refresh requests a refresh of each Application once none is pending, since that one may have begun too early.
 func (r *Reconciler) refresh(ctx context.Context, key types.NamespacedName, names []string, apps map[string]*argocd.Application, session *session) error {
+	now := time.Now()
+	for name, app := range apps {
+		if app != nil && !app.RefreshPending {
+			session.backlog.Answered(types.NamespacedName{Namespace: key.Namespace, Name: name}, now)
+		}
+	}
 	var mu sync.Mutex
 	return each(names, func(name string) error {
 		app := apps[name]
-		mu.Lock()
-		since, waiting := session.pendingSince[name]
-		if !waiting {
-			since = time.Now()
-			session.pendingSince[name] = since
-		}
-		mu.Unlock()
-		if due := since.Add(remindAfter); app.RefreshPending && time.Now().Before(due) {
-			r.wakeAt(key, due)
-			return nil
+		if app.RefreshPending {
+			if due := session.backlog.Waiting(app, now); due.IsZero() || now.Before(due) {
+				r.wakeAt(key, due)
+				return nil
+			}
 		}
 		if err := r.Executor.Refresh(ctx, app); err != nil {
 			return fmt.Errorf("refreshing Application %s: %w", name, err)
 		}
+		if app.RefreshPending {
+			session.backlog.Reminded(app.NamespacedName)
+			return nil
+		}
 		mu.Lock()
 		defer mu.Unlock()
-		session.pendingSince[name] = time.Now()
-		if !app.RefreshPending {
-			session.refreshed[name] = true
-			r.wakeAt(key, time.Now())
-		}
+		session.refreshed[name] = true
+		r.wakeAt(key, time.Now())
 		return nil
 	})
 }

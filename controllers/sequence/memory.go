@@ -23,14 +23,14 @@ type session struct {
 	changed map[string]bool
 
 	// The rest belongs to the pass that is running.
-	watched      map[string]*argocd.Application
-	readAllAt    time.Time
-	storedAt     time.Time
-	restsUntil   time.Time
-	confirm      bool
-	refused      map[string]error
-	refreshed    map[string]bool
-	pendingSince map[string]time.Time
+	watched    map[string]*argocd.Application
+	readAllAt  time.Time
+	storedAt   time.Time
+	restsUntil time.Time
+	confirm    bool
+	refused    map[string]error
+	refreshed  map[string]bool
+	backlog    argocd.Backlog
 	// known is the sequence as it was last read or written.
 	known *sequence.Sequence
 	// released has the children that were let go, which the cache may not show yet.
@@ -45,8 +45,7 @@ func (m *memory) recall(key types.NamespacedName, uid types.UID) *session {
 	}
 	if s := m.sessions[key]; s == nil || s.uid != uid {
 		m.sessions[key] = &session{
-			uid: uid, since: time.Now(), refused: map[string]error{}, refreshed: map[string]bool{}, pendingSince: map[string]time.Time{},
-			released: map[types.UID]bool{},
+			uid: uid, since: time.Now(), refused: map[string]error{}, refreshed: map[string]bool{}, released: map[types.UID]bool{},
 		}
 	}
 	return m.sessions[key]
