@@ -54,7 +54,9 @@ func (p *pass) advance(ctx context.Context) error {
 	if err == nil || apierrors.IsConflict(err) || ctx.Err() != nil {
 		return err
 	}
-	if errors.Is(bounded.Err(), context.Canceled) {
+	// Whichever call the run's deadline cuts short is not to blame, so a reason for waiting stays the last word.
+	expired := status.Stop == nil && !time.Now().Before(deadline) && status.Reason != committing.Reason
+	if expired || errors.Is(bounded.Err(), context.Canceled) {
 		p.wakeIn(0)
 		return nil
 	}

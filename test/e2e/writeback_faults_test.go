@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"net/http"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -83,10 +85,20 @@ func TestAWriteBackThatCannotTellSaysSo(t *testing.T) {
 }
 
 func TestAWriteBackWaitsForItsRepositoryUntilItsTimeout(t *testing.T) {
-	e := servedEnv(t)
+	e := newEnv(t, "api")
+	// The time runs out in the middle of a call to Argo CD, which is not to blame.
+	var stalled atomic.Bool
+	e.proxied("Get", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+		if stalled.Load() {
+			<-r.Context().Done()
+			return
+		}
+		pass.ServeHTTP(w, r)
+	})
 	e.appAt("web", "http://127.0.0.1:1/shop.git", "path: web")
 	run := e.Write("web", "timeout: 8s, "+setValue, 2)
 	run.Await(api.PhaseRunning, api.ReasonRepositoryUnavailable)
+	stalled.Store(true)
 	e.Expect(run.Await(api.PhaseTimedOut, api.ReasonWriteBackTimeout).Message).To(ContainSubstring("Cannot reach the repository"))
 }
 
