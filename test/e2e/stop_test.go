@@ -130,7 +130,9 @@ func TestAStopNeverReachesSomebodyElsesSync(t *testing.T) {
 		e.Restart()
 
 		run.Fails(api.ReasonOutcomeUnknown)
-		e.Expect(e.App("app").State).To(And(HaveField("Phase", argocd.OperationRunning), HaveField("Operation.Initiator", "somebody")))
+		// The run can end before Argo CD has picked the other sync up.
+		state := e.AwaitApp("app", "picked up", func(app *argocd.Application) bool { return app.State != nil }).State
+		e.Expect(state).To(And(HaveField("Phase", argocd.OperationRunning), HaveField("Operation.Initiator", "somebody")))
 	})
 }
 
