@@ -101,6 +101,9 @@ func (a *advance) next() {
 	}
 	switch gone := a.applicationGone(); {
 	case a.status.Phase.Finished():
+	// An unfenced request can land on the Application's successor.
+	case gone != nil && a.App != nil && inFlight(a.run, a.App):
+		a.whileRunning(*gone)
 	case gone != nil:
 		a.enter(*gone)
 	case a.record.ResultSeenAt != nil:

@@ -135,6 +135,12 @@ func TestAnUnansweredRequest(t *testing.T) {
 	begin(t, "", true).miss(wiped).after(time.Minute).is(api.PhaseFailed, api.ReasonOutcomeUnknown)
 }
 
+func TestARequestThatLandsOnARecreatedApplicationIsStopped(t *testing.T) {
+	begin(t, "", false).see("metadata: {uid: new}", requested, pickedUp).is(api.PhaseTerminating, api.ReasonApplicationRecreated).
+		after(0).asks(Terminate).
+		see(succeeded).is(api.PhaseFailed, api.ReasonApplicationRecreated)
+}
+
 func TestALostResult(t *testing.T) {
 	for name, c := range map[string]struct {
 		fields, history string

@@ -132,8 +132,8 @@ func (a *advance) whileRunning(state lifecycle.State) {
 }
 
 func (a *advance) stopCause(state lifecycle.State) *lifecycle.State {
-	if interruption := a.interruption(); interruption != nil {
-		return interruption
+	if cause := cmp.Or(a.applicationGone(), a.interruption()); cause != nil {
+		return cause
 	}
 	if state.Reason == v1alpha1.ReasonRetrying && argocd.SaysUnknownRevision(a.App.State.Message) {
 		return new(unknownRevision(a.App.State))

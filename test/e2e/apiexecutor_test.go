@@ -168,6 +168,27 @@ func TestAPIBusyAtTheLastMoment(t *testing.T) {
 	e.ExpectSynced(run)
 }
 
+func TestAPISyncThatLandsOnARecreatedApplicationIsStopped(t *testing.T) {
+	e := newEnv(t, "api")
+	e.newApp("app", gated("app"))
+	arrived, proceed := make(chan struct{}), make(chan struct{})
+	e.proxied("Sync", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+		close(arrived)
+		<-proceed
+		pass.ServeHTTP(w, r)
+	})
+	run := e.Sync("app", "")
+	e.Eventually(arrived).Should(BeClosed())
+	e.DeleteApp("app")
+	e.createApp("app")
+	close(proceed)
+
+	run.Fails(api.ReasonApplicationRecreated)
+	app := e.App("app")
+	e.Expect(app.Requested).To(BeNil(), "the sync must have ended")
+	e.Expect(app.State.MarkedFor(run.UID)).To(BeTrue(), "the request must have landed")
+}
+
 func TestAPISyncWhoseAnswerIsLost(t *testing.T) {
 	e := newEnv(t, "api")
 	e.newApp("app", simple("app", "1"))
