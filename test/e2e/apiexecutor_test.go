@@ -125,6 +125,20 @@ func (e *env) proxied(method string, intercept func(w http.ResponseWriter, r *ht
 	e.StartController(e.apiFlags(proxy.Listener.Addr().String(), syncToken, append(flags, "--argocd-plaintext", "--argocd-grpc-web-root-path=argo")...)...)
 }
 
+// holdFirstSync starts the controller behind a proxy. Its first Sync call closes arrived, and waits until proceed is closed.
+func (e *env) holdFirstSync() (arrived, proceed chan struct{}) {
+	arrived, proceed = make(chan struct{}), make(chan struct{})
+	first := sync.OnceFunc(func() {
+		close(arrived)
+		<-proceed
+	})
+	e.proxied("Sync", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+		first()
+		pass.ServeHTTP(w, r)
+	})
+	return arrived, proceed
+}
+
 func TestAPIWatchThatDropsAndThenGoesSilent(t *testing.T) {
 	e := newEnv(t, "api")
 	var watches atomic.Int32
@@ -148,15 +162,7 @@ func TestAPIWatchThatDropsAndThenGoesSilent(t *testing.T) {
 func TestAPIBusyAtTheLastMoment(t *testing.T) {
 	e := newEnv(t, "api")
 	e.newApp("app", gated("app"))
-	arrived, proceed := make(chan struct{}), make(chan struct{})
-	first := sync.OnceFunc(func() {
-		close(arrived)
-		<-proceed
-	})
-	e.proxied("Sync", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
-		first()
-		pass.ServeHTTP(w, r)
-	})
+	arrived, proceed := e.holdFirstSync()
 	run := e.Sync("app", "")
 	e.Eventually(arrived).Should(BeClosed())
 	e.foreignSync("app", "")
@@ -171,12 +177,7 @@ func TestAPIBusyAtTheLastMoment(t *testing.T) {
 func TestAPISyncThatLandsOnARecreatedApplicationIsStopped(t *testing.T) {
 	e := newEnv(t, "api")
 	e.newApp("app", gated("app"))
-	arrived, proceed := make(chan struct{}), make(chan struct{})
-	e.proxied("Sync", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
-		close(arrived)
-		<-proceed
-		pass.ServeHTTP(w, r)
-	})
+	arrived, proceed := e.holdFirstSync()
 	run := e.Sync("app", "")
 	e.Eventually(arrived).Should(BeClosed())
 	e.DeleteApp("app")
