@@ -55,7 +55,7 @@ func TestTheChartFromInstallToUninstall(t *testing.T) {
 	s.rollOut(own)
 	s.syncs(own)
 	s.Expect(s.controllerMay(own, reachApps+"team-a")).To(BeFalse())
-	s.Eventually(s.fillsRequesters).Should(Equal(s.MutatingPolicies))
+	s.Expect(s.fillsRequesters()).To(Equal(s.MutatingPolicies))
 
 	// An upgrade brings a CRD up to date, and moves the rights with the namespaces.
 	s.kubectl("patch", "crd", crd, "--type=merge", "-p", `{"spec": {"names": {"shortNames": ["older"]}}}`)
@@ -195,5 +195,5 @@ func TestArgoCDDeploysTheChart(t *testing.T) {
 	s.must(s.AwaitPolicies(ctx))
 	s.rollOut(sandbox.Namespace)
 	s.syncs(sandbox.Namespace)
-	s.Eventually(s.fillsRequesters).Should(Equal(s.MutatingPolicies))
+	s.Expect(s.fillsRequesters()).To(Equal(s.MutatingPolicies))
 }

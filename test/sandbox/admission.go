@@ -21,15 +21,23 @@ func hasMutatingPolicies(apiServer string) bool {
 	return strings.Contains(string(help), "MutatingAdmissionPolicy=true|false (BETA")
 }
 
-// AwaitPolicies returns once the controller would trust a new run, after the policies have just been installed.
+// AwaitPolicies returns once a new run would be admitted and trusted, after the policies have just been installed.
 func (c *Cluster) AwaitPolicies(ctx context.Context) error {
 	trusted := time.Now().Add(access.Grace).Truncate(time.Second)
 	forged := probe(Namespace)
 	forged.Spec.RequestedBy = &v1alpha1.UserInfo{Username: "somebody-else"}
-	return poll(ctx, "the admission policies to take effect", func(ctx context.Context) bool {
+	err := poll(ctx, "the admission policies to take effect", func(ctx context.Context) bool {
 		err := c.Client.Create(ctx, forged.DeepCopy(), client.DryRunAll)
 		return err != nil && strings.Contains(err.Error(), "must be you") && time.Now().After(trusted)
 	})
+	if err != nil || !c.MutatingPolicies {
+		return err
+	}
+	binding, err := c.Kubectl(ctx, "get", "mutatingadmissionpolicybinding", "syncjob-requester", "--ignore-not-found", "-o", "name")
+	if err != nil || binding == "" {
+		return err
+	}
+	return c.awaitFilling(ctx, Namespace)
 }
 
 // FillRequesters installs the optional mutating policy for one namespace, and waits until it works.
@@ -44,6 +52,11 @@ func (c *Cluster) FillRequesters(ctx context.Context, namespace string) error {
 	if err := c.Apply(ctx, policy+"\n---\n"+binding); err != nil {
 		return err
 	}
+	return c.awaitFilling(ctx, namespace)
+}
+
+// The API server looks for new schemas every five seconds. Until it has ours, it refuses whatever the policy would change.
+func (c *Cluster) awaitFilling(ctx context.Context, namespace string) error {
 	return poll(ctx, "the mutating policy to take effect", func(ctx context.Context) bool {
 		run := probe(namespace)
 		return c.Client.Create(ctx, run, client.DryRunAll) == nil && run.Spec.RequestedBy != nil
