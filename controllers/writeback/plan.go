@@ -31,13 +31,13 @@ func (a *attempt) draft(ctx context.Context, parent string) (plan, error) {
 	if err != nil {
 		return plan{}, err
 	}
-	w := &world{attempt: a, ctx: ctx, origins: map[string]*argocd.Application{}}
+	w := &world{attempt: a, ctx: ctx, origins: map[string]*argocd.Application{}, opened: map[string]otherRepo{}}
 	defer w.close()
 	changes, err := files.Resolve(a.run, a.places, w)
 	if err != nil {
 		return plan{}, err
 	}
-	err = files.Apply(changes, a.places)
+	err = files.Apply(changes, a.places, w)
 	return plan{files.Changes(), files.Touched(), writeback.NewTexts(a.run, changes)}, err
 }
 
@@ -82,10 +82,15 @@ func (a *attempt) plan(ctx context.Context) (plan, error) {
 	return result, a.checkPin(ctx, survey, a.tip)
 }
 
-func (a *attempt) survey(ctx context.Context, commit string) (*writeback.Survey, error) {
+func (a *attempt) list(ctx context.Context) ([]*argocd.Application, error) {
 	all, err := a.Executor.List(ctx)
+	return all, a.fromArgoCD(err, "the list of Applications")
+}
+
+func (a *attempt) survey(ctx context.Context, commit string) (*writeback.Survey, error) {
+	all, err := a.list(ctx)
 	if err != nil {
-		return nil, a.fromArgoCD(err, "the list of Applications")
+		return nil, err
 	}
 	return writeback.NewSurvey(tree{ctx, a.repo, commit}, a.run.Status.Repository, all)
 }

@@ -3,11 +3,13 @@ package writeback
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/git"
 	"syncjob.argoproj.io/syncjob/internal/gitauth"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/writeback"
 )
 
@@ -17,7 +19,13 @@ type world struct {
 	ctx context.Context
 	// origins has each Application as it was first read, so that all values come from one deployment.
 	origins map[string]*argocd.Application
-	opened  []*git.Repo
+	opened  map[string]otherRepo
+	all     []*argocd.Application
+}
+
+type otherRepo struct {
+	*git.Repo
+	refs git.Refs
 }
 
 func (w *world) close() {
@@ -39,33 +47,57 @@ func (w *world) Origin(name string, choice *v1alpha1.SourceRef) (origin writebac
 			return origin, err
 		}
 	}
-	origin, commit, err := writeback.Deployed(w.origins[name], choice, w.run.Spec.Promotion)
+	origin, err = writeback.Deployed(w.origins[name], choice, w.run.Spec.Promotion)
 	if err != nil {
 		return origin, err
 	}
-	repo := w.repo
-	if writeback.RepositoryKey(origin.Repository) != writeback.RepositoryKey(w.run.Status.Repository) {
-		if repo, err = w.elsewhere(w.origins[name], origin.Place); err != nil {
-			return origin, err
-		}
-	}
-	origin.Tree = tree{w.ctx, repo, commit}
-	return origin, repo.FetchCommit(w.ctx, commit)
+	origin.Tree, err = w.Files(w.origins[name], origin.Place)
+	return origin, err
 }
 
-// elsewhere opens another repository.
-func (w *world) elsewhere(app *argocd.Application, place writeback.Place) (*git.Repo, error) {
+func (w *world) Applications() (_ []*argocd.Application, err error) {
+	if w.all == nil {
+		w.all, err = w.list(w.ctx)
+	}
+	return w.all, err
+}
+
+func (w *world) Files(app *argocd.Application, place writeback.Place) (writeback.Tree, error) {
+	repo, err := w.repository(app, place)
+	if err != nil {
+		return nil, fmt.Errorf("reading source %s of Application %q: %w", writeback.RepositoryKey(place.Repository), app.Name, err)
+	}
+	commit := place.Commit(repo.refs)
+	if commit == "" {
+		return nil, &holdError{lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonNotCompared,
+			"Waiting for Argo CD to resolve %q of Application %q.", place.Tracked, app.Name)}
+	}
+	return tree{w.ctx, repo.Repo, commit}, repo.FetchCommit(w.ctx, commit)
+}
+
+// repository opens each of an Application's repositories once.
+func (w *world) repository(app *argocd.Application, place writeback.Place) (repo otherRepo, err error) {
+	key := writeback.RepositoryKey(place.Repository)
+	if key == writeback.RepositoryKey(w.run.Status.Repository) {
+		return otherRepo{w.repo, w.refs}, nil
+	}
+	if key = app.Name + " " + key; w.opened[key].Repo != nil {
+		return w.opened[key], nil
+	}
 	if err := w.checkOrigin(w.ctx, app.Name, true); err != nil {
-		return nil, err
+		return repo, err
 	}
 	if err := w.checkRepository(w.ctx, app, place); err != nil {
-		return nil, err
+		return repo, err
 	}
-	repo, _, err := w.open(w.ctx, writeback.Public(place.Repository), gitauth.Request{Project: app.Project})
-	if err != nil {
-		return nil, err
+	if repo.Repo, _, err = w.open(w.ctx, writeback.Public(place.Repository), gitauth.Request{Project: app.Project}); err != nil {
+		return repo, err
 	}
-	w.opened = append(w.opened, repo)
-	_, err = repo.Refs(w.ctx) // The cache may hold what these credentials cannot read.
-	return repo, err
+	// The cache may hold what these credentials cannot read.
+	if repo.refs, err = repo.Refs(w.ctx); err != nil {
+		repo.Close()
+		return repo, err
+	}
+	w.opened[key] = repo
+	return repo, nil
 }

@@ -26,8 +26,10 @@ type Application struct {
 	ControllerNamespace string
 	Destination         Destination
 	// Sources has one entry unless MultiSource is set.
-	Sources            []Source
-	MultiSource        bool
+	Sources     []Source
+	MultiSource bool
+	// PluginSources is how many of them Argo CD has rendered with a plugin, named or discovered.
+	PluginSources      int
 	AutoSync           bool
 	SyncOptions        []string
 	Retry              *Retry

@@ -23,6 +23,8 @@ type wireApplication struct {
 	Request  json.RawMessage   `json:"operation"`
 	Status   struct {
 		ControllerNamespace string     `json:"controllerNamespace"`
+		SourceType          string     `json:"sourceType"`
+		SourceTypes         []string   `json:"sourceTypes"`
 		Health              Health     `json:"health"`
 		OperationState      *wireState `json:"operationState"`
 		Sync                struct {
@@ -161,6 +163,11 @@ func (w *wireApplication) application() (app *Application, err error) {
 		IgnoresDifferences:  len(w.Spec.IgnoreDifferences) > 0,
 		Health:              w.Status.Health,
 		Images:              w.Status.Summary.Images,
+	}
+	for _, tool := range append(w.Status.SourceTypes, w.Status.SourceType) {
+		if tool == "Plugin" {
+			app.PluginSources++
+		}
 	}
 	if app.Sources, err = w.Spec.sources(); err != nil {
 		return nil, err

@@ -2,6 +2,7 @@ package writeback
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -84,15 +85,29 @@ func liveObject(app *argocd.Application, resource argocd.Resource, world World) 
 	if err := json.Unmarshal(content, &object); err != nil {
 		return yamledit.File{}, err
 	}
-	instance := app.InstanceName()
-	marked := slices.Contains(slices.Collect(maps.Values(object.Labels)), instance)
-	if id := object.Annotations["argocd.argoproj.io/tracking-id"]; id != "" {
-		marked = strings.HasPrefix(id, instance+":")
-	}
-	if !marked {
+	if !deployedBy(app, resource, &object) {
 		return yamledit.File{}, Failf(v1alpha1.ReasonNoMatchingResources, "%s was not deployed by Application %q", name, app.Name)
 	}
 	return yamledit.File{Name: name, Content: content}, nil
+}
+
+// deployedBy takes no label alone as proof, since Helm and others give the same ones to objects of their own.
+func deployedBy(app *argocd.Application, resource argocd.Resource, object *metav1.PartialObjectMetadata) bool {
+	instance := app.InstanceName()
+	if id := object.Annotations["argocd.argoproj.io/tracking-id"]; id != "" {
+		return strings.HasPrefix(id, instance+":")
+	}
+	usual := cmp.Or(object.Labels["argocd.argoproj.io/instance"], object.Labels["app.kubernetes.io/instance"])
+	if usual == instance && resource.Namespace == app.Destination.Namespace {
+		return true
+	}
+	if app.State == nil || app.State.Operation.DryRun || !slices.Contains(slices.Collect(maps.Values(object.Labels)), instance) {
+		return false
+	}
+	return slices.ContainsFunc(app.State.Resources, func(r v1alpha1.ResourceResult) bool {
+		// Argo CD's results give a cluster's own objects the destination's namespace.
+		return r.Result == v1alpha1.ResourceSynced && syncplan.Selects(resource.ResourceRef, r.ResourceRef)
+	})
 }
 
 // manifest returns the file that defines a resource.

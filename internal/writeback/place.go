@@ -23,6 +23,8 @@ type Place struct {
 	source *source
 	// dir is what files are relative to.
 	dir string
+	// deployed has the revision of each source, for an Application that is copied from.
+	deployed []string
 }
 
 // Locate returns the place of an Application's changes. repository is the run's own choice, or empty.
@@ -65,6 +67,21 @@ func Places(spec *v1alpha1.ApplicationWriteBackSpec, apps Apps) ([]Place, error)
 }
 
 func (p Place) key() string { return RepositoryKey(p.Repository) }
+
+// Commit returns the commit at which to read a place that is not written to. It is empty until Argo CD has resolved a tag.
+func (p Place) Commit(refs git.Refs) string {
+	i, compared := p.source.position, p.app.Compared
+	switch branch := branchOf(p.Tracked, refs); {
+	case i < len(p.deployed):
+		return p.deployed[i]
+	case branch != "":
+		return refs.Branches[branch]
+	case !compared.Failed && i < min(len(compared.Targets), len(compared.Revisions)) && compared.Targets[i] == p.Tracked:
+		return compared.Revisions[i]
+	default:
+		return ""
+	}
+}
 
 // branchOf returns the branch that a targetRevision follows, or an empty string for a tag or a commit.
 func branchOf(target string, refs git.Refs) string {

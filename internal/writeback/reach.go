@@ -1,7 +1,7 @@
 package writeback
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"path"
 	"slices"
@@ -11,7 +11,6 @@ import (
 
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/git"
-	"syncjob.argoproj.io/syncjob/internal/yamledit"
 )
 
 // Owns reports whether a file is in an Application's own sources: under a path, or named as a Helm file. It goes by the
@@ -78,21 +77,27 @@ type reach struct {
 	// named are the Helm files, and seen the files and folders that are referred to.
 	named []string
 	seen  map[string]bool
-	err   error
+	// deep is true if plain manifests are read from subfolders too.
+	deep bool
+	// opaque is true if a file that names others cannot be read here, though Argo CD might read it.
+	opaque bool
+	err    error
 }
 
 func (r *reach) explore() {
 	s := r.source
 	r.named = s.helmFiles(r.repository)
 	if s.in(r.repository) && s.renders() {
-		r.tool = s.tool(r.files)
 		r.addSettings(s.settings)
-		for _, name := range []string{path.Join(s.dir(), sharedOverrideFile), s.overrideFile()} {
+		for _, name := range s.overrideFiles() {
 			var more settings
 			if r.decode(name, &more) {
 				r.addSettings(more)
+				s.Plugin, s.Helm = cmp.Or(s.Plugin, more.Plugin), cmp.Or(s.Helm, more.Helm)
+				s.Kustomize, s.Directory = cmp.Or(s.Kustomize, more.Kustomize), cmp.Or(s.Directory, more.Directory)
 			}
 		}
+		r.tool = s.tool(r.files)
 		r.follow(s.dir())
 	}
 	for _, name := range r.named {
@@ -110,6 +115,7 @@ func (r *reach) addSettings(more settings) {
 		}
 	}
 	if more.Directory != nil {
+		r.deep = r.deep || more.Directory.Recurse
 		for _, library := range more.Directory.Jsonnet.Libs {
 			r.visit(path.Join(".", library))
 		}
@@ -120,7 +126,11 @@ func (r *reach) addSettings(more settings) {
 const maxReferences = 10000
 
 func (r *reach) visit(name string) {
-	if !r.seen[name] && !within(name, "..") && len(name) < 4096 && len(r.seen) < maxReferences {
+	switch {
+	case r.seen[name] || within(name, "..") || len(name) >= 4096:
+	case len(r.seen) >= maxReferences:
+		r.opaque = true
+	default:
 		r.seen[name] = true
 		r.follow(name)
 	}
@@ -153,20 +163,14 @@ func (r *reach) follow(name string) {
 	}
 }
 
-// decode is false for a file that Argo CD could not use either.
 func (r *reach) decode(name string, into any) bool {
-	if !r.files.has(name) {
-		return false
+	found, err := r.Workspace.decode(name, into)
+	if errors.Is(err, errOpaque) {
+		r.opaque = true
+	} else if err != nil {
+		r.err = err
 	}
-	file, err := r.read(name)
-	if err != nil {
-		if !errors.Is(err, git.ErrUnsafePath) && !errors.Is(err, git.ErrTooLarge) {
-			r.err = err
-		}
-		return false
-	}
-	raw, found, err := yamledit.Get(file, yamledit.Document{Index: new(0)}, yamledit.Path{})
-	return found && err == nil && json.Unmarshal(raw, into) == nil
+	return found
 }
 
 func stringsOf(node any) (all []string) {
@@ -186,6 +190,9 @@ func stringsOf(node any) (all []string) {
 }
 
 func (r *reach) holds(name string) bool {
+	if r.opaque {
+		return true
+	}
 	// What stands in the place of a folder on the way is a submodule or a symlink.
 	for referred := range r.seen {
 		if within(name, referred) || within(referred, name) {
@@ -211,7 +218,7 @@ func (r *reach) ignores(relative, name string) bool {
 	case kustomize:
 		return othersOverride
 	case directory:
-		deep := len(r.source.Raw) == 0 || (r.source.Directory != nil && r.source.Directory.Recurse) ||
+		deep := len(r.source.Raw) == 0 || r.deep ||
 			slices.ContainsFunc(r.files.under(r.source.dir()), func(entry git.Entry) bool { return path.Ext(entry.Path) == ".jsonnet" })
 		return nested && !deep
 	default:

@@ -1,6 +1,7 @@
 package writeback
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -22,9 +23,9 @@ type Origin struct {
 	Running []string
 }
 
-// Deployed returns the origin, but for its tree, and the commit of that. A sequence's word on what it has synced
-// counts before the Application's history.
-func Deployed(app *argocd.Application, choice *v1alpha1.SourceRef, promotion *v1alpha1.WriteBackPromotion) (origin Origin, commit string, _ error) {
+// Deployed returns the origin, but for its tree. A sequence's word on what it has synced counts before the
+// Application's history.
+func Deployed(app *argocd.Application, choice *v1alpha1.SourceRef, promotion *v1alpha1.WriteBackPromotion) (origin Origin, _ error) {
 	then, last := *app, app.LastDeployment()
 	var revisions []string
 	if promotion != nil {
@@ -40,19 +41,41 @@ func Deployed(app *argocd.Application, choice *v1alpha1.SourceRef, promotion *v1
 	}
 	i, err := syncplan.GitSource(&then, choice)
 	if err != nil {
-		return origin, "", invalid("%v", err)
+		return origin, invalid("%v", err)
 	}
 	if i >= len(revisions) {
-		return origin, "", Failf(v1alpha1.ReasonValueNotFound, "the Application %q has never been synced in full, so there is nothing to copy", app.Name)
+		return origin, Failf(v1alpha1.ReasonValueNotFound, "the Application %q has never been synced in full, so there is nothing to copy", app.Name)
 	}
 	origin.Place, err = Locate(&then, choice, "")
-	return origin, revisions[i], err
+	origin.deployed = revisions
+	return origin, err
+}
+
+// holds is false for another Application's values in a shared chart, although they are under the origin's path.
+func (o Origin) holds(name string, world World) (bool, error) {
+	if !Owns(o.app, o.key(), name) {
+		return false, nil
+	}
+	all, err := world.Applications()
+	if err != nil {
+		return false, err
+	}
+	survey, err := NewSurvey(o.Tree, o.Repository, all)
+	if err != nil {
+		return false, err
+	}
+	held, err := survey.held(o.app, []string{name})
+	return held != "", err
 }
 
 // World is what changes can take values from.
 type World interface {
 	// Origin returns an Application that is copied from. choice is the copying Application's own choice of source.
 	Origin(app string, choice *v1alpha1.SourceRef) (Origin, error)
+	// Files returns a source of an Application, at the place's Commit.
+	Files(app *argocd.Application, place Place) (Tree, error)
+	// Applications returns all that might share a repository.
+	Applications() ([]*argocd.Application, error)
 	// Live returns one of an Application's objects.
 	Live(app *argocd.Application, resource argocd.Resource) (json.RawMessage, error)
 }
@@ -121,7 +144,7 @@ func copyImage(change *v1alpha1.ImageChange, choice *v1alpha1.SourceRef, world W
 	if err != nil {
 		return err
 	}
-	image, found, err := files.imageInGit(origin.Place, *change)
+	image, found, err := files.imageInGit(origin.Place, *change, world)
 	if err != nil {
 		return err
 	}
@@ -161,8 +184,8 @@ func copyValues(edit *v1alpha1.Edit, choice *v1alpha1.SourceRef, world World) er
 	if err != nil {
 		return err
 	}
-	if !Owns(origin.app, origin.key(), name) {
-		return invalid("%s is not in the sources of Application %q, so it cannot be copied from there", name, from.From)
+	if held, err := origin.holds(name, world); !held {
+		return cmp.Or(err, invalid("%s is not in the sources of Application %q, so it cannot be copied from there", name, from.From))
 	}
 	content, found, err := origin.Tree.Read(name)
 	if err != nil {

@@ -17,7 +17,8 @@ import (
 // source is a source of an Application, with the settings that decide which files Argo CD reads.
 type source struct {
 	argocd.Source
-	app *argocd.Application
+	app      *argocd.Application
+	position int
 	settings
 }
 
@@ -45,7 +46,7 @@ type settings struct {
 func sourcesOf(app *argocd.Application) []source {
 	all := make([]source, len(app.Sources))
 	for i, raw := range app.Sources {
-		all[i] = source{Source: raw, app: app}
+		all[i] = source{Source: raw, app: app, position: i}
 		_ = json.Unmarshal(raw.Raw, &all[i].settings) // The Application's schema has checked the types.
 	}
 	return all
@@ -75,6 +76,8 @@ func (s source) in(repository string) bool {
 	return s.Chart == "" && RepositoryKey(s.RepoURL) == repository
 }
 
+func (s source) inGit() bool { return s.Chart == "" && !strings.HasPrefix(s.RepoURL, "oci://") }
+
 // renders is false for a source that only lends its files to another.
 func (s source) renders() bool { return s.Path != "" || s.Ref == "" }
 
@@ -84,6 +87,11 @@ const sharedOverrideFile = ".argocd-source.yaml"
 
 func (s source) overrideFile() string {
 	return path.Join(s.dir(), ".argocd-source-"+s.app.InstanceName()+".yaml")
+}
+
+// overrideFiles are in the order in which Argo CD lays them over the source.
+func (s source) overrideFiles() []string {
+	return []string{path.Join(s.dir(), sharedOverrideFile), s.overrideFile()}
 }
 
 // mayRead reports whether a file could be the source's override. Argo CD may not have said yet where it runs.
@@ -114,7 +122,7 @@ const (
 
 var kustomizations = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
 
-// tool follows Argo CD: the source's own word first, then the files.
+// tool follows Argo CD: the source's own word first, then a plugin that claims the folder, then the files.
 func (s source) tool(files index) tool {
 	switch {
 	case s.Plugin != nil:
@@ -125,6 +133,8 @@ func (s source) tool(files index) tool {
 		return kustomize
 	case s.Directory != nil:
 		return directory
+	case s.app.PluginSources > len(slices.DeleteFunc(sourcesOf(s.app), func(other source) bool { return other.Plugin == nil })):
+		return plugin
 	case files.has(path.Join(s.dir(), "Chart.yaml")):
 		return helm
 	case files.kustomization(s.dir()) != "":

@@ -80,11 +80,11 @@ func (w *Workspace) edit(name string, change func(yamledit.File) ([]byte, error)
 }
 
 // Apply makes changes that Resolve has returned. places has the place of each.
-func (w *Workspace) Apply(all []v1alpha1.ApplicationChanges, places []Place) error {
+func (w *Workspace) Apply(all []v1alpha1.ApplicationChanges, places []Place, world World) error {
 	var steps []func() error
 	for i, changes := range all {
 		for _, image := range changes.Images {
-			steps = append(steps, func() error { return w.setImage(places[i], image) })
+			steps = append(steps, func() error { return w.setImage(places[i], image, world) })
 		}
 		for _, edit := range changes.Edits {
 			for _, path := range slices.Sorted(maps.Keys(edit.Set)) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/yaml"
 
@@ -100,6 +101,32 @@ func TestHolders(t *testing.T) {
 	}
 }
 
+func TestAHolderIsFoundHoweverItsFilesAreWritten(t *testing.T) {
+	const usesBase, nested = "resources: [../base]\n", "prod/sub/a.yaml"
+	for name, c := range map[string]struct {
+		tree         files
+		status, file string
+		held         bool
+	}{
+		"a repeated key":            {files{"prod/kustomization.yaml": usesBase + "namePrefix: a\nnamePrefix: b\n"}, "", "base/a.yaml", true},
+		"and nothing more":          {files{"prod/kustomization.yaml": usesBase + "namePrefix: a\nnamePrefix: b\n"}, "", "other/a.yaml", false},
+		"a symlinked kustomization": {files{"prod/kustomization.yaml": "->real/k.yaml", "prod/real": "->../k", "k/k.yaml": usesBase}, "", "base/a.yaml", true},
+		"a loop of symlinks":        {files{"prod/kustomization.yaml": "->kustomization.yaml"}, "", "base/a.yaml", false},
+		"a file in UTF-16":          {files{"prod/kustomization.yaml": "\xff\xfea\x00:\x00 \x00b\x00"}, "", "base/a.yaml", true},
+		"a file that is too large":  {files{"prod/kustomization.yaml": usesBase + strings.Repeat("# \n", 1<<19)}, "", "base/a.yaml", true},
+		"a file that is no YAML":    {files{"prod/kustomization.yaml": "resources: [../base"}, "", "base/a.yaml", false},
+		"recursion in an override":  {files{"prod/.argocd-source.yaml": "directory: {recurse: true}"}, "", nested, true},
+		"a plugin in an override":   {files{"prod/.argocd-source.yaml": "plugin: {}"}, "", nested, true},
+		"a discovered plugin":       {files{}, "sourceType: Plugin", nested, true},
+		"plain manifests":           {files{}, "sourceType: Directory", nested, false},
+	} {
+		prod := []*argocd.Application{fixture.App("spec: {source: {path: prod}}, status: {" + c.status + "}")}
+		survey, _ := NewSurvey(c.tree, repoURL, prod)
+		held, err := survey.held(prod[0], []string{c.file})
+		NewWithT(t).Expect(held != "", err).To(Equal(c.held), name)
+	}
+}
+
 func TestAnotherBranchOrNameHidesNoHolder(t *testing.T) {
 	const github = "repoURL: 'https://github.com/acme/shop', "
 	dev := app("dev", github+"path: dev")
@@ -165,10 +192,19 @@ type world struct {
 	dev  *argocd.Application
 	tree files
 	live string
+	// elsewhere has the other repositories by URL, and others the Applications beside dev.
+	elsewhere map[string]files
+	others    []*argocd.Application
 }
 
+func (w world) Files(_ *argocd.Application, place Place) (Tree, error) {
+	return w.elsewhere[place.Repository], nil
+}
+
+func (w world) Applications() ([]*argocd.Application, error) { return append(w.others, w.dev), nil }
+
 func (w world) Origin(_ string, choice *v1alpha1.SourceRef) (Origin, error) {
-	origin, _, err := Deployed(w.dev, choice, nil)
+	origin, err := Deployed(w.dev, choice, nil)
 	origin.Tree = w.tree
 	return origin, err
 }
@@ -185,7 +221,7 @@ func apply(r *Run, to *argocd.Application, tree files, w World) (files, error) {
 	space, _ := NewWorkspace(tree)
 	changes, err := space.Resolve(r, places, w)
 	if err == nil {
-		err = space.Apply(changes, places)
+		err = space.Apply(changes, places, w)
 	}
 	written := files{}
 	for _, change := range space.Changes() {
@@ -215,6 +251,94 @@ func TestAnImageIsCopiedFromThePodsOnlyIfGitHasNoneAndTheyAgree(t *testing.T) {
 	dev.Images = append(dev.Images, "web:older")
 	_, err := apply(run(1, spec), app("prod", "path: prod"), tree, world{dev: dev, tree: tree})
 	g.Expect(err).To(failure(v1alpha1.ReasonValueNotFound, "2 versions"))
+}
+
+// deployed returns an Application that has been synced with these sources.
+func deployed(sources ...string) *argocd.Application {
+	list := "[{" + strings.Join(sources, "}, {") + "}]"
+	return fixture.App(fmt.Sprintf("spec: {source: null, sources: %s}, status: {history: [{id: 1, revisions: [%s], sources: %[1]s}], summary: {images: ['web:pods']}}",
+		list, strings.Repeat("abc, ", len(sources))))
+}
+
+const (
+	chartURL    = "https://git.example/chart"
+	lendsValues = "repoURL: '" + repoURL + "', ref: values"
+)
+
+func chartWith(valueFiles string) string {
+	return "repoURL: '" + chartURL + "', path: c, helm: {valueFiles: [" + valueFiles + "]}"
+}
+
+func TestAnImageIsCopiedFromWhatWinsInAnyRepository(t *testing.T) {
+	tag := func(tag string) string { return "image: {tag: " + tag + "}\n" }
+	for want, c := range map[string]struct{ valueFiles, override string }{
+		"values":   {"own.yaml, $values/dev.yaml", ""},
+		"own":      {"$values/dev.yaml, own.yaml", ""},
+		"default":  {"$values/empty.yaml", ""},
+		"pods":     {"$values/dev.yaml, 'https://example.com/more.yaml'", ""},
+		"override": {"$values/dev.yaml", "helm: {parameters: [{name: image.tag, value: override}]}"},
+		"inline":   {"$values/dev.yaml", "helm: {valuesObject: {image: {tag: inline}}}"},
+		"other":    {"$values/dev.yaml", "helm: {valueFiles: [other.yaml]}"},
+	} {
+		trees := map[string]files{repoURL: {"dev.yaml": tag("values"), "empty.yaml": ""}, chartURL: {
+			"c/Chart.yaml": "", "c/values.yaml": tag("default"), "c/own.yaml": tag("own"), "c/other.yaml": tag("other"), "c/.argocd-source.yaml": c.override,
+		}}
+		for i, url := range []string{chartURL, repoURL} {
+			change := v1alpha1.ImageChange{Name: "web", From: "dev"}
+			w := world{dev: deployed(chartWith(c.valueFiles), lendsValues), tree: trees[url], elsewhere: trees}
+			err := copyImage(&change, &v1alpha1.SourceRef{Position: int32(i + 1)}, w)
+			NewWithT(t).Expect(change.Tag, err).To(Equal(want), url)
+		}
+	}
+}
+
+func TestAnImageThatWouldBeHiddenIsRefused(t *testing.T) {
+	for override, cause := range map[string]string{
+		"": "later.yaml",
+		"helm: {parameters: [{name: image.tag, value: '1'}]}": ".argocd-source",
+		"helm: {valueFiles: [$values/prod.yaml]}":             "",
+	} {
+		w := world{elsewhere: map[string]files{chartURL: {"c/Chart.yaml": "", "c/later.yaml": "image: {tag: '1'}", "c/.argocd-source.yaml": override}}}
+		prod, r := deployed(chartWith("$values/prod.yaml, later.yaml"), lendsValues), run(1, "source: {name: values}, images: [{name: web, tag: '2'}]")
+		if _, err := apply(r, prod, files{"prod.yaml": ""}, w); cause == "" {
+			NewWithT(t).Expect(err).NotTo(HaveOccurred())
+		} else {
+			NewWithT(t).Expect(err).To(failure(v1alpha1.ReasonEditRefused, cause))
+		}
+	}
+	tree := files{"c/Chart.yaml": "", "c/a.yaml": "", "c/.argocd-source.yaml": "helm: {valueFiles: [b.yaml]}"}
+	_, err := apply(run(1, "images: [{name: web, tag: '2', target: Values}]"), app("web", "path: c, helm: {valueFiles: [a.yaml]}"), tree, nil)
+	NewWithT(t).Expect(err).To(failure(v1alpha1.ReasonEditRefused, "does not read that file"))
+}
+
+func TestAnothersValuesAreNotCopiedThroughASharedChart(t *testing.T) {
+	g, tree := NewWithT(t), files{"c/Chart.yaml": "", "c/values.yaml": "a: shared\n", "c/dev.yaml": "a: dev\n", "c/prod.yaml": "a: prod\n"}
+	dev := deployed("repoURL: '" + repoURL + "', path: c, helm: {valueFiles: [dev.yaml]}")
+	w := world{dev: dev, tree: tree, others: []*argocd.Application{app("prod", "path: c, helm: {valueFiles: [prod.yaml]}")}}
+	const spec = "edits: [{file: dev.yaml, copy: {from: dev, file: %s, paths: [a]}}]"
+	g.Expect(apply(run(1, fmt.Sprintf(spec, "values.yaml")), dev, tree, w)).To(Equal(files{"c/dev.yaml": "a: shared\n"}))
+	_, err := apply(run(1, fmt.Sprintf(spec, "prod.yaml")), dev, tree, w)
+	g.Expect(err).To(failure(v1alpha1.ReasonInvalidSpec, "cannot be copied"))
+}
+
+func TestALabelAloneDoesNotMakeAnObjectTheApplications(t *testing.T) {
+	const usual, applied = "app.kubernetes.io/instance", "{kind: A, namespace: theirs, name: a, status: Synced}"
+	for _, c := range []struct {
+		label, namespace, result string
+		want                     bool
+	}{
+		{usual, "ours", "", true},
+		{usual, "theirs", "", false},
+		{usual, "theirs", applied, true},
+		{usual, "theirs", strings.Replace(applied, "Synced", "SyncFailed", 1), false},
+		{"app.kubernetes.io/name", "ours", "", false},
+		{"example.com/app", "theirs", applied, true},
+	} {
+		owner := fixture.App("spec: {destination: {namespace: ours}}, status: {operationState: {syncResult: {resources: [" + c.result + "]}}}")
+		object := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{c.label: "app"}}}
+		resource := argocd.Resource{ResourceRef: v1alpha1.ResourceRef{Kind: "A", Namespace: c.namespace, Name: "a"}}
+		NewWithT(t).Expect(deployedBy(owner, resource, object)).To(Equal(c.want), "%+v", c)
+	}
 }
 
 func TestACaptureIsReadOnceAndOnlyFromAnObjectThatTheApplicationDeployed(t *testing.T) {

@@ -86,6 +86,43 @@ func TestWriteBackEditsAValuesRepository(t *testing.T) {
 	e.Expect([]string{e.deployedImage("prod"), e.value("prod")}).To(Equal([]string{shopImage + ":3", "hi"}))
 }
 
+func TestWriteBackReadsAChartAndItsValuesInTwoRepositories(t *testing.T) {
+	e := servedEnv(t)
+	e.commit("chart", shopChart())
+	e.commit("shop", files{"dev.yaml": "image: {tag: '3'}\n", "prod.yaml": "replicas: 2\n"})
+	for _, app := range []string{"dev", "prod"} {
+		e.repos[app] = e.repo("chart")
+		e.createApp(app, fmt.Sprintf(`spec: {source: null, sources: [
+			{repoURL: %q, path: chart, targetRevision: main, helm: {releaseName: %s, valueFiles: [$values/%[2]s.yaml]}},
+			{repoURL: %q, targetRevision: main, ref: values}]}`, e.repo("chart").URL(), app, e.repo("shop").URL()))
+		e.refresh(app)
+	}
+	e.Sync("dev", "").Succeeds()
+	e.commit("shop", files{"dev.yaml": "image: {tag: untested}\n"})
+	const image = "images: [{name: " + shopImage + ", %s}]"
+
+	e.Write("prod", "source: {position: 1}, "+image, "from: dev").Commits()
+	e.Sync("prod", "").Succeeds()
+	e.Expect(e.deployedImage("prod")).To(Equal(shopImage + ":3"))
+
+	e.Expect(e.Write("prod", "source: {name: values}, "+image, "tag: hidden").Fails(api.ReasonEditRefused)).To(ContainSubstring(".argocd-source"))
+	e.Expect(e.Write("dev", "source: {position: 1}, "+image, "tag: hidden, target: Values").Fails(api.ReasonEditRefused)).To(ContainSubstring("dev.yaml"))
+}
+
+func TestWriteBackSetsTheImageOfADependency(t *testing.T) {
+	e := servedEnv(t)
+	content := files{"chart/Chart.yaml": "apiVersion: v2\nname: all\nversion: 1.0.0\ndependencies: [{name: shop, version: 1.0.0}]\n", "chart/values.yaml": "# Ours.\n"}
+	for name, text := range shopChart() {
+		content[strings.Replace(name, "chart/", "chart/charts/shop/", 1)] = text
+	}
+	e.commit("shop", content)
+	e.chartApp("all", e.repo("shop").URL(), "")
+	for _, target := range []string{"Values", "Override"} {
+		e.Sync("all", "revision: %s", e.Write("all", "images: [{name: %s, tag: %s, target: %[2]s, helm: {tag: shop.image.tag}}]", shopImage, target).Commits()).Succeeds()
+		e.Expect(e.deployedImage("all")).To(Equal(shopImage + ":" + target))
+	}
+}
+
 func TestWriteBackCapturesALiveField(t *testing.T) {
 	conformance(t, func(e *env) {
 		service := "apiVersion: v1\nkind: Service\nmetadata: {name: %s}\nspec:\n  ports: [{port: 80}]\n  selector:\n    color: blue # live\n"

@@ -1,0 +1,220 @@
+package writeback
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/images"
+	"syncjob.argoproj.io/syncjob/internal/yamledit"
+)
+
+// stack is everything that can give an image its version when one source is rendered. It may span repositories.
+type stack struct {
+	world  World
+	place  Place
+	here   *Workspace
+	change v1alpha1.ImageChange
+	// spec is the source as the Application has it, and source the same with its override files laid over it.
+	spec, source source
+	// own has the source's files, and is empty for a packaged chart.
+	own  *Workspace
+	tool tool
+}
+
+// layer is a kustomization or a file of values, in the repository of a source. It has no name if it is not in Git, or
+// if only Argo CD can tell which file it is.
+type layer struct {
+	in   source
+	name string
+}
+
+// renderers returns the sources that render with the files of a place.
+func (p Place) renderers() []source {
+	switch {
+	case p.source == nil:
+		return nil
+	case p.source.renders():
+		return []source{*p.source}
+	default:
+		return slices.DeleteFunc(sourcesOf(p.app), func(s source) bool { return len(s.valueFiles(p.key())) == 0 })
+	}
+}
+
+func (w *Workspace) stack(place Place, renderer source, change v1alpha1.ImageChange, world World) (*stack, error) {
+	s := &stack{world: world, place: place, here: w, change: change, spec: renderer, source: renderer, own: &Workspace{}}
+	if renderer.inGit() {
+		var err error
+		if s.own, err = s.filesOf(renderer); err != nil {
+			return nil, err
+		}
+		s.source.settings = settings{} // Decoding would write through the pointers that it shares with spec.
+		_ = json.Unmarshal(renderer.Raw, &s.source.settings)
+		for _, name := range renderer.overrideFiles() {
+			if _, err := s.own.decode(name, &s.source.settings); errors.Is(err, errOpaque) {
+				return nil, Failf(v1alpha1.ReasonEditRefused, "%v", err)
+			} else if err != nil {
+				return nil, err
+			}
+		}
+		s.source.Path = renderer.Path
+	}
+	s.tool = s.source.tool(s.own.files)
+	return s, nil
+}
+
+// filesOf takes all sources in one repository to be at one commit, as Argo CD demands of a chart and its values.
+func (s *stack) filesOf(other source) (*Workspace, error) {
+	if other.in(s.place.key()) {
+		return s.here, nil
+	}
+	tree, err := s.world.Files(other.app, Place{Repository: other.RepoURL, Tracked: other.Target, app: other.app, source: &other, deployed: s.place.deployed})
+	if err != nil {
+		return nil, err
+	}
+	return NewWorkspace(tree)
+}
+
+// layers returns what lies beneath the overrides. The first wins.
+func (s *stack) layers() (layers []layer) {
+	switch dir := s.source.dir(); {
+	case s.tool == kustomize:
+		return []layer{{s.source, s.own.files.kustomization(dir)}}
+	case s.tool != helm:
+		return nil
+	case s.source.inGit():
+		layers = []layer{{s.source, path.Join(dir, "values.yaml")}}
+	}
+	if s.source.Helm != nil {
+		for _, file := range s.source.Helm.ValueFiles {
+			layers = append(layers, s.source.layer(file))
+		}
+	}
+	slices.Reverse(layers)
+	return layers
+}
+
+func (s source) layer(file string) layer {
+	found := layer{in: s}
+	for _, lender := range sourcesOf(s.app) {
+		if lender.Ref != "" && strings.HasPrefix(file, "$"+lender.Ref+"/") {
+			found.in = lender
+		}
+	}
+	if name := s.locate(file, RepositoryKey(found.in.RepoURL)); found.in.inGit() && !strings.ContainsAny(name, "*?[") {
+		found.name = name
+	}
+	return found
+}
+
+// find returns the version that the overrides or else the layers give the image, and what gives it. That is empty if
+// nothing does, down to the first layer without a name.
+func (s *stack) find(layers []layer) (image images.Image, by string, _ error) {
+	if image, found, err := s.overridden(); found || err != nil {
+		return image, "its own spec or an .argocd-source file", err
+	}
+	for _, layer := range layers {
+		if layer.name == "" {
+			break
+		}
+		files, err := s.filesOf(layer.in)
+		if err != nil {
+			return image, "", err
+		}
+		name := files.files.resolve(layer.name)
+		if !files.files.has(name) {
+			continue
+		}
+		file, err := files.read(name)
+		if err != nil {
+			return image, "", err
+		}
+		if image, found, err := s.get(file); found || err != nil {
+			return image, layer.name, err
+		}
+	}
+	return image, "", nil
+}
+
+func (s *stack) get(file yamledit.File) (images.Image, bool, error) {
+	if s.tool == kustomize {
+		return unreadable(images.GetKustomization(file, string(s.change.Name)))
+	}
+	return unreadable(images.GetValues(file, string(s.change.Name), keysOf(s.change)))
+}
+
+func (s *stack) overridden() (images.Image, bool, error) {
+	var files [2]yamledit.File
+	for i, name := range s.source.overrideFiles() {
+		if files[i].Name = name; s.source.inGit() {
+			var err error
+			if files[i], err = s.own.read(s.own.files.resolve(name)); err != nil {
+				return images.Image{}, false, err
+			}
+		}
+	}
+	shared, own, name := files[0], files[1], string(s.change.Name)
+	if s.tool == kustomize {
+		return unreadable(images.GetKustomizeOverride(own, shared, s.spec.overrides(), name))
+	}
+	image, found, err := unreadable(images.GetHelmOverride(own, shared, s.spec.overrides(), name, keysOf(s.change)))
+	if helm := s.source.Helm; !found && err == nil && helm != nil {
+		return s.get(yamledit.File{Name: "helm.values of Application " + s.source.app.Name, Content: []byte(cmp.Or(string(helm.ValuesObject), helm.Values))})
+	}
+	return image, found, err
+}
+
+func unreadable(image images.Image, found bool, err error) (images.Image, bool, error) {
+	if err != nil {
+		err = Failf(v1alpha1.ReasonEditRefused, "%v", err)
+	}
+	return image, found, err
+}
+
+// imageInGit returns the version that an Application's overrides, kustomization or values give an image. With several
+// charts, a key does not tell whose image it is.
+func (w *Workspace) imageInGit(place Place, change v1alpha1.ImageChange, world World) (images.Image, bool, error) {
+	renderers := place.renderers()
+	if len(renderers) != 1 {
+		return images.Image{}, false, nil
+	}
+	s, err := w.stack(place, renderers[0], change, world)
+	if err != nil {
+		return images.Image{}, false, err
+	}
+	image, by, err := s.find(s.layers())
+	return image, by != "", err
+}
+
+// checkEffect refuses an image that was written to a file in vain.
+func (w *Workspace) checkEffect(place Place, change v1alpha1.ImageChange, written string, world World) error {
+	image := imageOf(change)
+	renderers := place.renderers()
+	if len(renderers) > 1 {
+		renderers = slices.DeleteFunc(renderers, func(s source) bool { return !matchesAny(s.valueFiles(place.key()), written) })
+	}
+	for _, renderer := range renderers {
+		s, err := w.stack(place, renderer, change, world)
+		if err != nil {
+			return err
+		}
+		layers := slices.DeleteFunc(s.layers(), func(l layer) bool { return l.name == "" })
+		i := slices.IndexFunc(layers, func(l layer) bool { return l.in.in(place.key()) && w.files.resolve(l.name) == written })
+		if i < 0 && change.File == "" && s.tool == helm {
+			return Failf(v1alpha1.ReasonEditRefused, "writing %s to %s would have no effect, because Application %q does not read that file", image, written, place.app.Name)
+		}
+		above, by, err := s.find(layers[:max(i, 0)])
+		if err != nil {
+			return err
+		}
+		if by != "" && (above.Tag != image.Tag || above.Digest != image.Digest) {
+			return Failf(v1alpha1.ReasonEditRefused, "writing %s to %s would have no effect, because Application %q overrides that image in %s; "+
+				"write it there, or remove that", image, written, place.app.Name, by)
+		}
+	}
+	return nil
+}
