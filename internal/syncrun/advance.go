@@ -32,6 +32,8 @@ type Notes struct {
 	MissingSince time.Time
 	// Refreshed is true if a refresh was requested after the operation ended.
 	Refreshed bool
+	// CRDsRefreshedAt is when one was last requested for the sake of a CRD.
+	CRDsRefreshedAt time.Time
 }
 
 // Facts is all that is known about a started run.

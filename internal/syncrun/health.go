@@ -16,6 +16,9 @@ import (
 // proofPatience is how long Argo CD's own refresh after a sync gets to bring the proof, before one is requested.
 const proofPatience = time.Second
 
+// An Application with a CRD that is not Healthy is refreshed every crdInterval, for crdPeriod after its sync.
+const crdInterval, crdPeriod = 3 * time.Second, time.Minute
+
 // judgeHealth returns the state of a run whose operation has succeeded.
 //
 // When an operation ends, the Application's health is usually still that from before it. Health counts only when the
@@ -56,6 +59,9 @@ func (a *advance) judgeHealth(synced string) lifecycle.State {
 	}
 	health := HealthOfApplied(a.run, app)
 	since := a.recordHealth(health, app)
+	if health != argocd.Healthy {
+		a.refreshCRDs()
+	}
 	switch health {
 	case argocd.Healthy:
 		hold := max(a.settings.StableFor, settle)
@@ -106,6 +112,19 @@ func (a *advance) refreshed() bool {
 		a.action = Refresh
 	}
 	return false
+}
+
+// refreshCRDs makes up for Argo CD, which does not track CRDs and so does not notice when one is established. If it has
+// seen one before that, the Application stays Degraded until the next resync.
+func (a *advance) refreshCRDs() {
+	seen := a.record.ResultSeenAt.Time
+	if a.App.RefreshPending || a.now.Sub(seen) > crdPeriod ||
+		!slices.ContainsFunc(a.App.Resources, func(r argocd.Resource) bool { return r.Kind == "CustomResourceDefinition" }) {
+		return
+	}
+	if a.reached(seen.Add(crdInterval)) && a.reached(a.Notes.CRDsRefreshedAt.Add(crdInterval)) {
+		a.action, a.Notes.CRDsRefreshedAt = Refresh, a.now
+	}
 }
 
 // overtakenBy describes what a later operation has applied, if that is not what the run applied.

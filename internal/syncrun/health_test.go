@@ -54,6 +54,15 @@ func TestDegraded(t *testing.T) {
 	running(t, "", staleHealthy).see(succeeded, compared("Synced", ours, "Suspended")).after(10*time.Minute).is(api.PhaseTimedOut, api.ReasonHealthTimeout)
 }
 
+func TestAnUnhealthyApplicationWithACRDIsLookedAtAgain(t *testing.T) {
+	const crd = "status: {resources: [{group: apiextensions.k8s.io, kind: CustomResourceDefinition, name: widgets}]}"
+	degraded := compared("Synced", ours, "Degraded")
+	running(t, "", staleHealthy).see(succeeded, degraded).after(crdInterval).asks(NoAction)
+	w := running(t, "", staleHealthy).see(succeeded, degraded, crd).asks(NoAction)
+	w.after(crdInterval).asks(Refresh).after(time.Second).asks(NoAction).after(crdInterval).asks(Refresh).see(freshHealthy).succeeds()
+	running(t, "", staleHealthy).see(succeeded, compared("Synced", ours, "Progressing"), crd).after(crdPeriod + time.Second).asks(NoAction)
+}
+
 func TestAnotherSyncBeforeHealthIsJudged(t *testing.T) {
 	overtaken := func() *world { return running(t, "", staleHealthy).see(succeeded, wiped).awaitsHealth() }
 	overtaken().see(ended("Succeeded", other), compared("Synced", other, "Healthy")).is(api.PhaseFailed, api.ReasonOvertaken)

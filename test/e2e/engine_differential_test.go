@@ -163,11 +163,6 @@ metadata:
 		{want: api.ReasonSyncFailed, commit: files{"a.yaml": configMap("a", "2", option("Replace=true")), "b.yaml": configMap("b", "2") + "immutable: true"}},
 		{want: api.ReasonHealthy, fields: "force: true"},
 	}},
-	"a CRD with its instance": {
-		kinds: []string{"widgets.@NS@.example.com", "crd/widgets.@NS@.example.com", "clusterrole/@NS@-widgets"},
-		// Argo CD can need a second attempt to learn of the kind.
-		rounds: []round{{want: api.ReasonHealthy, fields: "retry: {limit: 3, backoff: {duration: 1, factor: 1}}", commit: files{"widgets.yaml": widgets}}},
-	},
 	"ignored differences": {
 		app: "spec: {ignoreDifferences: [{group: apps, kind: Deployment, jsonPointers: [/spec/replicas]}], syncPolicy: {syncOptions: [RespectIgnoreDifferences=true, ApplyOutOfSyncOnly=true]}}",
 		rounds: []round{
@@ -265,37 +260,52 @@ func (s side) versions() map[string]string {
 	return versions
 }
 
-// The same Applications are synced through Argo CD and by the engine. Then each takes over from the other.
 func TestTheEngineDoesWhatArgoCDDoes(t *testing.T) {
 	t.Parallel()
 	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
 		t.Run(name, func(t *testing.T) {
-			theirs, ours := side{newEnv(t, "operation"), scenarios[name]}, side{envOn(t, cluster, argo, "engine"), scenarios[name]}
-			theirs.start()
-			ours.start()
-			for i, round := range ours.rounds {
-				ended := func(status *api.ApplicationSyncStatus) bool { return status.Reason == round.want }
-				theirRun, ourRun := theirs.play(i), ours.play(i)
-				theirStatus, ourStatus := theirRun.Until(string(round.want), ended), ourRun.Until(string(round.want), ended)
-				ours.Expect(ourStatus.Attempts).To(BeEquivalentTo(1))
-				ours.Expect(ours.results(ourStatus)).To(Equal(theirs.results(theirStatus)), "the results of round %d", i+1)
-				ours.Expect(ours.live()).To(BeComparableTo(theirs.live()), "the objects after round %d", i+1)
-			}
-
-			theirs.Must(cluster.GrantEngine(theirs.Ctx, theirs.Namespace))
-			theirs.executor, ours.executor = ours.executor, theirs.executor
-			for _, s := range []side{theirs, ours} {
-				before, synced := s.versions(), s.refresh("app").Compared.Synced
-				s.Expect(synced).To(Equal(!s.leftover))
-				s.Controller.Stop()
-				s.start()
-				s.Sync("app", "strategy: apply, health: {wait: false}").Await(api.PhaseSucceeded, api.ReasonSynced)
-				if !s.rewrites {
-					s.Expect(s.versions()).To(Equal(before), "after switching to %s", s.executor)
-				}
-				s.AwaitApp("app", "as it was", func(app *argocd.Application) bool { return app.Compared.Synced == synced })
-			}
-			ours.Expect(ours.live()).To(BeComparableTo(theirs.live()), "the objects after the switch")
+			t.Parallel()
+			compareExecutors(t, scenarios[name])
 		})
 	}
+}
+
+// This runs alone. At each event of a CRD, Argo CD locks its view of the cluster to load all schemas again, which would hold
+// up the other tests.
+func TestTheEngineAppliesACRDWithItsInstanceAsArgoCDDoes(t *testing.T) {
+	compareExecutors(t, scenario{
+		kinds: []string{"widgets.@NS@.example.com", "crd/widgets.@NS@.example.com", "clusterrole/@NS@-widgets"},
+		// Argo CD can need a second attempt to learn of the kind.
+		rounds: []round{{want: api.ReasonHealthy, fields: "retry: {limit: 3, backoff: {duration: 1, factor: 1}}", commit: files{"widgets.yaml": widgets}}},
+	})
+}
+
+// compareExecutors syncs the same Application through Argo CD and by the engine. Then each takes over from the other.
+func compareExecutors(t *testing.T, story scenario) {
+	theirs, ours := side{envOn(t, cluster, argo, "operation"), story}, side{envOn(t, cluster, argo, "engine"), story}
+	theirs.start()
+	ours.start()
+	for i, round := range ours.rounds {
+		ended := func(status *api.ApplicationSyncStatus) bool { return status.Reason == round.want }
+		theirRun, ourRun := theirs.play(i), ours.play(i)
+		theirStatus, ourStatus := theirRun.Until(string(round.want), ended), ourRun.Until(string(round.want), ended)
+		ours.Expect(ourStatus.Attempts).To(BeEquivalentTo(1))
+		ours.Expect(ours.results(ourStatus)).To(Equal(theirs.results(theirStatus)), "the results of round %d", i+1)
+		ours.Expect(ours.live()).To(BeComparableTo(theirs.live()), "the objects after round %d", i+1)
+	}
+
+	theirs.Must(cluster.GrantEngine(theirs.Ctx, theirs.Namespace))
+	theirs.executor, ours.executor = ours.executor, theirs.executor
+	for _, s := range []side{theirs, ours} {
+		before, synced := s.versions(), s.refresh("app").Compared.Synced
+		s.Expect(synced).To(Equal(!s.leftover))
+		s.Controller.Stop()
+		s.start()
+		s.Sync("app", "strategy: apply, health: {wait: false}").Await(api.PhaseSucceeded, api.ReasonSynced)
+		if !s.rewrites {
+			s.Expect(s.versions()).To(Equal(before), "after switching to %s", s.executor)
+		}
+		s.AwaitApp("app", "as it was", func(app *argocd.Application) bool { return app.Compared.Synced == synced })
+	}
+	ours.Expect(ours.live()).To(BeComparableTo(theirs.live()), "the objects after the switch")
 }
