@@ -62,12 +62,12 @@ func (m *member) runOf(line *v1alpha1.Attempts) *v1alpha1.ApplicationSync {
 	return nil
 }
 
-// followRun returns the line's run if it has just succeeded.
+// followRun returns the line's run if it has just ended with a successful sync, whatever health followed.
 func (m *member) followRun(line *v1alpha1.Attempts) *v1alpha1.ApplicationSync {
 	run := m.runOf(line)
 	if run == nil {
 		m.follow(line, nil)
-	} else if m.follow(line, &run.Status.RunStatus) && run.Status.Phase == v1alpha1.PhaseSucceeded {
+	} else if m.follow(line, &run.Status.RunStatus) && ptr.Deref(run.Status.Operation, v1alpha1.OperationRecord{}).Result == string(argocd.OperationSucceeded) {
 		return run
 	}
 	return nil

@@ -258,6 +258,20 @@ func TestAFightEnds(t *testing.T) {
 	w.commit("v1", "a").after(fightWindow).commit("v1", "a:changed").after(driftSettle).expect("Progressing Syncing", append(heals, "Drift v1 a")...)
 }
 
+func TestHealsOfAnUnhealthyApplicationAreAFightToo(t *testing.T) {
+	w := newWorld(t, onBoth)
+	for range fightHeals {
+		w.commit("v1", "a:changed").after(driftSettle).end(api.PhaseFailed, api.ReasonDegraded, "a").after(2 * time.Minute)
+	}
+	w.commit("v1", "a:changed").after(time.Minute).expect("Error Fight", slices.Repeat([]string{"Drift v1 a"}, fightHeals)...)
+}
+
+func TestARollbackInTheSecondOfThePolicysOwnSyncIsSeen(t *testing.T) {
+	w := newWorld(t, onBoth).commit("v2", "a:changed").succeed("a")
+	w.facts.Runs["app"] = append(w.facts.Runs["app"], fixture.Run(1, "revision: v1, resources: [{kind: A, name: a}]"))
+	w.succeed("a:changed").wait().expect("OutOfSync RolledBack", "NewRevision v2")
+}
+
 func TestTheSchedule(t *testing.T) {
 	w := newWorld(t, "triggers: {schedule: '0 3 * * *', timeZone: Asia/Tokyo}").commit("v2", "a:changed").expect("OutOfSync NewRevision")
 	w.Expect(w.policy.Status.NextScheduleTime.Time).To(BeTemporally("==", fixture.Epoch.Add(18*time.Hour)))

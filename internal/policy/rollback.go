@@ -50,7 +50,8 @@ func (m *member) noteRollback() {
 		if m.leavesTarget(sync) {
 			m.holdRollback()
 		}
-		if !m.active() {
+		// Another sync can still begin in the same second, and take a moment to show.
+		if !m.active() && m.reached(sync.at.Add(2*time.Second)) {
 			entry.JudgedUntil = lifecycle.Stamp(sync.at)
 		}
 	}
