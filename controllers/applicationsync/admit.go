@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -25,7 +26,13 @@ const (
 
 // admitWaiting gives each waiting run its state, and starts the one whose turn it is.
 func (p *pass) admitWaiting(ctx context.Context) {
-	verdicts := decide(ctx, p, queue.Decide)
+	windows := sync.OnceValues(func() (argocd.Window, error) { return p.Executor.Window(ctx, p.app) })
+	verdicts := decide(ctx, p, func(facts queue.Facts, now time.Time) []queue.Verdict {
+		if facts.App != nil && slices.ContainsFunc(facts.Waiting, func(run *v1alpha1.ApplicationSync) bool { return queue.Automatic(run) && !run.Spec.Suspend }) {
+			facts.Window, _ = windows() // takeTurn gets the same error, and starts nothing.
+		}
+		return queue.Decide(facts, now)
+	})
 	if slices.ContainsFunc(verdicts, func(v queue.Verdict) bool { return v.Refresh }) && p.refresh(ctx) {
 		for _, verdict := range verdicts {
 			notes := p.session.of(verdict.Run)
@@ -38,7 +45,7 @@ func (p *pass) admitWaiting(ctx context.Context) {
 		p.wakeAt(verdict.WakeAt)
 		switch {
 		case verdict.Turn != nil:
-			p.takeTurn(ctx, verdict)
+			p.takeTurn(ctx, verdict, windows)
 		case inEffect(verdict):
 		case writes == writesPerPass:
 			p.wakeAt(time.Now())
@@ -78,13 +85,13 @@ func (p *pass) wait(ctx context.Context, verdict queue.Verdict, state lifecycle.
 }
 
 // takeTurn starts the run at the head of the queue, unless a sync window or a limit holds it back.
-func (p *pass) takeTurn(ctx context.Context, verdict queue.Verdict) {
+func (p *pass) takeTurn(ctx context.Context, verdict queue.Verdict, windows func() (argocd.Window, error)) {
 	run := verdict.Run
 	if pause := p.session.of(run).askAgainAt; time.Now().Before(pause) {
 		p.wakeAt(pause)
 		return
 	}
-	window, err := p.Executor.Window(ctx, p.app)
+	window, err := windows()
 	switch {
 	case errors.Is(err, argocd.ErrRejected):
 		p.wait(ctx, verdict, queue.Refusal(run, err), nil)

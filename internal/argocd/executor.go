@@ -61,10 +61,11 @@ type Observer interface {
 
 // Window is the verdict of an Application's sync windows.
 type Window struct {
-	Open bool
+	// Open is true if a person may sync, and ManualOnly if auto-sync then still may not.
+	Open, ManualOnly bool
 	// Cause names the window that blocks.
 	Cause string
-	// RecheckAt is when a closed window is to be looked at again.
+	// RecheckAt is when a window that blocks is to be looked at again.
 	RecheckAt time.Time
 }
 

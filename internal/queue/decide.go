@@ -26,6 +26,14 @@ type Facts struct {
 	// RefreshedFor has the runs for which a refresh was requested before App was read.
 	RefreshedFor map[types.UID]bool
 	Rights       *access.Rights
+	// Window need only be set if a run that is not suspended is Automatic.
+	Window argocd.Window
+}
+
+// Automatic reports whether the sync windows take a run for auto-sync. A rollback mends a sync that they have allowed,
+// and a dry run changes nothing.
+func Automatic(run *v1alpha1.ApplicationSync) bool {
+	return run.Labels[v1alpha1.PolicyLabel] != "" && run.Labels[v1alpha1.RoleLabel] != v1alpha1.RoleRollback && changes(run)
 }
 
 // Verdict is what becomes of one waiting run.
@@ -125,6 +133,11 @@ func examine(run *v1alpha1.ApplicationSync, facts Facts, now time.Time) (Verdict
 			"The run did not get its turn within spec.queueTimeout (%s). Nothing was synced.%s", run.Spec.QueueTimeout.Or(0), lastWait(run))
 	case facts.App == nil:
 		verdict.State = lifecycle.Unreachable(&run.Status.RunStatus, v1alpha1.PhaseQueued, facts.ReadErr)
+	case refusal == nil && facts.Window.ManualOnly && Automatic(run):
+		// It leaves the queue, or it would hold up the manual syncs that the window is there to allow.
+		verdict.WakeAt = lifecycle.Earliest(verdict.WakeAt, facts.Window.RecheckAt)
+		verdict.State = lifecycle.Newf(v1alpha1.PhasePending, v1alpha1.ReasonSyncWindowClosed,
+			"A policy's run waits while the sync windows of project %q allow only manual syncs: %s.", facts.App.Project, facts.Window.Cause)
 	case refusal == nil:
 		return verdict, &request
 	default:
@@ -223,7 +236,7 @@ func queuedSince(run *v1alpha1.ApplicationSync, now time.Time) *v1alpha1.Instant
 }
 
 func lastWait(run *v1alpha1.ApplicationSync) string {
-	if run.Status.Phase != v1alpha1.PhaseQueued {
+	if run.Status.Phase != v1alpha1.PhaseQueued && run.Status.Reason != v1alpha1.ReasonSyncWindowClosed {
 		return ""
 	}
 	return " Its last state: " + run.Status.Message

@@ -80,6 +80,22 @@ func TestDecide(t *testing.T) {
 	}
 }
 
+func TestAWindowForManualSyncsHoldsOnlyAPolicysRunsAndLetsOthersPass(t *testing.T) {
+	g, now := NewWithT(t), fixture.Epoch.Add(time.Minute)
+	facts := Facts{App: fixture.App(), Window: argocd.Window{Open: true, ManualOnly: true, RecheckAt: now.Add(time.Minute)}}
+	for i, fields := range []string{"", "queueTimeout: 5", "", "dryRun: true", ""} {
+		facts.Waiting = append(facts.Waiting, fixture.Run(i+1, fields))
+		facts.Waiting[i].Labels = map[string]string{api.PolicyLabel: "p"}
+	}
+	facts.Waiting[2].Labels, facts.Waiting[4].Labels[api.RoleLabel] = nil, api.RoleRollback
+	g.Expect(Decide(facts, now)).To(HaveExactElements(
+		And(HaveField("State.Phase", api.PhasePending), HaveField("State.Reason", api.ReasonSyncWindowClosed), HaveField("WakeAt", facts.Window.RecheckAt)),
+		HaveField("State.Reason", api.ReasonQueueTimeout), HaveField("Turn", Not(BeNil())), HaveField("Behind", "run3"), HaveField("Behind", "run4"),
+	))
+	facts.Window.ManualOnly = false
+	g.Expect(Decide(facts, now)[0].Turn).NotTo(BeNil())
+}
+
 func TestQueueTimeoutCountsFromTheResume(t *testing.T) {
 	run, now := fixture.Run(1, "queueTimeout: 5"), fixture.Epoch.Add(time.Hour)
 	run.Generation, run.Status.Reason = 2, api.ReasonSuspended

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -95,6 +96,43 @@ func TestAPolicyStopsFailingAndFighting(t *testing.T) {
 	viewer.run(1, "policies absent").says(`no policy named absent`)
 }
 
+func TestAFreezeHoldsAPolicyAndLetsAPersonSync(t *testing.T) {
+	conformance(t, func(e *env) {
+		e.Account("deployer", "sync")
+		e.newApp("app", simple("app", "1"))
+		e.setWindows(alwaysDeny, true)
+		p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true}")
+		held := p.Update("app", nil)
+		held.Stays(api.PhasePending, api.ReasonSyncWindowClosed)
+		e.Expect(e.value("app")).To(BeEmpty())
+		e.Sync("app", "").Succeeds()
+		held.Await(api.PhaseCancelled, api.ReasonSuperseded)
+
+		e.setWindows(`[{kind: allow, schedule: "0 0 29 2 *", duration: 1s, applications: ["*"], manualSync: true}]`)
+		second := e.pushTo("app", simple("app", "2"))
+		p.Update("app", held).Stays(api.PhasePending, api.ReasonSyncWindowClosed)
+		e.setWindows("[]")
+		p.Await("app", api.ReasonHealthy, second)
+	}, "--health-settle=200ms")
+}
+
+func TestASuspendedPolicyLeavesCommitsAndDriftAlone(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	first := e.newApp("app", simple("app", "1"))
+	p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true, drift: true}")
+	p.Await("app", api.ReasonHealthy, first)
+	e.Must(e.Patch(p.Get(), "spec: {suspend: true}"))
+	e.Eventually(func() api.Reason { return p.Get().Status.Reason }).Should(Equal(api.ReasonSuspended))
+	e.drift("app")
+	p.Await("app", api.ReasonDrifted)
+	e.Consistently(func() string { return e.value("app") }, "4s").Should(Equal("drifted"))
+	second := e.pushTo("app", simple("app", "2"))
+	e.Consistently(func() string { return e.value("app") }).Should(Equal("drifted"))
+	e.Must(e.Patch(p.Get(), "spec: {suspend: false}"))
+	p.Await("app", api.ReasonHealthy, second)
+}
+
 func TestAManualUpdateWaitsForAPerson(t *testing.T) {
 	e := servedEnv(t)
 	e.Account("deployer", "sync")
@@ -122,7 +160,8 @@ func TestAPolicyLeavesASelectiveRollbackAndAMovedDestination(t *testing.T) {
 	e.Account("deployer", "sync")
 	first := e.newApp("app", simple("app", "1"))
 	p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true, drift: true}")
-	p.Await("app", api.ReasonHealthy, first)
+	// Argo CD's times have whole seconds, so syncs in the second of the first would count as older than the next commit.
+	time.Sleep(time.Until(p.Await("app", api.ReasonHealthy, first).LastSyncedAt.Add(time.Second)))
 	second := e.pushTo("app", simple("app", "2"))
 	p.Await("app", api.ReasonHealthy, second)
 	e.Sync("app", "revision: %s, resources: [{kind: ConfigMap, name: app}], health: {wait: false}", first).Await(api.PhaseSucceeded, api.ReasonSynced)
@@ -199,7 +238,10 @@ func TestAPolicyPromotesThroughAGate(t *testing.T) {
 }
 
 func TestTheExampleAppOfAppsFollowsGit(t *testing.T) {
-	e := servedEnv(t)
+	forExecutors(t, []string{"operation", "engine"}, appOfAppsFollowsGit, "--health-settle=200ms")
+}
+
+func appOfAppsFollowsGit(e *env) {
 	e.commit("child", simple("child", "1"))
 	child := func(name, target string) string {
 		return strings.Replace(sandbox.Application(e.Namespace, name, e.repo("child").URL(), e.Namespace), "targetRevision: main", "targetRevision: "+target, 1)
@@ -211,7 +253,7 @@ func TestTheExampleAppOfAppsFollowsGit(t *testing.T) {
 	p, names := e.PolicyNamed("root"), func() []string {
 		return strings.Fields(e.Kubectl("get", "applications", "-o", "jsonpath={.items[*].metadata.name}"))
 	}
-	t.Cleanup(func() { e.Kubectl("delete", "applications", "--all") })
+	e.T.Cleanup(func() { e.Kubectl("delete", "applications", "--all") })
 	p.Await("root", api.ReasonHealthy)
 	e.Expect(names()).To(ConsistOf("root", "a", "b", "c"))
 

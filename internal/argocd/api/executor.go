@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -95,22 +96,28 @@ func (e *Executor) Select(ctx context.Context, namespace string, selector labels
 func (e *Executor) Window(ctx context.Context, app *argocd.Application) (argocd.Window, error) {
 	windows, err := call[application.ApplicationSyncWindowsResponse](ctx, e.client, "GetApplicationSyncWindows",
 		&application.ApplicationSyncWindowsQuery{Name: &app.Name, AppNamespace: &app.Namespace, Project: &app.Project})
-	closed := argocd.Window{Cause: "no allow window is active", RecheckAt: time.Now().Add(pollInterval)}
+	verdict := argocd.Window{Cause: "no allow window is active", RecheckAt: time.Now().Add(pollInterval)}
 	switch {
 	case err != nil && argocd.SaysWindowClosed(err.Error()):
-		closed.Cause = serverMessage(err)
-		return closed, nil
+		verdict.Cause = serverMessage(err)
+		return verdict, nil
 	case err != nil:
 		return argocd.Window{}, classify(err)
-	case windows.GetCanSync():
-		return argocd.Window{Open: true}, nil
 	}
+	// The server answers for a manual sync. What it would say to auto-sync follows from the windows that it lists.
+	verdict.Open = windows.GetCanSync()
+	allows := func(window *application.ApplicationSyncWindow) bool { return window.GetKind() == "allow" }
+	blocked := slices.ContainsFunc(windows.AssignedWindows, allows) && !slices.ContainsFunc(windows.ActiveWindows, allows)
 	for _, active := range windows.ActiveWindows {
-		if active.GetKind() == "deny" && !active.GetManualSync() {
-			closed.Cause = fmt.Sprintf("the deny window %q for %s is active", active.GetSchedule(), active.GetDuration())
+		if active.GetKind() == "deny" && active.GetManualSync() == verdict.Open {
+			blocked, verdict.Cause = true, fmt.Sprintf("the deny window %q for %s is active", active.GetSchedule(), active.GetDuration())
 		}
 	}
-	return closed, nil
+	if verdict.Open && !blocked {
+		return argocd.Window{Open: true}, nil
+	}
+	verdict.ManualOnly = verdict.Open
+	return verdict, nil
 }
 
 // Start implements argocd.Executor.

@@ -1,4 +1,4 @@
-// Package window evaluates Argo CD's sync windows for a manual sync.
+// Package window evaluates Argo CD's sync windows.
 //
 // Argo CD's own v2 code cannot do it here: it does not know andOperator, reads the wall clock, and does not say when
 // the answer will change.
@@ -42,7 +42,7 @@ const (
 
 var schedules = cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow)
 
-// Evaluate says whether the windows let the Application be synced by hand at the given time.
+// Evaluate says whether the windows let the Application be synced at the given time.
 func Evaluate(windows []Spec, app *argocd.Application, now time.Time) argocd.Window {
 	var activeDeny, activeAllow, inactiveAllow []Spec
 	recheck := now.Add(longestWait)
@@ -73,6 +73,9 @@ func Evaluate(windows []Spec, app *argocd.Application, now time.Time) argocd.Win
 	}
 	if i := slices.IndexFunc(deciding, func(s Spec) bool { return !s.ManualSync }); i >= 0 {
 		return argocd.Window{Cause: fmt.Sprintf("the %s %s", deciding[i], state), RecheckAt: recheck}
+	}
+	if len(deciding) > 0 {
+		return argocd.Window{Open: true, ManualOnly: true, Cause: fmt.Sprintf("the %s %s", deciding[0], state), RecheckAt: recheck}
 	}
 	return argocd.Window{Open: true}
 }

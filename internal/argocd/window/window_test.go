@@ -1,6 +1,7 @@
 package window
 
 import (
+	"strings"
 	"testing"
 	"time"
 	_ "time/tzdata"
@@ -56,6 +57,7 @@ func TestEvaluate(t *testing.T) {
 			g.Expect(yaml.UnmarshalStrict([]byte("["+c.windows+"]"), &windows)).To(Succeed())
 			got := Evaluate(windows, app, now)
 			g.Expect(got.Open).To(Equal(c.cause == ""))
+			g.Expect(got.ManualOnly).To(Equal(got.Open && strings.Contains(c.windows, "manualSync: true")))
 			if !got.Open {
 				g.Expect(got.Cause).To(ContainSubstring(c.cause))
 				g.Expect(got.RecheckAt.Sub(now)).To(Equal(c.recheck))
