@@ -1,4 +1,4 @@
-# Teaches Argo CD the health of runs. Without it, a run counts as done the moment it is created.
+# Teaches Argo CD the health of runs and policies. Without it, a run counts as done the moment it is created.
 #   kubectl -n argocd patch configmap argocd-cm --type=merge --patch-file argocd-cm.yaml
 apiVersion: v1
 kind: ConfigMap
@@ -19,3 +19,14 @@ data:
     }
   resource.customizations.health.syncjob.argoproj.io_ApplicationSyncSequence: *run
   resource.customizations.health.syncjob.argoproj.io_ApplicationWriteBack: *run
+  # It ignores the policy's Applications. One of them may hold the policy, and each would then wait for the other.
+  resource.customizations.health.syncjob.argoproj.io_ApplicationSyncPolicy: |
+    local status = obj.status or {}
+    if status.reason == nil or status.observedGeneration ~= obj.metadata.generation then
+      return {status = "Progressing", message = "WaitingForController: No controller has seen this spec."}
+    end
+    if status.progress ~= nil then
+      return {status = "Healthy", message = "The policy is in force."}
+    end
+    local faults = {InvalidSpec = "Degraded", NotAdmitted = "Degraded", PlanTooLarge = "Degraded"}
+    return {status = faults[status.reason] or "Progressing", message = status.reason .. ": " .. (status.message or "")}

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -293,12 +294,32 @@ func TestTheHealthOfEveryPhase(t *testing.T) {
 		if c.phase != "" {
 			run["status"], message = map[string]any{"phase": c.phase, "reason": c.reason, "message": "Why."}, c.reason+": Why."
 		}
-		data, err := json.Marshal(run)
-		g.Expect(err).NotTo(HaveOccurred())
-		file := filepath.Join(t.TempDir(), "run.yaml")
-		g.Expect(os.WriteFile(file, data, 0o600)).To(Succeed())
-		g.Expect(argo.CLI(t.Context(), "admin", "settings", "resource-overrides", "health", file,
-			"--argocd-cm-path", cluster.Path("config", "argocd", "argocd-cm.yaml"))).
-			To(Equal(fmt.Sprintf("STATUS: %s\nMESSAGE: %s\n", c.health, message)), "%+v", c)
+		g.Expect(healthOf(t, run)).To(Equal(fmt.Sprintf("STATUS: %s\nMESSAGE: %s\n", c.health, message)), "%+v", c)
 	}
+}
+
+func TestTheHealthOfAPolicy(t *testing.T) {
+	t.Parallel()
+	for status, health := range map[string]string{
+		`{"observedGeneration": -1}`:                                            "Progressing",
+		`{"observedGeneration": 1, "reason": "Synced", "progress": "1/1"}`:      "Progressing",
+		`{"observedGeneration": 2, "reason": "InvalidSpec", "progress": "0/1"}`: "Healthy",
+		`{"observedGeneration": 2, "reason": "InvalidSpec"}`:                    "Degraded",
+		`{"observedGeneration": 2, "reason": "ArgoCDUnavailable"}`:              "Progressing",
+	} {
+		NewWithT(t).Expect(healthOf(t, map[string]any{
+			"apiVersion": api.GroupVersion.String(), "kind": "ApplicationSyncPolicy",
+			"metadata": map[string]any{"name": "p", "generation": 2}, "status": json.RawMessage(status),
+		})).To(HavePrefix("STATUS: "+health), status)
+	}
+}
+
+// healthOf has Argo CD run the shipped health check.
+func healthOf(t *testing.T, object map[string]any) (string, error) {
+	file := filepath.Join(t.TempDir(), "object.yaml")
+	data, err := json.Marshal(object)
+	if err := errors.Join(err, os.WriteFile(file, data, 0o600)); err != nil {
+		return "", err
+	}
+	return argo.CLI(t.Context(), "admin", "settings", "resource-overrides", "health", file, "--argocd-cm-path", cluster.Path("config", "argocd", "argocd-cm.yaml"))
 }
