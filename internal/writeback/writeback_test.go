@@ -122,8 +122,7 @@ func TestAHolderIsFoundHoweverItsFilesAreWritten(t *testing.T) {
 	} {
 		prod := []*argocd.Application{fixture.App("spec: {source: {path: prod}}, status: {" + c.status + "}")}
 		survey, _ := NewSurvey(c.tree, repoURL, prod)
-		held, err := survey.held(prod[0], []string{c.file})
-		NewWithT(t).Expect(held != "", err).To(Equal(c.held), name)
+		NewWithT(t).Expect(survey.held(prod[0], []string{c.file})).To(Equal(map[bool]string{true: c.file}[c.held]), name)
 	}
 }
 

@@ -41,8 +41,8 @@ type forgeEnv struct {
 }
 
 // newForgeEnv leaves starting the controller to the test. That may read the Secrets of the test's namespace.
-func newForgeEnv(t *testing.T, content files) *forgeEnv {
-	e := &forgeEnv{env: newEnv(t, "operation")}
+func newForgeEnv(t *testing.T, executor string, content files) *forgeEnv {
+	e := &forgeEnv{env: newEnv(t, executor)}
 	var err error
 	e.forge, err = startGitea()
 	e.Must(err)
@@ -61,14 +61,14 @@ func newForgeEnv(t *testing.T, content files) *forgeEnv {
 }
 
 func servedForgeEnv(t *testing.T, content files, flags ...string) *forgeEnv {
-	e := newForgeEnv(t, content)
+	e := newForgeEnv(t, "operation", content)
 	e.start(append(flags, "--health-settle=200ms")...)
 	t.Cleanup(e.leaksNothing)
 	return e
 }
 
 func (e *forgeEnv) leaksNothing() {
-	public := e.Controller.Log() + e.Kubectl("get", "appwb,events", "-o", "json")
+	public := e.Controller.Log() + e.Kubectl("get", "appwb,appsync,events", "-o", "json")
 	key, _ := json.Marshal(strings.Split(string(e.forge.SSHPrivateKey), "\n")[3])
 	for _, secret := range []string{e.forge.Token, e.forge.Password, strings.Trim(string(key), `"`)} {
 		e.Expect(strings.Contains(public, secret)).To(BeFalse(), "a credential is in a log, a status or an event")

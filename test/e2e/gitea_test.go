@@ -4,16 +4,23 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	sdk "code.gitea.io/sdk/gitea"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/test/harness"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
@@ -53,6 +60,20 @@ func TestGiteaOverSSHFromSequenceToSyncWithKustomize(t *testing.T) {
 	proposed, _, err := e.forge.Client.GetSingleCommit(e.forge.Username, e.Name, merge.Parents[1].SHA)
 	e.Must(err)
 	e.Expect(proposed.RepoCommit.Verification.Signature).To(HavePrefix("-----BEGIN SSH SIGNATURE-----"))
+}
+
+func TestGiteaPrivateRepositoriesAreRenderedByTheEngine(t *testing.T) {
+	e := newForgeEnv(t, "engine", shopChart())
+	e.start("--health-settle=200ms")
+	t.Cleanup(e.leaksNothing)
+	for app, repoURL := range map[string]string{"by-http": e.HTTPURL, "by-ssh": e.SSHURL} {
+		e.chartApp(app, repoURL, "")
+		// Argo CD has not seen this commit, so no cache can stand in for the credentials.
+		e.AwaitApp(app, "compared", func(app *argocd.Application) bool { return app.Health.Status != "" })
+		e.commitTo("main", files{"chart/values.yaml": strings.Replace(chartValues, "hello", app, 1)})
+		e.Sync(app, "").Succeeds()
+		e.Expect(e.value(app)).To(Equal(app))
+	}
 }
 
 func TestGiteaMergesAreRecordedWhateverTheMethod(t *testing.T) {
@@ -215,6 +236,33 @@ func TestGiteaCredentialsComeFromTheRunThenTheOperatorThenArgoCD(t *testing.T) {
 }
 
 // Two controllers share the branch, so their pushes really race.
+// Gitea has no rate limit of its own, so a proxy answers the first request to open one as a limited forge would.
+func TestGiteaRateLimitIsWaitedOut(t *testing.T) {
+	e := servedForgeEnv(t, shopChart())
+	e.chartApp("shop", e.HTTPURL, "")
+	forge, err := url.Parse(e.forge.URL)
+	e.Must(err)
+	const pause = 4 * time.Second
+	var until atomic.Pointer[time.Time]
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if end := until.Load(); end != nil && time.Now().Before(*end) {
+			t.Errorf("%s %s came during the pause", r.Method, r.URL)
+		}
+		if r.Method == http.MethodPost && until.CompareAndSwap(nil, new(time.Now().Add(pause))) {
+			w.Header().Set("Retry-After", fmt.Sprint(pause.Seconds()))
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
+		httputil.NewSingleHostReverseProxy(forge).ServeHTTP(w, r)
+	}))
+	t.Cleanup(proxy.Close)
+	e.secret("git", corev1.SecretTypeOpaque, files{"username": e.forge.Username, "token": e.forge.Token, "apiURL": proxy.URL + "/api/v1"})
+
+	run := e.propose("shop", "2", "secretName: git")
+	e.merge(e.request(run), "merge")
+	e.Expect(run.Await(api.PhaseSucceeded, api.ReasonMerged).History).To(ContainElement(HaveField("Reason", api.ReasonRateLimited)))
+}
+
 func TestGiteaTakesTwentyWriteBacksAtOnce(t *testing.T) {
 	e := servedForgeEnv(t, files{"app/values.yaml": "first: 0\n"})
 	second := &env{Env: harness.New(t, cluster, controllerBinary, true)}
