@@ -61,7 +61,7 @@ test-browser: $(KUBERNETES) $(ARGOCD) ## Test the dashboard in a real browser. N
 	go test $(RACE) -count=1 -timeout=15m ./test/browser/... $(TESTFLAGS)
 
 test-dist: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize ## Build a release, and install it in every way on a new cluster.
-	go test $(RACE) -count=1 -timeout=30m ./test/dist/... $(TESTFLAGS)
+	go test $(RACE) -count=1 -timeout=30m -parallel=3 ./test/dist/... $(TESTFLAGS)
 
 test-chaos: $(KUBERNETES) $(ARGOCD) ## Run a short chaos run, and test its checker.
 	go test $(RACE) -count=1 -timeout=15m ./test/chaos/... $(TESTFLAGS)

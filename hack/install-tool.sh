@@ -62,9 +62,11 @@ kubernetes | oldest-kubernetes)
   fi
   ;;
 argocd)
+  # It appears whole or not at all, since CI builds it while tests are about to need it.
+  built=$tools/argocd-$2/argocd.$$
   step "Building Argo CD $2 from its source (about 3 minutes the first time)" \
-    go -C "hack/tools/argocd-$2" build -ldflags='-s -w' -o "$tools/argocd-$2/argocd" tool
-  touch "$tools/argocd-$2/argocd"
+    go -C "hack/tools/argocd-$2" build -ldflags='-s -w' -o "$built" tool
+  mv "$built" "$tools/argocd-$2/argocd"
   exit
   ;;
 argocd-crds)

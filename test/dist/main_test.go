@@ -1,5 +1,5 @@
 // Package dist tests what `make dist` builds, as somebody would use it who has no checkout. Each way to install gets a
-// cluster and an Argo CD of its own. The tests change the working directory, so none is parallel.
+// cluster and an Argo CD of its own.
 package dist
 
 import (
@@ -72,11 +72,11 @@ func makeDist(dir, version, platforms string) (string, error) {
 	return run([]string{"MAKEFLAGS="}, "make", "-C", checkout, "dist", "DIST="+dir, "VERSION="+version, "PLATFORMS="+platforms)
 }
 
-// run returns what a program prints. An error has its complaints too.
+// run returns what a program prints, when it is started outside the checkout. An error has its complaints too.
 func run(env []string, program string, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), env...), &stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = unpacked, append(os.Environ(), env...), &stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("%s %s: %w\n%s%s", filepath.Base(program), strings.Join(args, " "), err, out, &stderr)

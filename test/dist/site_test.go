@@ -28,7 +28,9 @@ type site struct {
 	apps       int
 }
 
+// newSite makes the test parallel, since it shares nothing and mostly waits.
 func newSite(t *testing.T, programs string) *site {
+	t.Parallel()
 	s := &site{WithT: NewWithT(t), t: t, programs: programs}
 	s.SetDefaultEventuallyTimeout(90 * time.Second)
 	s.SetDefaultEventuallyPollingInterval(200 * time.Millisecond)
@@ -40,7 +42,6 @@ func newSite(t *testing.T, programs string) *site {
 	s.Expect(s.installed()).To(BeEmpty())
 	s.argo, err = s.StartArgoCD(ctx)
 	s.must(err)
-	t.Chdir(t.TempDir())
 	return s
 }
 
