@@ -68,6 +68,11 @@ func (w *world) Files(app *argocd.Application, place writeback.Place) (writeback
 		return nil, fmt.Errorf("reading source %s of Application %q: %w", writeback.RepositoryKey(place.Repository), app.Name, err)
 	}
 	commit := place.Commit(repo.refs)
+	if commit == "" { // The Application may fail to render for want of this very change.
+		if commit, err = repo.Tag(w.ctx, place.Tracked); err != nil {
+			return nil, err
+		}
+	}
 	if commit == "" {
 		return nil, &holdError{lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonNotCompared,
 			"Waiting for Argo CD to resolve %q of Application %q.", place.Tracked, app.Name)}

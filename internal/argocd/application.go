@@ -28,8 +28,8 @@ type Application struct {
 	// Sources has one entry unless MultiSource is set.
 	Sources     []Source
 	MultiSource bool
-	// PluginSources is how many of them Argo CD has rendered with a plugin, named or discovered.
-	PluginSources      int
+	// SourceTypes name the tool that Argo CD last rendered each with. Only they show a plugin that it has discovered.
+	SourceTypes        []string
 	AutoSync           bool
 	SyncOptions        []string
 	Retry              *Retry

@@ -164,10 +164,8 @@ func (w *wireApplication) application() (app *Application, err error) {
 		Health:              w.Status.Health,
 		Images:              w.Status.Summary.Images,
 	}
-	for _, tool := range append(w.Status.SourceTypes, w.Status.SourceType) {
-		if tool == "Plugin" {
-			app.PluginSources++
-		}
+	if app.SourceTypes = w.Status.SourceTypes; w.Status.SourceType != "" {
+		app.SourceTypes = []string{w.Status.SourceType}
 	}
 	if app.Sources, err = w.Spec.sources(); err != nil {
 		return nil, err

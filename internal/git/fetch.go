@@ -46,6 +46,21 @@ func (r *Repo) Refs(ctx context.Context) (Refs, error) {
 	return refs, nil
 }
 
+// Tag asks the remote for the commit of a tag. That is empty if there is no such tag.
+func (r *Repo) Tag(ctx context.Context, name string) (commit string, _ error) {
+	ref := "refs/tags/" + strings.TrimPrefix(name, "refs/tags/")
+	res, err := r.contact(ctx, []string{"ls-remote"}, ref, ref+"^{}")
+	if err != nil {
+		return "", err
+	}
+	for line := range strings.SplitSeq(res.stdout, "\n") {
+		if value, listed, _ := strings.Cut(line, "\t"); listed == ref+"^{}" || (listed == ref && commit == "") {
+			commit = value
+		}
+	}
+	return commit, nil
+}
+
 // Fetch gets a branch's whole history from the remote and returns its tip, or ErrNoBranch.
 func (r *Repo) Fetch(ctx context.Context, branch string) (tip string, err error) {
 	if err := ValidBranch(branch); err != nil {

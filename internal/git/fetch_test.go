@@ -16,6 +16,10 @@ func TestRefsAndFetch(t *testing.T) {
 	o.server("tag", "-a", "-m", "Tag", "v1")
 	o.server("tag", "refs/heads/v1")
 	equal(t, must(r.Refs(ctx)), Refs{Default: "main", Branches: map[string]string{"main": second, "topic": first}})
+	o.server("tag", "light", first)
+	for name, want := range map[string]string{"v1": second, "refs/tags/light": first, "v*": "", "main": ""} {
+		equal(t, must(r.Tag(ctx, name)), want)
+	}
 	equal(t, must(r.Fetch(ctx, "main")), second)
 	equal(t, read(t, r, first, "a"), "1")
 	fails(t, errOf(r.Parent(ctx, o.server("rev-parse", "refs/tags/v1"))), ErrNoCommit)

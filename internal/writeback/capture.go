@@ -97,14 +97,15 @@ func deployedBy(app *argocd.Application, resource argocd.Resource, object *metav
 	if id := object.Annotations["argocd.argoproj.io/tracking-id"]; id != "" {
 		return strings.HasPrefix(id, instance+":")
 	}
-	usual := cmp.Or(object.Labels["argocd.argoproj.io/instance"], object.Labels["app.kubernetes.io/instance"])
-	if usual == instance && resource.Namespace == app.Destination.Namespace {
-		return true
-	}
-	if app.State == nil || app.State.Operation.DryRun || !slices.Contains(slices.Collect(maps.Values(object.Labels)), instance) {
+	// Which label Argo CD goes by is a setting of its own.
+	if !slices.Contains(slices.Collect(maps.Values(object.Labels)), instance) {
 		return false
 	}
-	return slices.ContainsFunc(app.State.Resources, func(r v1alpha1.ResourceResult) bool {
+	if cmp.Or(object.Labels["argocd.argoproj.io/instance"], object.Labels["app.kubernetes.io/instance"], instance) == instance &&
+		slices.ContainsFunc(object.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == "argocd-controller" }) {
+		return true
+	}
+	return app.State != nil && !app.State.Operation.DryRun && slices.ContainsFunc(app.State.Resources, func(r v1alpha1.ResourceResult) bool {
 		// Argo CD's results give a cluster's own objects the destination's namespace.
 		return r.Result == v1alpha1.ResourceSynced && syncplan.Selects(resource.ResourceRef, r.ResourceRef)
 	})

@@ -21,7 +21,8 @@ func keysOf(change v1alpha1.ImageChange) images.HelmKeys {
 	return images.HelmKeys{Repository: string(keys.Repository), Tag: string(keys.Tag), Digest: string(keys.Digest), Reference: string(keys.Reference)}
 }
 
-func (w *Workspace) setImage(place Place, change v1alpha1.ImageChange, world World) error {
+// setImage checks the effect only if final is set, since another of the run's changes may yet clear the way.
+func (w *Workspace) setImage(place Place, change v1alpha1.ImageChange, world World, final bool) error {
 	target := change.Target
 	if target == "" && place.source != nil && !place.source.renders() {
 		target = v1alpha1.TargetValues // The chart is elsewhere, so there is no path for an override.
@@ -39,7 +40,7 @@ func (w *Workspace) setImage(place Place, change v1alpha1.ImageChange, world Wor
 	if err != nil {
 		return err
 	}
-	if err := w.edit(name, set); err != nil {
+	if err := w.edit(name, set); err != nil || !final {
 		return err
 	}
 	return w.checkEffect(place, change, name, world)

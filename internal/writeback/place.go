@@ -68,7 +68,8 @@ func Places(spec *v1alpha1.ApplicationWriteBackSpec, apps Apps) ([]Place, error)
 
 func (p Place) key() string { return RepositoryKey(p.Repository) }
 
-// Commit returns the commit at which to read a place that is not written to. It is empty until Argo CD has resolved a tag.
+// Commit returns the commit at which to read a place that is not written to. For a tag or a range of versions,
+// it is empty unless Argo CD has resolved that.
 func (p Place) Commit(refs git.Refs) string {
 	i, compared := p.source.position, p.app.Compared
 	switch branch := branchOf(p.Tracked, refs); {
@@ -76,6 +77,8 @@ func (p Place) Commit(refs git.Refs) string {
 		return p.deployed[i]
 	case branch != "":
 		return refs.Branches[branch]
+	case argocd.IsCommit(p.Tracked):
+		return p.Tracked
 	case !compared.Failed && i < min(len(compared.Targets), len(compared.Revisions)) && compared.Targets[i] == p.Tracked:
 		return compared.Revisions[i]
 	default:

@@ -133,7 +133,7 @@ func (s source) tool(files index) tool {
 		return kustomize
 	case s.Directory != nil:
 		return directory
-	case s.app.PluginSources > len(slices.DeleteFunc(sourcesOf(s.app), func(other source) bool { return other.Plugin == nil })):
+	case s.position < len(s.app.SourceTypes) && s.app.SourceTypes[s.position] == "Plugin":
 		return plugin
 	case files.has(path.Join(s.dir(), "Chart.yaml")):
 		return helm

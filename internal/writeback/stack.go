@@ -1,12 +1,15 @@
 package writeback
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"path"
 	"slices"
 	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/images"
@@ -52,19 +55,35 @@ func (w *Workspace) stack(place Place, renderer source, change v1alpha1.ImageCha
 		if s.own, err = s.filesOf(renderer); err != nil {
 			return nil, err
 		}
-		s.source.settings = settings{} // Decoding would write through the pointers that it shares with spec.
-		_ = json.Unmarshal(renderer.Raw, &s.source.settings)
-		for _, name := range renderer.overrideFiles() {
-			if _, err := s.own.decode(name, &s.source.settings); errors.Is(err, errOpaque) {
-				return nil, Failf(v1alpha1.ReasonEditRefused, "%v", err)
-			} else if err != nil {
-				return nil, err
-			}
+		if s.source, err = s.own.withOverrides(renderer); err != nil {
+			return nil, err
 		}
-		s.source.Path = renderer.Path
 	}
 	s.tool = s.source.tool(s.own.files)
 	return s, nil
+}
+
+// withOverrides does as Argo CD does: it decodes the patched source over the old one, so that a null removes no setting.
+func (w *Workspace) withOverrides(s source) (source, error) {
+	merged, raw := s, []byte(s.Raw)
+	merged.settings = settings{} // Decoding would write through the pointers that it shares with s.
+	_ = json.Unmarshal(raw, &merged.settings)
+	for _, name := range s.overrideFiles() {
+		var patch json.RawMessage
+		switch _, err := w.decode(name, &patch); {
+		case errors.Is(err, errOpaque):
+			return s, Failf(v1alpha1.ReasonEditRefused, "%v", err)
+		case err != nil:
+			return s, err
+		}
+		// With any other file, Argo CD renders nothing.
+		if patched, err := jsonpatch.MergePatch(raw, patch); err == nil && bytes.HasPrefix(patch, []byte("{")) {
+			raw = patched
+			_ = json.Unmarshal(raw, &merged.settings)
+		}
+	}
+	merged.Path = s.Path
+	return merged, nil
 }
 
 // filesOf takes all sources in one repository to be at one commit, as Argo CD demands of a chart and its values.
@@ -193,9 +212,9 @@ func (w *Workspace) imageInGit(place Place, change v1alpha1.ImageChange, world W
 // checkEffect refuses an image that was written to a file in vain.
 func (w *Workspace) checkEffect(place Place, change v1alpha1.ImageChange, written string, world World) error {
 	image := imageOf(change)
-	renderers := place.renderers()
-	if len(renderers) > 1 {
-		renderers = slices.DeleteFunc(renderers, func(s source) bool { return !matchesAny(s.valueFiles(place.key()), written) })
+	renderers := slices.DeleteFunc(sourcesOf(place.app), func(s source) bool { return !matchesAny(s.valueFiles(place.key()), written) })
+	if only := place.renderers(); len(renderers) == 0 && len(only) == 1 {
+		renderers = only
 	}
 	for _, renderer := range renderers {
 		s, err := w.stack(place, renderer, change, world)
@@ -204,7 +223,7 @@ func (w *Workspace) checkEffect(place Place, change v1alpha1.ImageChange, writte
 		}
 		layers := slices.DeleteFunc(s.layers(), func(l layer) bool { return l.name == "" })
 		i := slices.IndexFunc(layers, func(l layer) bool { return l.in.in(place.key()) && w.files.resolve(l.name) == written })
-		if i < 0 && change.File == "" && s.tool == helm {
+		if meant := change.File == "" || slices.Contains(renderer.valueFiles(place.key()), written); i < 0 && meant && s.tool == helm {
 			return Failf(v1alpha1.ReasonEditRefused, "writing %s to %s would have no effect, because Application %q does not read that file", image, written, place.app.Name)
 		}
 		above, by, err := s.find(layers[:max(i, 0)])

@@ -81,26 +81,26 @@ func (w *Workspace) edit(name string, change func(yamledit.File) ([]byte, error)
 
 // Apply makes changes that Resolve has returned. places has the place of each.
 func (w *Workspace) Apply(all []v1alpha1.ApplicationChanges, places []Place, world World) error {
-	var steps []func() error
+	var steps []func(final bool) error
 	for i, changes := range all {
 		for _, image := range changes.Images {
-			steps = append(steps, func() error { return w.setImage(places[i], image, world) })
+			steps = append(steps, func(final bool) error { return w.setImage(places[i], image, world, final) })
 		}
 		for _, edit := range changes.Edits {
 			for _, path := range slices.Sorted(maps.Keys(edit.Set)) {
-				steps = append(steps, func() error { return w.setValue(places[i], edit, path) })
+				steps = append(steps, func(bool) error { return w.setValue(places[i], edit, path) })
 			}
 		}
 	}
 	for _, step := range steps {
-		if err := step(); err != nil {
+		if err := step(false); err != nil {
 			return err
 		}
 	}
 	// Done again, a change must find its value in place. Otherwise a later one has undone it.
 	done := maps.Clone(w.after)
 	for _, step := range steps {
-		if err := step(); err != nil {
+		if err := step(true); err != nil {
 			return err
 		}
 		for name, content := range done {

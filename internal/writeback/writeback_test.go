@@ -310,6 +310,28 @@ func TestAnImageThatWouldBeHiddenIsRefused(t *testing.T) {
 	NewWithT(t).Expect(err).To(failure(v1alpha1.ReasonEditRefused, "does not read that file"))
 }
 
+func TestTheEffectOfAnImageIsJudgedAsArgoCDWouldRender(t *testing.T) {
+	const image, values = "{name: web, tag: '2', target: Values%s}", "valueFiles: [a.yaml]"
+	plain, named := fmt.Sprintf(image, ""), fmt.Sprintf(image, ", file: a.yaml")
+	for name, c := range map[string]struct{ helm, override, images, refusal string }{
+		"objects are merged":     {"valuesObject: {image: {tag: '1'}}", "helm: {valuesObject: {replicas: 2}}", plain, "overrides that image"},
+		"a null removes nothing": {values, "helm:", plain, ""},
+		"a list is replaced":     {values, "helm: {valueFiles: [b.yaml]}", named, "does not read that file"},
+		"beneath a later file":   {values, "", fmt.Sprintf(image, ", file: values.yaml"), "a.yaml"},
+		"that is written too":    {values, "", fmt.Sprintf(image, ", file: values.yaml") + ", " + named, ""},
+	} {
+		tree := files{"c/Chart.yaml": "", "c/values.yaml": "", "c/a.yaml": "image: {tag: '1'}\n", "c/.argocd-source.yaml": c.override}
+		if _, err := apply(run(1, "images: ["+c.images+"]"), app("web", "path: c, helm: {"+c.helm+"}"), tree, nil); c.refusal == "" {
+			NewWithT(t).Expect(err).NotTo(HaveOccurred(), name)
+		} else {
+			NewWithT(t).Expect(err).To(failure(v1alpha1.ReasonEditRefused, c.refusal), name)
+		}
+	}
+	both := deployed("repoURL: 'https://charts.example', chart: c, helm: {valueFiles: [$values/a.yaml], values: 'image: {tag: old}'}", lendsValues+", path: more")
+	_, err := apply(run(1, "images: ["+fmt.Sprintf(image, ", file: ../a.yaml")+"]"), both, files{"a.yaml": ""}, nil)
+	NewWithT(t).Expect(err).To(failure(v1alpha1.ReasonEditRefused, "overrides that image"), "a source that renders, and lends values too")
+}
+
 func TestAnothersValuesAreNotCopiedThroughASharedChart(t *testing.T) {
 	g, tree := NewWithT(t), files{"c/Chart.yaml": "", "c/values.yaml": "a: shared\n", "c/dev.yaml": "a: dev\n", "c/prod.yaml": "a: prod\n"}
 	dev := deployed("repoURL: '" + repoURL + "', path: c, helm: {valueFiles: [dev.yaml]}")
@@ -321,21 +343,23 @@ func TestAnothersValuesAreNotCopiedThroughASharedChart(t *testing.T) {
 }
 
 func TestALabelAloneDoesNotMakeAnObjectTheApplications(t *testing.T) {
-	const usual, applied = "app.kubernetes.io/instance", "{kind: A, namespace: theirs, name: a, status: Synced}"
+	const usual, argo, applied = "app.kubernetes.io/instance", "argocd-controller", "{kind: A, name: a, status: Synced}"
 	for _, c := range []struct {
-		label, namespace, result string
-		want                     bool
+		labels          map[string]string
+		manager, result string
+		want            bool
 	}{
-		{usual, "ours", "", true},
-		{usual, "theirs", "", false},
-		{usual, "theirs", applied, true},
-		{usual, "theirs", strings.Replace(applied, "Synced", "SyncFailed", 1), false},
-		{"app.kubernetes.io/name", "ours", "", false},
-		{"example.com/app", "theirs", applied, true},
+		{map[string]string{usual: "app"}, argo, "", true},
+		{map[string]string{usual: "app"}, "helm", "", false},
+		{map[string]string{"example.com/app": "app"}, argo, "", true},
+		{map[string]string{usual: "other", "name": "app"}, argo, "", false},
+		{map[string]string{usual: "release", "example.com/app": "app"}, argo, applied, true},
+		{map[string]string{usual: "other", "name": "app"}, argo, strings.Replace(applied, "Synced", "SyncFailed", 1), false},
+		{nil, argo, applied, false},
 	} {
-		owner := fixture.App("spec: {destination: {namespace: ours}}, status: {operationState: {syncResult: {resources: [" + c.result + "]}}}")
-		object := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{c.label: "app"}}}
-		resource := argocd.Resource{ResourceRef: v1alpha1.ResourceRef{Kind: "A", Namespace: c.namespace, Name: "a"}}
+		owner := fixture.App("status: {operationState: {syncResult: {resources: [" + c.result + "]}}}")
+		object := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Labels: c.labels, ManagedFields: []metav1.ManagedFieldsEntry{{Manager: c.manager}}}}
+		resource := argocd.Resource{ResourceRef: v1alpha1.ResourceRef{Kind: "A", Name: "a"}}
 		NewWithT(t).Expect(deployedBy(owner, resource, object)).To(Equal(c.want), "%+v", c)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/test/harness"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
@@ -107,6 +108,23 @@ func TestWriteBackReadsAChartAndItsValuesInTwoRepositories(t *testing.T) {
 
 	e.Expect(e.Write("prod", "source: {name: values}, "+image, "tag: hidden").Fails(api.ReasonEditRefused)).To(ContainSubstring(".argocd-source"))
 	e.Expect(e.Write("dev", "source: {position: 1}, "+image, "tag: hidden, target: Values").Fails(api.ReasonEditRefused)).To(ContainSubstring("dev.yaml"))
+}
+
+func TestWriteBackMendsAnApplicationThatCannotBeRendered(t *testing.T) {
+	e := servedEnv(t)
+	e.commit("chart", shopChart())
+	e.commit("chart", files{"chart/values.yaml": "greeting: hello\n"})
+	_, err := e.repo("chart").Git(e.Ctx, "tag", "v1")
+	e.Must(err)
+	e.commit("shop", files{"prod.yaml": "replicas: 2\n"})
+	e.createApp("chart", fmt.Sprintf(`spec: {source: null, sources: [
+		{repoURL: %q, path: chart, targetRevision: v1, helm: {releaseName: prod, valueFiles: [$values/prod.yaml]}},
+		{repoURL: %q, targetRevision: main, ref: values}]}`, e.repo("chart").URL(), e.repo("shop").URL()))
+	e.AwaitApp("chart", "broken", func(app *argocd.Application) bool { return strings.Contains(app.Compared.Error, "nil pointer") })
+	e.Write("chart", "source: {name: values}, images: [{name: web, newName: shop, tag: mended}]").Commits()
+	e.refresh("chart")
+	e.Sync("chart", "").Succeeds()
+	e.Expect(e.deployedImage("prod")).To(Equal("shop:mended"))
 }
 
 func TestWriteBackSetsTheImageOfADependency(t *testing.T) {
