@@ -97,7 +97,7 @@ type ExtraValue []string
 type Phase string
 
 const (
-	// PhasePending means that the run is suspended or not yet due. It holds nothing up.
+	// PhasePending means that the run is suspended, not yet due, or a policy's in a window for manual syncs. It holds nothing up.
 	PhasePending Phase = "Pending"
 	// PhaseQueued means that the run waits for its turn.
 	PhaseQueued Phase = "Queued"

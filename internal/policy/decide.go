@@ -3,10 +3,7 @@ package policy
 import (
 	"time"
 
-	"k8s.io/utils/ptr"
-
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/syncrun"
@@ -72,11 +69,11 @@ func (m *member) freshSince(t time.Time) bool {
 
 // create asks for a sync of some resources, or of all. The run ends as Superseded if anything else is deployed first.
 func (m *member) create(line *v1alpha1.Attempts, trigger v1alpha1.Trigger, revisions []string, resources []v1alpha1.ResourceRef) {
-	template, baseline := templateOf(m.spec), ptr.Deref(m.app.LastDeployment(), argocd.Deployment{})
+	template := templateOf(m.spec)
 	run := &v1alpha1.ApplicationSync{ObjectMeta: m.name(line, m.policy.Name+"-"+m.entry.Name, trigger), Spec: v1alpha1.ApplicationSyncSpec{
 		Application: m.entry.Name, SyncParameters: template.SyncParameters, QueueTimeout: template.QueueTimeout,
 		RunSpec:   m.runSpec(trigger, template.Timeout, line == &m.entry.Update),
-		Promotion: &v1alpha1.Promotion{Over: &v1alpha1.Baseline{Revisions: syncrun.ClipRevisions(baseline.Revisions)}},
+		Promotion: &v1alpha1.Promotion{Over: syncrun.Over(m.app)},
 	}}
 	if revisions != nil {
 		syncplan.Pin(&run.Spec.SyncParameters, m.app, revisions)

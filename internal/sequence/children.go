@@ -10,6 +10,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/syncplan"
+	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
 
 // Role is what a child is for.
@@ -50,6 +51,10 @@ func (a *advance) create(role Role, step int, app *argocd.Application, revisions
 	spec.Application, spec.Reason, spec.RequestedBy = app.Name, sequence.Spec.Reason, sequence.Spec.RequestedBy
 	_, entry := a.find(app.Name)
 	spec.Promotion = &v1alpha1.Promotion{ApprovedBy: a.status.Steps[step].ApprovedBy, Override: entry.Override && role != roleRollback}
+	// A sync window can hold a policy's run while a person's passes it.
+	if role == roleSync && sequence.Labels[v1alpha1.PolicyLabel] != "" {
+		spec.Promotion.Over = syncrun.Over(app)
+	}
 	syncplan.Pin(&spec.SyncParameters, app, revisions)
 	child := &v1alpha1.ApplicationSync{ObjectMeta: a.childMeta(role, step, app.Name), Spec: spec}
 	// The sync controller would otherwise add it, with a write between the intent and the request.

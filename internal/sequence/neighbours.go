@@ -101,7 +101,7 @@ func stillNeeds(definition Definition, status *v1alpha1.ApplicationSyncSequenceS
 	if step := &status.Steps[i]; step.Phase.Finished() || step.Phase == v1alpha1.StepTerminating || step.Reason == v1alpha1.ReasonAlreadySucceeded {
 		return false
 	}
-	return entry.Phase == "" || entry.Phase == v1alpha1.StepPending ||
+	return entry.Phase == "" || entry.Phase == v1alpha1.StepPending || (entry.Phase == v1alpha1.StepQueued && entry.Reason == v1alpha1.ReasonSyncWindowClosed) ||
 		(entry.Phase == v1alpha1.StepSucceeded && i < len(definition.Steps) && definition.judgesAfterSync(i))
 }
 
@@ -134,7 +134,9 @@ func (a *advance) waitForTurn() *lifecycle.State {
 	}
 	for _, other := range slices.Backward(a.older) {
 		status := &other.Status
-		held := status.Reason == v1alpha1.ReasonSuspended || status.Reason == v1alpha1.ReasonWaitingForApproval || status.Reason == v1alpha1.ReasonWaitingForMerge
+		held := slices.Contains([]v1alpha1.Reason{
+			v1alpha1.ReasonSuspended, v1alpha1.ReasonWaitingForApproval, v1alpha1.ReasonWaitingForMerge, v1alpha1.ReasonSyncWindowClosed,
+		}, status.Reason)
 		judging := status.Reason == v1alpha1.ReasonSoaking || status.Reason == v1alpha1.ReasonVerifying
 		switch {
 		case !Planned(other), policy == v1alpha1.ConcurrencyReplace:

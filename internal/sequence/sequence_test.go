@@ -181,6 +181,18 @@ func TestANewerSequenceWaitsUntilTheOlderHasGivenWay(t *testing.T) {
 	w.Expect(w.created).To(Equal([]string{"s2:a"}))
 }
 
+func TestASequenceThatWaitsForAWindowSaysSoAndGivesWay(t *testing.T) {
+	w := newWorld(t, "a", "b")
+	const steps = "steps: [{name: a, applications: [a]}, {name: b, applications: [b]}]"
+	older := w.end(w.succeed(w.add(steps), "a"), "b", api.PhasePending, api.ReasonSyncWindowClosed)
+	w.Expect(older.Status.Reason).To(Equal(api.ReasonSyncWindowClosed))
+	newer := w.succeed(w.add(steps), "a")
+	w.Expect(w.settle(older).Status.Reason).To(Equal(api.ReasonSuperseded))
+	w.end(older, "b", api.PhaseCancelled, api.ReasonCancelled)
+	w.settle(newer)
+	w.Expect(w.created).To(Equal([]string{"s1:a", "s1:b", "s2:a", "s2:b"}))
+}
+
 func TestSuspendedTimeDoesNotCount(t *testing.T) {
 	w := newWorld(t, "a", "b")
 	s := w.add("timeout: 60, steps: [{name: a, applications: [a]}, {name: b, applications: [b]}]")

@@ -30,7 +30,8 @@ func (a *advance) record(entry *v1alpha1.ApplicationResult, run *v1alpha1.Applic
 	if run.Phase == "" || run.Phase == v1alpha1.PhasePending {
 		entry.Phase = v1alpha1.StepQueued
 	}
-	if run.Phase.Finished() || (run.Phase == v1alpha1.PhaseQueued && run.Reason != v1alpha1.ReasonStarting) {
+	if run.Phase.Finished() || (run.Phase == v1alpha1.PhaseQueued && run.Reason != v1alpha1.ReasonStarting) ||
+		(run.Phase == v1alpha1.PhasePending && run.Reason == v1alpha1.ReasonSyncWindowClosed) {
 		entry.Reason = run.Reason
 	}
 	if !run.Phase.Finished() {

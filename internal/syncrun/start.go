@@ -154,6 +154,14 @@ func ClipRevisions(revisions []string) v1alpha1.Revisions {
 	return clipped
 }
 
+// Over returns what is deployed now, for a run that is not to land on anything else.
+func Over(app *argocd.Application) *v1alpha1.Baseline {
+	if last := app.LastDeployment(); last != nil {
+		return &v1alpha1.Baseline{Revisions: ClipRevisions(last.Revisions)}
+	}
+	return &v1alpha1.Baseline{}
+}
+
 // SplitRevisions returns the revision of a single source, or else the revisions of several.
 func SplitRevisions(content argocd.Content) (string, v1alpha1.Revisions) {
 	revisions := ClipRevisions(content.Revisions)

@@ -116,6 +116,33 @@ func TestAFreezeHoldsAPolicyAndLetsAPersonSync(t *testing.T) {
 	}, "--health-settle=200ms")
 }
 
+func TestAPolicysSequenceGoesOnUpToAFreezeAndLeavesAFixAlone(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	version := func(value string) files {
+		return files{"dev/config.yaml": configMap("dev", value), "app/config.yaml": configMap("app", value)}
+	}
+	first := e.commit("dev", version("1"))
+	for _, app := range []string{"dev", "app"} {
+		e.appInFolder(app, e.repo("dev"))
+	}
+	e.setWindows(alwaysDeny, true)
+	p := e.Policy("p", deployer+"triggers: {newRevision: true}, sequence: {steps: [{name: dev, applications: [dev]}, {name: prod, applications: [app]}]}")
+	older := p.Sequence(nil)
+	older.Await(api.PhaseRunning, api.ReasonSyncWindowClosed)
+	e.pushTo("dev", version("2"))
+	newer := p.Sequence(older)
+	newer.Await(api.PhaseRunning, api.ReasonSyncWindowClosed)
+	older.Await(api.PhaseCancelled, api.ReasonSuperseded)
+	e.Expect([]string{e.value("dev"), e.value("app")}).To(Equal([]string{"2", ""}))
+
+	e.refresh("app")
+	e.Sync("app", "revision: %s, health: {wait: false}", first).Await(api.PhaseSucceeded, api.ReasonSynced)
+	newer.Await(api.PhaseFailed, api.ReasonSyncInterrupted)
+	e.setWindows("[]")
+	e.Consistently(func() string { return e.value("app") }, "3s").Should(Equal("1"))
+}
+
 func TestASuspendedPolicyLeavesCommitsAndDriftAlone(t *testing.T) {
 	e := servedEnv(t)
 	e.Account("deployer", "sync")
