@@ -20,7 +20,7 @@ func (m *member) decide(promotion *promotion) {
 	state := m.obstacle
 	if state == nil {
 		m.capture(promotion)
-		if !m.active() && !m.inSequence() && m.maySync() && !m.update() {
+		if !m.active() && !m.inSequence() && m.maySync() && m.judging() && !m.update() {
 			m.upkeep()
 		}
 		state = m.standing(promotion)

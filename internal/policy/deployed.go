@@ -22,6 +22,8 @@ type applied struct {
 	argocd.Content
 	// at is when it began, in whole seconds.
 	at time.Time
+	// requested orders the runs of one second. Argo CD's records lack it.
+	requested time.Time
 	// whole is true for a full, successful sync.
 	whole, failed, own bool
 }
@@ -45,7 +47,7 @@ func (m *member) appliedBy(run *v1alpha1.ApplicationSync) (sync applied, ok bool
 		ok = !sync.at.Before(m.app.CreatedAt) && (len(sync.Revisions) > 0 || observed.LocalManifests)
 	case record != nil:
 		sync.at, sync.SourceDigest, result = record.RequestedAt.Truncate(time.Second), record.SourceDigest, record.Result
-		if record.StartedAt != nil {
+		if sync.requested = record.RequestedAt.Time; record.StartedAt != nil {
 			sync.at = record.StartedAt.Truncate(time.Second)
 		}
 		if len(sync.Revisions) == 0 && syncrun.Abandoned(run) {
@@ -92,7 +94,7 @@ func (m *member) findSyncs() (syncs []applied) {
 		}
 		syncs = append(syncs, sync)
 	}
-	slices.SortStableFunc(syncs, func(a, b applied) int { return a.at.Compare(b.at) })
+	slices.SortStableFunc(syncs, func(a, b applied) int { return cmp.Or(a.at.Compare(b.at), a.requested.Compare(b.requested)) })
 	return syncs
 }
 
@@ -104,7 +106,7 @@ func (m *member) findDeployed() *argocd.Deployment {
 			deployed = &argocd.Deployment{StartedAt: at, Content: content}
 		}
 	}
-	for _, sync := range m.syncs {
+	for _, sync := range slices.Backward(m.syncs) {
 		if sync.whole && sync.SourceDigest != "" {
 			consider(sync.at, sync.Content)
 		}

@@ -66,7 +66,7 @@ func TestAFailedRunIsOwedUntilOneSucceeds(t *testing.T) {
 
 	w := newWorld(t, once).commit("v2", "a:changed")
 	w.last().Status.Operation = &api.OperationRecord{}
-	w.commit("v3", "a").end(api.PhaseFailed, api.ReasonHookFailed, "a").expect("Progressing Syncing", second, "NewRevision v3")
+	w.commit("v3", "a").end(api.PhaseFailed, api.ReasonHookFailed, "a").after(time.Second).expect("Progressing Syncing", second, "NewRevision v3")
 
 	w = newWorld(t, "triggers: {schedule: '@daily'}, failureLimit: 1").after(24*time.Hour).end(api.PhaseFailed, api.ReasonHookFailed, "a")
 	w.edit().expect("OutOfSync SyncIncomplete", "Schedule v1").queue("").succeed("a").expect("Synced Healthy", "Schedule v1")
@@ -145,6 +145,28 @@ func TestARollbackInTheSecondOfACommit(t *testing.T) {
 	w := newWorld(t, "triggers: {schedule: '@hourly'}").commit("v2", "a:changed")
 	w.facts.Runs["app"] = append(w.facts.Runs["app"], fixture.Run(0, "revision: v0"))
 	w.succeed("a:changed").expect("OutOfSync RolledBack")
+}
+
+// A sync, a commit, the policy's run and a rollback can follow each other within a second.
+func TestARollbackRightAfterThePolicysRunIsSeen(t *testing.T) {
+	for _, fields := range []string{"revision: v1", "revision: v1, resources: [{kind: A, name: a}]"} {
+		onEachExecutor(t, onBoth, func(w *world) {
+			w.target, w.resources = "v3", "a:changed"
+			w.after(0).expect("OutOfSync NewRevision", second)
+			w.Expect(Advance(w.policy, w.facts, w.now).WakeAt).To(BeTemporally("==", w.now.Add(time.Second)))
+			w.after(time.Second).succeed("a").expect("Synced Healthy", second, "NewRevision v3")
+			rollback := fixture.Run(0, fields)
+			w.after(100*time.Millisecond).finish(rollback, api.PhaseSucceeded, api.ReasonHealthy)
+			// A cache lists runs in any order.
+			w.facts.Runs["app"], w.resources = append([]*api.ApplicationSync{rollback}, w.facts.Runs["app"]...), "a:changed"
+			w.wait().expect("OutOfSync RolledBack", second, "NewRevision v3")
+		})
+	}
+
+	w := newWorld(t, onCommit+", sequence: {steps: [{name: all, applications: [app]}]}").queue("").succeed("a")
+	w.target, w.resources = "v2", "a:changed"
+	w.Expect(w.after(0).facts.Sequences).To(BeEmpty())
+	w.Expect(w.after(time.Second).facts.Sequences).To(HaveLen(1))
 }
 
 func TestANewPolicyLeavesARollback(t *testing.T) {

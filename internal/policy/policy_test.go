@@ -133,7 +133,8 @@ func (w *world) finish(run *api.ApplicationSync, phase api.Phase, reason api.Rea
 		}
 	}
 	run.Status.Operation = &api.OperationRecord{
-		StartedAt: lifecycle.Stamp(w.now), Result: string(result), SourceDigest: app.Compared.SourceDigest, Before: api.ApplicationBaseline{UID: string(app.UID)},
+		RequestedAt: *api.NewInstant(w.now), StartedAt: lifecycle.Stamp(w.now), Result: string(result),
+		SourceDigest: app.Compared.SourceDigest, Before: api.ApplicationBaseline{UID: string(app.UID)},
 	}
 }
 
@@ -170,7 +171,7 @@ func TestOneRunForARevisionAndOneForABurst(t *testing.T) {
 	w.commit("v3", "a:changed").expect("Progressing Syncing", "NewRevision v3")
 	w.last().Status.Operation = &api.OperationRecord{}
 	w.commit("v4", "a:changed").commit("v5", "a:changed").expect("Progressing Syncing", "NewRevision v3")
-	w.succeed("a:changed").succeed("a").expect("Synced Healthy", "NewRevision v3", "NewRevision v5")
+	w.succeed("a:changed").after(time.Second).succeed("a").expect("Synced Healthy", "NewRevision v3", "NewRevision v5")
 	w.Expect(w.policy.Status.Applications[0]).To(And(HaveField("LastSyncedRun", w.last().Name), HaveField("LastSyncedRevisions", ConsistOf("v5"))))
 
 	w.facts.Runs["app"], w.resources = nil, "a:changed"

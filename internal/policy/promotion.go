@@ -122,7 +122,7 @@ func (p *promotion) noteRollbacks(members []*member) {
 
 // unsettled reports whether a sequence must wait for the Application. Somebody's sync may turn out to be a rollback.
 func (m *member) unsettled() bool {
-	if m.obstacle != nil || m.entry.Target == "" || m.capturing() {
+	if m.obstacle != nil || m.entry.Target == "" || m.capturing() || !m.judging() {
 		return true
 	}
 	if run := m.activeRun(); run != nil {

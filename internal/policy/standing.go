@@ -175,6 +175,7 @@ func (m *member) incomplete() *verdict {
 // difference says why resources differ from the target.
 func (m *member) difference() *verdict {
 	differing, triggers := m.differing(), m.spec.Triggers
+	heals := triggers.Drift && (m.judging() || !triggers.NewRevision) // Otherwise the target's run is a moment away.
 	switch {
 	case m.comparable() && len(differing) == 0, m.app.Compared.Synced:
 		return nil
@@ -188,9 +189,9 @@ func (m *member) difference() *verdict {
 		return outOfSync(v1alpha1.ReasonDrifted, "Changed in the cluster: %s. To heal that takes the verb sync.", some(differing))
 	case m.comparable():
 		return outOfSync(v1alpha1.ReasonDrifted, "Changed in the cluster: %s.", some(differing))
-	case triggers.Drift && m.deployed == nil:
+	case heals && m.deployed == nil:
 		return outOfSync(v1alpha1.ReasonDriftUnknown, "No full sync of it is on record, so there is no revision to heal it to.")
-	case triggers.Drift:
+	case heals:
 		return outOfSync(v1alpha1.ReasonDriftUnknown, "Its target has moved to %s, or its source or destination has changed, so Argo CD cannot tell drift "+
 			"from what is not deployed yet. Nothing is healed; a schedule can apply the deployed revision again.", m.target())
 	default:

@@ -5,7 +5,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -187,8 +186,7 @@ func TestAPolicyLeavesASelectiveRollbackAndAMovedDestination(t *testing.T) {
 	e.Account("deployer", "sync")
 	first := e.newApp("app", simple("app", "1"))
 	p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true, drift: true}")
-	// Argo CD's times have whole seconds, so syncs in the second of the first would count as older than the next commit.
-	time.Sleep(time.Until(p.Await("app", api.ReasonHealthy, first).LastSyncedAt.Add(time.Second)))
+	p.Await("app", api.ReasonHealthy, first)
 	second := e.pushTo("app", simple("app", "2"))
 	p.Await("app", api.ReasonHealthy, second)
 	e.Sync("app", "revision: %s, resources: [{kind: ConfigMap, name: app}], health: {wait: false}", first).Await(api.PhaseSucceeded, api.ReasonSynced)
