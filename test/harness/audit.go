@@ -47,8 +47,10 @@ func (e *Env) audit() {
 	e.T.Cleanup(func() {
 		a.mu.Lock()
 		defer a.mu.Unlock()
-		for _, fault := range a.faults {
-			e.T.Error("broken promise:", fault)
+		if len(a.faults) > 0 {
+			// Ginkgo shows the log, but only a spec's first failure.
+			e.T.Log(strings.Join(a.faults, "\n"))
+			e.T.Error("broken promise:", a.faults[0])
 		}
 	})
 }

@@ -162,6 +162,11 @@ func (c *Cluster) Apply(ctx context.Context, manifests string) error {
 
 // Watch reports every change to a kind in a namespace from now on, across dropped connections.
 func (c *Cluster) Watch(ctx context.Context, list client.ObjectList, namespace string) (watch.Interface, error) {
+	// The API server starts to cache a kind when it is first read, and cannot replay from before that. This list waits for it.
+	cached := &client.ListOptions{Namespace: namespace, Raw: &metav1.ListOptions{ResourceVersion: "1"}}
+	if err := c.Client.List(ctx, list, cached, client.MatchingFields{"metadata.name": "nothing"}); err != nil {
+		return nil, err
+	}
 	if err := c.Client.List(ctx, list, client.InNamespace(namespace), client.Limit(1)); err != nil {
 		return nil, err
 	}
