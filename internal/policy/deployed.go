@@ -46,8 +46,9 @@ func (m *member) appliedBy(run *v1alpha1.ApplicationSync) (sync applied, ok bool
 		sync.at, result = observed.StartedAt.Time, observed.Result
 		ok = !sync.at.Before(m.app.CreatedAt) && (len(sync.Revisions) > 0 || observed.LocalManifests)
 	case record != nil:
-		sync.at, sync.SourceDigest, result = record.RequestedAt.Truncate(time.Second), record.SourceDigest, record.Result
-		if sync.requested = record.RequestedAt.Time; record.StartedAt != nil {
+		sync.requested, sync.SourceDigest, result = record.RequestedAt.Time, record.SourceDigest, record.Result
+		sync.at = sync.requested.Truncate(time.Second)
+		if record.StartedAt != nil {
 			sync.at = record.StartedAt.Truncate(time.Second)
 		}
 		if len(sync.Revisions) == 0 && syncrun.Abandoned(run) {
@@ -106,7 +107,7 @@ func (m *member) findDeployed() *argocd.Deployment {
 			deployed = &argocd.Deployment{StartedAt: at, Content: content}
 		}
 	}
-	for _, sync := range slices.Backward(m.syncs) {
+	for _, sync := range slices.Backward(m.syncs) { // Of one second's syncs, the first to be considered wins.
 		if sync.whole && sync.SourceDigest != "" {
 			consider(sync.at, sync.Content)
 		}

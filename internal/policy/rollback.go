@@ -33,8 +33,8 @@ func (m *member) beforeTarget() *metav1.Time {
 	return lifecycle.Stamp(m.now.Add(-time.Second))
 }
 
-// judging reports whether a sync that began now would count as newer than the target. The policy creates no run before
-// that, or it would miss a rollback of that run in the same second.
+// judging reports whether a sync that began now would count as newer than the target. The policy creates no sync or
+// sequence before that, or it would miss a rollback of it in the same second.
 func (m *member) judging() bool {
 	return m.entry.JudgedUntil == nil || m.reached(m.entry.JudgedUntil.Add(time.Second))
 }

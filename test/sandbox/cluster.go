@@ -163,6 +163,7 @@ func (c *Cluster) Apply(ctx context.Context, manifests string) error {
 // Watch reports every change to a kind in a namespace from now on, across dropped connections.
 func (c *Cluster) Watch(ctx context.Context, list client.ObjectList, namespace string) (watch.Interface, error) {
 	// The API server starts to cache a kind when it is first read, and cannot replay from before that. This list waits for it.
+	// Its version may be stale, so the next one gives the present.
 	cached := &client.ListOptions{Namespace: namespace, Raw: &metav1.ListOptions{ResourceVersion: "1"}}
 	if err := c.Client.List(ctx, list, cached, client.MatchingFields{"metadata.name": "nothing"}); err != nil {
 		return nil, err
