@@ -8,8 +8,10 @@ import (
 
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/test/harness"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
@@ -216,6 +218,30 @@ func TestAManualPruneKeepsWhatIsBackInGit(t *testing.T) {
 	run.Await(api.PhaseSucceeded, api.ReasonSynced)
 	e.Expect(e.value("b")).To(Equal("1"))
 	e.Expect(e.value("c")).To(BeEmpty())
+}
+
+func TestAPolicyAsksForRefreshesAndKeepsToMaxResources(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	first := e.newApp("app", files{"a.yaml": configMap("a", "1"), "b.yaml": configMap("b", "1"), "c.yaml": configMap("c", "1")})
+	p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true}, prune: {enabled: true, cooldown: 1, maxResources: 1}")
+	p.Await("app", api.ReasonHealthy, first)
+	e.AwaitApp("app", "refreshed", func(app *argocd.Application) bool { return !app.RefreshPending })
+
+	apps := &unstructured.UnstructuredList{}
+	apps.SetGroupVersionKind(e.AppRef("app").GroupVersionKind().GroupVersion().WithKind("ApplicationList"))
+	changes, err := e.Cluster.Watch(e.Ctx, apps, e.Namespace)
+	e.Must(err)
+	defer changes.Stop()
+	e.Must(e.Patch(p.Get(), "spec: {triggers: {refreshInterval: 5s}}"))
+	e.Eventually(changes.ResultChan()).Should(Receive(HaveField("Object.GetAnnotations()", HaveKey("argocd.argoproj.io/refresh"))))
+
+	e.commit("app", files{"b.yaml": "", "c.yaml": ""})
+	p.Await("app", api.ReasonPruneNeedsPerson)
+	values := func() []string { return []string{e.value("a"), e.value("b"), e.value("c")} }
+	e.Consistently(values, "3s").Should(HaveExactElements("1", "1", "1"))
+	e.Must(e.Patch(p.Get(), "spec: {prune: {maxResources: 2}}"))
+	e.Eventually(values).Should(HaveExactElements("1", "", ""))
 }
 
 func TestAScheduleHealsWhereDriftCannotBeTold(t *testing.T) {
