@@ -1,5 +1,5 @@
-# The Argo CD release of the sandbox: 3.2 or 2.14. ARGOCD_BIN names any other binary.
-export ARGOCD_VERSION ?= 3.2
+# The Argo CD release of the sandbox: 3.6 or 2.14. ARGOCD_BIN names any other binary.
+export ARGOCD_VERSION ?= 3.6
 IMAGE ?= syncjob-controller:dev
 # What `make dist` and `make image` stamp: the tag of this commit, or else a pre-release named after it.
 VERSION ?= $(shell git describe --tags --match='v[0-9]*' --dirty 2>/dev/null || echo v0.0.0-g$$(git describe --always --dirty --exclude='*' 2>/dev/null))

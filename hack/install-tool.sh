@@ -47,6 +47,15 @@ program() {
   if has_conda; then from_conda "$1" "$2=$4"; else rm -f "${tools:?}/$1" && from_go "$3@v$4"; fi
 }
 
+# in_argocd VERSION ARGUMENT...: runs go in that release's module, with the toolchain that the module names, if any. The go
+# command fetches it like a module. GOTOOLCHAIN=local, which many installations set, would ignore the line.
+in_argocd() {
+  local module=hack/tools/argocd-$1 toolchain
+  shift
+  toolchain=$(awk '$1 == "toolchain" { print $2 }' "$module/go.mod")
+  env ${toolchain:+GOTOOLCHAIN=$toolchain} go -C "$module" "$@"
+}
+
 case ${1:?usage: install-tool.sh TOOL [ARGOCD_VERSION]} in
 kubernetes | oldest-kubernetes)
   [ "$1" = kubernetes ] || KUBERNETES_VERSION=$OLDEST_KUBERNETES_VERSION
@@ -64,16 +73,18 @@ kubernetes | oldest-kubernetes)
 argocd)
   # It appears whole or not at all, since CI builds it while tests are about to need it.
   built=$tools/argocd-$2/argocd.$$
-  step "Building Argo CD $2 from its source (about 3 minutes the first time)" \
-    go -C "hack/tools/argocd-$2" build -ldflags='-s -w' -o "$built" tool
+  step "Building Argo CD $2 from its source (several minutes the first time)" in_argocd "$2" build -ldflags='-s -w' -o "$built" tool
   mv "$built" "$tools/argocd-$2/argocd"
   exit
   ;;
 argocd-crds)
   module=$(awk '$1 == "tool" { sub("/cmd$", "", $2); print $2 }' "hack/tools/argocd-$2/go.mod")
-  step "Fetching the source of Argo CD $2" go -C "hack/tools/argocd-$2" mod download "$module"
+  step "Fetching the source of Argo CD $2" in_argocd "$2" mod download "$module"
+  source=$(in_argocd "$2" list -m -f '{{.Dir}}' "$module")
   mkdir -p "$tools/argocd-$2/crds"
-  install -m 644 "$(go -C "hack/tools/argocd-$2" list -m -f '{{.Dir}}' "$module")"/manifests/crds/*-crd.yaml "$tools/argocd-$2/crds"
+  install -m 644 "$source"/manifests/crds/*-crd.yaml "$tools/argocd-$2/crds"
+  # The repo server runs this script for every render.
+  install -m 755 "$source/hack/git-verify-wrapper.sh" "$tools/argocd-$2"
   touch "$tools/argocd-$2/crds"
   exit
   ;;

@@ -24,7 +24,7 @@ func Root() (string, error) {
 }
 
 // ArgoCDVersion is the Argo CD release that the sandbox runs, unless ARGOCD_BIN names another binary.
-func ArgoCDVersion() string { return cmp.Or(os.Getenv("ARGOCD_VERSION"), "3.2") }
+func ArgoCDVersion() string { return cmp.Or(os.Getenv("ARGOCD_VERSION"), "3.6") }
 
 // tools finds the programs that `make tools` installs.
 type tools struct{ root string }
