@@ -31,7 +31,7 @@ linters:
             - pkg: github.com/argoproj
               desc: only the Argo CD adapters import Argo CD
         decisions:
-          files: ["**/internal/access/*.go", "**/internal/lifecycle/*.go", "**/internal/observed/*.go", "**/internal/policy/*.go", "**/internal/queue/*.go", "**/internal/retention/*.go", "**/internal/sequence/*.go", "**/internal/syncplan/*.go", "**/internal/syncrun/*.go"]
+          files: ["**/internal/access/*.go", "**/internal/health/*.go", "**/internal/lifecycle/*.go", "**/internal/observed/*.go", "**/internal/policy/*.go", "**/internal/queue/*.go", "**/internal/retention/*.go", "**/internal/sequence/*.go", "**/internal/syncplan/*.go", "**/internal/syncrun/*.go"]
           deny:
             - pkg: sigs.k8s.io/controller-runtime
               desc: decisions have no client

@@ -80,6 +80,17 @@ type ApplicationSyncStatus struct {
 	// +optional
 	Health *HealthRecord `json:"health,omitempty"`
 
+	// unhealthyResources are those that keep the Application from being Healthy, first the worst of those that the sync
+	// may have caused. Once the run has ended, they are those that it ended on.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=20
+	UnhealthyResources []UnhealthyResource `json:"unhealthyResources,omitempty"`
+
+	// resourceNotes are for the controller alone.
+	// +optional
+	ResourceNotes *ResourceNotes `json:"resourceNotes,omitempty"`
+
 	// stop is set once the controller has decided to stop the operation.
 	// +optional
 	Stop *StopRecord `json:"stop,omitempty"`
@@ -251,20 +262,6 @@ type ApplicationBaseline struct {
 	// syncedRevisions are the revisions at which the Application was Synced, if it was.
 	// +optional
 	SyncedRevisions Revisions `json:"syncedRevisions,omitempty"`
-}
-
-// HealthRecord is an Application's health as judged after a sync.
-type HealthRecord struct {
-	// status is Argo CD's word: Healthy, Progressing, Degraded, Suspended, Missing or Unknown.
-	// +kubebuilder:validation:MaxLength=64
-	Status string `json:"status"`
-
-	// since is when the controller first saw that status.
-	Since Instant `json:"since"`
-
-	// lastTransitionTime is Argo CD's. If it moves, the status had a break that the controller did not see.
-	// +optional
-	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
 }
 
 // StopRecord is the decision to stop an operation.

@@ -60,6 +60,8 @@ const (
 	ReasonOperationTerminated  Reason = "OperationTerminated"
 	ReasonRevisionMismatch     Reason = "RevisionMismatch"
 	ReasonDegraded             Reason = "Degraded"
+	ReasonResourceMissing      Reason = "ResourceMissing"
+	ReasonAlreadyUnhealthy     Reason = "AlreadyUnhealthy"
 	ReasonOvertaken            Reason = "Overtaken"
 	ReasonApplicationRecreated Reason = "ApplicationRecreated"
 	ReasonOutcomeUnknown       Reason = "OutcomeUnknown"

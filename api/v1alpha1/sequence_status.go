@@ -284,6 +284,12 @@ type ApplicationResult struct {
 	// +optional
 	Previous Revisions `json:"previous,omitempty"`
 
+	// unhealthyResources are those on which its run or the soak has failed. A sequence keeps its first ten.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=10
+	UnhealthyResources []UnhealthyResource `json:"unhealthyResources,omitempty"`
+
 	// verified is the number of the step's checks that it has passed.
 	// +optional
 	Verified Count `json:"verified,omitempty"`
@@ -342,7 +348,7 @@ type SoakStatus struct {
 	// +kubebuilder:validation:MaxLength=64
 	Transitions string `json:"transitions,omitempty"`
 
-	// degraded names an Application that is Degraded.
+	// degraded names an Application that is Degraded, or has lost a resource.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	Degraded string `json:"degraded,omitempty"`

@@ -1121,6 +1121,61 @@ spec:
                 maximum: 2147483647
                 minimum: 0
                 type: integer
+              resourceNotes:
+                description: resourceNotes are for the controller alone.
+                properties:
+                  applied:
+                    description: applied has the resources that the sync applied,
+                      if status.resources has no room for all.
+                    maxLength: 30000
+                    type: string
+                  changed:
+                    description: changed has the resources that the sync changed,
+                      if healthBefore is set.
+                    maxLength: 30000
+                    type: string
+                  comparison:
+                    description: comparison identifies the target with which Argo
+                      CD last compared the resources.
+                    maxLength: 64
+                    type: string
+                  completed:
+                    description: completed has the Jobs, and the like, that were seen
+                      to complete.
+                    maxLength: 30000
+                    type: string
+                  differing:
+                    description: differing has the resources that are OutOfSync with
+                      that target, and are taken to exist.
+                    maxLength: 30000
+                    type: string
+                  failed:
+                    description: failed has those that were seen to fail.
+                    maxLength: 30000
+                    type: string
+                  healthBefore:
+                    description: healthBefore is the Application's health before the
+                      sync, if it was Degraded, Progressing or Suspended.
+                    maxLength: 64
+                    type: string
+                  healthMoved:
+                    description: healthMoved is true once the Application has had
+                      another health than that.
+                    type: boolean
+                  lost:
+                    description: lost has the resources that are taken to be gone.
+                    maxLength: 30000
+                    type: string
+                  transition:
+                    description: transition identifies the last change of health that
+                      was seen.
+                    maxLength: 64
+                    type: string
+                  unhealthyBefore:
+                    description: unhealthyBefore has the resources that caused it.
+                    maxLength: 30000
+                    type: string
+                type: object
               resourceTotals:
                 description: resourceTotals counts all results of the last attempt.
                 properties:
@@ -1276,6 +1331,54 @@ spec:
                 - reason
                 - requestedAt
                 type: object
+              unhealthyResources:
+                description: |-
+                  unhealthyResources are those that keep the Application from being Healthy, first the worst of those that the sync
+                  may have caused. Once the run has ended, they are those that it ended on.
+                items:
+                  description: UnhealthyResource is a resource that keeps its Application
+                    from being Healthy.
+                  properties:
+                    alreadyUnhealthy:
+                      description: alreadyUnhealthy is true if the resource was unhealthy
+                        before the sync, and the sync did not change it.
+                      type: boolean
+                    group:
+                      description: group is the API group; empty for the core group.
+                      maxLength: 253
+                      type: string
+                    health:
+                      description: health is Progressing, Degraded, Suspended, Missing
+                        or Unknown.
+                      maxLength: 64
+                      type: string
+                    kind:
+                      description: kind is the resource's kind, such as Deployment.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    message:
+                      description: message says why, as far as Argo CD tells.
+                      maxLength: 512
+                      type: string
+                    name:
+                      description: name is the resource's name.
+                      maxLength: 253
+                      minLength: 1
+                      type: string
+                    namespace:
+                      description: namespace is the resource's namespace. In a filter,
+                        leaving it out matches any.
+                      maxLength: 253
+                      type: string
+                  required:
+                  - health
+                  - kind
+                  - name
+                  type: object
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: atomic
             type: object
         required:
         - spec

@@ -1875,6 +1875,58 @@ spec:
                             - NoPrevious
                             - OutcomeUnknown
                             type: string
+                          unhealthyResources:
+                            description: unhealthyResources are those on which its
+                              run or the soak has failed. A sequence keeps its first
+                              ten.
+                            items:
+                              description: UnhealthyResource is a resource that keeps
+                                its Application from being Healthy.
+                              properties:
+                                alreadyUnhealthy:
+                                  description: alreadyUnhealthy is true if the resource
+                                    was unhealthy before the sync, and the sync did
+                                    not change it.
+                                  type: boolean
+                                group:
+                                  description: group is the API group; empty for the
+                                    core group.
+                                  maxLength: 253
+                                  type: string
+                                health:
+                                  description: health is Progressing, Degraded, Suspended,
+                                    Missing or Unknown.
+                                  maxLength: 64
+                                  type: string
+                                kind:
+                                  description: kind is the resource's kind, such as
+                                    Deployment.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                message:
+                                  description: message says why, as far as Argo CD
+                                    tells.
+                                  maxLength: 512
+                                  type: string
+                                name:
+                                  description: name is the resource's name.
+                                  maxLength: 253
+                                  minLength: 1
+                                  type: string
+                                namespace:
+                                  description: namespace is the resource's namespace.
+                                    In a filter, leaving it out matches any.
+                                  maxLength: 253
+                                  type: string
+                              required:
+                              - health
+                              - kind
+                              - name
+                              type: object
+                            maxItems: 10
+                            type: array
+                            x-kubernetes-list-type: atomic
                           verified:
                             description: verified is the number of the step's checks
                               that it has passed.
@@ -2063,7 +2115,8 @@ spec:
                       description: soak is the progress of the soak.
                       properties:
                         degraded:
-                          description: degraded names an Application that is Degraded.
+                          description: degraded names an Application that is Degraded,
+                            or has lost a resource.
                           maxLength: 253
                           type: string
                         degradedSince:

@@ -58,7 +58,9 @@ func (p *pass) withConsequence(run *v1alpha1.ApplicationSync) *v1alpha1.Applicat
 		return run
 	}
 	next := run.DeepCopy()
-	syncrun.Advance(next, syncrun.Facts{App: journal.Foresee(p.app, run), Traits: p.Executor.Traits(), Timing: p.Timing}, time.Now())
+	syncrun.Advance(next, syncrun.Facts{
+		App: journal.Foresee(p.app, run), Notes: syncrun.Notes{RequestedHere: true}, Traits: p.Executor.Traits(), Timing: p.Timing,
+	}, time.Now())
 	if status := &next.Status; status.Phase != v1alpha1.PhaseRunning || status.Stop != nil || status.Health != nil {
 		return run
 	}

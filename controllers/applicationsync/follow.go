@@ -39,8 +39,12 @@ func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replac
 		}
 		syncrun.Adopt(next, p.app, now)
 	}
+	app := p.app
+	if syncrun.Judging(next, notes.Notes) {
+		app = argocd.Locate(ctx, p.Executor, app)
+	}
 	step := syncrun.Advance(next, syncrun.Facts{
-		App: p.app, ReadErr: p.readErr, Trail: p.trails[run.UID], Replaced: replaced,
+		App: app, ReadErr: p.readErr, Trail: p.trails[run.UID], Replaced: replaced,
 		Notes: notes.Notes, Traits: p.Executor.Traits(), Timing: p.Timing,
 	}, now)
 	notes.Notes = step.Notes
@@ -53,6 +57,8 @@ func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replac
 		p.asked("terminating the operation", p.Executor.Terminate(ctx, p.app))
 	case syncrun.Refresh:
 		notes.Refreshed = p.refresh(ctx)
+	case syncrun.Rejudge:
+		notes.Rejudging.Asked = p.asked("asking for the causes of the health", p.Executor.Rejudge(ctx, p.app))
 	case syncrun.NoAction:
 	}
 	if due := syncrun.StoreBy(&run.Status, &next.Status, step); now.Before(due) && run.Status.ObservedGeneration == run.Generation {

@@ -28,7 +28,7 @@ func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own
 	facts := sequence.Facts{
 		Children: ofKind[*v1alpha1.ApplicationSync](own), WriteBacks: ofKind[*sequence.WriteBack](own), WriteBackOff: !r.WriteBack,
 		Refused: session.refused, Others: others, FollowedSince: session.since, Rights: rights,
-		Refreshed: maps.Clone(session.refreshed), Checks: r.Checks.Results(key), Hosts: r.Checks.Hosts,
+		Refreshed: maps.Clone(session.refreshed), Checks: r.Checks.Results(key), Hosts: r.Checks.Hosts, ResourceNotes: session.notes,
 	}
 	if sequence.Planned(current) {
 		r.readNeeded(ctx, current, session, &facts)
@@ -103,8 +103,23 @@ func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence,
 		session.readAllAt = time.Now()
 	}
 	facts.Apps, facts.ReadErr = r.readAll(ctx, current.Namespace, acting)
+	r.locate(ctx, facts.Apps, watched)
 	maps.Copy(facts.Apps, known)
 	session.watched = facts.Apps
+}
+
+// locate looks for the resources that may be gone, of those of the Applications whose health is watched.
+func (r *Reconciler) locate(ctx context.Context, apps map[string]*argocd.Application, watched []string) {
+	read := maps.Clone(apps)
+	var mu sync.Mutex
+	_ = each(watched, func(name string) error {
+		if app := argocd.Locate(ctx, r.Executor, read[name]); app != nil {
+			mu.Lock()
+			defer mu.Unlock()
+			apps[name] = app
+		}
+		return nil
+	})
 }
 
 // readAll returns the Applications that could be read, with nil for those that do not exist.

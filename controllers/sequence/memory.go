@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 )
@@ -31,6 +32,7 @@ type session struct {
 	refused    map[string]error
 	refreshed  map[string]bool
 	backlog    argocd.Backlog
+	notes      map[string]v1alpha1.ResourceNotes
 	// known is the sequence as it was last read or written.
 	known *sequence.Sequence
 	// released has the children that were let go, which the cache may not show yet.
@@ -46,6 +48,7 @@ func (m *memory) recall(key types.NamespacedName, uid types.UID) *session {
 	if s := m.sessions[key]; s == nil || s.uid != uid {
 		m.sessions[key] = &session{
 			uid: uid, since: time.Now(), refused: map[string]error{}, refreshed: map[string]bool{}, released: map[types.UID]bool{},
+			notes: map[string]v1alpha1.ResourceNotes{},
 		}
 	}
 	return m.sessions[key]

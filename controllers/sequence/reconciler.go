@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -113,6 +114,7 @@ func (r *Reconciler) advance(ctx context.Context, current *sequence.Sequence, li
 		actions = sequence.Advance(next, facts, time.Now())
 	})
 	r.wakeAt(key, actions.WakeAt)
+	maps.Copy(session.notes, actions.ResourceNotes)
 	if due := session.storedAt.Add(progressEvery); time.Now().Before(due) && sequence.OnlyProgress(current, next, actions) {
 		r.wakeAt(key, due)
 		next = current

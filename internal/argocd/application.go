@@ -43,6 +43,8 @@ type Application struct {
 	Compared  Comparison
 	Health    Health
 	Resources []Resource
+	// HealthOfResources is true if Resources have their health. Argo CD 3 stores that only on request, but its API server adds it.
+	HealthOfResources bool
 	// Images are those of its pods.
 	Images []string
 	// History has the full, successful syncs, oldest first.
@@ -140,6 +142,21 @@ type OperationState struct {
 	RetryCount int64
 	Content    Content
 	Resources  []v1alpha1.ResourceResult
+	// Awaited has the health, Healthy or Degraded, that ended the sync's wait for each resource of a wave but the last.
+	Awaited map[v1alpha1.ResourceRef]HealthStatus
+}
+
+// AddResult adds the result of a resource or hook, given its status and its hook phase.
+func (s *OperationState) AddResult(result v1alpha1.ResourceResult, status string, phase OperationPhase) {
+	result.Result = outcome(status, phase, result.Hook != "")
+	s.Resources = append(s.Resources, result)
+	health := map[OperationPhase]HealthStatus{OperationSucceeded: Healthy, OperationFailed: Degraded}[phase]
+	if result.Hook == "" && status == "Synced" && health != "" {
+		if s.Awaited == nil {
+			s.Awaited = map[v1alpha1.ResourceRef]HealthStatus{}
+		}
+		s.Awaited[result.ResourceRef] = health
+	}
 }
 
 // MarkedFor reports whether there is a state and it carries the run's marker. That does not prove it the run's: an
@@ -205,6 +222,7 @@ const (
 // Health is the health of an Application.
 type Health struct {
 	Status             HealthStatus `json:"status"`
+	Message            string       `json:"message"`
 	LastTransitionTime *metav1.Time `json:"lastTransitionTime"`
 }
 
@@ -212,8 +230,12 @@ type Health struct {
 type Resource struct {
 	v1alpha1.ResourceRef
 	// Health is empty for a kind without a health check, and for all kinds where Argo CD does not store it.
-	Health    HealthStatus
+	Health HealthStatus
+	// Message is that of its health.
+	Message   string
 	OutOfSync bool
+	// Found is true if Locate has seen it in its cluster.
+	Found bool
 	// Extraneous is true if it is in the cluster, and not in the target.
 	Extraneous bool
 	Version    string

@@ -29,6 +29,9 @@ type Executor interface {
 	// Refresh asks Argo CD to compare the Application again. That is done once a later Get has no RefreshPending.
 	// A refresh that is already pending is raised to a hard one, since asking for the same would change nothing.
 	Refresh(ctx context.Context, app *Application) error
+	// Rejudge asks Argo CD to judge the Application's health from scratch, and so to name its causes anew. That is done once
+	// a later Get has a health.
+	Rejudge(ctx context.Context, app *Application) error
 	// Watch reports changes until ctx ends, reconnecting as needed.
 	Watch(ctx context.Context, observer Observer)
 	// Traits says what the executor can promise.

@@ -28,3 +28,15 @@ func SaysTerminated(message string) bool { return strings.HasPrefix(message, "Op
 
 // SaysReplaced reports whether a resource's message says that it was replaced rather than patched.
 func SaysReplaced(message string) bool { return strings.Contains(message, " replaced") }
+
+// SaysCreated reports whether a resource's message says that it did not exist before.
+func SaysCreated(message string) bool { return strings.HasSuffix(message, " created") }
+
+// SaysUnchanged reports whether a resource's message says that applying it changed nothing.
+func SaysUnchanged(message string) bool { return strings.HasSuffix(message, " unchanged") }
+
+// SaysServerSideApplied reports whether a resource's message is that of a server-side apply, which is the same whether
+// or not anything changed.
+func SaysServerSideApplied(message string) bool {
+	return strings.HasSuffix(message, " serverside-applied")
+}

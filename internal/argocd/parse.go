@@ -26,6 +26,7 @@ type wireApplication struct {
 		SourceType          string     `json:"sourceType"`
 		SourceTypes         []string   `json:"sourceTypes"`
 		Health              Health     `json:"health"`
+		HealthSource        string     `json:"resourceHealthSource"`
 		OperationState      *wireState `json:"operationState"`
 		Sync                struct {
 			wireContent
@@ -190,9 +191,14 @@ func (w *wireApplication) application() (app *Application, err error) {
 	for _, source := range comparedSources {
 		app.Compared.Targets = append(app.Compared.Targets, source.Target)
 	}
+	app.HealthOfResources = w.Status.HealthSource != "appTree"
 	for _, resource := range w.Status.Resources {
 		if !resource.Hook {
-			app.Resources = append(app.Resources, Resource{resource.ResourceRef, resource.Health.Status, resource.Status == "OutOfSync", resource.RequiresPruning, resource.Version})
+			app.HealthOfResources = app.HealthOfResources || resource.Health.Status != ""
+			app.Resources = append(app.Resources, Resource{
+				ResourceRef: resource.ResourceRef, Version: resource.Version, Health: resource.Health.Status, Message: resource.Health.Message,
+				OutOfSync: resource.Status == "OutOfSync", Extraneous: resource.RequiresPruning,
+			})
 		}
 	}
 	for _, entry := range w.Status.History {
@@ -327,16 +333,13 @@ func (w *wireState) state() (*OperationState, error) {
 		Content:    w.SyncResult.content(),
 	}
 	for _, result := range w.SyncResult.Resources {
-		state.Resources = append(state.Resources, v1alpha1.ResourceResult{
-			ResourceRef: result.ResourceRef, Hook: result.HookType, Message: result.Message,
-			Result: Outcome(result.Status, result.HookPhase, result.HookType != ""),
-		})
+		state.AddResult(v1alpha1.ResourceResult{ResourceRef: result.ResourceRef, Hook: result.HookType, Message: result.Message}, result.Status, result.HookPhase)
 	}
 	return state, nil
 }
 
-// Outcome sums up a resource's status and hook phase.
-func Outcome(status string, phase OperationPhase, hook bool) v1alpha1.ResourceOutcome {
+// outcome sums up a resource's status and hook phase.
+func outcome(status string, phase OperationPhase, hook bool) v1alpha1.ResourceOutcome {
 	switch {
 	case status == "SyncFailed", phase == OperationFailed, phase == OperationError:
 		return v1alpha1.ResourceFailed

@@ -39,6 +39,9 @@ type Facts struct {
 	// Refreshed has the Applications for which a refresh was requested before they were read.
 	Refreshed map[string]bool
 
+	// ResourceNotes are those of earlier Actions. After a restart, a soak goes back to the notes of its runs.
+	ResourceNotes map[string]v1alpha1.ResourceNotes
+
 	// FollowedSince is when this process first advanced the sequence.
 	FollowedSince time.Time
 
@@ -62,6 +65,9 @@ type Actions struct {
 	Jobs []check.Job
 	// Warnings are about objects that were left behind.
 	Warnings []string
+	// ResourceNotes are to be remembered for the Applications in a soak, whether or not the status is stored. They change
+	// with every commit, and the status has no room for them.
+	ResourceNotes map[string]v1alpha1.ResourceNotes
 	// Confirm asks for another pass, with Facts.Current.
 	Confirm bool
 	WakeAt  time.Time

@@ -1,12 +1,10 @@
 package sequence
 
 import (
-	"cmp"
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
 
 // deployed returns the step's synced Applications, if all were read and still have what the step deployed.
@@ -43,68 +41,4 @@ func (s stepper) movedOn(entry *v1alpha1.ApplicationResult, app *argocd.Applicat
 	// A partial sync leaves the history as it was.
 	last := app.LastDeployment()
 	return last != nil && !slices.Equal(last.Revisions, pinned) && (s.SyncOf(s.index).Resources == nil || !slices.Equal(last.Revisions, entry.Previous))
-}
-
-func (s stepper) healthOf(app *argocd.Application) argocd.HealthStatus {
-	if child := s.child(roleSync, app.Name); child != nil {
-		return syncrun.HealthOfApplied(child, app)
-	}
-	return cmp.Or(app.Health.Status, argocd.Unknown)
-}
-
-// soak reports whether the step's Applications have all been Healthy for long enough, without a break.
-func (s stepper) soak() bool {
-	length := s.spec.Soak.Or(0)
-	if length == 0 || s.DryRun() || (s.step.Soak != nil && s.step.Soak.Passed) {
-		return true
-	}
-	apps, ok := s.deployed(v1alpha1.ReasonSoaking)
-	if !ok {
-		return false
-	}
-	sick := s.recordSoak(apps)
-	soak, settings := s.step.Soak, s.settings(s.index)
-	switch {
-	case soak.Degraded != "" && s.reached(soak.DegradedSince.Add(settings.DegradedGrace)):
-		return s.fail(v1alpha1.ReasonDegraded, "Application %q stayed Degraded beyond the grace of %s during the soak.", soak.Degraded, settings.DegradedGrace)
-	case sick != nil && s.reached(soak.Since.Add(settings.Timeout)):
-		return s.fail(v1alpha1.ReasonSoakTimeout, "Application %q is %s, and the soak has waited %s (sync.timeout) for health.", sick.Name, s.healthOf(sick), settings.Timeout)
-	case sick != nil:
-		return s.wait(v1alpha1.ReasonSoaking, "Application %q is %s. The soak of %s starts when all are Healthy.", sick.Name, s.healthOf(sick), length)
-	case s.reached(soak.Since.Add(length)):
-		if soak.Passed, s.out.Confirm = s.Current, s.out.Confirm || !s.Current; soak.Passed {
-			return true
-		}
-	}
-	return s.wait(v1alpha1.ReasonSoaking, "All are Healthy, and must stay so until %s.", soak.Since.Add(length).Format("2006-01-02T15:04:05Z"))
-}
-
-// recordSoak updates the soak's clocks, and returns an Application that is not Healthy, if there is one.
-func (s stepper) recordSoak(apps []*argocd.Application) (sick *argocd.Application) {
-	var transitions []any
-	var degraded []string
-	for _, app := range apps {
-		health := s.healthOf(app)
-		transitions = append(transitions, app.UID, app.Health.LastTransitionTime)
-		if health != argocd.Healthy {
-			sick = cmp.Or(sick, app)
-		}
-		if health == argocd.Degraded {
-			degraded = append(degraded, app.Name)
-		}
-	}
-	now, token := v1alpha1.NewInstant(s.now), hash(transitions...)[:16]
-	if s.step.Soak == nil {
-		s.step.Soak = &v1alpha1.SoakStatus{Since: *now}
-	}
-	soak := s.step.Soak
-	if healthy := sick == nil; healthy != soak.Healthy || (healthy && token != soak.Transitions) {
-		soak.Healthy, soak.Since, soak.Transitions = healthy, *now, token
-	}
-	if len(degraded) == 0 {
-		soak.Degraded, soak.DegradedSince = "", nil
-	} else if !slices.Contains(degraded, soak.Degraded) {
-		soak.Degraded, soak.DegradedSince = degraded[0], now
-	}
-	return sick
 }

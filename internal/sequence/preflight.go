@@ -207,7 +207,7 @@ func (a *advance) checkSize(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 		return refuse(v1alpha1.ReasonPlanTooLarge, "With those of the sequences that it retries, it could have %d commits, and the limit is %d. "+
 			"Leave spec.retryOf out.", len(largest.Commits), v1alpha1.MaxSequenceCommits)
 	}
-	if size := overhead + max(encodedSize(largest), encodedSize(planned)); size > v1alpha1.MaxSequenceStatusBytes {
+	if size := overhead + unhealthyBytes + max(encodedSize(largest), encodedSize(planned)); size > v1alpha1.MaxSequenceStatusBytes {
 		return refuse(v1alpha1.ReasonPlanTooLarge, "With these Applications and their sources the status could reach %d KiB, and the limit is %d KiB. "+
 			"Split the sequence.", size>>10, v1alpha1.MaxSequenceStatusBytes>>10)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/health"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 )
 
@@ -87,7 +88,7 @@ func (a *advance) followRollback(step int, entry *v1alpha1.ApplicationResult) v1
 		switch status := child.Status; {
 		case !status.Phase.Finished():
 			return v1alpha1.RollbackOfAppRunning
-		case status.Phase == v1alpha1.PhaseSucceeded:
+		case status.Phase == v1alpha1.PhaseSucceeded, asUnhealthyAsBefore(&status, a.child(roleSync, entry.Name)):
 			return v1alpha1.RollbackOfAppDone
 		case status.Reason == v1alpha1.ReasonConcurrencyForbidden:
 			return v1alpha1.RollbackOfAppSyncedSince
@@ -116,6 +117,18 @@ func (a *advance) followRollback(step int, entry *v1alpha1.ApplicationResult) v1
 		a.create(roleRollback, step, app, entry.Previous, spec)
 	}
 	return v1alpha1.RollbackOfAppPending
+}
+
+// asUnhealthyAsBefore reports whether a rollback has applied everything, and has failed only on resources that were
+// unhealthy before the sync which it undoes.
+func asUnhealthyAsBefore(rollback *v1alpha1.ApplicationSyncStatus, undone *v1alpha1.ApplicationSync) bool {
+	if rollback.Reason != v1alpha1.ReasonAlreadyUnhealthy || rollback.Operation.Result != string(argocd.OperationSucceeded) ||
+		undone == nil || undone.Status.ResourceNotes == nil || undone.Status.ResourceNotes.HealthBefore == "" {
+		return false
+	}
+	return !slices.ContainsFunc(rollback.UnhealthyResources, func(resource v1alpha1.UnhealthyResource) bool {
+		return !health.Predates(*undone.Status.ResourceNotes, resource.ResourceRef)
+	})
 }
 
 // previousIsForeign reports whether the previous revisions were those of other repositories or charts.

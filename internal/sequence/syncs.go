@@ -40,6 +40,9 @@ func (a *advance) record(entry *v1alpha1.ApplicationResult, run *v1alpha1.Applic
 	if entry.Previous = run.PreviousRevisions; run.PreviousRevision != "" {
 		entry.Previous = v1alpha1.Revisions{run.PreviousRevision}
 	}
+	if run.Phase != v1alpha1.PhaseCancelled {
+		a.recordUnhealthy(entry.Name, run.UnhealthyResources)
+	}
 	entry.Changed = !a.DryRun() && mayHaveApplied(run)
 	if run.Phase == v1alpha1.PhaseSucceeded && !slices.Equal(syncrun.AppliedRevisions(run), revisionsOf(a.status, entry)) {
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonRevisionMismatch
@@ -147,6 +150,10 @@ func (s stepper) failFor(failed []*v1alpha1.ApplicationResult) bool {
 			}
 		case slices.Contains(faultsOfARevision, entry.Reason):
 			reason, culprit = v1alpha1.ReasonApplicationFailed, entry
+		case entry.Reason == v1alpha1.ReasonAlreadyUnhealthy, entry.Reason == v1alpha1.ReasonResourceMissing:
+			if reason != v1alpha1.ReasonApplicationFailed && reason != v1alpha1.ReasonOutcomeUnknown {
+				reason, culprit = entry.Reason, entry
+			}
 		}
 	}
 	if len(failed) > 1 {

@@ -8,6 +8,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/health"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/syncplan"
 )
@@ -34,6 +35,7 @@ type Notes struct {
 	Refreshed bool
 	// CRDsRefreshedAt is when one was last requested for the sake of a CRD.
 	CRDsRefreshedAt time.Time
+	Rejudging       Rejudging
 }
 
 // Facts is all that is known about a started run.
@@ -58,6 +60,8 @@ const (
 	Terminate
 	// Refresh must be followed, if it succeeds, by setting Notes.Refreshed.
 	Refresh
+	// Rejudge must be followed, if it succeeds, by setting Notes.Rejudging.Asked.
+	Rejudge
 )
 
 // Step is what to do besides storing the status.
@@ -91,6 +95,9 @@ type advance struct {
 	record   *v1alpha1.OperationRecord
 	settings syncplan.Settings
 	now      time.Time
+
+	// verdict is set if this pass has found the Application unhealthy.
+	verdict health.Verdict
 
 	action Action
 	wake   time.Time
@@ -168,7 +175,6 @@ func (a *advance) interruption() *lifecycle.State {
 
 // afterSuccess ends a run whose operation has succeeded, or waits for health.
 func (a *advance) afterSuccess() {
-	synced := "Synced Application \"" + a.run.Spec.Application + "\" to " + a.status.ShortRevision
 	interruption := a.interruption()
 	if a.status.Stop != nil {
 		interruption = stopState(a.status.Stop)
@@ -178,18 +184,12 @@ func (a *advance) afterSuccess() {
 		a.enter(lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonDryRunSucceeded,
 			"The dry run of Application %q at %s passed. Nothing was changed.", a.run.Spec.Application, a.status.ShortRevision))
 	case a.status.Stop == nil && !a.settings.AwaitHealth:
-		a.enter(lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonSynced, "%s. Health was not awaited.%s", synced, a.pruneNote()))
+		a.enter(lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonSynced, "%s. Health was not awaited.%s", a.synced(), a.pruneNote()))
 	case interruption != nil:
 		a.enter(lifecycle.Newf(interruption.Phase, interruption.Reason,
 			"%s The sync to %s had already succeeded.", interruption.Message, a.status.ShortRevision))
 	default:
-		state := a.judgeHealth(synced)
-		if !state.Phase.Finished() && a.overdue() && a.hadTimeToJudge() {
-			a.action = NoAction
-			state = lifecycle.Newf(v1alpha1.PhaseTimedOut, v1alpha1.ReasonHealthTimeout,
-				"The timeout of %s ran out after the sync had succeeded. Last state: %s", a.settings.Timeout, state.Message)
-		}
-		a.enter(state)
+		a.enter(a.awaitHealth())
 	}
 }
 

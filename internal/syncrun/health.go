@@ -9,8 +9,8 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/health"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
-	"syncjob.argoproj.io/syncjob/internal/syncplan"
 )
 
 // proofPatience is how long Argo CD's own refresh after a sync gets to bring the proof, before one is requested.
@@ -23,64 +23,92 @@ const crdInterval, crdPeriod = 3 * time.Second, time.Minute
 //
 // When an operation ends, the Application's health is usually still that from before it. Health counts only when the
 // same status proves that Argo CD has seen the change; failing that, after a refresh, and once it has held for a while.
-func (a *advance) judgeHealth(synced string) lifecycle.State {
-	waiting := func(format string, args ...any) lifecycle.State {
-		return lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonWaitingForHealth, "%s. "+format, append([]any{synced}, args...)...)
-	}
-	healthy := lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonHealthy, "%s, and it is Healthy.%s", synced, a.pruneNote())
+func (a *advance) judgeHealth() lifecycle.State {
 	app := a.App
 	if app == nil {
 		return lifecycle.Unreachable(&a.status.RunStatus, v1alpha1.PhaseRunning, a.ReadErr)
 	}
-
-	if app.Requested != nil || !ownsState(a.run, app) {
-		if last := a.Trail.Final; last != nil && a.settings.StableFor == 0 && a.proves(last) && last.Health.Status == argocd.Healthy {
-			a.recordHealth(argocd.Healthy, last)
-			return healthy
-		}
-		if other := a.overtakenBy(); other != "" {
-			return lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonOvertaken,
-				"%s, but another sync applied %s before health could be judged. If that was not intended, turn auto-sync off "+
-					"and start syncs only through runs.", synced, other)
-		}
-		if app.Requested != nil {
-			a.status.Health, a.Notes.Refreshed = nil, false
-			return waiting("Waiting for a sync started elsewhere to finish, before judging health.")
-		}
+	if state := a.besideOtherSync(); state != nil {
+		return *state
 	}
 
-	proven := a.proves(app)
+	sync, proven := SyncOf(a.run), a.proves(app)
+	defer func() { a.status.ResourceNotes = &sync.Notes }()
+	unwatched := !a.Notes.RequestedHere && a.Notes.FollowedSince.Equal(a.now)
+	if a.status.Health == nil && (unwatched || slices.Equal(a.record.Before.SyncedRevisions, sync.Content.Revisions)) {
+		sync.Distrust()
+	}
 	if !proven && a.status.Health == nil && !a.refreshed() {
-		return waiting("Waiting for Argo CD to report the health after the sync.")
+		sync.Observe(app, health.Stale)
+		return a.waiting("Waiting for Argo CD to report the health after the sync.")
 	}
-	settle := a.Timing.HealthSettle
+	settle, sight := a.Timing.HealthSettle, health.Fresh
 	if proven {
 		settle = 0
 	}
-	health := HealthOfApplied(a.run, app)
-	since := a.recordHealth(health, app)
-	if health != argocd.Healthy {
-		a.refreshCRDs()
+	if proven || (a.status.Health != nil && a.now.After(a.record.ResultSeenAt.Add(proofPatience+settle))) {
+		sight = health.Settled
 	}
-	switch health {
-	case argocd.Healthy:
+	return a.weigh(sync.Judge(app, sight), settle)
+}
+
+// besideOtherSync returns the state of a run after whose operation another has come, unless health can still be judged.
+func (a *advance) besideOtherSync() *lifecycle.State {
+	if a.App.Requested == nil && ownsState(a.run, a.App) {
+		return nil
+	}
+	if last := a.Trail.Final; last != nil && a.settings.StableFor == 0 && a.proves(last) && last.Health.Status == argocd.Healthy {
+		a.recordHealth(health.Verdict{Status: argocd.Healthy}, last)
+		return new(a.healthy())
+	}
+	if other := a.overtakenBy(); other != "" {
+		return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonOvertaken,
+			"%s, but another sync applied %s before health could be judged. If that was not intended, turn auto-sync off "+
+				"and start syncs only through runs.", a.synced(), other))
+	}
+	if a.App.Requested != nil {
+		a.status.Health, a.status.UnhealthyResources, a.Notes.Refreshed = nil, nil, false
+		return new(a.waiting("Waiting for a sync started elsewhere to finish, before judging health."))
+	}
+	return nil
+}
+
+// weigh records a verdict, and ends the run if it has held for long enough.
+func (a *advance) weigh(verdict health.Verdict, settle time.Duration) lifecycle.State {
+	since := a.recordHealth(verdict, a.App)
+	if verdict.Status == argocd.Healthy {
 		hold := max(a.settings.StableFor, settle)
 		if a.reached(since.Add(hold)) {
-			return healthy
+			return a.healthy()
 		}
-		return waiting("It is Healthy, and must stay so for %s.", hold)
-	case argocd.Degraded:
-		if a.reached(since.Add(max(a.settings.DegradedGrace, settle))) {
-			return lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonDegraded,
-				"%s, but it stayed Degraded beyond the grace of %s. `argocd app get %s` shows the resources at fault.",
-				synced, a.settings.DegradedGrace, app.Name)
-		}
-		return waiting("It is Degraded, and has %s to recover.", a.settings.DegradedGrace)
-	case argocd.Missing:
-		return waiting("It is Missing resources of its target revision. If this sync was not meant to create them, set health.wait to false.")
-	default:
-		return waiting("It is %s.", health)
+		return a.waiting("It is Healthy, and must stay so for %s.", hold)
 	}
+	a.refreshCRDs()
+	a.verdict = verdict
+	grace := a.settings.DegradedGrace
+	switch {
+	case verdict.Fault() == "":
+		return a.waiting("It is %s.%s", verdict.Status, verdict.Cause())
+	case !a.reached(since.Add(max(grace, settle))):
+		return a.waiting("It is %s, and has %s to recover.%s", verdict.Status, grace, verdict.Cause())
+	}
+	cause := verdict.Cause()
+	if len(verdict.Unhealthy) == 0 {
+		cause += " `argocd app get " + a.App.Name + "` shows the resources at fault."
+	}
+	return lifecycle.Newf(v1alpha1.PhaseFailed, verdict.Fault(), "%s, but it stayed %s beyond the grace of %s.%s", a.synced(), verdict.Status, grace, cause)
+}
+
+func (a *advance) synced() string {
+	return "Synced Application \"" + a.run.Spec.Application + "\" to " + a.status.ShortRevision
+}
+
+func (a *advance) waiting(format string, args ...any) lifecycle.State {
+	return lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonWaitingForHealth, "%s. "+format, append([]any{a.synced()}, args...)...)
+}
+
+func (a *advance) healthy() lifecycle.State {
+	return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonHealthy, "%s, and it is Healthy.%s", a.synced(), a.pruneNote())
 }
 
 // provable reports whether Synced at the applied revision would be news, and would cover all that was applied.
@@ -154,39 +182,40 @@ func (a *advance) difference(content argocd.Content) string {
 	}
 }
 
-var worseHealth = []argocd.HealthStatus{argocd.Healthy, argocd.Suspended, argocd.Progressing, argocd.Missing, argocd.Degraded, argocd.Unknown}
-
-// HealthOfApplied returns the Application's health. Argo CD counts as Missing what only the target revision has, or
-// what a partial sync left out; where it says which resources those are, they are left out of the judgement.
-func HealthOfApplied(run *v1alpha1.ApplicationSync, app *argocd.Application) argocd.HealthStatus {
-	status, totals := &run.Status, run.Status.ResourceTotals
-	overall := cmp.Or(app.Health.Status, argocd.Unknown)
-	whole := len(run.Spec.Resources) == 0 && slices.Equal(app.Compared.Revisions, AppliedRevisions(status))
-	if overall != argocd.Missing || whole || totals == nil || int(totals.Total) > len(status.Resources) {
-		return overall
+// SyncOf describes what a run's successful sync has applied.
+func SyncOf(run *v1alpha1.ApplicationSync) health.Sync {
+	status := &run.Status
+	return health.Sync{
+		Content: argocd.Content{Revisions: AppliedRevisions(status), SourceDigest: ptr.Deref(status.Operation, v1alpha1.OperationRecord{}).SourceDigest},
+		Partial: len(run.Spec.Resources) > 0,
+		Results: status.Resources, AllResults: status.ResourceTotals != nil && int(status.ResourceTotals.Total) == len(status.Resources),
+		Notes: ptr.Deref(status.ResourceNotes, v1alpha1.ResourceNotes{}),
 	}
-	worst, excused := 0, false
-	for _, resource := range app.Resources {
-		applied := slices.ContainsFunc(status.Resources, func(r v1alpha1.ResourceResult) bool {
-			return r.Result == v1alpha1.ResourceSynced && syncplan.Selects(resource.ResourceRef, r.ResourceRef)
-		})
-		if resource.Health == argocd.Missing && !applied {
-			excused = true
-		} else {
-			worst = max(worst, slices.Index(worseHealth, resource.Health))
-		}
-	}
-	if !excused {
-		return overall
-	}
-	return worseHealth[worst]
 }
 
-// recordHealth saves the health and returns since when it has held without a break.
-func (a *advance) recordHealth(health argocd.HealthStatus, app *argocd.Application) time.Time {
-	status, transition := lifecycle.Clip(string(health), maxWordLength), app.Health.LastTransitionTime
-	if known := a.status.Health; known == nil || known.Status != status || !known.LastTransitionTime.Equal(transition) {
+// Judging reports whether the run's next pass can come to a verdict on health, for which argocd.Locate is worth its cost.
+func Judging(run *v1alpha1.ApplicationSync, notes Notes) bool {
+	return run.Status.Health != nil || notes.Refreshed
+}
+
+// recordHealth saves a verdict and returns since when it has held without a break.
+func (a *advance) recordHealth(verdict health.Verdict, app *argocd.Application) time.Time {
+	status, transition, known := lifecycle.Clip(string(verdict.Status), maxWordLength), app.Health.LastTransitionTime, a.status.Health
+	// Naming the causes anew counts as a transition in Argo CD.
+	rejudged := a.Notes.Rejudging.Asked && verdict.Status != argocd.Healthy
+	if known == nil || known.Status != status || (!known.LastTransitionTime.Equal(transition) && !rejudged) {
 		a.status.Health = &v1alpha1.HealthRecord{Status: status, Since: *v1alpha1.NewInstant(a.now), LastTransitionTime: transition}
 	}
+	a.status.UnhealthyResources = ClipUnhealthy(verdict.Unhealthy, v1alpha1.MaxUnhealthyResources)
 	return a.status.Health.Since.Time
+}
+
+// ClipUnhealthy returns the first of the resources, made to fit the schema.
+func ClipUnhealthy(all []v1alpha1.UnhealthyResource, limit int) (kept []v1alpha1.UnhealthyResource) {
+	for _, resource := range all[:min(len(all), limit)] {
+		resource.ResourceRef, resource.Health = ClipResource(resource.ResourceRef), lifecycle.Clip(resource.Health, maxWordLength)
+		resource.Message = lifecycle.Clip(resource.Message, v1alpha1.MaxResourceMessageLength)
+		kept = append(kept, resource)
+	}
+	return kept
 }

@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	. "github.com/onsi/gomega"
+
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
@@ -80,12 +82,56 @@ func TestWhatOnlyTheNewerTargetHasIsNotMissed(t *testing.T) {
 			after(time.Second).after(0).after(time.Minute)
 	}
 	resource := func(name, health string) string {
-		return fmt.Sprintf("{kind: Deployment, namespace: ns, name: %s, health: {status: '%s'}},", name, health)
+		return fmt.Sprintf("{kind: Deployment, namespace: ns, name: %s, status: OutOfSync, health: {status: '%s'}},", name, health)
 	}
 	judge(resource("web", "Healthy") + resource("new", "Missing")).succeeds()
 	judge(resource("web", "Progressing") + resource("new", "Missing")).awaitsHealth()
-	judge(resource("web", "Missing") + resource("new", "Missing")).awaitsHealth()
-	judge(resource("web", "") + resource("new", "")).awaitsHealth()
+	judge(resource("web", "Missing")+resource("new", "Missing")).is(api.PhaseFailed, api.ReasonResourceMissing)
+}
+
+const (
+	// byDefault is Argo CD 3.6 without each resource's health, after a sync of the Deployments a and b.
+	byDefault = `status: {resourceHealthSource: appTree, operationState: {syncResult: {resources: [
+		{kind: Deployment, name: a, status: Synced}, {kind: Deployment, name: b, status: Synced}]}},
+		resources: [{kind: Deployment, name: a, status: Synced}, {kind: Deployment, name: b, status: Synced}]}`
+	bDiffers = "status: {sync: {status: OutOfSync}, resources: [{kind: Deployment, name: a, status: Synced}, {kind: Deployment, name: b, status: OutOfSync}]}"
+)
+
+func caused(health, by string, second int) string {
+	return fmt.Sprintf("status: {health: {status: %s, message: 'Caused by Deployment:%s', lastTransitionTime: '2030-01-01T00:00:%02dZ'}}", health, by, second)
+}
+
+func TestTheCausesAreNamedAnewBeforeARunEndsOnThem(t *testing.T) {
+	overdue := func() *world {
+		w := running(t, "timeout: 60", staleHealthy).see(succeeded, byDefault, freshHealthy, caused("Progressing", "a", 1)).after(time.Minute).asks(Rejudge)
+		w.facts.Notes.Rejudging.Asked = true
+		return w.see("status: {health: null}").awaitsHealth()
+	}
+	w := overdue().see(caused("Progressing", "b", 2)).is(api.PhaseTimedOut, api.ReasonHealthTimeout)
+	w.Expect(w.run.Status.UnhealthyResources).To(HaveExactElements(HaveField("Name", "b")))
+	w.Expect(w.run.Status.Message).To(HaveSuffix("Deployment b is Progressing."))
+
+	w = overdue().after(rejudgePatience).is(api.PhaseTimedOut, api.ReasonHealthTimeout)
+	w.Expect(w.run.Status.UnhealthyResources).To(HaveExactElements(HaveField("Name", "a")))
+
+	running(t, "", staleHealthy).see(succeeded, byDefault, freshHealthy, caused("Degraded", "a", 1)).after(30*time.Second).is(api.PhaseFailed, api.ReasonDegraded)
+}
+
+func TestWhatDiffersIsExcusedOnlyIfTheRunWasWatchedToItsEnd(t *testing.T) {
+	judge := func(w *world) *world { return w.after(time.Second).after(0).after(time.Minute) }
+	judge(running(t, "", staleHealthy).after(time.Second).see(succeeded, byDefault, staleHealthy, bDiffers)).succeeds()
+	judge(running(t, "", staleHealthy).miss(succeeded, byDefault, staleHealthy, bDiffers)).is(api.PhaseFailed, api.ReasonResourceMissing)
+}
+
+func TestAWaveThatFailsOnAnOldFault(t *testing.T) {
+	wave := func(group, kind, before string) *world {
+		return running(t, "", compared("OutOfSync", ours, before)).see(ended("Failed", ours), fmt.Sprintf(
+			"status: {operationState: {syncResult: {resources: [{group: %s, kind: %s, name: a, status: Synced, hookPhase: Failed, message: why}]}}}", group, kind))
+	}
+	wave("batch", "CronJob", "Degraded").is(api.PhaseFailed, api.ReasonAlreadyUnhealthy)
+	wave("batch", "CronJob", "Healthy").is(api.PhaseFailed, api.ReasonSyncFailed)
+	w := wave("apps", "Deployment", "Degraded").is(api.PhaseFailed, api.ReasonSyncFailed)
+	w.Expect(w.run.Status.UnhealthyResources).To(HaveExactElements(And(HaveField("Name", "a"), HaveField("Message", "why"))))
 }
 
 func TestAControllerThatWasAwayLooksBeforeItTimesOut(t *testing.T) {

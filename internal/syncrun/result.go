@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/health"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/syncplan"
 )
@@ -34,6 +36,12 @@ func (a *advance) recordResult(state *argocd.OperationState, app *argocd.Applica
 		a.status.Engine.Tasks = nil
 	}
 
+	before := ptr.Deref(a.status.ResourceNotes, v1alpha1.ResourceNotes{})
+	a.status.ResourceNotes = nil
+	if notes := health.After(before, state, app.Destination.Namespace); notes != (v1alpha1.ResourceNotes{}) && !a.dryRun() {
+		a.status.ResourceNotes = &notes
+	}
+
 	switch stop := a.status.Stop; {
 	case state.Phase == argocd.OperationSucceeded:
 		if fault := a.verify(state, app); fault != nil {
@@ -48,7 +56,11 @@ func (a *advance) recordResult(state *argocd.OperationState, app *argocd.Applica
 	case stop != nil:
 		a.enter(*stopState(stop))
 	default:
-		a.enter(Failure(state))
+		end, verdict := Failure(state), health.OfFailure(before, state, app.Destination.Namespace)
+		if a.status.UnhealthyResources = ClipUnhealthy(verdict.Unhealthy, v1alpha1.MaxUnhealthyResources); verdict.AlreadyUnhealthy {
+			end = lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonAlreadyUnhealthy, "The sync failed while it waited for a wave.%s", verdict.Cause())
+		}
+		a.enter(end)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/health"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 )
 
@@ -27,6 +28,9 @@ func Begin(run *v1alpha1.ApplicationSync, app *argocd.Application, request argoc
 	status.Operation.Before.OperationDigest = app.State.Digest()
 	if app.Compared.Synced {
 		status.Operation.Before.SyncedRevisions = ClipRevisions(app.Compared.Revisions)
+	}
+	if notes := health.Before(app); notes != (v1alpha1.ResourceNotes{}) {
+		status.ResourceNotes = &notes
 	}
 	if request.Pinned {
 		status.Operation.RequestedRevisions = ClipRevisions(request.Revisions)
@@ -79,6 +83,7 @@ func recordIntent(run *v1alpha1.ApplicationSync, app *argocd.Application, now ti
 // Withdraw undoes Begin, for a request that certainly had no effect.
 func Withdraw(status *v1alpha1.ApplicationSyncStatus) {
 	status.Operation, status.Engine, status.PreviousRevision, status.PreviousRevisions = nil, nil, "", nil
+	status.ResourceNotes = nil
 }
 
 // Abandoned reports whether the run ended while its operation could still have been running, or yet to arrive.

@@ -34,13 +34,14 @@ type writeBackDetail struct {
 }
 
 type syncDetail struct {
-	Parameters v1alpha1.SyncParameters   `json:"parameters"`
-	Timeout    *v1alpha1.Duration        `json:"timeout,omitempty"`
-	Attempts   int32                     `json:"attempts,omitempty"`
-	Health     *v1alpha1.HealthRecord    `json:"health,omitempty"`
-	Resources  []v1alpha1.ResourceResult `json:"resources,omitempty"`
-	Totals     *v1alpha1.ResourceTotals  `json:"totals,omitempty"`
-	Observed   *v1alpha1.ObservedSync    `json:"observed,omitempty"`
+	Parameters v1alpha1.SyncParameters      `json:"parameters"`
+	Timeout    *v1alpha1.Duration           `json:"timeout,omitempty"`
+	Attempts   int32                        `json:"attempts,omitempty"`
+	Health     *v1alpha1.HealthRecord       `json:"health,omitempty"`
+	Resources  []v1alpha1.ResourceResult    `json:"resources,omitempty"`
+	Unhealthy  []v1alpha1.UnhealthyResource `json:"unhealthy,omitempty"`
+	Totals     *v1alpha1.ResourceTotals     `json:"totals,omitempty"`
+	Observed   *v1alpha1.ObservedSync       `json:"observed,omitempty"`
 }
 
 type sequenceDetail struct {
@@ -82,6 +83,7 @@ func detailOf(r *record) detail {
 		return detail{Run: r.row, History: run.Status.History, Sync: &syncDetail{
 			Parameters: run.Spec.SyncParameters, Timeout: run.Spec.Timeout, Observed: run.Spec.Observed,
 			Attempts: run.Status.Attempts, Health: run.Status.Health, Resources: run.Status.Resources, Totals: run.Status.ResourceTotals,
+			Unhealthy: run.Status.UnhealthyResources,
 		}}
 	}
 	if run := r.writeBack; run != nil {

@@ -64,6 +64,7 @@ func (e *env) recordSampleSyncs() {
 		  {time: `+before(1235*time.Second)+`, phase: Running, reason: Retrying, attempt: 2, message: The first attempt failed.},
 		  {time: `+before(19*time.Minute)+`, phase: Failed, reason: HookFailed, message: '`+failure+`'}]`)
 	e.record("search-dev-m4qzt", "application: search-dev, "+bot, "admitted: true, phase: Running, reason: WaitingForHealth, "+
+		"resources: [{kind: Deployment, name: indexer, result: Synced}], unhealthyResources: [{kind: Deployment, name: indexer, health: Progressing}], "+
 		"message: 'Deployment indexer is Progressing: 2 of 3 replicas are updated.', revision: "+commitOf("index")+", startedAt: "+before(74*time.Second))
 	e.record("search-dev-p9wd2", "application: search-dev, "+oncall,
 		"admitted: true, phase: Queued, reason: WaitingForTurn, message: One run is ahead., queue: {ticket: '1', behind: search-dev-m4qzt}")
@@ -94,7 +95,8 @@ func (e *env) recordSampleSequences() {
 		startedAt: `+before(3*time.Hour)+`, finishedAt: `+before(171*time.Minute)+`, steps: [
 		{name: dev, phase: Succeeded, reason: Completed, `+apps(synced+"rollback: RolledBack, ", "catalog-dev")+`},
 		{name: staging, phase: Failed, reason: Degraded, message: 'Application "catalog-staging" stayed Degraded during the soak.',
-		 soak: {healthy: false, since: `+before(175*time.Minute)+`}, `+apps(synced+"rollback: RolledBack, ", "catalog-staging")+`},
+		 soak: {healthy: false, since: `+before(175*time.Minute)+`}, `+apps(synced+"rollback: RolledBack, unhealthyResources: [{group: apps, kind: Deployment, namespace: catalog, "+
+			"name: indexer, health: Degraded, message: It exceeded its progress deadline.}], ", "catalog-staging")+`},
 		{name: prod, phase: Skipped, reason: DependencyFailed, `+apps("", "catalog-prod-eu", "catalog-prod-us")+`}]`)
 
 	e.recordSequence(e.request(bot.Kubeconfig, "checkout-release-k5f7w", `reason: One-page checkout, onFailure: Rollback, sync: {prune: true}, steps: [

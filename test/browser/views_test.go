@@ -33,12 +33,15 @@ func TestViews(t *testing.T) {
 	tab.lists(".timeline strong", "WaitingForTurn", "Syncing", "Retrying", "HookFailed")
 	tab.shows("tbody tr:first-child", Equal("Failed Job payments/migrate-schema PreSync hook Job has reached the specified backoff limit"))
 	tab.shows(".facts > div", Equal("Revision "+commitOf("refunds")))
+	tab.visit("sync/shop/search-dev-m4qzt")
+	tab.lists("tbody tr", "Progressing Deployment indexer")
 
 	tab.visit("sequences?app=catalog")
 	e.Expect(tab.attributes(".strip .mark", "title")).To(HaveExactElements("Rolled back", "Failed", "Skipped"))
 	tab.visit("sequence/shop/catalog-release-d8vjs")
 	tab.lists(".node-head", "dev Rolled back", "staging Failed", "prod Skipped")
 	e.Expect(tab.attributes("[data-step=staging] .mark", "title")).To(HaveExactElements("Succeeded", "Failed", "Rolled back"))
+	tab.lists("[aria-label='Unhealthy resources'] tbody tr", "Degraded catalog-staging Deployment catalog/indexer It exceeded its progress deadline.")
 
 	tab.visit("sequence/shop/checkout-release-k5f7w")
 	tab.shows("[data-step=prod-eu]", Equal("prod-eu Needs approval Approval 1 of 2 Sync 0 of 2 Soak 30m"))

@@ -105,12 +105,12 @@ func stateOf(run *v1alpha1.ApplicationSync) *argocd.OperationState {
 			ResourceRef: v1alpha1.ResourceRef{
 				Group: schema.FromAPIVersionAndKind(task.APIVersion, task.Kind).Group, Kind: task.Kind, Namespace: task.Namespace, Name: task.Name,
 			},
-			Result: argocd.Outcome(task.Write, argocd.OperationPhase(task.State), task.Hook), Message: task.Message,
+			Message: task.Message,
 		}
 		if task.Hook {
 			result.Hook = task.Phase
 		}
-		state.Resources = append(state.Resources, result)
+		state.AddResult(result, task.Write, argocd.OperationPhase(task.State))
 	}
 	return state
 }

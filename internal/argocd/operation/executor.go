@@ -78,7 +78,7 @@ func (e *Executor) Start(ctx context.Context, app *argocd.Application, request a
 		return nil, argocd.ErrBusy
 	}
 	// Argo CD merges the new state over the old, so whatever is not cleared here would leak into this sync.
-	return e.patch(ctx, app, patch{Operation: newOperation(app, request), Status: &statusPatch{OperationState: nil}})
+	return e.patch(ctx, app, patch{Operation: newOperation(app, request), Status: &statusPatch{OperationState: new((*statePatch)(nil))}})
 }
 
 // Terminate implements argocd.Executor.
@@ -89,13 +89,20 @@ func (e *Executor) Terminate(ctx context.Context, app *argocd.Application) error
 		// Terminating from the start keeps the slot until Argo CD itself gives it up.
 		state.Operation, state.StartedAt = app.Requested.Raw, new(metav1.Now())
 	}
-	_, err := e.patch(ctx, app, patch{Status: &statusPatch{OperationState: state}})
+	_, err := e.patch(ctx, app, patch{Status: &statusPatch{OperationState: &state}})
 	return err
 }
 
 // Refresh implements argocd.Executor.
 func (e *Executor) Refresh(ctx context.Context, app *argocd.Application) error {
 	_, err := e.patch(ctx, app, patch{Metadata: metadataPatch{Annotations: map[string]string{argocd.RefreshAnnotation: app.NextRefresh()}}})
+	return err
+}
+
+// Rejudge implements argocd.Executor. Argo CD keeps the causes that it has named for as long as it finds the same health stored.
+func (e *Executor) Rejudge(ctx context.Context, app *argocd.Application) error {
+	refresh := metadataPatch{Annotations: map[string]string{argocd.RefreshAnnotation: app.NextRefresh()}}
+	_, err := e.patch(ctx, app, patch{Metadata: refresh, Status: &statusPatch{Health: remove}})
 	return err
 }
 

@@ -22,9 +22,13 @@ type metadataPatch struct {
 }
 
 type statusPatch struct {
-	// OperationState is removed if nil.
-	OperationState *statePatch `json:"operationState"`
+	// OperationState is removed if it points to nil.
+	OperationState **statePatch    `json:"operationState,omitempty"`
+	Health         json.RawMessage `json:"health,omitempty"`
 }
+
+// remove is what removes a field in a merge patch.
+var remove = json.RawMessage("null")
 
 type statePatch struct {
 	Phase     argocd.OperationPhase `json:"phase"`

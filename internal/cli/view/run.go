@@ -41,14 +41,30 @@ func Result(run runclient.Run, failed []runclient.Run) []screen.Line {
 	return append([]screen.Line{head}, screen.Indent(body)...)
 }
 
-// resources lists all results, or those that were not simply synced.
+func healthCells(resource v1alpha1.UnhealthyResource) (health screen.Span, detail string) {
+	if resource.AlreadyUnhealthy {
+		return screen.Yellow.Of(resource.Health), strings.TrimSpace("(as before the sync) " + resource.Message)
+	}
+	return screen.Red.Of(resource.Health), resource.Message
+}
+
+// resources lists the unhealthy resources, and then all other results, or those that were not simply synced.
 func resources(run *v1alpha1.ApplicationSync, all bool) []screen.Line {
 	styles := map[v1alpha1.ResourceOutcome]screen.Style{
 		v1alpha1.ResourceFailed: screen.Red, v1alpha1.ResourceRunning: screen.Cyan, v1alpha1.ResourcePruneSkipped: screen.Yellow,
 	}
 	var rows []screen.Line
+	for _, resource := range run.Status.UnhealthyResources {
+		health, detail := healthCells(resource)
+		rows = append(rows, screen.Line{health, plain(syncplan.Describe(resource.ResourceRef)), plain(detail)})
+	}
+	shown := 0
 	for _, result := range run.Status.Resources {
-		if all || result.Result != v1alpha1.ResourceSynced {
+		if !all && result.Result == v1alpha1.ResourceSynced {
+			continue
+		}
+		shown++
+		if !slices.ContainsFunc(run.Status.UnhealthyResources, func(r v1alpha1.UnhealthyResource) bool { return syncplan.Selects(r.ResourceRef, result.ResourceRef) }) {
 			name := syncplan.Describe(result.ResourceRef)
 			if result.Hook != "" {
 				name += " (" + result.Hook + " hook)"
@@ -61,7 +77,7 @@ func resources(run *v1alpha1.ApplicationSync, all bool) []screen.Line {
 	if !all {
 		wanted -= totals.Synced
 	}
-	if missing := int(wanted) - len(rows); missing > 0 {
+	if missing := int(wanted) - shown; missing > 0 {
 		rows = append(rows, screen.Linef("... and %d more, which the run only counts (%d failed in all)", missing, totals.Failed))
 	}
 	return screen.Table(rows)

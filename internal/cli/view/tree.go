@@ -56,6 +56,10 @@ func applicationCells(status *v1alpha1.ApplicationSyncSequenceStatus, step v1alp
 			entry.Phase = v1alpha1.StepSkipped
 		}
 		rows = append(rows, screen.Line{plain(entry.Name), phase(entry.Phase), plain(entry.Reason), plain(entryDetail(status, entry))})
+		for _, resource := range entry.UnhealthyResources {
+			health, detail := healthCells(resource)
+			rows = append(rows, screen.Line{plain(""), health, plain(""), plain(strings.TrimSuffix(syncplan.Describe(resource.ResourceRef)+": "+detail, ": "))})
+		}
 	}
 	if hidden := len(step.Applications) - len(entries); hidden > 0 && len(entries) > 0 {
 		rows = append(rows, screen.Linef("%d more", hidden))

@@ -42,6 +42,21 @@ func TestResourcesBeyondTheRecordAreCounted(t *testing.T) {
 	NewWithT(t).Expect(text(resources(run, false))).To(Equal([]string{"Failed   Secret a   denied", "... and 149 more, which the run only counts (150 failed in all)"}))
 }
 
+func TestAnUnhealthyResourceIsNotShownAsSynced(t *testing.T) {
+	g := NewWithT(t)
+	web, config := v1alpha1.ResourceRef{Kind: "Deployment", Name: "web"}, v1alpha1.ResourceRef{Kind: "ConfigMap", Name: "web"}
+	unhealthy := []v1alpha1.UnhealthyResource{{ResourceRef: web, Health: "Degraded", Message: "too slow"}}
+	run := fixture.Run(1, "")
+	run.Status.Resources = []v1alpha1.ResourceResult{{ResourceRef: config, Result: v1alpha1.ResourceSynced}, {ResourceRef: web, Result: v1alpha1.ResourceSynced}}
+	run.Status.ResourceTotals, run.Status.UnhealthyResources = &v1alpha1.ResourceTotals{Total: 2, Synced: 2}, unhealthy
+	g.Expect(text(resources(run, true))).To(Equal([]string{"Degraded   Deployment web   too slow", "Synced     ConfigMap web"}))
+	g.Expect(text(resources(run, false))).To(Equal([]string{"Degraded   Deployment web   too slow"}))
+
+	step := v1alpha1.StepStatus{Name: "prod", Applications: []v1alpha1.ApplicationResult{{Name: "shop", Phase: v1alpha1.StepFailed, UnhealthyResources: unhealthy}}}
+	g.Expect(text(tree(&sequence.Sequence{Status: v1alpha1.ApplicationSyncSequenceStatus{Steps: []v1alpha1.StepStatus{step}}}, true))).
+		To(ContainElement(MatchRegexp(`Degraded +Deployment web: too slow$`)))
+}
+
 func TestTheLogSaysEachChangeOnce(t *testing.T) {
 	g := NewWithT(t)
 	var log Log

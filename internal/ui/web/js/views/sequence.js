@@ -9,6 +9,7 @@ import { changeList, requestLink, writtenFor } from './commits.js';
 import { graph } from './graph.js';
 import { appLink, badge, card, empty, facts, paged, revisions, table, took } from './parts.js';
 import { pinList } from './pins.js';
+import { healthOf, resourceCell } from './resources.js';
 import { namesOf, runFacts, runHeading, timeline } from './run.js';
 import { earlyApprovers, stagesOf, standingOf } from './stages.js';
 
@@ -23,7 +24,7 @@ export function sequenceView(detail) {
     runHeading(run, [cancelButton(run), waiting.map(step => approveButton(detail, step))]),
     chosen && graph(steps, chosen),
     h('div.columns',
-      h('div.stack', chosen && stepCard(detail, chosen, !waiting.includes(chosen) && approveButton(detail, chosen)), timeline(detail)),
+      h('div.stack', chosen && stepCard(detail, chosen, !waiting.includes(chosen) && approveButton(detail, chosen)), unhealthyCard(run, steps), timeline(detail)),
       h('div.stack',
         sequence.pins && card('Pinned revisions', null, pinList(sequence.pins)),
         card('Details', null, facts([
@@ -52,6 +53,16 @@ function stepCard(detail, step, action) {
       ['Checks', step.verify?.join(', ')],
     ]),
     apps.length ? appTable(detail, step, apps) : empty('dots', 'No Applications'));
+}
+
+/** It spans all steps, so that the cause of a rollback is in view whichever is chosen. */
+function unhealthyCard(run, steps) {
+  const resources = steps.flatMap(step => step.applications).flatMap(app => (app.unhealthyResources ?? []).map(resource => ({ ...resource, app: app.name })));
+  return resources.length > 0 && card('Unhealthy resources', null, table([
+    ['Health', 'c-status', resource => badge(healthOf(resource))],
+    ['Application', 'c-name', ({ app }) => appLink(run.namespace, app)],
+    ['Resource', 'c-text', resourceCell],
+  ], resources, ({ app, group, kind, namespace, name }) => [app, group, kind, namespace, name].join()));
 }
 
 /** A child may have been deleted; the sequence has its result all the same. */

@@ -4,6 +4,7 @@ import { h } from '../dom.js';
 import { finished, outcomes } from '../outcome.js';
 import { cancelButton } from './actions.js';
 import { appLink, badge, card, empty, facts, table, tag } from './parts.js';
+import { healthOf, resourceCell } from './resources.js';
 import { runFacts, runHeading, sequenceFact, timeline, timeoutFact } from './run.js';
 
 export function syncView(detail) {
@@ -44,17 +45,18 @@ function resultOf(run, { result }) {
   return run.dryRun ? { ...outcomes.dryRun, label: `${result} (dry run)` } : { ...outcomes.succeeded, label: result };
 }
 
-function resources(run, { resources = [], totals = {} }) {
-  if (!resources.length) return card('Resources', null, empty('dots', finished(run) ? 'No results were recorded' : 'No results yet'));
+/** An unhealthy resource comes first, and its health takes the place of its result. */
+function resources(run, { resources = [], unhealthy = [], totals = {} }) {
+  const ails = ({ group, kind, namespace, name }) => unhealthy.some(it => it.group === group && it.kind === kind && it.name === name && (it.namespace ?? namespace) === namespace);
+  const rows = [...unhealthy, ...resources.filter(resource => !ails(resource))];
+  if (!rows.length) return card('Resources', null, empty('dots', finished(run) ? 'No results were recorded' : 'No results yet'));
   const counts = [['failed', 'failed'], ['running', 'unfinished'], ['synced', 'synced'], ['pruned', 'pruned'], ['pruneSkipped', 'not pruned']]
     .filter(([field]) => totals[field]).map(([field, label]) => `${totals[field]} ${label}`);
+  if (unhealthy.length) counts.push(`${unhealthy.length} unhealthy`);
   return card('Resources', h('span.totals', counts.join(', ')),
     table([
-      ['Result', 'c-status', resource => badge(resultOf(run, resource))],
-      ['Resource', 'c-text', ({ group, kind, namespace, name, hook, message }) => [
-        h('div.line', h('span.muted', { title: group }, kind), h('bdi.resource', namespace && `${namespace}/`, name), hook && tag(`${hook} hook`)),
-        message && h('p.message', h('bdi', message)),
-      ]],
-    ], resources, ({ group, kind, namespace, name, hook }) => [group, kind, namespace, name, hook].join()),
+      ['Result', 'c-status', resource => badge(resource.health ? healthOf(resource) : resultOf(run, resource))],
+      ['Resource', 'c-text', resourceCell],
+    ], rows, ({ group, kind, namespace, name, hook }) => [group, kind, namespace, name, hook].join()),
     totals.total > resources.length && h('footer.legend', `${totals.total - resources.length} more are only counted. Failures come first.`));
 }

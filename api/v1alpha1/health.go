@@ -1,0 +1,101 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// The size limits of what a status says about health.
+const (
+	// MaxUnhealthyResources is the number of entries in a sync's status.unhealthyResources.
+	MaxUnhealthyResources = 20
+	// MaxSequenceUnhealthyResources is the number of such entries in all Applications of a sequence together.
+	MaxSequenceUnhealthyResources = 10
+	// MaxResourceSet is the number of resources in a ResourceSet.
+	MaxResourceSet = 5000
+)
+
+// HealthRecord is an Application's health as judged after a sync.
+type HealthRecord struct {
+	// status is Argo CD's word: Healthy, Progressing, Degraded, Suspended, Missing or Unknown.
+	// +kubebuilder:validation:MaxLength=64
+	Status string `json:"status"`
+
+	// since is when the controller first saw that status.
+	Since Instant `json:"since"`
+
+	// lastTransitionTime is Argo CD's. If it moves, the status had a break that the controller did not see.
+	// +optional
+	LastTransitionTime *metav1.Time `json:"lastTransitionTime,omitempty"`
+}
+
+// UnhealthyResource is a resource that keeps its Application from being Healthy.
+type UnhealthyResource struct {
+	ResourceRef `json:",inline"`
+
+	// health is Progressing, Degraded, Suspended, Missing or Unknown.
+	// +kubebuilder:validation:MaxLength=64
+	Health string `json:"health"`
+
+	// message says why, as far as Argo CD tells.
+	// +optional
+	// +kubebuilder:validation:MaxLength=512
+	Message string `json:"message,omitempty"`
+
+	// alreadyUnhealthy is true if the resource was unhealthy before the sync, and the sync did not change it.
+	// +optional
+	AlreadyUnhealthy bool `json:"alreadyUnhealthy,omitempty"`
+}
+
+// ResourceSet holds six characters of a digest for each of up to 5,000 resources.
+//
+// +kubebuilder:validation:MaxLength=30000
+type ResourceSet string
+
+// ResourceNotes are what the controller must remember of an Application's resources to judge their health. They are for
+// the controller alone.
+type ResourceNotes struct {
+	// healthBefore is the Application's health before the sync, if it was Degraded, Progressing or Suspended.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	HealthBefore string `json:"healthBefore,omitempty"`
+
+	// unhealthyBefore has the resources that caused it.
+	// +optional
+	UnhealthyBefore ResourceSet `json:"unhealthyBefore,omitempty"`
+
+	// healthMoved is true once the Application has had another health than that.
+	// +optional
+	HealthMoved bool `json:"healthMoved,omitempty"`
+
+	// changed has the resources that the sync changed, if healthBefore is set.
+	// +optional
+	Changed ResourceSet `json:"changed,omitempty"`
+
+	// applied has the resources that the sync applied, if status.resources has no room for all.
+	// +optional
+	Applied ResourceSet `json:"applied,omitempty"`
+
+	// comparison identifies the target with which Argo CD last compared the resources.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Comparison string `json:"comparison,omitempty"`
+
+	// transition identifies the last change of health that was seen.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Transition string `json:"transition,omitempty"`
+
+	// differing has the resources that are OutOfSync with that target, and are taken to exist.
+	// +optional
+	Differing ResourceSet `json:"differing,omitempty"`
+
+	// lost has the resources that are taken to be gone.
+	// +optional
+	Lost ResourceSet `json:"lost,omitempty"`
+
+	// completed has the Jobs, and the like, that were seen to complete.
+	// +optional
+	Completed ResourceSet `json:"completed,omitempty"`
+
+	// failed has those that were seen to fail.
+	// +optional
+	Failed ResourceSet `json:"failed,omitempty"`
+}

@@ -1,0 +1,139 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"github.com/onsi/gomega/types"
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/test/harness"
+	"syncjob.argoproj.io/syncjob/test/sandbox"
+)
+
+// asShipped is conformance without the optional role by which the operation executor can read the destination.
+func asShipped(t *testing.T, test func(*env)) {
+	conformance(t, func(e *env) {
+		e.Must(client.IgnoreNotFound(e.Cluster.Client.Delete(e.Ctx, &rbacv1.RoleBinding{ObjectMeta: e.meta(e.Namespace + "-syncjob-write-back-capture")})))
+		test(e)
+	})
+}
+
+func (e *env) meta(name string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Namespace: e.Namespace, Name: name}
+}
+
+func (e *env) remove(object client.Object) {
+	e.T.Helper()
+	e.Must(e.Cluster.Client.Delete(e.Ctx, object, client.PropagationPolicy(metav1.DeletePropagationBackground)))
+}
+
+func plainJob(name string, behavior sandbox.Behavior) string {
+	return strings.Replace(sandbox.Hook(name, "none", behavior), "  annotations: {argocd.argoproj.io/hook: none}\n", "", 1)
+}
+
+func reaches(run *harness.Run, health string) {
+	run.Until(health, func(s *api.ApplicationSyncStatus) bool { return s.Health != nil && s.Health.Status == health })
+}
+
+func only(name, health string) types.GomegaMatcher {
+	return HaveExactElements(And(HaveField("Name", name), HaveField("Health", health)))
+}
+
+func TestAResourceThatIsGoneIsNotHealthy(t *testing.T) {
+	asShipped(t, func(e *env) {
+		e.newApp("app", files{"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works), "config.yaml": configMap("app", "1")})
+		run := e.Sync("app", "health: {stableFor: 1m, degradedGrace: 2s}")
+		reaches(run, "Healthy")
+		e.remove(&appsv1.Deployment{ObjectMeta: e.meta("web")})
+		e.Expect(run.Fails(api.ReasonResourceMissing).UnhealthyResources).To(only("web", "Missing"))
+
+		s := e.Promote("sync: {health: {degradedGrace: 2s}}, steps: [{name: dev, applications: [app], soak: 1h}]")
+		s.Until("soaking", func(s *harness.SequenceStatus) bool { return len(s.Steps) > 0 && s.Steps[0].Soak != nil })
+		// Most commits of a shared repository move the target and change nothing.
+		e.commit("app", files{"README.md": "Unrelated."})
+		e.refresh("app")
+		e.remove(&appsv1.Deployment{ObjectMeta: e.meta("web")})
+		e.Expect(s.Fails(api.ReasonResourceMissing).Steps[0].Applications[0].UnhealthyResources).To(only("web", "Missing"))
+	})
+}
+
+// The sandbox has no TTL controller, so the test removes the Jobs.
+func TestAJobIsJudgedByHowItEndedThoughItIsRemoved(t *testing.T) {
+	asShipped(t, func(e *env) {
+		e.newApp("app", files{"job.yaml": plainJob("migrate", sandbox.Fails), "config.yaml": configMap("app", "1")})
+		run := e.Sync("app", "health: {degradedGrace: 8s}")
+		reaches(run, "Degraded")
+		e.remove(&batchv1.Job{ObjectMeta: e.meta("migrate")})
+		status := run.Fails(api.ReasonDegraded)
+		e.Expect(status.Message).To(ContainSubstring("Job.batch " + e.Namespace + "/migrate is Degraded: It failed, and was then removed."))
+
+		e.commit("app", files{"job.yaml": plainJob("migrate", sandbox.Slow)})
+		run = e.Sync("app", "health: {stableFor: 5s, degradedGrace: 2s}")
+		reaches(run, "Healthy")
+		e.remove(&batchv1.Job{ObjectMeta: e.meta("migrate")})
+		run.Succeeds()
+	})
+}
+
+// Argo CD 3.6 names only what was Progressing when the Application began to be.
+func TestATimeoutNamesTheResourceThatIsStillUnhealthy(t *testing.T) {
+	asShipped(t, func(e *env) {
+		e.newApp("app", files{"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Stuck), "worker.yaml": sandbox.Deployment("worker", "worker:1", sandbox.Works)})
+		run := e.Sync("app", "timeout: 15s")
+		reaches(run, "Progressing")
+		workloads.Steer(e.Namespace, "worker", sandbox.Stuck)
+		workloads.Steer(e.Namespace, "web", sandbox.Works)
+		status := run.Await(api.PhaseTimedOut, api.ReasonHealthTimeout)
+		e.Expect(status.UnhealthyResources).To(only("worker", "Progressing"))
+		e.Expect(status.Message).To(ContainSubstring("Deployment.apps " + e.Namespace + "/worker is Progressing"))
+		e.Expect(e.App("app").Health.Status).To(Equal(argocd.Progressing))
+	})
+}
+
+func TestAnOldFaultCausesNoRollbackAndHidesNoNewOne(t *testing.T) {
+	asShipped(t, func(e *env) {
+		e.newApp("app", files{"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works), "nightly.yaml": nightly()})
+		e.Sync("app", "health: {wait: false}").Await(api.PhaseSucceeded, api.ReasonSynced)
+		e.failNightly()
+		e.AwaitApp("app", "Degraded", func(app *argocd.Application) bool { return app.Health.Status == argocd.Degraded })
+		release := func(version string, behavior sandbox.Behavior) *harness.Sequence {
+			e.commit("app", web(version, behavior))
+			return e.Promote("onFailure: Rollback, sync: {health: {degradedGrace: 3s}}, steps: [{name: dev, applications: [app]}]")
+		}
+
+		status := release("2", sandbox.Works).Fails(api.ReasonAlreadyUnhealthy)
+		e.Expect(status.Rollback).To(BeEmpty())
+		e.Expect(status.Steps[0].Applications[0].UnhealthyResources).To(And(only("nightly", "Degraded"), HaveEach(HaveField("AlreadyUnhealthy", true))))
+
+		status = release("3", sandbox.Fails).Fails(api.ReasonApplicationFailed)
+		e.Expect(status.Rollback).To(Equal(api.RollbackComplete))
+		e.Expect(status.Message).To(ContainSubstring("/web is Degraded"))
+		e.Expect(status.Steps[0].Applications[0].UnhealthyResources).To(HaveExactElements(HaveField("Name", "web"), HaveField("Name", "nightly")))
+	})
+}
+
+// nightly is a CronJob, or a Job that fails for Argo CD 2, which has no health check for CronJobs.
+func nightly() string {
+	if strings.HasPrefix(sandbox.ArgoCDVersion(), "2.") {
+		return plainJob("nightly", sandbox.Fails)
+	}
+	return `{apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}, spec: {schedule: "0 3 * * *",
+  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: main, image: report}]}}}}}}`
+}
+
+func (e *env) failNightly() {
+	e.T.Helper()
+	if cron := (&batchv1.CronJob{}); e.exists("nightly", cron) {
+		patch := fmt.Appendf(nil, `{"status": {"lastSuccessfulTime": %q, "lastScheduleTime": %q}}`, "2020-01-01T03:00:10Z", "2020-01-02T03:00:00Z")
+		e.Must(e.Cluster.Client.Status().Patch(e.Ctx, cron, client.RawPatch(client.Merge.Type(), patch)))
+	}
+}
