@@ -10,6 +10,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/cli/screen"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
+	"syncjob.argoproj.io/syncjob/internal/syncplan"
 )
 
 // briefApplications is how many Applications of a step a brief tree shows.
