@@ -22,7 +22,7 @@ GENERATORS := $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs $(TOOLS)/kustomize
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help demo sandbox build image dist test test-unit test-integration test-e2e test-browser test-dist test-alerts \
-	test-chaos test-gitea test-oldest-kubernetes bench chaos tools generate verify lint clean bin/sandbox
+	test-chaos test-gitea test-race test-oldest-kubernetes bench chaos tools generate verify lint clean bin/sandbox
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-24s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -69,6 +69,12 @@ test-chaos: $(KUBERNETES) $(ARGOCD) ## Run a short chaos run, and test its check
 test-gitea: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize $(GITEA) ## Test pull requests on real Gitea. Needs micromamba or gitea.
 	go test $(RACE) -count=1 -timeout=15m ./test/gitea/...
 	go test $(RACE) -count=1 -timeout=30m -parallel=6 -tags gitea -run '^TestGitea' ./test/e2e/... $(TESTFLAGS)
+
+# The tests that run once for each executor.
+CONFORMANCE = ${shell awk -F '[ (]' '/^func / { name = $$2 } name ~ /^Test/ && /^\t(conformance|byStatusAlone)\(t/ { print name }' test/e2e/*_test.go | paste -sd '|' -}
+
+test-race: ## Run the unit tests, and the engine's conformance tests, under the race detector. Needs a C compiler.
+	$(MAKE) RACE=-race test-unit test-e2e TESTFLAGS="-run '^($(CONFORMANCE))\b/^engine'"
 
 test-alerts: $(TOOLS)/promtool ## Test the alert rules and the dashboard's queries. Needs promtool or apt-get.
 	hack/test-alerts.sh $<

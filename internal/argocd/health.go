@@ -35,11 +35,12 @@ func Locate(ctx context.Context, catalog Catalog, app *Application) *Application
 	if app == nil || app.HealthOfResources {
 		return app
 	}
-	located, lookups := *app, 0
+	located, lookups, denied := *app, 0, map[[2]string]bool{}
 	located.Resources = slices.Clone(app.Resources)
 	for i := range located.Resources {
 		resource := &located.Resources[i]
-		if !resource.OutOfSync || resource.Extraneous {
+		kind := [2]string{resource.Group, resource.Kind}
+		if !resource.OutOfSync || resource.Extraneous || denied[kind] {
 			continue
 		}
 		switch _, err := catalog.Live(ctx, app, *resource); {
@@ -47,6 +48,8 @@ func Locate(ctx context.Context, catalog Catalog, app *Application) *Application
 			resource.Found = true
 		case errors.Is(err, ErrNotFound):
 			resource.Health = Missing
+		case errors.Is(err, ErrDenied):
+			denied[kind] = true
 		default:
 			return &located // The status alone must then do.
 		}

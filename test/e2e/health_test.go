@@ -19,12 +19,17 @@ import (
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
-// asShipped is conformance without the optional role by which the operation executor can read the destination.
-func asShipped(t *testing.T, test func(*env)) {
+// byStatusAlone is conformance with an operation executor that cannot read the destination, as when that is another cluster.
+func byStatusAlone(t *testing.T, test func(*env)) {
 	conformance(t, func(e *env) {
-		e.Must(client.IgnoreNotFound(e.Cluster.Client.Delete(e.Ctx, &rbacv1.RoleBinding{ObjectMeta: e.meta(e.Namespace + "-syncjob-write-back-capture")})))
+		e.unbind("syncjob-write-back-capture")
+		e.unbind("syncjob-workloads")
 		test(e)
 	})
+}
+
+func (e *env) unbind(role string) {
+	e.Must(client.IgnoreNotFound(e.Cluster.Client.Delete(e.Ctx, &rbacv1.RoleBinding{ObjectMeta: e.meta(e.Namespace + "-" + role)})))
 }
 
 func (e *env) meta(name string) metav1.ObjectMeta {
@@ -49,7 +54,7 @@ func only(name, health string) types.GomegaMatcher {
 }
 
 func TestAResourceThatIsGoneIsNotHealthy(t *testing.T) {
-	asShipped(t, func(e *env) {
+	byStatusAlone(t, func(e *env) {
 		e.newApp("app", files{"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works), "config.yaml": configMap("app", "1")})
 		run := e.Sync("app", "health: {stableFor: 1m, degradedGrace: 2s}")
 		reaches(run, "Healthy")
@@ -66,9 +71,23 @@ func TestAResourceThatIsGoneIsNotHealthy(t *testing.T) {
 	})
 }
 
+// After a sync to an older commit the Deployment is OutOfSync, so its deletion changes nothing in the Application's status.
+func TestAWorkloadThatIsGoneBehindTheTargetIsNotHealthy(t *testing.T) {
+	conformance(t, func(e *env) {
+		e.unbind("syncjob-write-back-capture")
+		e.newApp("app", files{"config.yaml": configMap("app", "0")})
+		older := e.commit("app", files{"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works), "config.yaml": configMap("app", "1")})
+		e.commit("app", files{"web.yaml": sandbox.Deployment("web", "web:2", sandbox.Works), "config.yaml": configMap("app", "2")})
+		run := e.Sync("app", "revision: %q, health: {stableFor: 8s, degradedGrace: 2s}", older)
+		reaches(run, "Healthy")
+		e.remove(&appsv1.Deployment{ObjectMeta: e.meta("web")})
+		e.Expect(run.Fails(api.ReasonResourceMissing).UnhealthyResources).To(only("web", "Missing"))
+	})
+}
+
 // The sandbox has no TTL controller, so the test removes the Jobs.
 func TestAJobIsJudgedByHowItEndedThoughItIsRemoved(t *testing.T) {
-	asShipped(t, func(e *env) {
+	byStatusAlone(t, func(e *env) {
 		e.newApp("app", files{"job.yaml": plainJob("migrate", sandbox.Fails), "config.yaml": configMap("app", "1")})
 		run := e.Sync("app", "health: {degradedGrace: 8s}")
 		reaches(run, "Degraded")
@@ -86,7 +105,7 @@ func TestAJobIsJudgedByHowItEndedThoughItIsRemoved(t *testing.T) {
 
 // Argo CD 3.6 names only what was Progressing when the Application began to be.
 func TestATimeoutNamesTheResourceThatIsStillUnhealthy(t *testing.T) {
-	asShipped(t, func(e *env) {
+	byStatusAlone(t, func(e *env) {
 		e.newApp("app", files{"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Stuck), "worker.yaml": sandbox.Deployment("worker", "worker:1", sandbox.Works)})
 		run := e.Sync("app", "timeout: 15s")
 		reaches(run, "Progressing")
@@ -100,7 +119,7 @@ func TestATimeoutNamesTheResourceThatIsStillUnhealthy(t *testing.T) {
 }
 
 func TestAnOldFaultCausesNoRollbackAndHidesNoNewOne(t *testing.T) {
-	asShipped(t, func(e *env) {
+	byStatusAlone(t, func(e *env) {
 		e.newApp("app", files{"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works), "nightly.yaml": nightly()})
 		e.Sync("app", "health: {wait: false}").Await(api.PhaseSucceeded, api.ReasonSynced)
 		e.failNightly()

@@ -16,6 +16,7 @@ func (c *Cluster) ServeNamespace(ctx context.Context, namespace string, operatio
 		strings.Replace(binding(namespace, namespace, "ClusterRole", "syncjob-admission-reader"), "RoleBinding", "ClusterRoleBinding", 1)
 	if operationExecutor {
 		manifests += binding(namespace, namespace, "ClusterRole", "syncjob-operation") + binding(namespace, Namespace, "Role", "syncjob-operation") +
+			binding(namespace, namespace, "ClusterRole", "syncjob-workloads") +
 			binding(namespace, namespace, "ClusterRole", "syncjob-write-back-capture") // It has no effect before InstallWriteBackRoles.
 	}
 	if err := c.Apply(ctx, manifests); err != nil {

@@ -4,3 +4,4 @@ kind: Kustomization
 resources:
   - role.yaml
   - role_binding.yaml
+  - workloads.yaml

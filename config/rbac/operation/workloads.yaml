@@ -1,0 +1,27 @@
+# Argo CD 3.4 and later show a deleted resource only as OutOfSync, so the controller looks whether it is there.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-workloads
+rules:
+  - apiGroups: [apps]
+    resources: [daemonsets, deployments, statefulsets]
+    verbs: [get]
+  - apiGroups: [batch]
+    resources: [cronjobs, jobs]
+    verbs: [get]
+  - apiGroups: [argoproj.io]
+    resources: [rollouts]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: syncjob-workloads
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: syncjob-workloads
+subjects:
+  - kind: ServiceAccount
+    name: syncjob-controller
