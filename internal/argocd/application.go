@@ -28,6 +28,8 @@ type Application struct {
 	// Sources has one entry unless MultiSource is set.
 	Sources     []Source
 	MultiSource bool
+	// Hydrator is set if the Application has a source hydrator. Its one source is then the hydrated branch, without Raw.
+	Hydrator *Hydrator
 	// SourceTypes name the tool that Argo CD last rendered each with. Only they show a plugin that it has discovered.
 	SourceTypes        []string
 	AutoSync           bool
@@ -71,7 +73,17 @@ type Source struct {
 	Chart   string
 	// Target is the targetRevision, never empty.
 	Target string
+	// TagPrefix limits the Git tags that a version range in Target can resolve to.
+	TagPrefix string
 	// Raw is the source as stored, with the fields of Argo CD releases newer than this code.
+	Raw json.RawMessage
+}
+
+// Hydrator is an Application's spec.sourceHydrator.
+type Hydrator struct {
+	// Dry is what the hydrator renders. Its repository may be another than the one that is synced.
+	Dry Source
+	// Raw is the whole setting as stored.
 	Raw json.RawMessage
 }
 

@@ -63,15 +63,8 @@ type wireSpec struct {
 	Project           string            `json:"project"`
 	Destination       Destination       `json:"destination"`
 	IgnoreDifferences []json.RawMessage `json:"ignoreDifferences"`
-	SourceHydrator    *struct {
-		DrySource struct {
-			RepoURL string `json:"repoURL"`
-		} `json:"drySource"`
-		SyncSource struct {
-			TargetBranch string `json:"targetBranch"`
-		} `json:"syncSource"`
-	} `json:"sourceHydrator"`
-	SyncPolicy struct {
+	SourceHydrator    *json.RawMessage  `json:"sourceHydrator"`
+	SyncPolicy        struct {
 		Automated *struct {
 			Enabled *bool `json:"enabled"`
 		} `json:"automated"`
@@ -168,7 +161,7 @@ func (w *wireApplication) application() (app *Application, err error) {
 	if app.SourceTypes = w.Status.SourceTypes; w.Status.SourceType != "" {
 		app.SourceTypes = []string{w.Status.SourceType}
 	}
-	if app.Sources, err = w.Spec.sources(); err != nil {
+	if app.Sources, app.Hydrator, err = w.Spec.sources(); err != nil {
 		return nil, err
 	}
 	if app.Requested, err = parseOperation(w.Request); err != nil {
@@ -214,28 +207,52 @@ func (w *wireApplication) application() (app *Application, err error) {
 	return app, nil
 }
 
-func (w *wireSpec) sources() ([]Source, error) {
-	if hydrator := w.SourceHydrator; hydrator != nil {
-		return []Source{{RepoURL: hydrator.DrySource.RepoURL, Target: cmp.Or(hydrator.SyncSource.TargetBranch, "HEAD")}}, nil
+func (w *wireSpec) sources() ([]Source, *Hydrator, error) {
+	if w.SourceHydrator == nil {
+		sources, err := w.parse()
+		return sources, nil, err
 	}
-	return w.parse()
+	var hydrator struct {
+		DrySource  json.RawMessage `json:"drySource"`
+		SyncSource struct {
+			RepoURL      string `json:"repoURL"`
+			TargetBranch string `json:"targetBranch"`
+		} `json:"syncSource"`
+	}
+	if err := json.Unmarshal(*w.SourceHydrator, &hydrator); err != nil {
+		return nil, nil, fmt.Errorf("sourceHydrator: %w", err)
+	}
+	dry, err := parseSource(hydrator.DrySource)
+	synced := Source{RepoURL: cmp.Or(hydrator.SyncSource.RepoURL, dry.RepoURL), Target: cmp.Or(hydrator.SyncSource.TargetBranch, "HEAD")}
+	return []Source{synced}, &Hydrator{Dry: dry, Raw: *w.SourceHydrator}, err
 }
 
 func (w wireSources) parse() ([]Source, error) {
 	var sources []Source
 	for _, raw := range w.list() {
-		var source struct {
-			Name           string `json:"name"`
-			RepoURL        string `json:"repoURL"`
-			Chart          string `json:"chart"`
-			TargetRevision string `json:"targetRevision"`
+		source, err := parseSource(raw)
+		if err != nil {
+			return nil, err
 		}
-		if err := json.Unmarshal(raw, &source); err != nil {
-			return nil, fmt.Errorf("source: %w", err)
-		}
-		sources = append(sources, Source{source.Name, source.RepoURL, source.Chart, cmp.Or(source.TargetRevision, "HEAD"), raw})
+		sources = append(sources, source)
 	}
 	return sources, nil
+}
+
+func parseSource(raw json.RawMessage) (Source, error) {
+	var wire struct {
+		Name           string `json:"name"`
+		RepoURL        string `json:"repoURL"`
+		Chart          string `json:"chart"`
+		TargetRevision string `json:"targetRevision"`
+		TagPrefix      string `json:"tagPrefix"`
+	}
+	if err := json.Unmarshal(raw, &wire); err != nil {
+		return Source{}, fmt.Errorf("source: %w", err)
+	}
+	return Source{
+		Name: wire.Name, RepoURL: wire.RepoURL, Chart: wire.Chart, Target: cmp.Or(wire.TargetRevision, "HEAD"), TagPrefix: wire.TagPrefix, Raw: raw,
+	}, nil
 }
 
 // list follows Argo CD: sources wins where source is set too.

@@ -32,6 +32,12 @@ func TestSources(t *testing.T) {
 	app = parse(t, "spec: {sources: [{repoURL: ignored}], sourceHydrator: {drySource: {repoURL: a}, syncSource: {targetBranch: hydrated}}}")
 	g.Expect(app.MultiSource).To(BeFalse())
 	g.Expect(app.Sources).To(Equal([]Source{{RepoURL: "a", Target: "hydrated"}}))
+
+	app = parse(t, "spec: {sourceHydrator: {drySource: {repoURL: a, path: shop}, syncSource: {repoURL: b, targetBranch: hydrated}}}")
+	g.Expect(app.Sources).To(Equal([]Source{{RepoURL: "b", Target: "hydrated"}}))
+	g.Expect(app.Hydrator.Dry).To(And(HaveField("RepoURL", "a"), HaveField("Raw", ContainSubstring("shop"))))
+
+	g.Expect(parse(t, "spec: {source: {tagPrefix: prod/}}").Sources[0].TagPrefix).To(Equal("prod/"))
 }
 
 func TestSourceDigestCoversAllButTheTarget(t *testing.T) {
