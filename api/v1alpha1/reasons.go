@@ -159,6 +159,7 @@ const (
 	ReasonPullRequestClosed    Reason = "PullRequestClosed"
 	ReasonChangeAltered        Reason = "ChangeAltered"
 	ReasonBranchMoved          Reason = "BranchMoved"
+	ReasonCaptureConflict      Reason = "CaptureConflict"
 	ReasonWriteBackTimeout     Reason = "WriteBackTimeout"
 	ReasonWriteBackFailed      Reason = "WriteBackFailed"
 )
