@@ -5,18 +5,15 @@ import (
 	"crypto/sha256"
 	"maps"
 	"net/http"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"syncjob.argoproj.io/syncjob/internal/retryafter"
 )
 
-const (
-	// GitHub asks for a minute when it names no time.
-	defaultPause = time.Minute
-	// No forge has a longer window, and a wrong header must not block a token for good.
-	maxPause = time.Hour
-)
+// GitHub asks for a minute when it names no time.
+const defaultPause = time.Minute
 
 // RateLimitError means that the forge wants no call with this token before RetryAt.
 type RateLimitError struct{ RetryAt time.Time }
@@ -56,18 +53,14 @@ func (l *limitTable) record(who account, now time.Time, pause time.Duration) {
 
 // pauseAfter returns how long an answer asks to be left alone, or zero. A success asks too, if it used the last call.
 func pauseAfter(status int, header http.Header, message string, now time.Time) time.Duration {
-	// The forge's times are by its own clock.
-	if date, err := http.ParseTime(header.Get("Date")); err == nil {
-		now = date
-	}
 	limited := status == http.StatusTooManyRequests
 	if limited || status == http.StatusForbidden || status == http.StatusServiceUnavailable {
-		if pause, ok := parsePause(header.Get("Retry-After"), now); ok {
+		if pause := retryafter.Pause(header, now); pause > 0 {
 			return pause
 		}
 	}
 	if cmp.Or(header.Get("X-RateLimit-Remaining"), header.Get("RateLimit-Remaining")) == "0" {
-		if pause, ok := parsePause(cmp.Or(header.Get("X-RateLimit-Reset"), header.Get("RateLimit-Reset")), now); ok {
+		if pause := cmp.Or(retryafter.In(header, "X-RateLimit-Reset", now), retryafter.In(header, "RateLimit-Reset", now)); pause > 0 {
 			return pause
 		}
 	}
@@ -75,21 +68,4 @@ func pauseAfter(status int, header http.Header, message string, now time.Time) t
 		return defaultPause
 	}
 	return 0
-}
-
-// parsePause reads a number of seconds, a Unix time or an HTTP date.
-func parsePause(text string, now time.Time) (time.Duration, bool) {
-	const earliestUnixTime = 1_000_000_000
-	seconds, err := strconv.ParseInt(text, 10, 64)
-	if err != nil {
-		date, err := http.ParseTime(text)
-		if err != nil {
-			return 0, false
-		}
-		seconds = date.Unix()
-	}
-	if seconds >= earliestUnixTime {
-		seconds -= now.Unix()
-	}
-	return time.Duration(min(max(seconds, 1), int64(maxPause/time.Second))) * time.Second, true
 }

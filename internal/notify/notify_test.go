@@ -139,7 +139,8 @@ func TestAForgesTextStaysTextInSlack(t *testing.T) {
 func TestSendHonoursRetryAfter(t *testing.T) {
 	g := NewWithT(t)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Retry-After", "30")
+		w.Header().Set("Date", "Sun, 01 Mar 2026 12:00:00 GMT")
+		w.Header().Set("Retry-After", "Sun, 01 Mar 2026 12:00:30 GMT")
 		w.WriteHeader(http.StatusTooManyRequests)
 	}))
 	defer server.Close()

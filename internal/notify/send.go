@@ -17,6 +17,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/retryafter"
 	"syncjob.argoproj.io/syncjob/internal/version"
 )
 
@@ -96,8 +97,7 @@ func (r *Receiver) Send(ctx context.Context, event Event) error {
 	defer func() { _ = response.Body.Close() }()
 	_, _ = io.CopyN(io.Discard, response.Body, 64<<10) // Lets the connection be used again.
 	if response.StatusCode/100 != 2 {
-		seconds, _ := strconv.ParseUint(response.Header.Get("Retry-After"), 10, 16)
-		return &RefusedError{Status: response.StatusCode, RetryAfter: time.Duration(seconds) * time.Second}
+		return &RefusedError{Status: response.StatusCode, RetryAfter: retryafter.Pause(response.Header, time.Now())}
 	}
 	return nil
 }
