@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"strings"
 )
 
@@ -13,14 +14,18 @@ const (
 	emptyTree = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 )
 
-// Diff returns a unified diff in valid UTF-8. It is cut, with a note, to fit in 32 KiB.
+// hunkHeading matches the line of the file that Git quotes after a hunk's range.
+var hunkHeading = regexp.MustCompile(`(?m)^(@@ [^@]* @@).*`)
+
+// Diff returns a unified diff in valid UTF-8, without any unchanged line, since that may hold a secret.
+// It is cut, with a note, to fit in 32 KiB.
 // An empty from stands for no files.
 func (r *Repo) Diff(ctx context.Context, from, to string) (string, error) {
 	if err := r.requireRange(ctx, from, to); err != nil {
 		return "", err
 	}
 	res, err := r.run(ctx, call{
-		args: []string{"diff-tree", "-r", "--patch", "--no-renames", "--no-ext-diff", "--no-textconv", cmp.Or(from, emptyTree), to, "--"},
+		args: []string{"diff-tree", "-r", "--patch", "--unified=0", "--no-renames", "--no-ext-diff", "--no-textconv", cmp.Or(from, emptyTree), to, "--"},
 		keep: maxDiffBytes + 1,
 	})
 	if err != nil {
@@ -31,7 +36,7 @@ func (r *Repo) Diff(ctx context.Context, from, to string) (string, error) {
 		diff = diff[:maxDiffBytes-len(diffCutNote)]
 		diff = diff[:max(0, strings.LastIndexByte(diff, '\n'))] + diffCutNote
 	}
-	return strings.ToValidUTF8(diff, "?"), nil
+	return hunkHeading.ReplaceAllString(strings.ToValidUTF8(diff, "?"), "$1"), nil
 }
 
 // Changed returns the paths that differ between two commits. A renamed file is there by both names.

@@ -46,6 +46,10 @@ func TestDiff(t *testing.T) {
 		t.Errorf("got %q", diff)
 	}
 	equal(t, must(r.Diff(ctx, first, first)), "")
+	before, after := o.commit("values.yaml", "password: hunter2\ntag: 2\n"), o.commit("values.yaml", "password: hunter2\ntag: 3\n")
+	if diff := must(o.open().Diff(ctx, before, after)); !strings.HasSuffix(diff, "+++ b/values.yaml\n@@ -2 +2 @@\n-tag: 2\n+tag: 3\n") {
+		t.Errorf("got %q, want only the changed line", diff)
+	}
 	if diff := must(r.Diff(ctx, small, large)); len(diff) > maxDiffBytes || !utf8.ValidString(diff) || !strings.HasSuffix(diff, "+é?"+diffCutNote) {
 		t.Errorf("got %d bytes that end in %q", len(diff), diff[len(diff)-50:])
 	}
