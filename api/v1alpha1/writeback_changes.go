@@ -101,7 +101,8 @@ type ImageChange struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
 	From string `json:"from,omitempty"`
 
-	// target is where the version is written: Override (the default), Kustomization or Values.
+	// target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+	// would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
 	// +optional
 	Target ImageTarget `json:"target,omitempty"`
 

@@ -19,6 +19,7 @@ type plan struct {
 	changes []git.Change
 	// touched are the files that the run is about, changed or not.
 	touched []string
+	detours []*writeback.Detour
 	texts   writeback.Texts
 }
 
@@ -31,14 +32,14 @@ func (a *attempt) draft(ctx context.Context, parent string) (plan, error) {
 	if err != nil {
 		return plan{}, err
 	}
-	w := &world{attempt: a, ctx: ctx, origins: map[string]*argocd.Application{}, opened: map[string]otherRepo{}}
+	w := &world{attempt: a, ctx: ctx, parent: parent, origins: map[string]*argocd.Application{}, opened: map[string]otherRepo{}}
 	defer w.close()
 	changes, err := files.Resolve(a.run, a.places, w)
 	if err != nil {
-		return plan{}, err
+		return plan{touched: files.Touched()}, err
 	}
 	err = files.Apply(changes, a.places, w)
-	return plan{files.Changes(), files.Touched(), writeback.NewTexts(a.run, changes)}, err
+	return plan{files.Changes(), files.Touched(), files.Detours(), writeback.NewTexts(a.run, changes)}, err
 }
 
 func (a *attempt) draftRevert(ctx context.Context, parent string) (result plan, _ error) {
@@ -71,6 +72,11 @@ func (a *attempt) plan(ctx context.Context) (plan, error) {
 	survey, err := a.survey(ctx, a.tip)
 	if err != nil {
 		return plan{}, err
+	}
+	if draftErr == nil {
+		if err := survey.CheckDetours(result.detours, a.refs, a.run.Status.Branch); err != nil {
+			return plan{}, err
+		}
 	}
 	// An error tells of a file's content, so rights come first.
 	if err := cmp.Or(a.checkFiles(ctx, survey, result.touched), draftErr); err != nil {

@@ -1,15 +1,20 @@
 package writeback
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/git"
 	"syncjob.argoproj.io/syncjob/internal/gitauth"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/runindex"
 	"syncjob.argoproj.io/syncjob/internal/writeback"
 )
 
@@ -17,6 +22,8 @@ import (
 type world struct {
 	*attempt
 	ctx context.Context
+	// parent is the commit that the changes are made on.
+	parent string
 	// origins has each Application as it was first read, so that all values come from one deployment.
 	origins map[string]*argocd.Application
 	opened  map[string]otherRepo
@@ -36,6 +43,24 @@ func (w *world) close() {
 
 func (w *world) Live(app *argocd.Application, resource argocd.Resource) (json.RawMessage, error) {
 	return w.Executor.Live(w.ctx, app, resource)
+}
+
+func (w *world) Tip() string { return w.parent }
+
+func (w *world) History(app *argocd.Application, base string) (writeback.History, error) {
+	history := writeback.History{Base: tree{w.ctx, w.repo, base}}
+	if err := w.repo.FetchCommit(w.ctx, base); err != nil {
+		return history, err
+	}
+	log, logErr := w.repo.Log(w.ctx, base, w.parent)
+	runs, listErr := runindex.WriteBacks(w.ctx, w.Client, client.InNamespace(w.run.Namespace))
+	own := slices.Concat(w.promotion().Commits, writeback.Captures(runs, app))
+	for _, entry := range log {
+		if entry.Parent != "" && slices.Contains(own, v1alpha1.CommitSHA(entry.SHA)) {
+			history.Own = append(history.Own, writeback.Commit{Before: tree{w.ctx, w.repo, entry.Parent}, After: tree{w.ctx, w.repo, entry.SHA}})
+		}
+	}
+	return history, cmp.Or(logErr, listErr)
 }
 
 func (w *world) Origin(name string, choice *v1alpha1.SourceRef) (origin writeback.Origin, err error) {

@@ -24,7 +24,7 @@ func (f *imageFlags) bind(cmd *cobra.Command) {
 	flags, path := cmd.Flags(), typed[v1alpha1.ValuePath]
 	flags.Var(into("APP", &f.shared.From, func(name string) (string, error) { return name, checkApplications([]string{name}) }),
 		"from", "Take the versions that this Application has deployed")
-	choiceFlag(cmd, &f.shared.Target, "target", "", "Where to write them (Override, the Application's .argocd-source file, by default)",
+	choiceFlag(cmd, &f.shared.Target, "target", "", "Where to write them (default Override, the Application's .argocd-source file, unless that would hide its own parameters or images)",
 		v1alpha1.TargetOverride, v1alpha1.TargetKustomization, v1alpha1.TargetValues)
 	flags.Var(into("path", &f.shared.File, typed[v1alpha1.File]), "file", "The kustomization or the values file, from the source's path")
 	flags.Var(optional("string", &f.source, parseSource), "source", "Position (from 1), name or ref of the source, if there are several")

@@ -23,6 +23,8 @@ type parameter struct {
 	ForceString bool   `json:"forcestring"`
 }
 
+func parameterName(p parameter) string { return p.Name }
+
 type parameters []parameter
 
 // winner gives the index of the parameter that sets a key, or -1.
@@ -71,16 +73,15 @@ func readParameters(own, shared yamledit.File, app Overrides, keys HelmKeys) (la
 	return l, keys, err
 }
 
-// SetHelmOverride gives the content of an Application's own override file with the image as Helm parameters,
-// and with every parameter of the layer beneath. If the image is in force already, that is own.Content.
+// SetHelmOverride gives the content of an Application's own override file with the image as Helm parameters.
+// If the image is in force already, that is own.Content. No other parameter is written, so ask Hidden about the result.
 func SetHelmOverride(own, shared yamledit.File, app Overrides, image Image, keys HelmKeys) ([]byte, error) {
 	l, keys, err := readParameters(own, shared, app, keys)
 	if err != nil {
 		return nil, err
 	}
-	d := &draft{file: own}
-	list := parameters(l.complete(d, func(a, b parameter) bool { return a.Name == b.Name }))
-	assignments, err := keys.assign(image, list.lookup)
+	d, list := &draft{file: own}, parameters(l.own)
+	assignments, err := keys.assign(image, parameters(slices.Concat(l.own, l.hidden(parameterName))).lookup)
 	if err != nil {
 		return nil, err
 	}
@@ -122,8 +123,6 @@ func GetHelmOverride(own, shared yamledit.File, app Overrides, name string, keys
 	if err != nil {
 		return Image{}, false, err
 	}
-	if image := keys.read(name, parameters(l.inForce()).lookup); image.versioned() {
-		return image, true, nil
-	}
-	return Image{}, false, nil
+	image := keys.read(name, parameters(l.inForce()).lookup)
+	return image, image.versioned(), nil
 }

@@ -37,8 +37,8 @@ func updated(entry string, image Image) string {
 	return image.over(old).String()
 }
 
-// SetKustomizeOverride gives the content of an Application's own override file with the image in kustomize.images,
-// and with every image of the layer beneath. If the image is in force already, that is own.Content.
+// SetKustomizeOverride gives the content of an Application's own override file with the image in kustomize.images.
+// If the image is in force already, that is own.Content. No other image is written, so ask Hidden about the result.
 //
 // An entry here replaces the kustomization's entry of that name whole. To keep a newName from there, pass it in image.
 func SetKustomizeOverride(own, shared yamledit.File, app Overrides, image Image) ([]byte, error) {
@@ -54,9 +54,10 @@ func SetKustomizeOverride(own, shared yamledit.File, app Overrides, image Image)
 		return own.Content, nil
 	}
 	d := &draft{file: own}
-	list := l.complete(d, func(a, b string) bool { return refName(a) == refName(b) })
-	if i := findEntry(list, image.Name, refName); i >= 0 {
-		d.set(fmt.Sprintf("%s[%d]", imagesPath, i), updated(list[i], image))
+	if i := findEntry(l.own, image.Name, refName); i >= 0 {
+		d.set(fmt.Sprintf("%s[%d]", imagesPath, i), updated(l.own[i], image))
+	} else if i := findEntry(l.beneath, image.Name, refName); i >= 0 {
+		d.add(imagesPath, updated(l.beneath[i], image))
 	} else {
 		d.add(imagesPath, image.String())
 	}

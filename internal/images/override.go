@@ -1,6 +1,7 @@
 package images
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -43,14 +44,26 @@ func (l layers[T]) inForce() []T {
 	return l.beneath
 }
 
-// complete copies into the own file the entries that its list would hide, and gives that list.
-func (l layers[T]) complete(d *draft, same func(a, b T) bool) []T {
-	list := slices.Clone(l.own)
-	for _, entry := range l.beneath {
-		if !slices.ContainsFunc(l.own, func(own T) bool { return same(own, entry) }) {
-			list = append(list, entry)
-			d.add(l.path, entry)
+// hidden returns the entries beneath that the own file's list lacks, and so keeps from having any effect.
+func (l layers[T]) hidden(name func(T) string) []T {
+	return slices.DeleteFunc(slices.Clone(l.beneath), func(entry T) bool {
+		return slices.ContainsFunc(l.own, func(own T) bool { return name(own) == name(entry) })
+	})
+}
+
+func (l layers[T]) hiddenNames(name func(T) string) (names []string) {
+	if l.hasOwn {
+		for _, entry := range l.hidden(name) {
+			names = append(names, name(entry))
 		}
 	}
-	return list
+	return names
+}
+
+// Hidden names the Helm parameters and Kustomize images, of the Application or else of the shared file, that the own
+// override file switches off. Values are left out, since they may be secret.
+func Hidden(own, shared yamledit.File, app Overrides) ([]string, error) {
+	parameters, _, parametersErr := readParameters(own, shared, app, HelmKeys{})
+	images, imagesErr := readImages(own, shared, app)
+	return append(parameters.hiddenNames(parameterName), images.hiddenNames(refName)...), cmp.Or(parametersErr, imagesErr)
 }

@@ -30,8 +30,5 @@ func GetValues(f yamledit.File, name string, keys HelmKeys) (Image, bool, error)
 	}
 	d := &draft{file: f}
 	image := keys.read(name, d.text)
-	if d.err != nil || !image.versioned() {
-		return Image{}, false, d.err
-	}
-	return image, true, nil
+	return image, d.err == nil && image.versioned(), d.err
 }

@@ -32,7 +32,7 @@ func (w *Workspace) capture(capture v1alpha1.Capture, place Place, world World) 
 	}
 	wanted, name := maps.Clone(capture.Values), ""
 	if len(capture.Fields) == 0 {
-		name, err = place.valuesFile(capture.File)
+		name, err = w.valuesFile(place, capture.File)
 	} else {
 		wanted, edit.Document = map[string]v1alpha1.ValuePath{}, &v1alpha1.Document{Kind: resource.Kind, Namespace: resource.Namespace, Name: resource.Name}
 		name, err = w.manifest(place, capture.File, edit.Document)
@@ -105,9 +105,13 @@ func deployedBy(app *argocd.Application, resource argocd.Resource, object *metav
 		slices.ContainsFunc(object.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == "argocd-controller" }) {
 		return true
 	}
+	return appliedByLastSync(app, resource.ResourceRef)
+}
+
+func appliedByLastSync(app *argocd.Application, resource v1alpha1.ResourceRef) bool {
 	return app.State != nil && !app.State.Operation.DryRun && slices.ContainsFunc(app.State.Resources, func(r v1alpha1.ResourceResult) bool {
 		// Argo CD's results give a cluster's own objects the destination's namespace.
-		return r.Result == v1alpha1.ResourceSynced && syncplan.Selects(resource.ResourceRef, r.ResourceRef)
+		return r.Result == v1alpha1.ResourceSynced && syncplan.Selects(resource, r.ResourceRef)
 	})
 }
 

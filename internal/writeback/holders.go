@@ -43,8 +43,8 @@ func (s *Survey) Holders(own []*argocd.Application, refs git.Refs, branch string
 // targets reports whether one of the Applications has a source in the repository whose targetRevision matches.
 func (s *Survey) targets(apps []*argocd.Application, matches func(string) bool) bool {
 	return slices.ContainsFunc(apps, func(app *argocd.Application) bool {
-		return slices.ContainsFunc(sourcesOf(app), func(source source) bool {
-			return source.in(s.repository) && (len(source.Raw) == 0 || matches(source.Target))
+		return slices.ContainsFunc(readBy(app), func(source source) bool {
+			return source.in(s.repository) && (len(source.Raw) == 0 || matches(source.revision()))
 		})
 	})
 }

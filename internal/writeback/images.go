@@ -3,6 +3,7 @@ package writeback
 import (
 	"errors"
 	"path"
+	"slices"
 
 	"k8s.io/utils/ptr"
 
@@ -21,19 +22,50 @@ func keysOf(change v1alpha1.ImageChange) images.HelmKeys {
 	return images.HelmKeys{Repository: string(keys.Repository), Tag: string(keys.Tag), Digest: string(keys.Digest), Reference: string(keys.Reference)}
 }
 
-// setImage checks the effect only if final is set, since another of the run's changes may yet clear the way.
+// imageSteps returns the steps that set an Application's images.
+func (w *Workspace) imageSteps(place Place, changes []v1alpha1.ImageChange, world World) ([]step, error) {
+	changes = slices.Clone(changes)
+	var overrides []v1alpha1.ImageChange
+	for i := range changes {
+		if changes[i].Target == "" && place.source != nil && !place.source.renders() {
+			changes[i].Target = v1alpha1.TargetValues // The chart is elsewhere, so there is no path for an override.
+		}
+		if overriding(changes[i]) {
+			overrides = append(overrides, changes[i])
+		}
+	}
+	detour, err := w.tryOverrides(place, overrides, world)
+	if err != nil {
+		return nil, err
+	}
+	steps := make([]step, len(changes))
+	for i, change := range changes {
+		switch {
+		case !overriding(change):
+			steps[i] = func(final bool) error { return w.setImage(place, change, world, final) }
+		case detour == nil:
+			steps[i] = func(bool) error { return w.override(place, change, world) }
+		case change.Target == v1alpha1.TargetOverride:
+			return nil, detour.refuse("Leave the target out, or set it to %s", detour.target)
+		default:
+			change.Target = detour.target
+			steps[i] = func(final bool) error { return detour.explain(w.setImage(place, change, world, final)) }
+		}
+	}
+	return steps, nil
+}
+
+func overriding(change v1alpha1.ImageChange) bool {
+	return change.Target == "" || change.Target == v1alpha1.TargetOverride
+}
+
+// setImage writes to values or a kustomization. It checks the effect only if final is set, since another of the run's
+// changes may yet clear the way.
 func (w *Workspace) setImage(place Place, change v1alpha1.ImageChange, world World, final bool) error {
-	target := change.Target
-	if target == "" && place.source != nil && !place.source.renders() {
-		target = v1alpha1.TargetValues // The chart is elsewhere, so there is no path for an override.
-	}
-	if target == "" || target == v1alpha1.TargetOverride {
-		return w.override(place, change, world)
-	}
 	image := imageOf(change)
-	name, err := place.valuesFile(change.File)
+	name, err := w.valuesFile(place, change.File)
 	set := func(file yamledit.File) ([]byte, error) { return images.SetValues(file, image, keysOf(change)) }
-	if target == v1alpha1.TargetKustomization {
+	if change.Target == v1alpha1.TargetKustomization {
 		name, err = w.kustomization(place, change.File)
 		set = func(file yamledit.File) ([]byte, error) { return images.SetKustomization(file, image) }
 	}
@@ -58,22 +90,33 @@ func (w *Workspace) kustomization(place Place, file v1alpha1.File) (string, erro
 	return "", invalid("the source of Application %q has no kustomization; name a file", place.app.Name)
 }
 
-func (w *Workspace) override(place Place, change v1alpha1.ImageChange, world World) error {
+// openOverrides opens the Application's own override file, and reads the one that it shares with others at its path.
+func (w *Workspace) openOverrides(place Place) (own, shared yamledit.File, _ error) {
 	s := place.source
 	if s == nil || !s.renders() {
-		return invalid("the Application %q renders nothing from this repository, so it reads no override there; set the image's target and file", place.app.Name)
+		return own, shared, invalid("the Application %q renders nothing from this repository, so it reads no override there; set the image's target and file", place.app.Name)
 	}
 	name, err := git.CleanPath(".", s.overrideFile())
 	if err != nil {
-		return err
+		return own, shared, err
 	}
 	own, ownErr := w.open(name)
 	shared, sharedErr := w.read(path.Join(s.dir(), sharedOverrideFile))
-	if err := errors.Join(ownErr, sharedErr); err != nil {
+	return own, shared, errors.Join(ownErr, sharedErr)
+}
+
+func (w *Workspace) override(place Place, change v1alpha1.ImageChange, world World) error {
+	own, shared, err := w.openOverrides(place)
+	if err != nil {
+		return err
+	}
+	s := place.source
+	merged, err := w.withOverrides(*s)
+	if err != nil {
 		return err
 	}
 	var content []byte
-	switch tool := s.tool(w.files); {
+	switch tool := merged.tool(w.files); {
 	case len(w.files.under(s.dir())) == 0:
 		return Failf(v1alpha1.ReasonEditRefused, "the branch has no folder %s, which is the path of Application %q", s.dir(), place.app.Name)
 	case tool == helm:
@@ -92,7 +135,7 @@ func (w *Workspace) override(place Place, change v1alpha1.ImageChange, world Wor
 	if err != nil {
 		return Failf(v1alpha1.ReasonEditRefused, "%v", err)
 	}
-	w.after[name] = content
+	w.after[own.Name] = content
 	return nil
 }
 

@@ -33,7 +33,7 @@ func Locate(app *argocd.Application, choice *v1alpha1.SourceRef, repository stri
 	if repository != "" && choice == nil {
 		place := Place{Repository: repository, Tracked: "HEAD", app: app, dir: "."}
 		if i := slices.IndexFunc(sources, func(s source) bool { return len(s.Raw) > 0 && s.in(RepositoryKey(repository)) }); i >= 0 {
-			place.source, place.Tracked = &sources[i], sources[i].Target
+			place.source, place.Tracked = &sources[i], sources[i].revision()
 		}
 		return place, nil
 	}
@@ -41,7 +41,7 @@ func Locate(app *argocd.Application, choice *v1alpha1.SourceRef, repository stri
 	if err != nil {
 		return Place{}, invalid("%v", err)
 	}
-	place := Place{Repository: sources[i].RepoURL, Tracked: sources[i].Target, app: app, source: &sources[i], dir: sources[i].dir()}
+	place := Place{Repository: sources[i].RepoURL, Tracked: sources[i].revision(), app: app, source: &sources[i], dir: sources[i].dir()}
 	if repository != "" {
 		if !sources[i].in(RepositoryKey(repository)) {
 			return Place{}, invalid("the chosen source of Application %q is not in spec.repository", app.Name)
@@ -79,10 +79,12 @@ func (p Place) Commit(refs git.Refs) string {
 		return refs.Branches[branch]
 	case argocd.IsCommit(p.Tracked):
 		return p.Tracked
-	case !compared.Failed && i < min(len(compared.Targets), len(compared.Revisions)) && compared.Targets[i] == p.Tracked:
-		return compared.Revisions[i]
-	default:
+	case compared.Failed || i >= min(len(compared.Targets), len(compared.Revisions)) || compared.Targets[i] != p.source.Target:
 		return ""
+	case p.source.TagPrefix != "" && compared.SourceDigest != p.app.SourceDigest(): // It may have compared with another prefix.
+		return ""
+	default:
+		return compared.Revisions[i]
 	}
 }
 
@@ -136,10 +138,12 @@ func (p Place) valueFiles() (names []string) {
 }
 
 // valuesFile returns the named file, or else the one whose values win.
-func (p Place) valuesFile(name v1alpha1.File) (string, error) {
-	switch files := p.valueFiles(); {
+func (w *Workspace) valuesFile(p Place, name v1alpha1.File) (string, error) {
+	switch files := w.files.expandAll(p.valueFiles()); {
 	case name != "":
 		return p.file(name)
+	case len(files) > 0 && strings.Contains(files[len(files)-1], unknownPart):
+		return "", invalid("the last values file of Application %q has a variable in its name; name a file", p.app.Name)
 	case len(files) > 0:
 		return git.CleanPath(".", files[len(files)-1])
 	case p.source != nil && p.source.renders():

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gobwas/glob"
-
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/git"
 )
@@ -18,16 +16,6 @@ import (
 func Owns(app *argocd.Application, repository, name string) bool {
 	return slices.ContainsFunc(sourcesOf(app), func(s source) bool {
 		return (len(s.Raw) > 0 && s.in(repository) && s.renders() && within(name, s.dir())) || matchesAny(s.helmFiles(repository), name)
-	})
-}
-
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		if pattern == name || !strings.ContainsAny(pattern, "*?[") {
-			return pattern == name
-		}
-		compiled, err := glob.Compile(strings.ReplaceAll(pattern, "**/", "**"), '/')
-		return err == nil && compiled.Match(name)
 	})
 }
 
@@ -56,7 +44,7 @@ func NewSurvey(tree Tree, repoURL string, all []*argocd.Application) (*Survey, e
 
 // held returns the first of the files that an Application's sources hold, or an empty string.
 func (s *Survey) held(app *argocd.Application, names []string) (string, error) {
-	for _, source := range sourcesOf(app) {
+	for _, source := range readBy(app) {
 		r := &reach{Survey: s, source: source, seen: map[string]bool{}}
 		if r.explore(); r.err != nil {
 			return "", r.err

@@ -27,12 +27,7 @@ type Origin struct {
 // Application's history.
 func Deployed(app *argocd.Application, choice *v1alpha1.SourceRef, promotion *v1alpha1.WriteBackPromotion) (origin Origin, _ error) {
 	then, last := *app, app.LastDeployment()
-	var revisions []string
-	if promotion != nil {
-		if i := slices.IndexFunc(promotion.Deployed, func(d v1alpha1.DeployedRevisions) bool { return d.Application == app.Name }); i >= 0 {
-			revisions = promotion.Deployed[i].Revisions
-		}
-	}
+	revisions := promotedTo(promotion, app)
 	if last != nil && (revisions == nil || slices.Equal(revisions, last.Revisions)) {
 		then.Sources, revisions, origin.Running = last.Sources, last.Revisions, app.Images
 	}
@@ -49,6 +44,16 @@ func Deployed(app *argocd.Application, choice *v1alpha1.SourceRef, promotion *v1
 	origin.Place, err = Locate(&then, choice, "")
 	origin.deployed = revisions
 	return origin, err
+}
+
+// promotedTo returns the revisions that a sequence or a policy says an Application is at, or nil.
+func promotedTo(promotion *v1alpha1.WriteBackPromotion, app *argocd.Application) []string {
+	if promotion != nil {
+		if i := slices.IndexFunc(promotion.Deployed, func(d v1alpha1.DeployedRevisions) bool { return d.Application == app.Name }); i >= 0 {
+			return promotion.Deployed[i].Revisions
+		}
+	}
+	return nil
 }
 
 // holds is false for another Application's values in a shared chart, although they are under the origin's path.
@@ -78,38 +83,65 @@ type World interface {
 	Applications() ([]*argocd.Application, error)
 	// Live returns one of an Application's objects.
 	Live(app *argocd.Application, resource argocd.Resource) (json.RawMessage, error)
+	// Tip returns the commit that the changes are made on.
+	Tip() string
+	// History returns what has happened from a commit to that one, or git.ErrNoCommit.
+	History(app *argocd.Application, base string) (History, error)
 }
 
 type resolved struct {
-	Changes []v1alpha1.ApplicationChanges `json:"changes"`
+	Changes  []v1alpha1.ApplicationChanges `json:"changes"`
+	Captured []captured                    `json:"captured,omitempty"`
 }
 
-// Resolve returns a run's changes with only plain images and edits. What is copied or captured is looked up once, and
-// kept in the run's status.
+// Resolve returns a run's changes with only plain images and edits, and with its captures merged with the tree.
 func (w *Workspace) Resolve(run *Run, places []Place, world World) ([]v1alpha1.ApplicationChanges, error) {
-	var result resolved
-	if kept := run.Status.Resolved; kept != nil {
-		err := json.Unmarshal(kept.Raw, &result)
-		return result.Changes, err
+	result, err := w.lookUp(run, places, world)
+	if err != nil {
+		return nil, err
 	}
-	result.Changes = run.Spec.DeepCopy().AllChanges()
-	given, _ := json.Marshal(result) // API values always encode.
-	for i := range result.Changes {
-		if err := w.resolve(&result.Changes[i].Changes, places[i], world); err != nil {
+	for _, c := range result.Captured {
+		if err := w.merge(result.Changes[c.Change].Edits[c.Edit], places[c.Change], c.Base, world); err != nil {
 			return nil, err
 		}
 	}
+	return result.Changes, nil
+}
+
+// lookUp reads what is copied or captured once, and keeps it in the run's status.
+func (w *Workspace) lookUp(run *Run, places []Place, world World) (result resolved, _ error) {
+	if kept := run.Status.Resolved; kept != nil {
+		err := json.Unmarshal(kept.Raw, &result)
+		return result, err
+	}
+	result.Changes = run.Spec.DeepCopy().AllChanges()
+	given, _ := json.Marshal(result) // API values always encode.
+	for i, place := range places {
+		changes := &result.Changes[i].Changes
+		if err := copyAll(changes, world); err != nil {
+			return result, err
+		}
+		for _, capture := range changes.Capture {
+			edit, err := w.capture(capture, place, world)
+			if err != nil {
+				return result, err
+			}
+			base := cmp.Or(syncedTo(place, capture.Resource, run.Spec.Promotion), world.Tip())
+			result.Captured, changes.Edits = append(result.Captured, captured{i, len(changes.Edits), base}), append(changes.Edits, edit)
+		}
+		changes.Capture = nil
+	}
 	raw, err := json.Marshal(result)
 	if len(raw) > v1alpha1.MaxWriteBackBytes {
-		return nil, invalid("the changes have %d KiB with their values, and the limit is %d KiB", len(raw)>>10, v1alpha1.MaxWriteBackBytes>>10)
+		return result, invalid("the changes have %d KiB with their values, and the limit is %d KiB", len(raw)>>10, v1alpha1.MaxWriteBackBytes>>10)
 	}
 	if !slices.Equal(raw, given) {
 		run.Status.Resolved = &runtime.RawExtension{Raw: raw}
 	}
-	return result.Changes, err
+	return result, err
 }
 
-func (w *Workspace) resolve(changes *v1alpha1.Changes, place Place, world World) error {
+func copyAll(changes *v1alpha1.Changes, world World) error {
 	for i := range changes.Images {
 		if image := &changes.Images[i]; image.From != "" {
 			if err := copyImage(image, changes.Source, world); err != nil {
@@ -124,14 +156,6 @@ func (w *Workspace) resolve(changes *v1alpha1.Changes, place Place, world World)
 			}
 		}
 	}
-	for _, capture := range changes.Capture {
-		edit, err := w.capture(capture, place, world)
-		if err != nil {
-			return err
-		}
-		changes.Edits = append(changes.Edits, edit)
-	}
-	changes.Capture = nil
 	return nil
 }
 
@@ -195,6 +219,9 @@ func copyValues(edit *v1alpha1.Edit, choice *v1alpha1.SourceRef, world World) er
 		return Failf(v1alpha1.ReasonValueNotFound, "the deployed revision of Application %q has no file %s", from.From, name)
 	}
 	file := yamledit.File{Name: fmt.Sprintf("%s of Application %q", name, from.From), Content: content}
+	if isSecret(file, document(edit.Document)) {
+		return invalid("%s is a Secret, which is never copied", file.Name)
+	}
 	for _, path := range from.Paths {
 		if err := take(edit, string(path), file, document(edit.Document), path); err != nil {
 			return err
@@ -202,6 +229,14 @@ func copyValues(edit *v1alpha1.Edit, choice *v1alpha1.SourceRef, world World) er
 	}
 	edit.Copy = nil
 	return nil
+}
+
+// isSecret keeps a Secret's values out of the run's status, where copied values are kept.
+func isSecret(file yamledit.File, doc yamledit.Document) bool {
+	// Any error comes again when the values are read.
+	path, _ := yamledit.ParsePath("kind")
+	kind, _, _ := yamledit.Get(file, doc, path)
+	return string(kind) == `"Secret"`
 }
 
 // take makes an edit set a path to a value of another file.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/forge"
 	"syncjob.argoproj.io/syncjob/internal/git"
@@ -50,6 +52,22 @@ func sourcesOf(app *argocd.Application) []source {
 		_ = json.Unmarshal(raw.Raw, &all[i].settings) // The Application's schema has checked the types.
 	}
 	return all
+}
+
+// readBy adds the repository that a hydrator renders from. Without settings, a source counts as holding every file.
+func readBy(app *argocd.Application) []source {
+	if app.Hydrator == nil {
+		return sourcesOf(app)
+	}
+	return append(sourcesOf(app), source{Source: argocd.Source{RepoURL: app.Hydrator.Dry.RepoURL}, app: app})
+}
+
+// revision is the targetRevision as Argo CD looks it up. Before an exact version, it puts the tagPrefix.
+func (s source) revision() string {
+	if _, err := semver.NewVersion(s.Target); err == nil && !argocd.IsCommit(s.Target) {
+		return s.TagPrefix + s.Target
+	}
+	return s.Target
 }
 
 // Public returns a repository's URL without a password or token. Only a result that git.ParseRemote accepts is safe to show.
@@ -135,10 +153,10 @@ func (s source) tool(files index) tool {
 		return directory
 	case s.position < len(s.app.SourceTypes) && s.app.SourceTypes[s.position] == "Plugin":
 		return plugin
+	case files.kustomization(s.dir()) != "": // Even beside a chart.
+		return kustomize
 	case files.has(path.Join(s.dir(), "Chart.yaml")):
 		return helm
-	case files.kustomization(s.dir()) != "":
-		return kustomize
 	default:
 		return directory
 	}
@@ -156,7 +174,7 @@ func (s source) locate(file, repository string) string {
 		case "ARGOCD_APP_NAMESPACE":
 			return s.app.Destination.Namespace
 		default:
-			return "*"
+			return unknownPart
 		}
 	})
 	switch first, rest, _ := strings.Cut(file, "/"); {

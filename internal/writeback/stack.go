@@ -27,6 +27,8 @@ type stack struct {
 	// own has the source's files, and is empty for a packaged chart.
 	own  *Workspace
 	tool tool
+	// renames makes find look for a Helm value with another repository than the change's name, and not for a version.
+	renames bool
 }
 
 // layer is a kustomization or a file of values, in the repository of a source. It has no name if it is not in Git, or
@@ -91,7 +93,7 @@ func (s *stack) filesOf(other source) (*Workspace, error) {
 	if other.in(s.place.key()) {
 		return s.here, nil
 	}
-	tree, err := s.world.Files(other.app, Place{Repository: other.RepoURL, Tracked: other.Target, app: other.app, source: &other, deployed: s.place.deployed})
+	tree, err := s.world.Files(other.app, Place{Repository: other.RepoURL, Tracked: other.revision(), app: other.app, source: &other, deployed: s.place.deployed})
 	if err != nil {
 		return nil, err
 	}
@@ -99,22 +101,34 @@ func (s *stack) filesOf(other source) (*Workspace, error) {
 }
 
 // layers returns what lies beneath the overrides. The first wins.
-func (s *stack) layers() (layers []layer) {
+func (s *stack) layers() (layers []layer, _ error) {
 	switch dir := s.source.dir(); {
 	case s.tool == kustomize:
-		return []layer{{s.source, s.own.files.kustomization(dir)}}
+		return []layer{{s.source, s.own.files.kustomization(dir)}}, nil
 	case s.tool != helm:
-		return nil
+		return nil, nil
 	case s.source.inGit():
 		layers = []layer{{s.source, path.Join(dir, "values.yaml")}}
 	}
-	if s.source.Helm != nil {
-		for _, file := range s.source.Helm.ValueFiles {
-			layers = append(layers, s.source.layer(file))
+	if s.source.Helm == nil {
+		return layers, nil
+	}
+	for _, file := range s.source.Helm.ValueFiles {
+		entry := s.source.layer(file)
+		if !isPattern(entry.name) {
+			layers = append(layers, entry)
+			continue
+		}
+		files, err := s.filesOf(entry.in)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range files.files.expand(entry.name, s.source.valueFiles(RepositoryKey(entry.in.RepoURL))) {
+			layers = append(layers, layer{entry.in, name})
 		}
 	}
 	slices.Reverse(layers)
-	return layers
+	return layers, nil
 }
 
 func (s source) layer(file string) layer {
@@ -124,7 +138,7 @@ func (s source) layer(file string) layer {
 			found.in = lender
 		}
 	}
-	if name := s.locate(file, RepositoryKey(found.in.RepoURL)); found.in.inGit() && !strings.ContainsAny(name, "*?[") {
+	if name := s.locate(file, RepositoryKey(found.in.RepoURL)); found.in.inGit() && !strings.Contains(name, unknownPart) {
 		found.name = name
 	}
 	return found
@@ -161,9 +175,9 @@ func (s *stack) find(layers []layer) (image images.Image, by string, _ error) {
 
 func (s *stack) get(file yamledit.File) (images.Image, bool, error) {
 	if s.tool == kustomize {
-		return unreadable(images.GetKustomization(file, string(s.change.Name)))
+		return s.answer(images.GetKustomization(file, string(s.change.Name)))
 	}
-	return unreadable(images.GetValues(file, string(s.change.Name), keysOf(s.change)))
+	return s.answer(images.GetValues(file, string(s.change.Name), keysOf(s.change)))
 }
 
 func (s *stack) overridden() (images.Image, bool, error) {
@@ -178,20 +192,43 @@ func (s *stack) overridden() (images.Image, bool, error) {
 	}
 	shared, own, name := files[0], files[1], string(s.change.Name)
 	if s.tool == kustomize {
-		return unreadable(images.GetKustomizeOverride(own, shared, s.spec.overrides(), name))
+		return s.answer(images.GetKustomizeOverride(own, shared, s.spec.overrides(), name))
 	}
-	image, found, err := unreadable(images.GetHelmOverride(own, shared, s.spec.overrides(), name, keysOf(s.change)))
+	image, found, err := s.answer(images.GetHelmOverride(own, shared, s.spec.overrides(), name, keysOf(s.change)))
 	if helm := s.source.Helm; !found && err == nil && helm != nil {
 		return s.get(yamledit.File{Name: "helm.values of Application " + s.source.app.Name, Content: []byte(cmp.Or(string(helm.ValuesObject), helm.Values))})
 	}
 	return image, found, err
 }
 
-func unreadable(image images.Image, found bool, err error) (images.Image, bool, error) {
-	if err != nil {
-		err = Failf(v1alpha1.ReasonEditRefused, "%v", err)
+func (s *stack) answer(image images.Image, found bool, err error) (images.Image, bool, error) {
+	switch {
+	case err != nil:
+		return image, false, Failf(v1alpha1.ReasonEditRefused, "%v", err)
+	case s.renames:
+		return image, image.NewName != "", nil
+	default:
+		return image, found, nil
 	}
-	return image, found, err
+}
+
+// overruledBy returns what keeps the change's image from being rendered, among the overrides and some layers.
+func (s *stack) overruledBy(layers []layer) (string, error) {
+	wanted := imageOf(s.change)
+	above, by, err := s.find(layers)
+	switch {
+	case err != nil, by != "" && (above.Tag != wanted.Tag || above.Digest != wanted.Digest):
+		return by, err
+	case wanted.NewName == "", s.tool != helm && above.NewName == wanted.NewName:
+		return "", nil
+	case s.tool != helm:
+		return by, nil
+	}
+	// Helm can take the repository from another layer than the version.
+	renamed := *s
+	renamed.change.Name, renamed.renames = s.change.NewName, true
+	_, by, err = renamed.find(layers)
+	return by, err
 }
 
 // imageInGit returns the version that an Application's overrides, kustomization or values give an image. With several
@@ -205,8 +242,22 @@ func (w *Workspace) imageInGit(place Place, change v1alpha1.ImageChange, world W
 	if err != nil {
 		return images.Image{}, false, err
 	}
-	image, by, err := s.find(s.layers())
+	layers, err := s.layers()
+	if err != nil {
+		return images.Image{}, false, err
+	}
+	image, by, err := s.find(layers)
 	return image, by != "", err
+}
+
+// readsOnlyLayers is false if the source may take values from a file that is none of its layers.
+func (s *stack) readsOnlyLayers() bool {
+	if s.tool != kustomize {
+		return s.tool == helm
+	}
+	var kustomization struct{ HelmCharts []any }
+	read, _ := s.own.decode(s.own.files.kustomization(s.source.dir()), &kustomization) // What cannot be read may have charts.
+	return read && len(kustomization.HelmCharts) == 0
 }
 
 // checkEffect refuses an image that was written to a file in vain.
@@ -221,18 +272,23 @@ func (w *Workspace) checkEffect(place Place, change v1alpha1.ImageChange, writte
 		if err != nil {
 			return err
 		}
-		layers := slices.DeleteFunc(s.layers(), func(l layer) bool { return l.name == "" })
-		i := slices.IndexFunc(layers, func(l layer) bool { return l.in.in(place.key()) && w.files.resolve(l.name) == written })
-		if meant := change.File == "" || slices.Contains(renderer.valueFiles(place.key()), written); i < 0 && meant && s.tool == helm {
-			return Failf(v1alpha1.ReasonEditRefused, "writing %s to %s would have no effect, because Application %q does not read that file", image, written, place.app.Name)
-		}
-		above, by, err := s.find(layers[:max(i, 0)])
+		layers, err := s.layers()
 		if err != nil {
 			return err
 		}
-		if by != "" && (above.Tag != image.Tag || above.Digest != image.Digest) {
+		layers = slices.DeleteFunc(layers, func(l layer) bool { return l.name == "" })
+		i := slices.IndexFunc(layers, func(l layer) bool { return l.in.in(place.key()) && w.files.resolve(l.name) == written })
+		if meant := change.File == "" || slices.Contains(w.files.expandAll(renderer.valueFiles(place.key())), written); i < 0 && meant && s.readsOnlyLayers() {
+			return Failf(v1alpha1.ReasonEditRefused, "writing %s to %s would have no effect, because Application %q does not read that file; it uses %s",
+				image, written, place.app.Name, s.tool)
+		}
+		by, err := s.overruledBy(layers[:max(i, 0)])
+		if err != nil {
+			return err
+		}
+		if by != "" {
 			return Failf(v1alpha1.ReasonEditRefused, "writing %s to %s would have no effect, because Application %q overrides that image in %s; "+
-				"write it there, or remove that", image, written, place.app.Name, by)
+				"remove the image from there", image, written, place.app.Name, by)
 		}
 	}
 	return nil

@@ -19,6 +19,7 @@ type Workspace struct {
 	files index
 	// before and after have the files that were opened for writing. A missing file is nil.
 	before, after map[string][]byte
+	detours       []*Detour
 }
 
 // NewWorkspace returns a workspace without edits.
@@ -79,13 +80,18 @@ func (w *Workspace) edit(name string, change func(yamledit.File) ([]byte, error)
 	return nil
 }
 
+// step is one change. Each is made twice, and final is true the second time.
+type step func(final bool) error
+
 // Apply makes changes that Resolve has returned. places has the place of each.
 func (w *Workspace) Apply(all []v1alpha1.ApplicationChanges, places []Place, world World) error {
-	var steps []func(final bool) error
+	var steps []step
 	for i, changes := range all {
-		for _, image := range changes.Images {
-			steps = append(steps, func(final bool) error { return w.setImage(places[i], image, world, final) })
+		imageSteps, err := w.imageSteps(places[i], changes.Images, world)
+		if err != nil {
+			return err
 		}
+		steps = append(steps, imageSteps...)
 		for _, edit := range changes.Edits {
 			for _, path := range slices.Sorted(maps.Keys(edit.Set)) {
 				steps = append(steps, func(bool) error { return w.setValue(places[i], edit, path) })

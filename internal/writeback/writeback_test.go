@@ -139,6 +139,33 @@ func TestAnotherBranchOrNameHidesNoHolder(t *testing.T) {
 	}
 }
 
+func TestATagPrefixIsPartOfAVersionsName(t *testing.T) {
+	g, refs := NewWithT(t), git.Refs{Branches: map[string]string{"main": "1", "1.2": "2"}}
+	for target, want := range map[string]string{"'1.2'": "prod/1.2", "v1.2.3": "prod/v1.2.3", "main": "main", "'1.*'": "1.*"} {
+		g.Expect(Locate(app("web", "tagPrefix: prod/, targetRevision: "+target), nil, "")).To(HaveField("Tracked", want))
+	}
+	apps := []*argocd.Application{app("dev", "path: dev"), app("prod", "path: prod, tagPrefix: prod/, targetRevision: '1.2'")}
+	survey, _ := NewSurvey(files{}, repoURL, apps)
+	g.Expect(survey.Holders(apps[:1], refs, "prod/1.2", nil)).To(ConsistOf(HaveField("App.Name", "prod")), "a branch that would stand in for its tag")
+
+	for prefix, want := range map[string]string{"prod/": "abc", "dev/": ""} {
+		source := "{repoURL: '" + repoURL + "', targetRevision: '1.*', tagPrefix: %s}"
+		place, _ := Locate(fixture.App(fmt.Sprintf("spec: {source: "+source+"}, status: {sync: {revision: abc, comparedTo: {source: "+source+"}}}", "prod/", prefix)), nil, "")
+		g.Expect(place.Commit(refs)).To(Equal(want), "compared with "+prefix)
+	}
+}
+
+func TestAHydratedApplicationHoldsBothItsRepositories(t *testing.T) {
+	const dry, synced = "https://git.example/dry", "https://git.example/synced"
+	apps := []*argocd.Application{fixture.App(fmt.Sprintf(
+		"spec: {source: null, sourceHydrator: {drySource: {repoURL: '%s', path: a}, syncSource: {repoURL: '%s', targetBranch: prod, path: a}}}", dry, synced))}
+	for url, want := range map[string]int{dry: 1, synced: 1, repoURL: 0} {
+		survey, _ := NewSurvey(files{}, url, apps)
+		NewWithT(t).Expect(survey.Holders([]*argocd.Application{app("web", "repoURL: '"+url+"'")}, git.Refs{Branches: map[string]string{"main": "1"}}, "main", []string{"a/b.yaml"})).
+			To(HaveLen(want), url)
+	}
+}
+
 func TestLeave(t *testing.T) {
 	g := NewWithT(t)
 	leave, err := ParseLeave([]string{"https://git.example/*#apps/*.yaml"})
@@ -194,6 +221,17 @@ type world struct {
 	// elsewhere has the other repositories by URL, and others the Applications beside dev.
 	elsewhere map[string]files
 	others    []*argocd.Application
+	// past has the history since each commit.
+	past map[string]History
+}
+
+func (w world) Tip() string { return "tip" }
+
+func (w world) History(_ *argocd.Application, base string) (History, error) {
+	if history, found := w.past[base]; found {
+		return history, nil
+	}
+	return History{}, git.ErrNoCommit
 }
 
 func (w world) Files(_ *argocd.Application, place Place) (Tree, error) {
@@ -342,6 +380,14 @@ func TestAnothersValuesAreNotCopiedThroughASharedChart(t *testing.T) {
 	g.Expect(err).To(failure(v1alpha1.ReasonInvalidSpec, "cannot be copied"))
 }
 
+func TestASecretIsNotCopied(t *testing.T) {
+	tree, dev := files{"c/dev.yaml": "", "c/key.yaml": "kind: Secret\nstringData: {key: hunter2}\n"}, deployed("repoURL: '"+repoURL+"', path: c")
+	r := run(1, "edits: [{file: dev.yaml, copy: {from: dev, file: key.yaml, paths: [stringData]}}]")
+	_, err := apply(r, dev, tree, world{dev: dev, tree: tree})
+	NewWithT(t).Expect(err).To(failure(v1alpha1.ReasonInvalidSpec, "is a Secret"))
+	NewWithT(t).Expect(r.Status.Resolved).To(BeNil())
+}
+
 func TestALabelAloneDoesNotMakeAnObjectTheApplications(t *testing.T) {
 	const usual, argo, applied = "app.kubernetes.io/instance", "argocd-controller", "{kind: A, name: a, status: Synced}"
 	for _, c := range []struct {
@@ -369,7 +415,8 @@ func TestACaptureIsReadOnceAndOnlyFromAnObjectThatTheApplicationDeployed(t *test
 	web := fixture.App("spec: {source: {path: c}}, status: {resources: [{version: v1, kind: Service, name: web}]}")
 	tree := files{"c/Chart.yaml": "", "c/values.yaml": "color: blue\n"}
 	live := func(owner, color string) World {
-		return world{live: fmt.Sprintf("{metadata: {annotations: {argocd.argoproj.io/tracking-id: '%s:/Service:ns/web'}}, spec: {color: %s}}", owner, color)}
+		return world{live: fmt.Sprintf("{metadata: {annotations: {argocd.argoproj.io/tracking-id: '%s:/Service:ns/web'}}, spec: {color: %s}}", owner, color),
+			past: map[string]History{"tip": {Base: tree}}}
 	}
 	r := run(1, "capture: [{resource: {kind: Service, name: web}, values: {color: spec.color}}]")
 	_, err := apply(r, web, tree, live("another", "green"))

@@ -53,7 +53,7 @@ func TestCLISetImageSyncsItsCommit(t *testing.T) {
 
 	admin := plugin{e, &sandbox.User{Kubeconfig: cluster.Kubeconfig}}
 	admin.withFile("plan", `metadata: {name: it}, spec: {steps: [{name: dev, applications: [dev], writeBack: {images: [{name: web, tag: "2"}]}}]}`).
-		exits(0).says(`└─ dev .* \+ write-back`, `^Step dev would commit\n  set image web:2 in the override file$`)
+		exits(0).says(`└─ dev .* \+ write-back`, `^Step dev would commit\n  set image web:2$`)
 
 	bump := bot.run(0, "set-image dev web:2 --sync")
 	commit := e.inShop("rev-parse", "main")

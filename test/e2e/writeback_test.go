@@ -13,10 +13,10 @@ import (
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
-func TestWriteBackOverridesAHelmImageAndKeepsTheParameters(t *testing.T) {
+func TestWriteBackOverridesAHelmImage(t *testing.T) {
 	conformance(t, func(e *env) {
 		first := e.commit("shop", shopChart())
-		e.chartApp("shop-staging", e.repo("shop").URL(), "parameters: [{name: greeting, value: welcome}]")
+		e.chartApp("shop-staging", e.repo("shop").URL(), "valuesObject: {greeting: welcome}")
 		run := e.writeExample("image.yaml")
 		commit := run.Commits()
 		e.Expect(e.inShop("rev-list", first+"..main")).To(Equal(commit))
@@ -33,10 +33,28 @@ func TestWriteBackOverridesAHelmImageAndKeepsTheParameters(t *testing.T) {
 	}, "--health-settle=200ms")
 }
 
+func TestWriteBackLeavesTheApplicationsParametersOutOfGitAndInForce(t *testing.T) {
+	e := servedEnv(t)
+	e.commit("shop", shopChart())
+	e.commit("shop", files{"chart/env/z.yaml": "image: {tag: z}\n", "chart/env/more/a.yaml": "image: {tag: a}\n"})
+	e.chartApp("shop", e.repo("shop").URL(), "valueFiles: ['env/**/*.yaml'], parameters: [{name: greeting, value: hunter2}]")
+	const image = "images: [{name: " + shopImage + ", tag: %s}]"
+	commit := e.Write("shop", image, "v2").Commits()
+	e.Expect(e.changedLines(commit)).To(Equal([]string{"-image: {tag: a}", "+image: {tag: v2}"}))
+	e.PatchApp("shop", "spec: {source: {helm: {parameters: [{name: greeting, value: rotated}]}}}")
+	e.Sync("shop", "revision: %s", commit).Succeeds()
+	e.Expect([]string{e.deployedImage("shop"), e.value("shop")}).To(Equal([]string{shopImage + ":v2", "rotated"}))
+
+	e.chartApp("other", e.repo("shop").URL(), "parameters: [{name: greeting, value: hunter2}]")
+	e.Expect(e.Write("other", image, "v3").Fails(api.ReasonEditRefused)).To(ContainSubstring("chart/values.yaml is also in the sources of"))
+	e.Expect(e.inShop("log", "--patch", "main")).NotTo(ContainSubstring("hunter2"))
+}
+
 func TestWriteBackSetsKustomizeImagesOfSeveralApplicationsInOneCommit(t *testing.T) {
 	e := servedEnv(t)
 	content := files{}
 	for _, app := range []string{"eu", "us"} {
+		content[app+"/Chart.yaml"] = "apiVersion: v2\nname: unused\nversion: 1.0.0\n" // Argo CD prefers the kustomization.
 		content[app+"/web.yaml"] = sandbox.Deployment(app, "web:1", sandbox.Works)
 		content[app+"/kustomization.yaml"] = "resources: [web.yaml]\nimages:\n  - name: web\n    newName: mirror.example.com/web\n    newTag: \"1\" # pinned\n"
 	}
@@ -153,6 +171,12 @@ func TestWriteBackCapturesALiveField(t *testing.T) {
 		e.Expect(e.changedLines(commit)).To(Equal([]string{"-    color: blue # live", "+    color: green # live"}))
 		e.Sync("web", "revision: %s", commit).Succeeds()
 		e.Expect(e.Kubectl("get", "services", "active", "preview", "-o", "jsonpath={..selector.color}")).To(Equal("green blue"))
+
+		// An earlier capture that is not synced yet is no conflict.
+		for _, color := range []string{"red", "pink"} {
+			e.Kubectl("patch", "service", "active", "-p", "spec: {selector: {color: "+color+"}}")
+			e.Write("web", "capture: [{resource: {kind: Service, name: active}, fields: [spec.selector.color]}]").Commits()
+		}
 
 		e.Write("web", "capture: [{resource: {kind: ConfigMap, name: foreign}, fields: [data.value]}]").Fails(api.ReasonNoMatchingResources)
 		e.Write("web", "capture: [{resource: {kind: Secret, name: key}, fields: [data]}]").Fails(api.ReasonInvalidSpec)

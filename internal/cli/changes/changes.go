@@ -74,8 +74,13 @@ func image(change v1alpha1.ImageChange) string {
 	if keys := change.Helm; keys != nil {
 		text += " as " + labelled("repository", string(keys.Repository), "tag", string(keys.Tag), "digest", string(keys.Digest), "reference", string(keys.Reference))
 	}
-	files := map[v1alpha1.ImageTarget]string{v1alpha1.TargetKustomization: "the kustomization", v1alpha1.TargetValues: "the last values file"}
-	return text + " in " + cmp.Or(string(change.File), files[change.Target], "the override file")
+	files := map[v1alpha1.ImageTarget]string{
+		v1alpha1.TargetOverride: "the override file", v1alpha1.TargetKustomization: "the kustomization", v1alpha1.TargetValues: "the last values file",
+	}
+	if file := cmp.Or(string(change.File), files[change.Target]); file != "" {
+		return text + " in " + file
+	}
+	return strings.TrimSuffix(text, ",") // Without a target, the file depends on the Application.
 }
 
 func edit(change v1alpha1.Edit) (lines []string) {

@@ -13,7 +13,7 @@ import (
 func TestEveryChangeIsPutIntoWords(t *testing.T) {
 	for text, want := range map[string][]string{
 		`images: [{name: web, newName: mirror/web, tag: "1.10"}, {name: db, from: dev, target: Values, helm: {tag: db.tag}}]`: {
-			"set image web=mirror/web:1.10 in the override file",
+			"set image web=mirror/web:1.10",
 			"set image db to the version that dev has deployed, as tag db.tag in the last values file",
 		},
 		`source: {position: 2}, edits: [{file: a.yaml, document: {index: 0, kind: Service}, set: {b: "1", a: 1, c: null}, copy: {from: dev, paths: [d]}}]`: {

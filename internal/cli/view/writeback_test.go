@@ -32,8 +32,8 @@ status:
   pins: [{repoURL: charts, name: 1.0.0, revision: 1.0.0}, {repoURL: values, name: main, revision: `+pinned+`}]
   steps: [{name: prod, phase: Pending, applications: [{name: shop, pins: [0, 1], written: {pin: 1}}]}]`), run)).To(Succeed())
 	g.Expect(squeezed(tree(run, true))).To(HaveExactElements(
-		"└─ prod Pending", "├─ write-back Pending set image web:v2 in the override file", "└─ shop Pending 1.0.0,aaaaaaa + write-back"))
-	g.Expect(squeezed(Approval(run, 0))).To(ContainElements("set image web:v2 in the override file", "by a pull request that a person merges",
+		"└─ prod Pending", "├─ write-back Pending set image web:v2", "└─ shop Pending 1.0.0,aaaaaaa + write-back"))
+	g.Expect(squeezed(Approval(run, 0))).To(ContainElements("set image web:v2", "by a pull request that a person merges",
 		HavePrefix("with allowBranchMoved"), "shop 1.0.0 of charts", "shop "+pinned+" + write-back main of values"))
 
 	step := &run.Status.Steps[0]
@@ -58,5 +58,5 @@ status: {phase: Succeeded, reason: Merged, message: Done., commit: abc, branch: 
 	g.Expect(squeezed(Result(run, nil))).To(HaveExactElements(
 		"write-back of shop: Succeeded (Merged), run bump", "Done.", "Commit: abc", "Pull request: https://git.example/7", "Branch: main", "Files: a.yaml"))
 	g.Expect(squeezed(Details(run, fixture.Epoch))).To(And(
-		ContainElements("Type: write-back", "Commit: abc", "set image web:v2 in the override file", "a.yaml"), Not(ContainElement(HavePrefix("Revision:")))))
+		ContainElements("Type: write-back", "Commit: abc", "set image web:v2", "a.yaml"), Not(ContainElement(HavePrefix("Revision:")))))
 }
