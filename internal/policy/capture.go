@@ -1,8 +1,10 @@
 package policy
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
@@ -12,9 +14,13 @@ import (
 
 // A capture is pinned to what is deployed, so its commit adds nothing else to the Application, and the policy may sync it.
 // If the branch has moved, the values are committed without a pin. That commit is a new revision like anybody's.
+// A field that somebody has changed in Git meanwhile is not captured: their commit is deployed, and the policy says so.
 
 // fightCommits is the most captures that are committed within fightWindow.
 const fightCommits = 5
+
+// conflictShown is how long the status tells of a change that has given way to a commit.
+const conflictShown = 24 * time.Hour
 
 func (m *member) captureFight() bool { return m.entry.Capture.Commits >= fightCommits }
 
@@ -56,8 +62,8 @@ func (m *member) capture(promotion *promotion) {
 	if err != nil {
 		return
 	}
-	if line.Run != nil && line.Run.Reason == v1alpha1.ReasonValueNotFound {
-		changed = changed[:1] // It does not say which of them is gone.
+	if line.Run != nil && (line.Run.Reason == v1alpha1.ReasonValueNotFound || line.Run.Reason == v1alpha1.ReasonCaptureConflict) {
+		changed = changed[:1] // The reason does not say which of them it is about.
 	}
 	spec := v1alpha1.ApplicationWriteBackSpec{Delivery: m.spec.Capture.Delivery, RunSpec: m.runSpec(v1alpha1.TriggerCapture, nil, false)}
 	spec.Application, spec.Source = m.entry.Name, m.spec.Capture.Source
@@ -69,6 +75,9 @@ func (m *member) capture(promotion *promotion) {
 	// Without a promotion, admission would ask for the controller's own right to write.
 	if spec.Promotion = new(v1alpha1.WriteBackPromotion); m.pinnable() {
 		spec.Promotion.Pin = v1alpha1.CommitSHA(m.withCaptures()[source])
+	}
+	if m.reappliable() {
+		spec.Promotion.Deployed = []v1alpha1.DeployedRevisions{{Application: m.entry.Name, Revisions: syncrun.ClipRevisions(m.withCaptures())}}
 	}
 	run := &v1alpha1.ApplicationWriteBack{ObjectMeta: m.name(line, m.policy.Name+"-"+m.entry.Name, v1alpha1.TriggerCapture), Spec: spec}
 	m.out.Captures = append(m.out.Captures, run.DeepCopy())
@@ -122,12 +131,7 @@ func (m *member) noteCaptured(run *v1alpha1.ApplicationWriteBack) {
 		}
 		return
 	}
-	var listed []v1alpha1.ResourceRef
-	for _, entry := range run.Spec.Capture {
-		if !slices.Contains(listed, entry.Resource) {
-			listed = append(listed, entry.Resource)
-		}
-	}
+	listed := capturedBy(run)
 	switch status, pinned := &run.Status, run.Spec.Promotion != nil && run.Spec.Promotion.Pin != ""; {
 	case status.Phase == v1alpha1.PhaseSucceeded:
 		if !pinned {
@@ -145,9 +149,48 @@ func (m *member) noteCaptured(run *v1alpha1.ApplicationWriteBack) {
 		if capture.Failures--; len(listed) == 1 {
 			m.mark(listed, v1alpha1.CaptureChecked)
 		}
+	case status.Reason == v1alpha1.ReasonCaptureConflict:
+		m.yieldToGit(listed)
 	case capture.Held == v1alpha1.ReasonOutcomeUnknown:
 		m.diverge()
 	}
+}
+
+func capturedBy(run *v1alpha1.ApplicationWriteBack) (listed []v1alpha1.ResourceRef) {
+	for _, entry := range run.Spec.Capture {
+		if !slices.Contains(listed, entry.Resource) {
+			listed = append(listed, entry.Resource)
+		}
+	}
+	return listed
+}
+
+// yieldToGit gives up the change of a resource whose field somebody has committed to. Of several, each is first tried alone.
+func (m *member) yieldToGit(listed []v1alpha1.ResourceRef) {
+	if m.diverge(); len(listed) > 1 {
+		m.entry.Capture.Failures--
+		return
+	}
+	// Until Argo CD has seen that commit, the difference would pass for drift again. If it still does, the failure counts.
+	m.mark(listed, "")
+	m.entry.Capture.UnseenSince = v1alpha1.NewInstant(m.now)
+}
+
+// conflictNote is the sentence about the latest change that has given way to a commit, or empty.
+func (m *member) conflictNote() string {
+	var latest *v1alpha1.ApplicationWriteBack
+	for _, run := range m.WriteBacks {
+		ended := run.Status.FinishedAt
+		if run.Spec.Application == m.entry.Name && run.Status.Reason == v1alpha1.ReasonCaptureConflict && len(capturedBy(run)) == 1 &&
+			ended != nil && (latest == nil || latest.Status.FinishedAt.Before(ended)) {
+			latest = run
+		}
+	}
+	if latest == nil || m.reached(latest.Status.FinishedAt.Add(conflictShown)) {
+		return ""
+	}
+	return fmt.Sprintf(" %s was not captured, because a newer commit has changed the same field. That commit stays (%s, write-back %s).",
+		some(capturedBy(latest)), latest.Status.Reason, latest.Name)
 }
 
 func (m *member) diverge() { m.entry.Capture.Diverged, m.entry.Capture.Revisions = true, nil }

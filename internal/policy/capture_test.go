@@ -136,6 +136,36 @@ func TestANewCommitWaitsForTheCapture(t *testing.T) {
 	w.land("c1", "a z:changed").succeed("a z").expect("Synced Healthy", "NewRevision c1")
 }
 
+func (w *world) findConflict() *world {
+	return w.endWriteBack(api.PhaseFailed, api.ReasonCaptureConflict)
+}
+
+func TestACaptureGivesWayToACommitOfTheSameField(t *testing.T) {
+	w := switched(t, capturing)
+	w.Expect(w.lastWriteBack().Spec.Promotion.Deployed).To(ConsistOf(HaveField("Revisions", ConsistOf("v1"))))
+	says := func() string { return w.policy.Status.Applications[0].Message }
+
+	// Argo CD has yet to see the commit.
+	w.patch = "metadata: {annotations: {" + argocd.RefreshAnnotation + ": normal}}"
+	w.findConflict().wait().expect("Progressing NotCompared").wrote("v1 a")
+	w.patch = ""
+	w.commit("v2", "a:changed").expect("Progressing Syncing", second).succeed("a").expect("Synced Healthy", second).wrote("v1 a")
+	w.Expect(says()).To(And(ContainSubstring("a was not captured"), ContainSubstring(w.lastWriteBack().Name)))
+	w.after(conflictShown)
+	w.Expect(says()).NotTo(ContainSubstring("not captured"))
+}
+
+func TestAConflictCostsNoOtherResourceItsCapture(t *testing.T) {
+	w := newWorld(t, capturing).change("a:changed b:changed").commit("v2", "a:changed b:changed")
+	w.findConflict().findConflict().after(time.Minute).expect(waiting).wrote("v1 a b", "unpinned a", "unpinned b")
+	w.land("c1", "a:changed b").expect("Progressing Syncing", "NewRevision c1")
+}
+
+func TestConflictsThatArgoCDNeverShowsEnd(t *testing.T) {
+	w := switched(t, capturing+", failureLimit: 2").findConflict().after(time.Minute).findConflict()
+	w.wait().expect("Error FailureLimit").wrote("v1 a", "unpinned a")
+}
+
 func TestASwitchWhileARunWaitsForHealthIsCaptured(t *testing.T) {
 	w := newWorld(t, capturing).commit("v2", "a z:changed")
 	w.last().Status.Operation, w.history = &api.OperationRecord{}, append(w.history, "v2")

@@ -122,6 +122,24 @@ func TestANewCommitWaitsForACapture(t *testing.T) {
 	e.Expect(p.Runs(api.TriggerCapture)).To(BeEmpty())
 }
 
+func TestACaptureLeavesAPersonsNewerCommit(t *testing.T) {
+	e := newEnv(t, "operation")
+	e.start()
+	e.Account("deployer", "sync")
+	e.Account("deployer", "writeback")
+	first := e.newApp("app", files{"service.yaml": activeService("app", "blue")})
+	p := e.Policy("p", deployer+"applications: [app], %s", capturesSelectorOf("app"))
+	p.Await("app", api.ReasonHealthy, first)
+
+	// Argo CD is not told of the commit, so it sees the switch first.
+	theirs := e.commit("app", files{"service.yaml": activeService("app", "red")})
+	e.switchService("app", "green")
+	e.Expect(p.Await("app", api.ReasonHealthy, theirs).Message).To(ContainSubstring("a newer commit has changed the same field"))
+	e.Expect(e.awaitCaptured("app", "service.yaml", "app", "red")).To(Equal(theirs))
+	e.Expect(e.activeHash("app")).To(Equal("red"))
+	e.Expect(p.WriteBacks()).To(ConsistOf(HaveField("Status.Reason", api.ReasonCaptureConflict)))
+}
+
 func TestACaptureLeavesAPromotionAtItsGate(t *testing.T) {
 	e := servedEnv(t)
 	e.Account("deployer", "sync")
