@@ -1,4 +1,5 @@
-# Gives an image a new tag in the Application's .argocd-source file, and pushes that to the branch that it tracks.
+# Gives an image a new tag, and pushes that to the branch that the Application tracks. The tag goes to the Application's
+# .argocd-source file, or to its values or kustomization if it has Helm parameters or Kustomize images of its own.
 apiVersion: syncjob.argoproj.io/v1alpha1
 kind: ApplicationWriteBack
 metadata:
