@@ -243,7 +243,7 @@ type WriteBackPromotion struct {
 	// +kubebuilder:validation:MaxItems=256
 	Commits []CommitSHA `json:"commits,omitempty"`
 
-	// deployed has what the sequence has synced to the Applications that are copied from.
+	// deployed has what the sequence or the policy has synced to the Applications that are copied or captured from.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=64

@@ -32,6 +32,7 @@ func (m *member) decide(promotion *promotion) {
 	if m.spec.Capture != nil && !m.WriteBackOn && state.state == v1alpha1.StateSynced {
 		state.Message += " Nothing will be captured: the controller has --write-back off."
 	}
+	state.Message += m.conflictNote()
 	entry.State, entry.Reason, entry.Message = state.state, state.Reason, lifecycle.Clip(state.Message, v1alpha1.MaxPolicyMessageLength)
 }
 
