@@ -4,6 +4,7 @@ package argocd
 
 import (
 	"encoding/json"
+	"maps"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -34,8 +35,11 @@ type Application struct {
 	SourceTypes        []string
 	AutoSync           bool
 	SyncOptions        []string
-	Retry              *Retry
+	Retry              Retry
 	IgnoresDifferences bool
+	// UnknownPolicy names the fields of spec.syncPolicy that are newer than this code. Whoever starts a sync copies
+	// settings from there into the operation, so only Argo CD's API server could honour them.
+	UnknownPolicy []string
 
 	// Requested is .operation. The Application is busy exactly while it is set.
 	Requested *Operation
@@ -87,19 +91,15 @@ type Hydrator struct {
 	Raw json.RawMessage
 }
 
-// Retry is Argo CD's retry strategy.
-type Retry struct {
-	Limit   int64    `json:"limit,omitempty"`
-	Backoff *Backoff `json:"backoff,omitempty"`
-	// Refresh makes a retry drop the operation's revision and take the newest.
-	Refresh bool `json:"refresh,omitempty"`
-}
+// Retry is Argo CD's retry strategy. It is only passed on, so it keeps the fields of every release.
+type Retry map[string]any
 
-// Backoff sets the waits between attempts.
-type Backoff struct {
-	Duration    string `json:"duration,omitempty"`
-	Factor      *int64 `json:"factor,omitempty"`
-	MaxDuration string `json:"maxDuration,omitempty"`
+// Pinned returns a copy, never nil, without refresh. That would make a retry take the newest revision instead.
+func (r Retry) Pinned() Retry {
+	pinned := Retry{}
+	maps.Copy(pinned, r)
+	delete(pinned, "refresh")
+	return pinned
 }
 
 // Operation is a requested sync.

@@ -43,6 +43,8 @@ type Traits struct {
 	// Fenced means that Start can take effect only on the version of the Application that it was given, and that it
 	// records RunInitiator as the initiator.
 	Fenced bool
+	// RenamesSources means that Start honours a request's RenameSources.
+	RenamesSources bool
 	// StartLimit is how long after a Start without an answer the request might still take effect.
 	StartLimit time.Duration
 	// Poll is how often to read an Application that has work, if the watch can drop changes. Otherwise it is zero.
@@ -89,9 +91,11 @@ type Request struct {
 	SkipHooks   bool
 	Resources   []v1alpha1.ResourceRef
 	SyncOptions []string
-	Retry       Retry
-	// RetryInherited is true if Retry is the Application's, unchanged.
-	RetryInherited bool
+	// Retry is empty for none. If it were nil, the API server would inherit the Application's.
+	Retry Retry
+	// RenameSources gives the operation's sources other names than the Application's, so that auto-sync does not take it
+	// for an attempt at those.
+	RenameSources bool
 }
 
 // Info is an entry of an operation's info list, which Argo CD's UI shows.

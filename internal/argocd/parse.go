@@ -64,13 +64,23 @@ type wireSpec struct {
 	Destination       Destination       `json:"destination"`
 	IgnoreDifferences []json.RawMessage `json:"ignoreDifferences"`
 	SourceHydrator    *json.RawMessage  `json:"sourceHydrator"`
-	SyncPolicy        struct {
-		Automated *struct {
-			Enabled *bool `json:"enabled"`
-		} `json:"automated"`
-		SyncOptions []string `json:"syncOptions"`
-		Retry       *Retry   `json:"retry"`
-	} `json:"syncPolicy"`
+	SyncPolicy        wirePolicy        `json:"syncPolicy"`
+}
+
+type wirePolicy struct {
+	// Automated and NamespaceMetadata are read by Argo CD's controller itself, so any field in them takes effect.
+	Automated         map[string]any `json:"automated"`
+	NamespaceMetadata any            `json:"managedNamespaceMetadata"`
+	SyncOptions       []string       `json:"syncOptions"`
+	Retry             Retry          `json:"retry"`
+
+	unknown []string
+}
+
+func (w *wirePolicy) UnmarshalJSON(data []byte) (err error) {
+	type fields wirePolicy
+	w.unknown, err = DecodeKnown(data, (*fields)(w))
+	return err
 }
 
 type wireSources struct {
@@ -151,9 +161,10 @@ func (w *wireApplication) application() (app *Application, err error) {
 		ControllerNamespace: w.Status.ControllerNamespace,
 		Destination:         w.Spec.Destination,
 		MultiSource:         len(w.Spec.Sources) > 0 && w.Spec.SourceHydrator == nil,
-		AutoSync:            policy.Automated != nil && (policy.Automated.Enabled == nil || *policy.Automated.Enabled),
+		AutoSync:            policy.Automated != nil && policy.Automated["enabled"] != false,
 		SyncOptions:         policy.SyncOptions,
 		Retry:               policy.Retry,
+		UnknownPolicy:       policy.unknown,
 		IgnoresDifferences:  len(w.Spec.IgnoreDifferences) > 0,
 		Health:              w.Status.Health,
 		Images:              w.Status.Summary.Images,
@@ -307,7 +318,7 @@ func parseOperation(raw json.RawMessage) (*Operation, error) {
 		return nil, fmt.Errorf("operation: %w", err)
 	}
 	sync := wire.Sync
-	if wire.Retry.Refresh {
+	if wire.Retry["refresh"] == true {
 		sync.Revision = "" // Argo CD drops it for a retry.
 	}
 	operation := &Operation{

@@ -89,7 +89,7 @@ func Plan(run *v1alpha1.ApplicationSync, app *argocd.Application) (argocd.Reques
 			return argocd.Request{}, refusal
 		}
 	}
-	request.Retry, request.RetryInherited = retryOf(spec.Retry, app.Retry, request.Pinned)
+	request.Retry = retryOf(spec.Retry, app.Retry, request.Pinned)
 	return request, nil
 }
 
@@ -166,26 +166,25 @@ func MergeOptions(inherited, own []string) []string {
 	return merged
 }
 
-func retryOf(own *v1alpha1.Retry, inherited *argocd.Retry, pinned bool) (retry argocd.Retry, unchanged bool) {
-	if own == nil {
-		retry = ptr.Deref(inherited, argocd.Retry{})
-		// A retry with refresh would sync something other than the revision that was asked for.
-		retry.Refresh = retry.Refresh && !pinned
-		return retry, !pinned
+func retryOf(own *v1alpha1.Retry, inherited argocd.Retry, pinned bool) argocd.Retry {
+	switch {
+	case own == nil && !pinned && inherited != nil:
+		return inherited
+	case own == nil:
+		return inherited.Pinned()
+	case own.Limit == 0:
+		return argocd.Retry{}
+	case own.Backoff == nil:
+		return argocd.Retry{"limit": own.Limit}
 	}
-	retry.Limit = int64(own.Limit)
-	if backoff := own.Backoff; backoff != nil {
-		retry.Backoff = &argocd.Backoff{Duration: text(backoff.Duration), MaxDuration: text(backoff.MaxDuration)}
-		if backoff.Factor != nil {
-			retry.Backoff.Factor = new(int64(*backoff.Factor))
+	backoff := map[string]any{}
+	for name, duration := range map[string]*v1alpha1.Duration{"duration": own.Backoff.Duration, "maxDuration": own.Backoff.MaxDuration} {
+		if duration != nil {
+			backoff[name] = duration.Or(0).String()
 		}
 	}
-	return retry, false
-}
-
-func text(d *v1alpha1.Duration) string {
-	if d == nil {
-		return ""
+	if factor := own.Backoff.Factor; factor != nil {
+		backoff["factor"] = *factor
 	}
-	return d.Or(0).String()
+	return argocd.Retry{"limit": own.Limit, "backoff": backoff}
 }

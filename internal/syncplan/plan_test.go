@@ -1,6 +1,7 @@
 package syncplan
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -85,7 +86,7 @@ func TestRefusals(t *testing.T) {
 
 func TestInheritance(t *testing.T) {
 	g := NewWithT(t)
-	app := fixture.App("spec: {syncPolicy: {syncOptions: [Prune=confirm, PruneLast=true], retry: {limit: 5, refresh: true}}}")
+	app := fixture.App("spec: {syncPolicy: {syncOptions: [Prune=confirm, PruneLast=true], retry: {limit: 5, refresh: true, new: 1}}}")
 	plan := func(fields string) argocd.Request {
 		request, refusal := Plan(fixture.Run(1, fields), app)
 		g.Expect(refusal).To(BeNil())
@@ -93,7 +94,12 @@ func TestInheritance(t *testing.T) {
 	}
 	g.Expect(plan("syncOptions: [PruneLast=false]").SyncOptions).To(Equal([]string{"Prune=confirm", "PruneLast=false"}))
 	g.Expect(plan("syncOptions: [Prune=false]").SyncOptions).To(Equal([]string{"PruneLast=true", "Prune=false"}))
-	g.Expect(plan("").Retry).To(Equal(argocd.Retry{Limit: 5, Refresh: true}))
-	g.Expect(plan("revision: v1").Retry).To(Equal(argocd.Retry{Limit: 5}))
-	g.Expect(plan("retry: {limit: 1, backoff: {duration: 90}}").Retry).To(Equal(argocd.Retry{Limit: 1, Backoff: &argocd.Backoff{Duration: "1m30s"}}))
+	for fields, want := range map[string]string{
+		"":                  `{"limit": 5, "refresh": true, "new": 1}`,
+		"revision: v1":      `{"limit": 5, "new": 1}`,
+		"retry: {limit: 0}": `{}`,
+		"retry: {limit: 1, backoff: {duration: 90, factor: 3}}": `{"limit": 1, "backoff": {"duration": "1m30s", "factor": 3}}`,
+	} {
+		g.Expect(json.Marshal(plan(fields).Retry)).To(MatchJSON(want), fields)
+	}
 }

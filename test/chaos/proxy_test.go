@@ -50,9 +50,9 @@ func classify(r *http.Request, body []byte) request {
 	seen.app = appPattern.FindString(path + string(body))
 	workload := strings.Contains(path, "/deployments") || strings.Contains(path, "/jobs")
 	switch {
-	case strings.HasSuffix(path, "Service/Sync"):
+	case r.Method == http.MethodPost && strings.HasSuffix(path, "/sync"):
 		seen.kind, seen.fenced = syncRequest, false
-	case strings.HasSuffix(path, "Service/TerminateOperation"):
+	case r.Method == http.MethodDelete && strings.HasSuffix(path, "/operation"):
 		seen.kind, seen.fenced = stopCall, false
 	case r.Method == http.MethodGet && workload && seen.app != "":
 		seen.kind = workloadRead
@@ -89,8 +89,7 @@ func newProxy(target *url.URL, transport http.RoundTripper, sender *replica) *ht
 		(&httputil.ReverseProxy{
 			Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }, Transport: transport, ErrorLog: quiet,
 			ModifyResponse: func(reply *http.Response) error {
-				refused := reply.StatusCode >= http.StatusMultipleChoices || strings.Trim(reply.Header.Get("Grpc-Status"), "0") != ""
-				if !refused && !sender.accepted(seen) {
+				if reply.StatusCode < http.StatusMultipleChoices && !sender.accepted(seen) {
 					return errors.New("dropped")
 				}
 				return nil

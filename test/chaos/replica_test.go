@@ -53,7 +53,7 @@ func (t *trial) startReplica(binary, kubeconfig string, flags []string) *replica
 		proxy := newProxy(&url.URL{Scheme: "http", Host: server.Address}, &http.Transport{MaxIdleConnsPerHost: 32}, r)
 		proxy.Start()
 		proxies = append(proxies, proxy)
-		flags = append(flags, "--argocd-server", proxy.Listener.Addr().String(), "--argocd-plaintext", "--argocd-grpc-web",
+		flags = append(flags, "--argocd-server", proxy.Listener.Addr().String(), "--argocd-plaintext",
 			"--argocd-token-file", tokenFile, "--argocd-timeout=10s")
 	case "engine":
 		flags = append(flags, argo.EngineFlags()...)

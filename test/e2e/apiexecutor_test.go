@@ -6,11 +6,12 @@ import (
 	"crypto/tls"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
-	"path"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -21,6 +22,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
+	argoapi "syncjob.argoproj.io/syncjob/internal/argocd/api"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
@@ -33,9 +36,9 @@ func TestAPITransports(t *testing.T) {
 		address string
 		flags   []string
 	}{
-		"gRPC-Web over TLS":     {server.Address, []string{"--argocd-grpc-web", "--argocd-ca-file", argo.CAFile}},
+		"the gRPC-Web flag":     {server.Address, []string{"--argocd-grpc-web", "--argocd-ca-file", argo.CAFile}},
 		"unchecked certificate": {server.Address, []string{"--argocd-insecure"}},
-		"plain gRPC":            {plain.Address, []string{"--argocd-plaintext"}},
+		"plain HTTP":            {plain.Address, []string{"--argocd-plaintext"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := newEnv(t, "api")
@@ -55,6 +58,63 @@ func TestAPIRefusesAnUntrustedCertificate(t *testing.T) {
 	e.Expect(e.Sync("app", "").Stays(api.PhaseQueued, api.ReasonArgoCDUnavailable).Message).To(ContainSubstring("certificate"))
 }
 
+// The server's name resolves nowhere, so the proxy is the only way to it.
+func TestAPIThroughTheProxyOfTheEnvironment(t *testing.T) {
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method != http.MethodConnect || r.Host != "argocd.invalid:443" {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		far, err := net.Dial("tcp", server.Address)
+		if err != nil {
+			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		defer func() { _ = far.Close() }()
+		near, _, err := http.NewResponseController(w).Hijack()
+		if err != nil {
+			return
+		}
+		defer func() { _ = near.Close() }()
+		_, _ = io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n")
+		go func() { _, _ = io.Copy(near, far) }()
+		_, _ = io.Copy(far, near)
+	}))
+	t.Cleanup(proxy.Close)
+	t.Setenv("HTTPS_PROXY", proxy.URL)
+	t.Setenv("NO_PROXY", "other.invalid")
+
+	e := envOn(t, cluster, argo, "api")
+	e.StartController(e.apiFlags("argocd.invalid", syncToken, "--argocd-insecure")...)
+	e.newApp("app", simple("app", "1"))
+	e.Sync("app", "").Succeeds()
+	e.Expect(e.Controller.Log()).NotTo(ContainSubstring("Watch failed"))
+}
+
+func TestAPIReadsWhatKubernetesHasAndEachResourcesHealth(t *testing.T) {
+	e := newEnv(t, "api")
+	e.newApp("app", web("1", sandbox.Fails))
+	if sandbox.ArgoCDVersion() != "2.14" {
+		e.PatchApp("app", "spec: {source: {tagPrefix: prod/}, syncPolicy: {automated: {enabled: false}, retry: {limit: 1, refresh: true}}}")
+	}
+	e.foreignSync("app", "")
+	e.setToken(syncToken)
+	executor, err := argoapi.New(argoapi.Options{Server: server.Address, TokenFile: e.tokenFile(), CAFile: argo.CAFile, Timeout: time.Minute}, nil)
+	e.Must(err)
+
+	e.Eventually(func(g Gomega) {
+		got, err := executor.Get(e.Ctx, e.Key("app"), "")
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(got.HealthOfResources).To(BeTrue())
+		g.Expect(got.Resources).To(ConsistOf(And(HaveField("Health", argocd.Degraded), HaveField("Message", ContainSubstring("progress deadline")))))
+
+		want := e.App("app")
+		g.Expect(got.Health).To(Equal(want.Health))
+		g.Expect(got.Sources[0].Raw).To(MatchJSON(want.Sources[0].Raw))
+		g.Expect([]any{got.AutoSync, got.Retry, got.Compared, got.State.Digest()}).To(Equal([]any{false, want.Retry, want.Compared, want.State.Digest()}))
+	}).Should(Succeed())
+}
+
 func (e *env) token(account string, lifetime time.Duration) string {
 	e.T.Helper()
 	token, err := server.Token(e.Ctx, account, lifetime)
@@ -65,10 +125,15 @@ func (e *env) token(account string, lifetime time.Duration) string {
 func TestAPITokens(t *testing.T) {
 	e := newEnv(t, "api")
 	e.start()
-	e.newApp("app", gated("app"))
+	commit := e.newApp("app", gated("app"))
 
 	e.setToken(e.token(sandbox.ReadAccount, 0))
 	e.Expect(e.Sync("app", "").Fails(api.ReasonPermissionDenied).Message).To(ContainSubstring("applications, sync"))
+
+	if sandbox.ArgoCDVersion() != "2.14" {
+		e.setToken(e.token(sandbox.TargetAccount, 0))
+		e.Expect(e.Sync("app", "revision: %q", commit).Fails(api.ReasonPermissionDenied).Message).To(ContainSubstring("requires the action override"))
+	}
 
 	e.setToken(e.token(sandbox.SyncAccount, 10*time.Second))
 	run := e.atGate(e.Sync("app", ""))
@@ -103,9 +168,9 @@ func TestAPIServerRestart(t *testing.T) {
 	e.ExpectSynced(run, next)
 }
 
-// proxied starts the controller behind a gRPC-Web proxy, under a root path. The proxy hands the calls of one method to
-// intercept, which can pass them on to the real server.
-func (e *env) proxied(method string, intercept func(w http.ResponseWriter, r *http.Request, pass http.Handler), flags ...string) {
+// proxied starts the controller behind a reverse proxy, under a root path. The proxy hands the calls whose path ends in
+// suffix to intercept, which can pass them on to the real server.
+func (e *env) proxied(suffix string, intercept func(w http.ResponseWriter, r *http.Request, pass http.Handler), flags ...string) {
 	roots, err := cert.NewPool(argo.CAFile)
 	e.Must(err)
 	pass := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "https", Host: server.Address})
@@ -115,7 +180,7 @@ func (e *env) proxied(method string, intercept func(w http.ResponseWriter, r *ht
 		// Read whole, so that the server notices when the client goes away.
 		body, _ := io.ReadAll(r.Body)
 		r.Body = io.NopCloser(bytes.NewReader(body))
-		if path.Base(r.URL.Path) == method {
+		if strings.HasSuffix(r.URL.Path, suffix) {
 			intercept(w, r, pass)
 		} else {
 			pass.ServeHTTP(w, r)
@@ -132,7 +197,7 @@ func (e *env) holdFirstSync() (arrived, proceed chan struct{}) {
 		close(arrived)
 		<-proceed
 	})
-	e.proxied("Sync", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+	e.proxied("/sync", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
 		first()
 		pass.ServeHTTP(w, r)
 	})
@@ -142,7 +207,7 @@ func (e *env) holdFirstSync() (arrived, proceed chan struct{}) {
 func TestAPIWatchThatDropsAndThenGoesSilent(t *testing.T) {
 	e := newEnv(t, "api")
 	var watches atomic.Int32
-	e.proxied("Watch", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+	e.proxied("/stream/applications", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
 		if watches.Add(1) > 1 {
 			<-r.Context().Done()
 			return
@@ -194,7 +259,7 @@ func TestAPISyncWhoseAnswerIsLost(t *testing.T) {
 	e := newEnv(t, "api")
 	e.newApp("app", simple("app", "1"))
 	var calls atomic.Int32
-	e.proxied("Sync", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
+	e.proxied("/sync", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
 		calls.Add(1)
 		pass.ServeHTTP(httptest.NewRecorder(), r)
 		w.WriteHeader(http.StatusBadGateway)
@@ -207,7 +272,7 @@ func TestAPISyncThatIsNeverAnswered(t *testing.T) {
 	e := newEnv(t, "api")
 	e.newApp("app", simple("app", "1"))
 	var calls atomic.Int32
-	e.proxied("Sync", func(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
+	e.proxied("/sync", func(_ http.ResponseWriter, r *http.Request, _ http.Handler) {
 		calls.Add(1)
 		<-r.Context().Done()
 	}, "--argocd-timeout=3s")

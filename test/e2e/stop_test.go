@@ -60,6 +60,22 @@ func TestAStopInRetryBackOff(t *testing.T) {
 	})
 }
 
+// With retry.refresh, Argo CD takes the revision out of the operation when it retries.
+func TestAStopAfterARetryThatRefreshes(t *testing.T) {
+	throughArgoCD(t, func(e *env) {
+		e.newApp("app", gated("app"), "spec: {syncPolicy: {retry: {limit: -1, backoff: {duration: 1s, factor: 1}}}}")
+		if sandbox.ArgoCDVersion() != "2.14" {
+			e.PatchApp("app", "spec: {syncPolicy: {retry: {refresh: true}}}")
+		}
+		workloads.Steer(e.Namespace, "app-gate", sandbox.Fails)
+		run := e.Sync("app", "")
+		run.Until("retried", func(s *api.ApplicationSyncStatus) bool { return s.Attempts >= 2 })
+		run.Set("cancel: true")
+		run.Await(api.PhaseCancelled, api.ReasonCancelled)
+		e.Expect(e.App("app").Requested).To(BeNil())
+	})
+}
+
 func TestAStopBeforePickup(t *testing.T) {
 	throughArgoCD(t, func(e *env) {
 		e.newApp("app", gated("app"))
@@ -95,7 +111,7 @@ func TestAnUnconfirmedStopEndsTheRunAndHoldsTheQueue(t *testing.T) {
 	}, "--termination-grace=2s")
 }
 
-func TestAWindowThatClosesMidSyncBlocksTheStop(t *testing.T) {
+func TestAStopUnderAWindowThatHasClosedMidSync(t *testing.T) {
 	throughArgoCD(t, func(e *env) {
 		e.newApp("app", gated("app"))
 		run := e.atGate(e.Sync("app", ""))
@@ -103,9 +119,13 @@ func TestAWindowThatClosesMidSyncBlocksTheStop(t *testing.T) {
 		run.Await(api.PhaseRunning, api.ReasonSyncWindowClosed)
 		run.Delete()
 		e.Eventually(run.Exists).Should(BeFalse())
+		if sandbox.ArgoCDVersion() != "2.14" {
+			e.Eventually(run.Last).Should(And(HaveField("Reason", api.ReasonDeleted), HaveField("Operation.Result", "Failed")))
+			return
+		}
 		e.Eventually(run.Last).Should(HaveField("Reason", api.ReasonTerminationUnconfirmed))
 		e.AwaitApp("app", "Terminating", func(app *argocd.Application) bool { return app.State.Phase == argocd.OperationTerminating })
-	}, "--termination-grace=3s")
+	}, "--termination-grace=10s")
 }
 
 // terminateByHand stops the operation as a person would, asking again whenever Argo CD writes Running over the request.

@@ -20,6 +20,8 @@ import (
 const (
 	// SyncAccount has the rights that the api executor needs.
 	SyncAccount = "syncjob"
+	// TargetAccount lacks the action override, without which Argo CD 3.3 and later here sync only the targetRevision.
+	TargetAccount = "target-only"
 	// ReadAccount may get Applications and not sync them.
 	ReadAccount = "reader"
 )
@@ -100,6 +102,8 @@ metadata: {name: argocd-cm, namespace: %[1]s, labels: {app.kubernetes.io/part-of
 data:
   accounts.%[2]s: apiKey
   accounts.%[3]s: apiKey
+  accounts.%[11]s: apiKey
+  application.sync.requireOverridePrivilegeForRevisionSync: "true"
   globalProjects: '[{projectName: %[4]s, labelSelector: {matchExpressions: [{key: %[5]s, operator: Exists}]}}]'
 ---
 apiVersion: v1
@@ -109,8 +113,11 @@ data:
   policy.csv: |
     p, %[2]s, applications, get, */*, allow
     p, %[2]s, applications, sync, */*, allow
+    p, %[2]s, applications, override, */*, allow
     p, %[2]s, projects, get, *, allow
     p, %[3]s, applications, get, */*, allow
+    p, %[11]s, applications, get, */*, allow
+    p, %[11]s, applications, sync, */*, allow
 ---
 apiVersion: v1
 kind: Secret
@@ -122,7 +129,7 @@ stringData:
   tls.crt: %[8]q
   tls.key: %[9]q
 ---
-%[10]s`, Namespace, SyncAccount, ReadAccount, GlobalProject, GlobalProjectLabel, rand.Text(), password, certificate, key, Project("default", "[]")))
+%[10]s`, Namespace, SyncAccount, ReadAccount, GlobalProject, GlobalProjectLabel, rand.Text(), password, certificate, key, Project("default", "[]"), TargetAccount))
 	if err != nil {
 		return err
 	}

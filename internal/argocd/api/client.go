@@ -1,20 +1,24 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
+	"net/url"
 	"os"
-	"path"
 	"strings"
+	"sync/atomic"
 	"time"
 
-	"connectrpc.com/connect"
-	"golang.org/x/net/http2"
+	"golang.org/x/net/http/httpproxy"
 
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 )
@@ -30,31 +34,32 @@ type Options struct {
 	PlainText bool
 	// Insecure skips the check of the server's certificate.
 	Insecure bool
-	// GRPCWeb is for proxies that cannot pass gRPC. RootPath implies it.
-	GRPCWeb  bool
+	// GRPCWeb has no effect. Whatever passes gRPC-Web passes the REST API too.
+	GRPCWeb bool
+	// RootPath is the path under which Argo CD is served.
 	RootPath string
 	// Timeout is the deadline of each call.
 	Timeout time.Duration
 }
 
-const (
-	servicePath = "application.ApplicationService"
-	// maxResponse leaves room for a list of a thousand large Applications.
-	maxResponse = 200 << 20
-)
+// maxResponse leaves room for a list of a thousand large Applications.
+const maxResponse = 200 << 20
 
-// client speaks gRPC or gRPC-Web with the messages of Argo CD's pkg/apiclient. That package's own connection is not
-// used: it fixes the token, dials without a deadline, can exit the process, and does not cancel gRPC-Web requests.
+// client speaks Argo CD's REST API. Its JSON names every field, whereas gRPC can be read only with the types of one
+// release, which drop the fields of later ones.
 type client struct {
 	http      *http.Client
-	baseURL   string
-	protocol  connect.ClientOption
+	base      *url.URL
 	tokenFile string
 	timeout   time.Duration
 }
 
 func newClient(options Options) (*client, error) {
-	if options.Server == "" || strings.Contains(options.Server, "/") {
+	root := &url.URL{Scheme: "https", Host: options.Server, Path: "/"}
+	if options.PlainText {
+		root.Scheme = "http"
+	}
+	if _, err := url.Parse(root.String()); err != nil || options.Server == "" {
 		return nil, fmt.Errorf("the server %q must be host or host:port, without a scheme or a path", options.Server)
 	}
 	if options.PlainText && (options.CAFile != "" || options.Insecure) {
@@ -63,46 +68,17 @@ func newClient(options Options) (*client, error) {
 	if options.Timeout <= 0 {
 		return nil, errors.New("the timeout must be more than zero")
 	}
-	c := &client{tokenFile: options.TokenFile, timeout: options.Timeout}
+	c := &client{base: root.JoinPath(options.RootPath, "api/v1"), tokenFile: options.TokenFile, timeout: options.Timeout}
 	if _, err := c.token(); err != nil {
 		return nil, err
 	}
-	dial, err := dialer(options)
-	if err != nil {
-		return nil, err
-	}
-
-	scheme := "https://"
-	if options.PlainText {
-		scheme = "http://"
-	}
-	c.baseURL = scheme + options.Server + strings.TrimSuffix(path.Join("/", options.RootPath), "/") + "/"
+	transport, err := newTransport(options)
 	// A redirect would carry the token to another address.
-	c.http = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	if options.GRPCWeb || options.RootPath != "" {
-		c.protocol = connect.WithGRPCWeb()
-		c.http.Transport = &http.Transport{
-			DialContext:         func(ctx context.Context, _, address string) (net.Conn, error) { return dial(ctx, address, "http/1.1") },
-			DialTLSContext:      func(ctx context.Context, _, address string) (net.Conn, error) { return dial(ctx, address, "http/1.1") },
-			MaxIdleConnsPerHost: 16,
-			IdleConnTimeout:     30 * time.Second,
-		}
-		return c, nil
-	}
-	c.protocol = connect.WithGRPC()
-	// Unlike net/http, this transport speaks HTTP/2 to a server that does not announce it, as Argo CD 2.14 does not.
-	c.http.Transport = &http2.Transport{
-		AllowHTTP:       options.PlainText,
-		ReadIdleTimeout: 30 * time.Second,
-		DialTLSContext: func(ctx context.Context, _, address string, _ *tls.Config) (net.Conn, error) {
-			return dial(ctx, address, http2.NextProtoTLS)
-		},
-	}
-	return c, nil
+	c.http = &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return c, err
 }
 
-// dialer returns a function that connects and shakes hands. Its errors are ErrUnavailable: no request has been sent.
-func dialer(options Options) (func(ctx context.Context, address, protocol string) (net.Conn, error), error) {
+func newTransport(options Options) (*http.Transport, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12, InsecureSkipVerify: options.Insecure} //nolint:gosec // The operator's choice.
 	if options.CAFile != "" {
 		pem, err := os.ReadFile(options.CAFile)
@@ -114,19 +90,20 @@ func dialer(options Options) (func(ctx context.Context, address, protocol string
 			return nil, fmt.Errorf("the CA file %s holds no PEM certificate", options.CAFile)
 		}
 	}
-	tcp := &net.Dialer{Timeout: options.Timeout / 2}
-	return func(ctx context.Context, address, protocol string) (conn net.Conn, err error) {
-		if options.PlainText {
-			conn, err = tcp.DialContext(ctx, "tcp", address)
-		} else {
-			config := config.Clone()
-			config.NextProtos = []string{protocol}
-			conn, err = (&tls.Dialer{NetDialer: tcp, Config: config}).DialContext(ctx, "tcp", address)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%w: %w", argocd.ErrUnavailable, err)
-		}
-		return conn, nil
+	proxyFor := httpproxy.FromEnvironment().ProxyFunc()
+	return &http.Transport{
+		Proxy: func(request *http.Request) (*url.URL, error) { return proxyFor(request.URL) },
+		OnProxyConnectResponse: func(_ context.Context, proxy *url.URL, _ *http.Request, answer *http.Response) error {
+			if answer.StatusCode == http.StatusOK {
+				return nil
+			}
+			return fmt.Errorf("the proxy %s answered %s; to go around it, add the server to NO_PROXY", proxy.Host, answer.Status)
+		},
+		DialContext:         (&net.Dialer{Timeout: options.Timeout / 2}).DialContext,
+		TLSClientConfig:     config,
+		TLSHandshakeTimeout: options.Timeout / 2,
+		MaxIdleConnsPerHost: 16,
+		IdleConnTimeout:     30 * time.Second,
 	}, nil
 }
 
@@ -142,52 +119,80 @@ func (c *client) token() (string, error) {
 	return words[0], nil
 }
 
-// prepare returns a client for one method, and the request with the current token. A method of another service than
-// that of Applications is given as SERVICE/METHOD.
-func prepare[Res, Req any](c *client, method string, message *Req) (*connect.Client[Req, Res], *connect.Request[Req], error) {
+// request is one call of the API.
+type request struct {
+	// method is GET if it is empty.
+	method string
+	// path is below /api/v1, and escaped.
+	path  string
+	query url.Values
+	body  any
+	// stream asks for server-sent events, as Argo CD's UI does. The server keeps those alive across idle proxies.
+	stream bool
+}
+
+// open sends a request, which must have a deadline, and returns the body of a successful answer. Only a GET is ever repeated.
+func (c *client) open(ctx context.Context, r request) (io.ReadCloser, error) {
 	token, err := c.token()
 	if err != nil {
-		return nil, nil, fmt.Errorf("%w: %w", argocd.ErrUnauthenticated, err)
+		return nil, fmt.Errorf("%w: %w", argocd.ErrUnauthenticated, err)
 	}
-	if !strings.Contains(method, "/") {
-		method = servicePath + "/" + method
+	var body []byte
+	if r.body != nil {
+		if body, err = json.Marshal(r.body); err != nil {
+			return nil, fmt.Errorf("%w: %w", argocd.ErrRejected, err)
+		}
 	}
-	request := connect.NewRequest(message)
-	request.Header().Set("token", token)
-	return connect.NewClient[Req, Res](c.http, c.baseURL+method, c.protocol, connect.WithCodec(codec{}),
-		connect.WithReadMaxBytes(maxResponse)), request, nil
+	address := c.base.JoinPath(r.path)
+	address.RawQuery = r.query.Encode()
+	var connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	message, err := http.NewRequestWithContext(ctx, r.method, address.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", argocd.ErrRejected, err)
+	}
+	deadline, _ := ctx.Deadline()
+	message.Header = http.Header{
+		"Authorization": {"Bearer " + token},
+		"Content-Type":  {"application/json"},
+		"Cache-Control": {"no-cache"},
+		// The server gives up when we do, even if a proxy in between keeps its connection open.
+		"Grpc-Timeout": {fmt.Sprintf("%dm", max(time.Until(deadline).Milliseconds(), 1))},
+	}
+	if r.stream {
+		message.Header.Set("Accept", "text/event-stream")
+	}
+
+	answer, err := c.http.Do(message)
+	switch {
+	case err != nil && !connected.Load():
+		return nil, fmt.Errorf("%w: %w", argocd.ErrUnavailable, err) // Nothing has been sent.
+	case err != nil:
+		return nil, err
+	case answer.StatusCode != http.StatusOK:
+		defer func() { _ = answer.Body.Close() }()
+		return nil, readError(answer)
+	default:
+		return answer.Body, nil
+	}
 }
 
-// call makes one call, with a deadline, and never repeats it.
-func call[Res, Req any](ctx context.Context, c *client, method string, message *Req) (*Res, error) {
-	rpc, request, err := prepare[Res](c, method, message)
-	if err != nil {
-		return nil, err
-	}
+// call makes one call, with a deadline, and decodes the answer.
+func call[T any](ctx context.Context, c *client, r request) (answer T, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	response, err := rpc.CallUnary(ctx, request)
+	body, err := c.open(ctx, r)
 	if err != nil {
-		return nil, err
+		return answer, err
 	}
-	return response.Msg, nil
-}
-
-// codec lets connect carry Argo CD's messages, which gogo/protobuf generated.
-type codec struct{}
-
-func (codec) Name() string { return "proto" }
-
-func (codec) Marshal(message any) ([]byte, error) {
-	if m, ok := message.(interface{ Marshal() ([]byte, error) }); ok {
-		return m.Marshal()
+	defer func() { _ = body.Close() }()
+	// The connection is used again only if the body is read to its end.
+	data, err := io.ReadAll(http.MaxBytesReader(nil, body, maxResponse))
+	if err == nil {
+		err = json.Unmarshal(data, &answer)
 	}
-	return nil, fmt.Errorf("%T is not an Argo CD message", message)
-}
-
-func (codec) Unmarshal(data []byte, message any) error {
-	if m, ok := message.(interface{ Unmarshal([]byte) error }); ok {
-		return m.Unmarshal(data)
+	if err != nil {
+		return answer, fmt.Errorf("reading the answer of %s as that of Argo CD's REST API: %w", c.base, err)
 	}
-	return fmt.Errorf("%T is not an Argo CD message", message)
+	return answer, nil
 }

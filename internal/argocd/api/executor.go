@@ -3,15 +3,15 @@ package api
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 
-	"connectrpc.com/connect"
 	"github.com/argoproj/argo-cd/v2/pkg/apiclient/application"
-	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
+	"google.golang.org/grpc/codes"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -43,37 +43,40 @@ func (e *Executor) Traits() argocd.Traits {
 	return argocd.Traits{StartLimit: 2 * e.client.timeout, Poll: pollInterval}
 }
 
-func query(key types.NamespacedName) *application.ApplicationQuery {
-	return &application.ApplicationQuery{Name: &key.Name, AppNamespace: &key.Namespace}
+// about returns a request for an Application, or for a part of it. project may be empty.
+func about(key types.NamespacedName, project, part string) request {
+	query := url.Values{"appNamespace": {key.Namespace}}
+	if project != "" {
+		query.Set("project", project)
+	}
+	return request{path: "applications/" + url.PathEscape(key.Name) + part, query: query}
 }
 
-// Get implements argocd.Executor.
+// Get implements argocd.Executor. The server adds each resource's health, also where Argo CD does not store it.
 func (e *Executor) Get(ctx context.Context, key types.NamespacedName, project string) (*argocd.Application, error) {
-	message, err := call[applicationMessage](ctx, e.client, "Get", query(key))
-	if connect.CodeOf(err) == connect.CodePermissionDenied && connect.IsWireError(err) {
+	found, err := call[applicationMessage](ctx, e.client, about(key, "", ""))
+	if codeOf(err) == codes.PermissionDenied {
 		return nil, e.explainDenial(ctx, key, project)
 	}
 	if err != nil {
 		return nil, classify(err)
 	}
-	return message.application()
+	return found.Application, nil
 }
 
 // explainDenial tells apart what Get answers with one error: no such Application, no right to it, and a failed read.
 func (e *Executor) explainDenial(ctx context.Context, key types.NamespacedName, project string) error {
-	visible, err := call[argov1.ApplicationList](ctx, e.client, "List", query(key))
+	visible, err := e.list(ctx, url.Values{"name": {key.Name}, "appNamespace": {key.Namespace}})
 	if err != nil {
-		return classify(err)
+		return err
 	}
-	if len(visible.Items) > 0 {
+	if len(visible) > 0 {
 		return fmt.Errorf("%w: Argo CD lists the Application but could not read it", argocd.ErrUnavailable)
 	}
 	if project == "" {
 		return fmt.Errorf("%w, or the controller's Argo CD token may not get it", argocd.ErrNotFound)
 	}
-	inProject := query(key)
-	inProject.Projects = []string{project}
-	if _, err = call[applicationMessage](ctx, e.client, "Get", inProject); err == nil {
+	if _, err = call[applicationMessage](ctx, e.client, about(key, project, "")); err == nil {
 		return argocd.ErrStale
 	}
 	return classify(err)
@@ -81,25 +84,21 @@ func (e *Executor) explainDenial(ctx context.Context, key types.NamespacedName, 
 
 // Select implements argocd.Executor.
 func (e *Executor) Select(ctx context.Context, namespace string, selector labels.Selector) ([]string, error) {
-	list, err := call[argov1.ApplicationList](ctx, e.client, "List", &application.ApplicationQuery{AppNamespace: &namespace, Selector: new(selector.String())})
-	if err != nil {
-		return nil, classify(err)
-	}
+	apps, err := e.list(ctx, url.Values{"appNamespace": {namespace}, "selector": {selector.String()}})
 	var names []string
-	for i := range list.Items {
-		names = append(names, list.Items[i].Name)
+	for _, app := range apps {
+		names = append(names, app.Name)
 	}
-	return names, nil
+	return names, err
 }
 
 // Window implements argocd.Executor.
 func (e *Executor) Window(ctx context.Context, app *argocd.Application) (argocd.Window, error) {
-	windows, err := call[application.ApplicationSyncWindowsResponse](ctx, e.client, "GetApplicationSyncWindows",
-		&application.ApplicationSyncWindowsQuery{Name: &app.Name, AppNamespace: &app.Namespace, Project: &app.Project})
+	windows, err := call[application.ApplicationSyncWindowsResponse](ctx, e.client, about(app.NamespacedName, app.Project, "/syncwindows"))
 	verdict := argocd.Window{Cause: "no allow window is active", RecheckAt: time.Now().Add(pollInterval)}
 	switch {
 	case err != nil && argocd.SaysWindowClosed(err.Error()):
-		verdict.Cause = serverMessage(err)
+		verdict.Cause = err.Error()
 		return verdict, nil
 	case err != nil:
 		return argocd.Window{}, classify(err)
@@ -125,11 +124,13 @@ func (e *Executor) Start(ctx context.Context, app *argocd.Application, request a
 	if err := e.leading(); err != nil {
 		return nil, fmt.Errorf("%w: %w", argocd.ErrUnavailable, err)
 	}
-	message, err := call[applicationMessage](ctx, e.client, "Sync", syncRequest(app, request))
+	sync := about(app.NamespacedName, app.Project, "/sync")
+	sync.method, sync.body = http.MethodPost, newSyncMessage(app, request)
+	started, err := call[applicationMessage](ctx, e.client, sync)
 	if err != nil {
 		return nil, classify(err)
 	}
-	return message.application()
+	return started.Application, nil
 }
 
 // Terminate implements argocd.Executor.
@@ -140,8 +141,9 @@ func (e *Executor) Terminate(ctx context.Context, app *argocd.Application) error
 	if err := e.leading(); err != nil {
 		return fmt.Errorf("%w: %w", argocd.ErrUnavailable, err)
 	}
-	_, err := call[application.OperationTerminateResponse](ctx, e.client, "TerminateOperation",
-		&application.OperationTerminateRequest{Name: &app.Name, AppNamespace: &app.Namespace, Project: &app.Project})
+	terminate := about(app.NamespacedName, app.Project, "/operation")
+	terminate.method = http.MethodDelete
+	_, err := call[application.OperationTerminateResponse](ctx, e.client, terminate)
 	switch {
 	case err == nil:
 		return nil
@@ -157,9 +159,9 @@ func (e *Executor) Refresh(ctx context.Context, app *argocd.Application) error {
 	// The call blocks until the refresh is done, which can take minutes. It is enough that the request has landed.
 	waitCtx, cancel := context.WithTimeout(ctx, pollInterval)
 	defer cancel()
-	refresh := query(app.NamespacedName)
-	refresh.Refresh = new(app.NextRefresh())
-	_, err := call[applicationMessage](waitCtx, e.client, "Get", refresh)
+	refresh := about(app.NamespacedName, "", "")
+	refresh.query.Set("refresh", app.NextRefresh())
+	_, err := call[applicationMessage](waitCtx, e.client, refresh)
 	if err == nil {
 		return nil
 	}
@@ -167,48 +169,4 @@ func (e *Executor) Refresh(ctx context.Context, app *argocd.Application) error {
 		return nil
 	}
 	return classify(err)
-}
-
-// classify marks the errors that the server gives before it has changed anything.
-func classify(err error) error {
-	code, message := connect.CodeOf(err), serverMessage(err)
-	var refusal error
-	switch {
-	case argocd.Refused(err):
-		if wrapper := new(connect.Error); errors.As(err, &wrapper) {
-			return wrapper.Unwrap()
-		}
-		return err
-	case code == connect.CodeUnauthenticated:
-		refusal = argocd.ErrUnauthenticated
-	case !connect.IsWireError(err):
-		return err // The transport failed, or a proxy answered, perhaps after passing the request on.
-	case code == connect.CodeNotFound:
-		return argocd.ErrNotFound
-	case code == connect.CodePermissionDenied && argocd.SaysWindowClosed(message):
-		refusal = argocd.ErrWindowClosed
-	case code == connect.CodePermissionDenied && message == "permission denied":
-		// Without detail it is about reading the Application, and may be a passing Kubernetes error.
-		refusal = argocd.ErrUnavailable
-	case code == connect.CodePermissionDenied:
-		refusal = argocd.ErrDenied
-	case code == connect.CodeFailedPrecondition && strings.Contains(message, "already in progress"):
-		refusal = argocd.ErrBusy
-	case code == connect.CodeFailedPrecondition && argocd.SaysUnknownRevision(message):
-		refusal = argocd.ErrUnknownRevision
-	case code == connect.CodeFailedPrecondition && strings.Contains(message, "code = Unavailable"):
-		refusal = argocd.ErrUnavailable // The repo server is down.
-	case code == connect.CodeFailedPrecondition, code == connect.CodeInvalidArgument:
-		refusal = argocd.ErrRejected
-	default:
-		return err
-	}
-	return fmt.Errorf("%w: %s", refusal, message)
-}
-
-func serverMessage(err error) string {
-	if wrapper := new(connect.Error); errors.As(err, &wrapper) {
-		return wrapper.Message()
-	}
-	return err.Error()
 }

@@ -1,7 +1,9 @@
 package api
 
 import (
+	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -10,10 +12,10 @@ import (
 	"testing"
 	"time"
 
-	"connectrpc.com/connect"
 	. "github.com/onsi/gomega"
 
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
 func validOptions(t *testing.T, token string) Options {
@@ -38,6 +40,8 @@ func TestTokenFile(t *testing.T) {
 func TestBadOptionsAreNamed(t *testing.T) {
 	for complaint, spoil := range map[string]func(*Options){
 		"without a scheme":       func(o *Options) { o.Server = "https://localhost" },
+		"or a path":              func(o *Options) { o.Server = "localhost/argocd" },
+		"host:port":              func(o *Options) { o.Server = "localhost:https" },
 		"reading the token file": func(o *Options) { o.TokenFile += ".absent" },
 		"no PEM certificate":     func(o *Options) { o.CAFile = o.TokenFile },
 		"plaintext":              func(o *Options) { o.PlainText, o.Insecure = true, true },
@@ -58,7 +62,7 @@ func TestSideEffectsNeedTheLeaseAndFollowNoRedirect(t *testing.T) {
 	}))
 	defer server.Close()
 	options := validOptions(t, "token")
-	options.Server, options.PlainText, options.GRPCWeb = server.Listener.Addr().String(), true, true
+	options.Server, options.PlainText = server.Listener.Addr().String(), true
 	lease := errors.New("lost")
 	executor, err := New(options, func() error { return lease })
 	g.Expect(err).NotTo(HaveOccurred())
@@ -77,15 +81,76 @@ func TestSideEffectsNeedTheLeaseAndFollowNoRedirect(t *testing.T) {
 
 // To call an error a refusal is to allow a second sync.
 func TestOnlyErrorsBeforeTheWriteAreRefusals(t *testing.T) {
-	g := NewWithT(t)
-	wire := func(code connect.Code, message string) error { return connect.NewWireError(code, errors.New(message)) }
-	for _, err := range []error{
-		wire(connect.CodeInternal, "panic"), wire(connect.CodeUnknown, "error setting app operation"),
-		wire(connect.CodeUnavailable, "upstream reset"), wire(connect.CodeDeadlineExceeded, "late"),
-		connect.NewError(connect.CodeUnavailable, errors.New("502")), connect.NewError(connect.CodeInvalidArgument, errors.New("unmarshal")),
+	for name, c := range map[string]struct {
+		status  int
+		body    string
+		refusal error
+	}{
+		"a panic":               {500, `{"code": 13, "message": "panic"}`, nil},
+		"a failed write":        {500, `{"code": 2, "message": "error setting app operation"}`, nil},
+		"a reset in the server": {503, `{"code": 14, "message": "upstream reset"}`, nil},
+		"a deadline":            {504, `{"code": 4, "message": "late"}`, nil},
+		"a proxy's 502":         {502, "Bad Gateway", nil},
+		"a proxy's 400":         {400, `{"code": 400, "message": "bad"}`, nil},
+		"a proxy's 404":         {404, `{"message": "no route"}`, nil},
+		"a login page":          {200, "<html>", nil},
+		"another API":           {200, "{}", nil},
+		"null":                  {200, "null", nil},
+		"a proxy's 401":         {401, "", argocd.ErrUnauthenticated},
+		"a window":              {403, `{"code": 7, "message": "cannot sync: blocked by sync window"}`, argocd.ErrWindowClosed},
+		"a deletion":            {400, `{"code": 9, "message": "application is deleting"}`, argocd.ErrRejected},
 	} {
-		g.Expect(argocd.Refused(classify(err))).To(BeFalse(), err.Error())
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+				w.WriteHeader(c.status)
+				_, _ = io.WriteString(w, c.body)
+			}))
+			defer server.Close()
+			options := validOptions(t, "token")
+			options.Server, options.PlainText = server.Listener.Addr().String(), true
+			executor, err := New(options, func() error { return nil })
+			g.Expect(err).NotTo(HaveOccurred())
+
+			_, err = executor.Start(t.Context(), &argocd.Application{}, argocd.Request{})
+			g.Expect(err).To(HaveOccurred())
+			g.Expect(argocd.Refused(err)).To(Equal(c.refusal != nil), err.Error())
+			if c.refusal != nil {
+				g.Expect(err).To(MatchError(c.refusal))
+			}
+		})
 	}
-	g.Expect(classify(wire(connect.CodePermissionDenied, "cannot sync: blocked by sync window"))).To(MatchError(argocd.ErrWindowClosed))
-	g.Expect(classify(wire(connect.CodeFailedPrecondition, "application is deleting"))).To(MatchError(argocd.ErrRejected))
+}
+
+func TestASyncCarriesTheRetryWhole(t *testing.T) {
+	g := NewWithT(t)
+	app := fixture.App("spec: {syncPolicy: {retry: {limit: 1, refresh: true, backoff: {fromTheFuture: 1}}}}")
+	data, err := json.Marshal(newSyncMessage(app, argocd.Request{Retry: app.Retry}))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(string(data)).To(ContainSubstring(`"retryStrategy":{"backoff":{"fromTheFuture":1},"limit":1,"refresh":true}`))
+}
+
+func TestTheProxyOfTheEnvironment(t *testing.T) {
+	g := NewWithT(t)
+	tunnels := make(chan string, 1)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		tunnels <- r.Method + " " + r.Host
+		w.WriteHeader(http.StatusForbidden)
+	}))
+	defer proxy.Close()
+	t.Setenv("HTTPS_PROXY", "http://user:secret@"+proxy.Listener.Addr().String())
+	t.Setenv("NO_PROXY", ".direct.invalid")
+	options := validOptions(t, "token")
+	options.Server = "argocd.invalid"
+	executor, err := New(options, func() error { return nil })
+	g.Expect(err).NotTo(HaveOccurred())
+
+	_, err = executor.Start(t.Context(), &argocd.Application{}, argocd.Request{})
+	g.Expect(tunnels).To(Receive(Equal("CONNECT argocd.invalid:443")))
+	g.Expect(err).To(MatchError(argocd.ErrUnavailable), "nothing was sent, so the run may ask again")
+	g.Expect(err.Error()).To(And(ContainSubstring("403 Forbidden"), ContainSubstring("NO_PROXY"), Not(ContainSubstring("secret"))))
+
+	transport, err := newTransport(options)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(transport.Proxy(httptest.NewRequest(http.MethodGet, "https://argocd.direct.invalid", nil))).To(BeNil())
 }

@@ -1,13 +1,16 @@
 package api
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
-	"github.com/argoproj/argo-cd/v2/pkg/apiclient/application"
-	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
@@ -58,34 +61,45 @@ func (e *Executor) watch(ctx context.Context, observer argocd.Observer) {
 }
 
 func (e *Executor) stream(ctx context.Context, observer argocd.Observer) error {
-	rpc, request, err := prepare[argov1.ApplicationWatchEvent](e.client, "Watch", &application.ApplicationQuery{})
-	if err != nil {
-		return err
-	}
 	ctx, cancel := context.WithTimeout(ctx, streamLifetime)
 	defer cancel()
-	stream, err := rpc.CallServerStream(ctx, request)
+	body, err := e.client.open(ctx, request{path: "stream/applications", stream: true})
 	if err != nil {
 		return classify(err)
 	}
-	defer func() { _ = stream.Close() }()
+	defer func() { _ = body.Close() }()
 
 	connected := sync.OnceFunc(observer.Resync)
-	for stream.Receive() {
-		connected()
-		typed := &stream.Msg().Application
-		if !observer.Interested(types.NamespacedName{Namespace: typed.Namespace, Name: typed.Name}) {
+	lines := bufio.NewScanner(body)
+	lines.Buffer(nil, maxResponse)
+	for lines.Scan() {
+		data, isEvent := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
+		if !isEvent {
 			continue
 		}
-		app, err := convert(typed)
-		if err != nil {
+		var event watchEvent[struct{ Metadata types.NamespacedName }]
+		if err := json.Unmarshal(data, &event); err != nil {
+			return cmp.Or(lines.Err(), fmt.Errorf("reading an event: %w", err))
+		}
+		if event.Error != nil {
+			return event.Error
+		}
+		connected()
+		if !observer.Interested(event.Result.Application.Metadata) {
+			continue
+		}
+		var whole watchEvent[applicationMessage]
+		if err := json.Unmarshal(data, &whole); err != nil || whole.Result.Application.Application == nil {
 			log.FromContext(ctx).Error(err, "Skipping a change")
 			continue
 		}
-		observer.Changed(app)
+		observer.Changed(whole.Result.Application.Application)
 	}
-	if err := stream.Err(); err != nil {
-		return classify(err)
-	}
-	return errors.New("the server ended the stream")
+	return cmp.Or(lines.Err(), errors.New("the server ended the stream"))
+}
+
+// watchEvent is an event of the stream, with as much of its Application as T reads.
+type watchEvent[T any] struct {
+	Result struct{ Application T }
+	Error  *serverError
 }

@@ -43,7 +43,7 @@ type Executor struct {
 
 // Traits implements argocd.Executor.
 func (e *Executor) Traits() argocd.Traits {
-	return argocd.Traits{Fenced: true, StartLimit: callTimeout + 5*time.Second}
+	return argocd.Traits{Fenced: true, RenamesSources: true, StartLimit: callTimeout + 5*time.Second}
 }
 
 // Get implements argocd.Executor.
@@ -77,8 +77,12 @@ func (e *Executor) Start(ctx context.Context, app *argocd.Application, request a
 	if app.Requested != nil {
 		return nil, argocd.ErrBusy
 	}
+	operation, err := newOperation(app, request)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", argocd.ErrRejected, err)
+	}
 	// Argo CD merges the new state over the old, so whatever is not cleared here would leak into this sync.
-	return e.patch(ctx, app, patch{Operation: newOperation(app, request), Status: &statusPatch{OperationState: new((*statePatch)(nil))}})
+	return e.patch(ctx, app, patch{Operation: operation, Status: &statusPatch{OperationState: new((*statePatch)(nil))}})
 }
 
 // Terminate implements argocd.Executor.

@@ -2,7 +2,10 @@ package operation
 
 import (
 	"encoding/json"
+	"fmt"
+	"strings"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -50,6 +53,7 @@ type initiator struct {
 type syncPatch struct {
 	Revision    string                 `json:"revision,omitempty"`
 	Revisions   []string               `json:"revisions,omitempty"`
+	Source      json.RawMessage        `json:"source,omitempty"`
 	Sources     []json.RawMessage      `json:"sources,omitempty"`
 	Prune       bool                   `json:"prune,omitempty"`
 	DryRun      bool                   `json:"dryRun,omitempty"`
@@ -65,7 +69,11 @@ type strategy struct {
 	Force bool `json:"force,omitempty"`
 }
 
-func newOperation(app *argocd.Application, request argocd.Request) *operationPatch {
+func newOperation(app *argocd.Application, request argocd.Request) (*operationPatch, error) {
+	if len(app.UnknownPolicy) > 0 {
+		return nil, fmt.Errorf("spec.syncPolicy has %s, which the operation executor does not know and would ignore; "+
+			"remove it, upgrade syncjob, or use the api executor", strings.Join(app.UnknownPolicy, ", "))
+	}
 	sync := syncPatch{Prune: request.Prune, DryRun: request.DryRun, Resources: request.Resources, SyncOptions: request.SyncOptions}
 	if request.SkipHooks {
 		sync.Strategy.Apply = &strategy{request.Force}
@@ -82,10 +90,22 @@ func newOperation(app *argocd.Application, request argocd.Request) *operationPat
 	case request.Pinned:
 		sync.Revision = request.Revisions[0]
 	}
+	if request.RenameSources {
+		// The name has no effect on what is rendered, and one source that differs is enough.
+		renamed, err := jsonpatch.MergePatch(app.Sources[0].Raw, []byte(`{"name": "syncjob-dry-run"}`))
+		if err != nil {
+			return nil, fmt.Errorf("renaming the source: %w", err)
+		}
+		if app.MultiSource {
+			sync.Sources[0] = renamed
+		} else {
+			sync.Source = renamed
+		}
+	}
 	return &operationPatch{
 		Info:        request.Info(),
 		InitiatedBy: initiator{argocd.RunInitiator(request.RunName, request.RunUID)},
 		Retry:       request.Retry,
 		Sync:        sync,
-	}
+	}, nil
 }

@@ -3,6 +3,7 @@ package operation
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"time"
 
@@ -28,13 +29,13 @@ var (
 type project struct {
 	Metadata metav1.ObjectMeta `json:"metadata"`
 	Spec     struct {
-		SyncWindows []window.Spec `json:"syncWindows"`
-		SourceRepos []string      `json:"sourceRepos"`
+		SyncWindows []json.RawMessage `json:"syncWindows"`
+		SourceRepos []string          `json:"sourceRepos"`
 	} `json:"spec"`
 }
 
-// Window implements argocd.Executor. It reads live, since an operation that is written into a closed window cannot
-// even be terminated until the window opens.
+// Window implements argocd.Executor. It reads live, since an operation that is written into a closed window holds the
+// Application until the window opens. Argo CD 2.14 cannot even terminate it.
 func (e *Executor) Window(ctx context.Context, app *argocd.Application) (argocd.Window, error) {
 	all, err := e.projectsOf(ctx, app)
 	if err != nil {
@@ -42,7 +43,11 @@ func (e *Executor) Window(ctx context.Context, app *argocd.Application) (argocd.
 	}
 	var windows []window.Spec
 	for _, each := range all {
-		windows = append(windows, each.Spec.SyncWindows...)
+		own, err := window.Parse(each.Spec.SyncWindows)
+		if err != nil {
+			return argocd.Window{}, fmt.Errorf("%w: AppProject %q: %w", argocd.ErrRejected, each.Metadata.Name, err)
+		}
+		windows = append(windows, own...)
 	}
 	return window.Evaluate(windows, app, time.Now()), nil
 }

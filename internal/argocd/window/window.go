@@ -6,8 +6,10 @@ package window
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gobwas/glob"
@@ -27,6 +29,26 @@ type Spec struct {
 	Clusters     []string `json:"clusters"`
 	ManualSync   bool     `json:"manualSync"`
 	AndOperator  bool     `json:"andOperator"`
+	// These have no bearing on whether a sync may start. Argo CD applies SyncOverrun to one that has started.
+	Description string `json:"description"`
+	SyncOverrun bool   `json:"syncOverrun"`
+}
+
+// Parse reads an AppProject's syncWindows. It refuses a field of a newer Argo CD, which could change when any window
+// applies, and to whom.
+func Parse(raw []json.RawMessage) ([]Spec, error) {
+	windows := make([]Spec, len(raw))
+	for i := range raw {
+		unknown, err := argocd.DecodeKnown(raw[i], &windows[i])
+		if err != nil {
+			return nil, fmt.Errorf("spec.syncWindows[%d]: %w", i, err)
+		}
+		if len(unknown) > 0 {
+			return nil, fmt.Errorf("spec.syncWindows[%d] has %s, which syncjob does not know; remove it, upgrade syncjob, or use the api executor",
+				i, strings.Join(unknown, ", "))
+		}
+	}
+	return windows, nil
 }
 
 func (s Spec) String() string {

@@ -1,6 +1,7 @@
 package window
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 	"time"
@@ -64,4 +65,9 @@ func TestEvaluate(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAnUnknownFieldIsRefusedByName(t *testing.T) {
+	_, err := Parse([]json.RawMessage{[]byte(`{"kind": "deny", "syncOverrun": true}`), []byte(`{"kind": "deny", "fromTheFuture": false}`)})
+	NewWithT(t).Expect(err).To(MatchError(ContainSubstring("spec.syncWindows[1] has fromTheFuture")))
 }
