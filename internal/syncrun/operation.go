@@ -104,6 +104,10 @@ func (a *advance) whileRunning(state lifecycle.State) {
 			a.enter(state)
 			return
 		}
+		if a.App != nil && a.App.AutoSync && a.status.Engine == nil && !a.dryRun() {
+			cause = new(lifecycle.Newf(cause.Phase, cause.Reason,
+				"%s Auto-sync does not restart a stopped sync; it goes on with the next revision, or after a full run.", cause.Message))
+		}
 		// No action yet: the decision is stored first, so that a restart cannot take the stop for a failure.
 		a.status.Stop = &v1alpha1.StopRecord{
 			RequestedAt: *v1alpha1.NewInstant(a.now), Phase: cause.Phase, Reason: cause.Reason, Message: cause.Message,
@@ -119,7 +123,7 @@ func (a *advance) whileRunning(state lifecycle.State) {
 		asking = a.Notes.FollowedSince
 	}
 	if a.reached(asking.Add(a.Timing.TerminationGrace)) {
-		suspect := "Argo CD's application controller and sync windows"
+		suspect := "Argo CD's application controller and, before Argo CD 3.6, the sync windows"
 		if a.status.Engine != nil {
 			suspect = "that the destination cluster answers"
 		}

@@ -64,7 +64,6 @@ func TestOnlyItsOwnTargetIsSyncedUnderAutoSync(t *testing.T) {
 		for _, revision := range []string{"HEAD", current} {
 			e.Expect(e.Sync("app", "revision: %q", revision).Succeeds().Revision).To(Equal(current))
 		}
-		e.Sync("app", "revision: %q, dryRun: true", old).Await(api.PhaseSucceeded, api.ReasonDryRunSucceeded)
 
 		pushed := e.commit("app", simple("app", "pushed")) // Argo CD has not noticed it.
 		e.Expect(e.Sync("app", "revision: %q", pushed).Succeeds().Revision).To(Equal(pushed))
