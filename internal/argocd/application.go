@@ -83,6 +83,22 @@ type Source struct {
 	Raw json.RawMessage
 }
 
+const renamedSuffix = "(syncjob)"
+
+// Renamed returns Raw with another name. It renders the same manifests and has the same SourceDigest, but to auto-sync it
+// is another source.
+func (s Source) Renamed() (json.RawMessage, error) {
+	var fields map[string]json.RawMessage
+	err := json.Unmarshal(s.Raw, &fields)
+	if err == nil {
+		fields["name"], err = json.Marshal(s.Name + renamedSuffix)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(fields)
+}
+
 // Hydrator is an Application's spec.sourceHydrator.
 type Hydrator struct {
 	// Dry is what the hydrator renders. Its repository may be another than the one that is synced.

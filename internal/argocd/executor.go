@@ -93,8 +93,8 @@ type Request struct {
 	SyncOptions []string
 	// Retry is empty for none. If it were nil, the API server would inherit the Application's.
 	Retry Retry
-	// RenameSources gives the operation's sources other names than the Application's, so that auto-sync does not take it
-	// for an attempt at those.
+	// RenameSources asks that the operation's first source be Renamed, so that auto-sync does not take the operation for
+	// an attempt at the Application's sources.
 	RenameSources bool
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -288,6 +289,12 @@ func (w wireContent) content() Content {
 		// A source that is no object adds nothing to the digest, which can then only fail to match.
 		_ = json.Unmarshal(raw, &fields)
 		delete(fields, "targetRevision")
+		switch name, _ := fields["name"].(string); {
+		case name == renamedSuffix:
+			delete(fields, "name")
+		case name != "":
+			fields["name"] = strings.TrimSuffix(name, renamedSuffix)
+		}
 		sources = append(sources, fields)
 	}
 	content.SourceDigest = digest(sources)

@@ -47,6 +47,14 @@ func TestSourceDigestCoversAllButTheTarget(t *testing.T) {
 	}
 	g.Expect(digest("{path: a, targetRevision: main}")).To(Equal(digest("{path: a, targetRevision: v1}")))
 	g.Expect(digest("{path: a}")).NotTo(Equal(digest("{path: a, fromTheFuture: 1}")))
+
+	for _, source := range []string{"{path: a}", "{path: a, name: b}"} {
+		original := parse(t, "spec: {source: "+source+"}").Sources[0]
+		renamed, err := original.Renamed()
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(renamed).NotTo(MatchJSON(original.Raw))
+		g.Expect(digest(string(renamed))).To(Equal(digest(source)))
+	}
 }
 
 func TestAnOutageIsNotAnUnknownRevision(t *testing.T) {

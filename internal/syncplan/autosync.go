@@ -38,17 +38,18 @@ func SpareAutoSync(request argocd.Request, app *argocd.Application, traits argoc
 	case autoSyncIsDone(app):
 		// Without the pin, a commit that is pushed in the meantime would be the one that is synced.
 		request.Revisions, request.Pinned, request.Retry = compared.Revisions, true, request.Retry.Pinned()
+		// Under another name, the run would make auto-sync forget its attempt and repeat it.
+		request.RenameSources = false
 		return request, nil
 	default:
 		cause = fmt.Sprintf("and it has yet to deploy %s", argocd.Abbreviate(compared.Revisions...))
 	}
-	if request.DryRun && traits.RenamesSources && app.Hydrator == nil {
-		request.RenameSources = true
+	if request.RenameSources && traits.RenamesSources {
 		return request, nil
 	}
 	return argocd.Request{}, refuse(v1alpha1.ReasonAutoSyncConflict,
 		"Auto-sync of Application %q would take this dry or partial run for its own attempt and skip the revision, %s. "+
-			"Nothing was synced. Let auto-sync or a full run deploy the revision first, or turn auto-sync off.", app.Name, cause)
+			"Nothing was synced. Let auto-sync or a full run deploy the revision first.", app.Name, cause)
 }
 
 // autoSyncIsDone reports whether auto-sync has no first attempt to make at the compared revisions.
@@ -56,8 +57,9 @@ func autoSyncIsDone(app *argocd.Application) bool {
 	compared := func(content argocd.Content) bool {
 		return slices.Equal(content.Revisions, app.Compared.Revisions) && content.SourceDigest == app.Compared.SourceDigest
 	}
-	last := app.LastDeployment()
-	return app.Compared.Synced || (last != nil && compared(last.Content)) || (app.State != nil && compared(app.State.Content))
+	last, state := app.LastDeployment(), app.State
+	return app.Compared.Synced || (last != nil && compared(last.Content)) ||
+		(state != nil && !state.Operation.DryRun && len(state.Operation.Resources) == 0 && compared(state.Content))
 }
 
 func abbreviates(revision, commit string) bool {

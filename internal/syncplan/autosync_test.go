@@ -20,28 +20,30 @@ func TestNoRunHidesARevisionFromAutoSync(t *testing.T) {
 	deployed := func(content string) string {
 		return "status: {sync: {status: OutOfSync}, history: [{" + content + "}]}"
 	}
+	after := func(sync string) string {
+		return "status: {sync: {status: OutOfSync}, operationState: {operation: {sync: " + sync + "}, syncResult: {revision: " + head + "}}}"
+	}
 	for name, c := range map[string]struct {
 		app, run string
-		// These are the outcomes with an executor that can rename sources, and with one that cannot.
+		// These are the outcomes with an executor that can rename sources, and with one that ignores the request to.
 		renaming, other string
 	}{
-		"a full run":                    {behind, "", "unchanged", "unchanged"},
-		"auto-sync is off":              {"spec: {syncPolicy: {automated: {enabled: false}}}", partial, "unchanged", "unchanged"},
-		"dry, and synced":               {"", dry, "pinned", "pinned"},
-		"partial, and synced":           {"", partial, "pinned", "pinned"},
-		"dry, by the short commit":      {"", dry + ", revision: " + head[:7], "pinned", "pinned"},
-		"partial, after drift":          {deployed("revision: " + head), partial, "pinned", "pinned"},
-		"dry, of a new commit":          {deployed("revision: " + old), dry, "renamed", "refused"},
-		"partial, of a new commit":      {deployed("revision: " + old), partial, "refused", "refused"},
-		"partial, of new parameters":    {deployed("revision: " + head + ", source: {path: other}"), partial, "refused", "refused"},
-		"dry, before the first sync":    {behind, dry, "renamed", "refused"},
-		"dry, of a commit to be merged": {"", dry + ", revision: " + old, "renamed", "refused"},
-		"dry, beside a fixed target":    {"spec: {source: {targetRevision: " + head + "}}", dry + ", revision: " + old, "unchanged", "unchanged"},
-		"dry, with a hydrator":          {hydrator, dry + ", revision: " + old, "refused", "refused"},
-		"partial, with no comparison":   {"status: {sync: {status: Unknown}}", partial, "refused", "refused"},
-		"partial, after a failed attempt": {
-			"status: {sync: {status: OutOfSync}, operationState: {phase: Failed, syncResult: {revision: " + head + "}}}", partial, "pinned", "pinned",
-		},
+		"a full run":                      {behind, "", "plain", "plain"},
+		"auto-sync is off":                {"spec: {syncPolicy: {automated: {enabled: false}}}", partial, "renamed", "renamed"},
+		"dry, and synced":                 {"", dry, "pinned", "pinned"},
+		"partial, and synced":             {"", partial, "pinned", "pinned"},
+		"dry, by the short commit":        {"", dry + ", revision: " + head[:7], "pinned", "pinned"},
+		"partial, after drift":            {deployed("revision: " + head), partial, "pinned", "pinned"},
+		"partial, after a failed attempt": {after("{}"), partial, "pinned", "pinned"},
+		"partial, after a dry run":        {after("{dryRun: true}"), partial, "renamed", "refused"},
+		"dry, of a new commit":            {deployed("revision: " + old), dry, "renamed", "refused"},
+		"partial, of a new commit":        {deployed("revision: " + old), partial, "renamed", "refused"},
+		"partial, of new parameters":      {deployed("revision: " + head + ", source: {path: other}"), partial, "renamed", "refused"},
+		"dry, before the first sync":      {behind, dry, "renamed", "refused"},
+		"dry, of a commit to be merged":   {"", dry + ", revision: " + old, "renamed", "refused"},
+		"dry, beside a fixed target":      {"spec: {source: {targetRevision: " + head + "}}", dry + ", revision: " + old, "renamed", "renamed"},
+		"dry, with a hydrator":            {hydrator, dry + ", revision: " + old, "refused", "refused"},
+		"partial, with no comparison":     {"status: {sync: {status: Unknown}}", partial, "renamed", "refused"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
@@ -54,12 +56,11 @@ func TestNoRunHidesARevisionFromAutoSync(t *testing.T) {
 					request, refusal = SpareAutoSync(planned, app, argocd.Traits{RenamesSources: renames})
 				}
 				expected := planned
+				expected.RenameSources = want == "renamed"
 				switch want {
 				case "refused":
 					g.Expect(refusal).To(HaveField("Reason", api.ReasonAutoSyncConflict))
 					continue
-				case "renamed":
-					expected.RenameSources = true
 				case "pinned":
 					expected.Revisions, expected.Pinned, expected.Retry = []string{head}, true, argocd.Retry{}
 				}

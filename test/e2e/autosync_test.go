@@ -59,6 +59,20 @@ func TestADryRunOfACommitThatIsMergedLaterLeavesAutoSyncWorking(t *testing.T) {
 	})
 }
 
+// The API server does not let the api executor give an operation a source of its own.
+func TestAutoSyncThatIsTurnedOnAfterADryOrPartialRunDeploysItsCommit(t *testing.T) {
+	e := newEnv(t, "operation")
+	e.start()
+	e.newApp("app", files{"other.yaml": configMap("other", "1")})
+	for _, fields := range []string{"dryRun: true", "resources: [{kind: ConfigMap, name: other}]"} {
+		e.PatchApp("app", "spec: {syncPolicy: null}")
+		e.commit("app", simple("app", fields))
+		e.Sync("app", "%s", fields).Until("Succeeded", func(s *api.ApplicationSyncStatus) bool { return s.Phase == api.PhaseSucceeded })
+		e.PatchApp("app", "spec: {syncPolicy: {automated: {}}}")
+		e.autoDeploys(fields)
+	}
+}
+
 func TestAutoSyncGoesOnAfterAStoppedRunWithTheNextCommit(t *testing.T) {
 	throughArgoCD(t, func(e *env) {
 		e.newApp("app", gated("app"))

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	jsonpatch "github.com/evanphx/json-patch/v5"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -91,8 +90,7 @@ func newOperation(app *argocd.Application, request argocd.Request) (*operationPa
 		sync.Revision = request.Revisions[0]
 	}
 	if request.RenameSources {
-		// The name has no effect on what is rendered, and one source that differs is enough.
-		renamed, err := jsonpatch.MergePatch(app.Sources[0].Raw, []byte(`{"name": "syncjob-dry-run"}`))
+		renamed, err := app.Sources[0].Renamed()
 		if err != nil {
 			return nil, fmt.Errorf("renaming the source: %w", err)
 		}
