@@ -207,7 +207,13 @@ func TestTheApplicationIsOtherwiseUntouched(t *testing.T) {
 		after := e.RawApp("app")
 		e.Expect(after.Object["spec"]).To(Equal(before.Object["spec"]))
 		e.Expect(after.GetLabels()).To(Equal(before.GetLabels()))
-		e.Expect(after.GetAnnotations()).To(Equal(before.GetAnnotations()))
+		annotations := after.GetAnnotations()
+		if e.executor == "api" {
+			// The API server adds these with any refresh, also one from its UI.
+			delete(annotations, "argocd.argoproj.io/hydrate")
+			delete(annotations, "argocd.argoproj.io/hydrate-timestamp")
+		}
+		e.Expect(annotations).To(Equal(before.GetAnnotations()))
 		e.Expect(after.GetFinalizers()).To(BeEmpty())
 		e.Expect(retry).NotTo(ContainSubstring("refresh"))
 		e.Expect(e.value("app")).To(Equal("old"))
