@@ -153,11 +153,13 @@ func TestALostFailureIsNotMistakenForTheNextSyncsSuccess(t *testing.T) {
 	throughArgoCD(t, func(e *env) {
 		e.newApp("app", gated("app"))
 		run := e.loseResult(sandbox.Fails, func() {
-			// Written over the uncleared state, this sync inherits the run's marker and its user name.
+			// Written over the uncleared state, this sync inherits the run's marker and its user name before Argo CD 3.6.
 			time.Sleep(time.Until(e.App("app").State.StartedAt.Add(time.Second)))
 			e.PatchApp("app", "operation: {sync: {syncStrategy: {apply: {}}}}")
 		})
-		e.Expect(e.App("app").State).To(And(HaveField("Phase", argocd.OperationSucceeded), HaveField("Operation.Run", run.UID)))
+		state := e.App("app").State
+		e.Expect(state.Phase).To(Equal(argocd.OperationSucceeded))
+		e.Expect(state.MarkedFor(run.UID)).To(Equal(sandbox.ArgoCDVersion() == "2.14"))
 		run.Fails(api.ReasonOutcomeUnknown)
 		e.ExpectSynced(run)
 	})
