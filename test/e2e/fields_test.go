@@ -68,7 +68,8 @@ func TestEveryFieldOfArgoCDIsClassed(t *testing.T) {
 	for name := range fieldsAt(t, applications, "spec.syncPolicy") {
 		app, err := argocd.ParseApplication([]byte(`{"spec": {"syncPolicy": {"` + name + `": null}}}`))
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(len(app.UnknownPolicy) > 0).To(Equal(policy[name] == "refused"), "whether spec.syncPolicy.%s is refused", name)
+		refused := len(app.UnknownPolicy) > 0
+		g.Expect(refused).To(Equal(policy[name] == "refused"), "whether spec.syncPolicy.%s is refused", name)
 	}
 	for name := range fieldsAt(t, projects, "spec.syncWindows") {
 		_, err := window.Parse([]json.RawMessage{[]byte(`{"` + name + `": null}`)})
