@@ -22,7 +22,9 @@ import (
 type round struct {
 	commit files
 	// live is applied with kubectl before the sync, as somebody else would.
-	live   string
+	live string
+	// tag is put on the commit.
+	tag    string
 	fields string
 	want   api.Reason
 }
@@ -145,7 +147,7 @@ metadata:
 		rounds: []round{
 			{want: api.ReasonHealthy, commit: files{
 				"chart/Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}", "prod.yaml": "value: one",
-				"chart/templates/config.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Release.Name }}-{{ .Values.name }}\ndata:\n  value: {{ .Values.value }}\n",
+				"chart/templates/config.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: {{ .Release.Name }}-{{ .Values.name }}\ndata:\n  value: {{ .Values.value }}\n  kubernetes: {{ .Capabilities.KubeVersion.Version }}\n",
 				"overlay/kustomization.yaml":  "resources: [a.yaml]", "overlay/a.yaml": configMap("a", "1"),
 			}},
 			{want: api.ReasonHealthy, fields: "prune: true, syncOptions: [PrunePropagationPolicy=background]", commit: files{"prod.yaml": "value: two", "overlay/a.yaml": configMap("b", "1")}},
@@ -163,6 +165,14 @@ metadata:
 		{want: api.ReasonSyncFailed, commit: files{"a.yaml": configMap("a", "2", option("Replace=true")), "b.yaml": configMap("b", "2") + "immutable: true"}},
 		{want: api.ReasonHealthy, fields: "force: true"},
 	}},
+	"only what a server-side diff finds": {
+		app: `{metadata: {annotations: {argocd.argoproj.io/compare-options: ServerSideDiff=true}},
+  spec: {syncPolicy: {syncOptions: [ServerSideApply=true, ApplyOutOfSyncOnly=true]}}}`,
+		rounds: []round{
+			{want: api.ReasonHealthy, commit: files{"web.yaml": withReplicas("1", 1), "secret.yaml": secret("login", "one"), "a.yaml": configMap("a", "1") + "binaryData: {b: YQ==}"}},
+			{want: api.ReasonHealthy, commit: files{"a.yaml": configMap("a", "1")}},
+		},
+	},
 	"ignored differences": {
 		app: "spec: {ignoreDifferences: [{group: apps, kind: Deployment, jsonPointers: [/spec/replicas]}], syncPolicy: {syncOptions: [RespectIgnoreDifferences=true, ApplyOutOfSyncOnly=true]}}",
 		rounds: []round{
@@ -171,6 +181,33 @@ metadata:
 		},
 	},
 }
+
+const role = `{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: reader}, rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]}`
+
+// newerScenarios need Argo CD 3.6.
+var newerScenarios = map[string]scenario{
+	"newer fields of a source": {
+		app: `spec: {source: {targetRevision: "1.*", tagPrefix: prod/, kustomize: {ignoreMissingComponents: true, components: [absent]}}}`,
+		rounds: []round{
+			{want: api.ReasonHealthy, tag: "prod/1.0.0", commit: files{"kustomization.yaml": "resources: [a.yaml]", "a.yaml": configMap("a", "prod")}},
+			{want: api.ReasonHealthy, tag: "1.1.0", commit: files{"a.yaml": configMap("a", "dev")}},
+		},
+	},
+	"options that only the live object has": {rounds: []round{
+		{want: api.ReasonHealthy, commit: files{"a.yaml": configMap("a", "1", option(`"Replace=true,Force=true"`)) + "immutable: true"}},
+		{want: api.ReasonHealthy, commit: files{"a.yaml": configMap("a", "2") + "immutable: true"}},
+		{want: api.ReasonHealthy},
+	}},
+	"a forced server-side apply, and differences that an annotation ignores": {
+		app: "spec: {syncPolicy: {syncOptions: [ServerSideApply=true, RespectIgnoreDifferences=true]}}", kinds: []string{"role/reader"},
+		rounds: []round{
+			{want: api.ReasonHealthy, commit: files{"role.yaml": role, "a.yaml": configMap("a", "1", ignoreValue)}},
+			{want: api.ReasonHealthy, fields: "force: true", commit: files{"a.yaml": configMap("a", "2", ignoreValue)}},
+		},
+	},
+}
+
+const ignoreValue = `argocd.argoproj.io/ignore-differences: "jsonPointers: [/data/value]"`
 
 // side is one executor's half of a differential test.
 type side struct {
@@ -190,7 +227,10 @@ func (s side) play(i int) *harness.Run {
 		apply.Stdin = strings.NewReader(s.fill(round.live))
 		s.Must(apply.Run())
 	}
-	if s.commit("app", content); i == 0 {
+	if s.commit("app", content); round.tag != "" {
+		s.Expect(s.repo("app").Git(s.Ctx, "tag", round.tag)).Error().NotTo(HaveOccurred())
+	}
+	if i == 0 {
 		s.createApp("app", slices.DeleteFunc([]string{strings.ReplaceAll(s.app, "@REPO@", s.repo("app").URL())}, func(patch string) bool { return patch == "" })...)
 	}
 	return s.Sync("app", "%s", round.fields)
@@ -262,10 +302,14 @@ func (s side) versions() map[string]string {
 
 func TestTheEngineDoesWhatArgoCDDoes(t *testing.T) {
 	t.Parallel()
-	for _, name := range slices.Sorted(maps.Keys(scenarios)) {
+	all := maps.Clone(scenarios)
+	if sandbox.ArgoCDVersion() != "2.14" {
+		maps.Copy(all, newerScenarios)
+	}
+	for _, name := range slices.Sorted(maps.Keys(all)) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			compareExecutors(t, scenarios[name])
+			compareExecutors(t, all[name])
 		})
 	}
 }

@@ -1,14 +1,19 @@
 package e2e
 
 import (
+	"crypto"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/client-go/util/cert"
+	"k8s.io/client-go/util/keyutil"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
@@ -42,6 +47,12 @@ func TestTheEngineBesideAnArgoCDThatCannotWrite(t *testing.T) {
 	e.Expect(app).To(And(HaveField("History", BeEmpty()), HaveField("State.Operation.Initiator", "somebody")))
 
 	e.syncsToASecondCluster()
+	e.refusesUnknownSettings()
+	if sandbox.ArgoCDVersion() != "2.14" {
+		e.leavesAloneWhatSelectorsHide()
+		e.waitsForAPausedCluster()
+		e.showsAClientCertificate()
+	}
 	e.followsArgoCDsSettings()
 	e.appliesAsAnAccountOfItsOwn()
 }
@@ -93,6 +104,70 @@ stringData: {name: second, server: %q, namespaces: %s, config: %q}`, sandbox.Nam
 	e.Expect(sync(`"execProviderConfig": {"command": "absent-plugin", "apiVersion": "client.authentication.k8s.io/v1"},`, "x").Message).
 		To(ContainSubstring(`needs the program "absent-plugin"`))
 	e.Expect(sync("", "x").Message).To(ContainSubstring("has no credentials"))
+}
+
+// The sandbox's Argo CD does not say its version, so the engine cannot rule out that it reads these.
+func (e *env) refusesUnknownSettings() {
+	e.configure("resource.teleport: here")
+	e.Expect(e.Sync("app", "").Fails(api.ReasonSyncRejected).Message).To(ContainSubstring("argocd-cm has the key resource.teleport"))
+	e.Must(e.Cluster.Apply(e.Ctx, fmt.Sprintf(`apiVersion: v1
+kind: Secret
+metadata: {name: repository, namespace: %s, labels: {argocd.argoproj.io/secret-type: repository}}
+stringData: {url: %q, teleport: here}`, sandbox.Namespace, e.repo("app").URL())))
+	e.configure("resource.teleport: null")
+	e.Expect(e.Sync("app", "").Fails(api.ReasonSyncRejected).Message).To(ContainSubstring(`Secret "repository" has the key teleport`))
+	e.Kubectl("delete", "secret", "repository", "-n", sandbox.Namespace)
+}
+
+func (e *env) leavesAloneWhatSelectorsHide() {
+	hidden := func(name, value string) string {
+		return strings.Replace(configMap(name, value), "annotations:", "labels: {hidden: a}, annotations:", 1)
+	}
+	e.newApp("selected", files{"left.yaml": hidden("left", "1"), "relabelled.yaml": configMap("relabelled", "1"), "pruned.yaml": configMap("pruned", "1")})
+	e.Sync("selected", "").Succeeds()
+	e.configure(`resource.selectors: '[{apiGroups: [""], kinds: [ConfigMap], selector: "!hidden"}]'`)
+	e.commit("selected", files{
+		"left.yaml": "", "pruned.yaml": "", "relabelled.yaml": hidden("relabelled", "2"), "new.yaml": hidden("new", "2"), "seen.yaml": configMap("seen", "2"),
+	})
+	e.Sync("selected", "prune: true").Succeeds()
+	for name, want := range map[string]string{"left": "1", "relabelled": "1", "new": "", "pruned": "", "seen": "2"} {
+		e.Expect(e.value(name)).To(Equal(want), name)
+	}
+}
+
+func (e *env) waitsForAPausedCluster() {
+	e.newApp("paused", simple("paused", "1"))
+	e.Must(e.Cluster.Apply(e.Ctx, fmt.Sprintf(`apiVersion: v1
+kind: Secret
+metadata: {name: own, namespace: %s, labels: {argocd.argoproj.io/secret-type: cluster}, annotations: {argocd.argoproj.io/skip-reconcile: "true"}}
+stringData: {name: in-cluster, server: %q}`, sandbox.Namespace, sandbox.InCluster)))
+	e.Controller.Stop()
+	e.Restart()
+	run := e.Sync("paused", "")
+	run.Until("held", func(status *api.ApplicationSyncStatus) bool {
+		return strings.Contains(status.Message, "from the Secret of cluster")
+	})
+	e.Expect(e.value("paused")).To(BeEmpty())
+	e.Kubectl("annotate", "secret", "own", "-n", sandbox.Namespace, "argocd.argoproj.io/skip-reconcile-")
+	run.Succeeds()
+}
+
+func (e *env) showsAClientCertificate() {
+	key, err := keyutil.MakeEllipticPrivateKeyPEM()
+	e.Must(err)
+	signer, err := keyutil.ParsePrivateKeyPEM(key)
+	e.Must(err)
+	certificate, err := cert.NewSelfSignedCACert(cert.Config{CommonName: "client"}, signer.(crypto.Signer))
+	e.Must(err)
+	text, err := cert.EncodeCertificates(certificate)
+	e.Must(err)
+	certificateFile, keyFile := filepath.Join(e.Cluster.Dir, "client.crt"), filepath.Join(e.Cluster.Dir, "client.key")
+	e.Must(errors.Join(os.WriteFile(certificateFile, text, 0o600), os.WriteFile(keyFile, key, 0o600)))
+	e.Must(e.argo.RequireClientCertificate(e.Ctx, certificateFile, keyFile))
+
+	e.Expect(e.Sync("app", "").Fails(api.ReasonSyncFailed).Message).To(And(ContainSubstring("asks for a client certificate"), ContainSubstring("argocd-repo-server-mtls")))
+	e.Kubectl("create", "secret", "generic", "argocd-repo-server-mtls", "-n", sandbox.Namespace, "--from-file", certificateFile, "--from-file", keyFile)
+	e.Sync("app", "").Succeeds()
 }
 
 func (e *env) followsArgoCDsSettings() {

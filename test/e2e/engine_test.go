@@ -243,8 +243,10 @@ func TestTheEngineRefusesBeforeItAppliesAnything(t *testing.T) {
 	e.commit("app", files{"new.yaml": configMap("new", "1", option("Teleport=true"))})
 	refused("", `ConfigMap `+e.Namespace+`/new has the sync option "Teleport=true"`)
 	if sandbox.ArgoCDVersion() != "2.14" {
-		e.PatchApp("app", "spec: {source: {kustomize: {ignoreMissingComponents: true}}}")
-		refused("", "spec.source.kustomize.ignoreMissingComponents")
+		e.commit("app", files{"new.yaml": "{apiVersion: tekton.dev/v1, kind: PipelineRun, metadata: {name: test, annotations: {argocd.argoproj.io/hook: PostSync}}}"})
+		refused("", "resource.customizations.health.tekton.dev_PipelineRun")
+		project("spec: {clusterResourceWhitelist: [{group: '*', kind: '*', name: team-*}]}")
+		refused("", "spec.clusterResourceWhitelist[0].name")
 	}
 
 	e.newApp("owner", simple("shared", "owner's"))
@@ -252,6 +254,17 @@ func TestTheEngineRefusesBeforeItAppliesAnything(t *testing.T) {
 	e.Sync("owner", "").Succeeds()
 	e.Expect(e.Sync("rival", "syncOptions: [FailOnSharedResource=true]").Fails(api.ReasonSyncFailed).Message).To(ContainSubstring(e.Namespace + "/owner"))
 	e.Expect(e.value("shared")).To(Equal("owner's"))
+}
+
+func TestTheEngineWaitsForAHookThatWasResumed(t *testing.T) {
+	e := newEngine(t)
+	e.newApp("app", gated("app"))
+	run := e.atGate(e.Sync("app", ""))
+	// This is what the Job controller writes once a queue such as Kueue has let the Job start.
+	e.Kubectl("patch", "job", "app-gate", "--subresource=status", "--type=merge", "--patch", `status: {conditions: [{type: Suspended, status: "False"}]}`)
+	e.Consistently(func() string { return e.value("app") }, "3s").Should(BeEmpty())
+	workloads.Steer(e.Namespace, "app-gate", sandbox.Fails)
+	run.Fails(api.ReasonHookFailed)
 }
 
 func TestTheEngineKeepsSecretsOutOfItsRecords(t *testing.T) {

@@ -2,7 +2,13 @@ package sandbox
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -49,4 +55,39 @@ subjects: [{kind: ServiceAccount, name: %[1]s, namespace: %[2]s}]`, ReadOnlyArgo
 		return nil, err
 	}
 	return c.StartArgoCDWith(ctx, kubeconfig)
+}
+
+// RequireClientCertificate restarts Argo CD 3.5 or later with a repo server that serves only clients with this certificate.
+func (a *ArgoCD) RequireClientCertificate(ctx context.Context, certificateFile, keyFile string) error {
+	a.RepoServerProcess.env = append(a.RepoServerProcess.env, "ARGOCD_REPO_SERVER_CLIENT_CA_PATH="+certificateFile)
+	a.ControllerProcess.args = append(a.ControllerProcess.args, "--repo-server-client-cert-path", certificateFile, "--repo-server-client-cert-key-path", keyFile)
+	a.ControllerProcess.Kill()
+	a.RepoServerProcess.Kill()
+	return errors.Join(a.RepoServerProcess.Start(ctx), a.ControllerProcess.Start(ctx))
+}
+
+// Module is a Go module on disk.
+type Module struct{ Version, Dir string }
+
+// ArgoCDSource returns the source that the sandbox's Argo CD is built from, and fetches it if need be.
+func ArgoCDSource(ctx context.Context) (source Module, err error) {
+	root, err := Root()
+	if err != nil {
+		return source, err
+	}
+	dir := filepath.Join(root, "hack", "tools", "argocd-"+ArgoCDVersion())
+	definition, err := os.ReadFile(filepath.Join(dir, "go.mod"))
+	if err != nil {
+		return source, err
+	}
+	download := exec.CommandContext(ctx, "go", "-C", dir, "mod", "download", "-json", "github.com/argoproj/argo-cd/v"+ArgoCDVersion()[:1])
+	if toolchain := regexp.MustCompile(`(?m)^toolchain (.+)$`).FindSubmatch(definition); toolchain != nil {
+		download.Env = append(os.Environ(), "GOTOOLCHAIN="+string(toolchain[1]))
+	}
+	described, err := download.Output()
+	if err != nil {
+		return source, fmt.Errorf("fetching the source of Argo CD: %w: %s", err, described)
+	}
+	err = json.Unmarshal(described, &source)
+	return source, err
 }

@@ -31,6 +31,8 @@ type application struct {
 	view *argocd.Application
 	// unknown are the fields of the spec that Argo CD's libraries have dropped.
 	unknown []string
+	// carried has, for each source, the fields that they have dropped and that are encoded for the repo server.
+	carried [][]byte
 }
 
 func (e *Executor) readApplication(ctx context.Context, key types.NamespacedName) (*application, error) {
@@ -48,6 +50,12 @@ func (e *Executor) readApplication(ctx context.Context, key types.NamespacedName
 	if app.view, err = argocd.ParseApplication(data); err != nil {
 		return nil, err
 	}
+	for _, source := range app.view.Sources {
+		var fields map[string]any
+		// The source of a hydrator has no text, and is refused.
+		_ = json.Unmarshal(source.Raw, &fields)
+		app.carried = append(app.carried, encodeCarried(fields))
+	}
 	app.unknown, err = decode(object, &app.ObjectMeta, &app.Spec)
 	return app, err
 }
@@ -64,20 +72,29 @@ func decode(object *unstructured.Unstructured, meta *metav1.ObjectMeta, spec any
 	if err != nil {
 		return nil, err
 	}
-	faults, err := strictjson.UnmarshalStrict(data, spec, strictjson.DisallowUnknownFields)
+	fields, err := unknownFields(data, spec)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s %s: %w", object.GetKind(), object.GetName(), err)
 	}
+	for _, field := range fields {
+		if !understood.MatchString(field) && !isCarried("spec."+field) {
+			unknown = append(unknown, "spec."+field)
+		}
+	}
+	return unknown, nil
+}
+
+// unknownFields decodes JSON, and returns the paths of the fields that the value has no place for.
+func unknownFields(data []byte, value any) (paths []string, err error) {
+	faults, err := strictjson.UnmarshalStrict(data, value, strictjson.DisallowUnknownFields)
 	for _, fault := range faults {
 		var field strictjson.FieldError
 		if !errors.As(fault, &field) {
 			return nil, fault
 		}
-		if !understood.MatchString(field.FieldPath()) {
-			unknown = append(unknown, "spec."+field.FieldPath())
-		}
+		paths = append(paths, field.FieldPath())
 	}
-	return unknown, nil
+	return paths, err
 }
 
 // specDigest covers what a sync takes from the spec as it goes. The revisions are in the progress.
@@ -91,5 +108,10 @@ func (a *application) specDigest() string {
 	hash := sha256.New()
 	// These were decoded from JSON, and so encode.
 	_ = json.NewEncoder(hash).Encode([]any{spec.Project, a.view.Destination, sources})
+	for i, fields := range a.carried {
+		if len(fields) > 0 {
+			_, _ = fmt.Fprintln(hash, i, fields)
+		}
+	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }

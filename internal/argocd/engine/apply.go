@@ -36,6 +36,7 @@ type applier struct {
 	kube.ResourceOperations
 	cluster *cluster
 	schema  schemaGetter
+	release release
 }
 
 // schemaGetter implements openapi.OpenAPIResourcesGetter.
@@ -43,16 +44,18 @@ type schemaGetter func() (openapi.Resources, error)
 
 func (get schemaGetter) OpenAPISchema() (openapi.Resources, error) { return get() }
 
-func newApplier(ctx context.Context, stock kube.ResourceOperations, to *cluster) *applier {
+func newApplier(ctx context.Context, stock kube.ResourceOperations, to *cluster, installed release) *applier {
 	// Without the schema kubectl would patch by other rules, so a stop must not cut its read short.
-	return &applier{stock, to, sync.OnceValues(func() (openapi.Resources, error) { return to.schema(context.WithoutCancel(ctx)) })}
+	return &applier{stock, to, sync.OnceValues(func() (openapi.Resources, error) { return to.schema(context.WithoutCancel(ctx)) }), installed}
 }
 
 func (a *applier) ApplyResource(ctx context.Context, object *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy, force, validate, serverSide bool, manager string) (string, error) {
 	kind := object.GroupVersionKind()
 	api, known := a.cluster.resources[kind]
-	// Validation needs kubectl's own discovery, and gitops-engine runs `auth reconcile` before it applies RBAC.
-	if !known || validate || kind.Group == rbacv1.GroupName || object.IsList() || dryRun == cmdutil.DryRunServer {
+	// gitops-engine runs `auth reconcile` before it applies RBAC. Newer releases leave that out of a server-side apply.
+	reconciles := kind.Group == rbacv1.GroupName && (!serverSide || !a.release.has(plainServerSideApply))
+	// Validation needs kubectl's own discovery.
+	if !known || validate || reconciles || object.IsList() || dryRun == cmdutil.DryRunServer {
 		return a.ResourceOperations.ApplyResource(ctx, object, dryRun, force, validate, serverSide, manager)
 	}
 	objects, err := a.load(object, api)

@@ -67,29 +67,20 @@ func (s *step) compare(ctx context.Context, a *attempt, app *application, guard 
 			delete(live, key)
 		}
 	}
-	if err := s.checkWaits(a, targets, live); err != nil {
+	if err := a.checkJudgeable(targets, leftovers(targets, live)); err != nil {
 		return nil, err
 	}
 	c := &comparison{live: live, created: s.markHooks(targets, live)}
 	c.ReconciliationResult = gitops.Reconcile(targets, maps.Clone(live), app.Spec.Destination.Namespace, a.scopes)
-	return c, a.applyDifferences(c, app)
+	return c, a.applyDifferences(ctx, c, app)
 }
 
-func (s *step) checkWaits(a *attempt, targets []*unstructured.Unstructured, live liveObjects) error {
-	leftovers := maps.Clone(live)
+func leftovers(targets []*unstructured.Unstructured, live liveObjects) []*unstructured.Unstructured {
+	left := maps.Clone(live)
 	for _, target := range targets {
-		delete(leftovers, kube.GetResourceKey(target))
+		delete(left, kube.GetResourceKey(target))
 	}
-	objects := targets
-	if ptr.Deref(s.run.Spec.Prune, false) {
-		objects = slices.AppendSeq(slices.Clone(targets), maps.Values(leftovers))
-	}
-	for _, target := range targets {
-		if err := a.checkJudgeable(target, objects); err != nil {
-			return err
-		}
-	}
-	return nil
+	return slices.Collect(maps.Values(left))
 }
 
 // includes reports whether this sync handles an object.
@@ -144,6 +135,8 @@ func (s *step) checkLive(a *attempt, app *application, guard *guard, object, man
 		return true, nil // One with a generated name. Hooks are never pruned.
 	case wanted:
 		return s.includes(manifest) && pairs(a, object, manifest), nil
+	case a.hidden[kube.GetResourceKey(object)], a.config.selectors.hide(object, a.cluster.Server):
+		return false, nil
 	case !a.config.owns(object), isManagedNamespace(object, app), !s.includes(object):
 		return false, nil
 	}

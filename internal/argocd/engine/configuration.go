@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -20,27 +19,29 @@ import (
 
 // configuration is what argocd-cm says about syncing one Application.
 type configuration struct {
-	// major is Argo CD's major version, which decides the defaults.
-	major int
+	release release
 	// instance is the Application's name in the marks on its objects.
 	instance, labelKey, installationID string
 	tracking                           argov1.TrackingMethod
 
 	filter                                            *settings.ResourcesFilter
+	selectors                                         selectorRules
 	overrides                                         map[string]argov1.ResourceOverride
 	ignoreAggregatedRoles, impersonation, respectRBAC bool
 	// ignoreStatus is Argo CD 3's default for diffs, which the overrides of version 2 lack.
 	ignoreStatus bool
+	// serverSideDiff is set if Argo CD finds what is out of sync by a dry run of a server-side apply.
+	serverSideDiff bool
 }
 
 var tracker = argo.NewResourceTracking()
 
 func (e *Executor) configuration(ctx context.Context, app *application) (*configuration, error) {
-	major, err := e.major.get(time.Minute, func() (int, error) { return e.readMajor(ctx) })
+	installed, err := e.release.get(time.Minute, func() (release, error) { return e.readRelease(ctx) })
 	if err != nil {
 		return nil, err
 	}
-	c := &configuration{major: major, instance: app.InstanceName(e.ArgoCDNamespace)}
+	c := &configuration{release: installed, instance: app.InstanceName(e.ArgoCDNamespace)}
 	var errs [9]error
 	c.labelKey, errs[0] = e.settings.GetAppInstanceLabelKey()
 	c.installationID, errs[1] = e.settings.GetInstallationID()
@@ -58,11 +59,22 @@ func (e *Executor) configuration(ctx context.Context, app *application) (*config
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, fmt.Errorf("reading %s: %w", common.ArgoCDConfigMapName, err)
 	}
+	if err := installed.checkSettings(raw.Data); err != nil {
+		return nil, err
+	}
+	if installed.has(resourceSelectors) {
+		if c.selectors, err = parseSelectors(raw.Data[selectorsKey]); err != nil {
+			return nil, fmt.Errorf("reading %s: %w", common.ArgoCDConfigMapName, err)
+		}
+	}
+	if c.serverSideDiff, err = e.diffsOnServer(app, installed); err != nil {
+		return nil, err
+	}
 	c.ignoreAggregatedRoles, c.respectRBAC = comparing.IgnoreAggregatedRoles, respect != 0
-	c.ignoreStatus = major >= 3 && !strings.Contains(raw.Data["resource.compareoptions"], "ignoreResourceStatusField")
+	c.ignoreStatus = installed.has(statusIgnored) && !strings.Contains(raw.Data["resource.compareoptions"], "ignoreResourceStatusField")
 
 	fallback := argo.TrackingMethodLabel
-	if major >= 3 {
+	if installed.has(annotationTracking) {
 		fallback = argo.TrackingMethodAnnotation
 	}
 	switch c.tracking = cmp.Or(argov1.TrackingMethod(method), fallback); c.tracking {
@@ -73,24 +85,7 @@ func (e *Executor) configuration(ctx context.Context, app *application) (*config
 	}
 }
 
-// readMajor tells Argo CD 3 from 2 by a field that 3.0 added to the Application's schema. The repo server does not say
-// its version, and the schema needs no rights to read.
-func (e *Executor) readMajor(ctx context.Context) (int, error) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	schema, err := e.client.Discovery().RESTClient().Get().AbsPath("/openapi/v3/apis", applications.Group, applications.Version).
-		SetHeader("Accept", "application/json").DoRaw(ctx)
-	switch {
-	case err != nil:
-		return 0, fmt.Errorf("reading the schema of Applications: %w", err)
-	case bytes.Contains(schema, []byte(`"ignoreMissingComponents"`)):
-		return 3, nil
-	case bytes.Contains(schema, []byte(`"managedNamespaceMetadata"`)):
-		return 2, nil
-	default:
-		return 0, errors.New("the API server publishes no schema of Applications, from which to tell Argo CD's version")
-	}
-}
+func (c *configuration) judge() judge { return judge{c.release, c.overrides} }
 
 // owner names the Application whose mark an object bears, if any.
 func (c *configuration) owner(object *unstructured.Unstructured) string {
@@ -110,7 +105,7 @@ func (c *configuration) owns(object *unstructured.Unstructured) bool {
 
 // trackAnew renews the mark of a manifest that has lost a namespace which its kind cannot have. Argo CD 2 does not.
 func (c *configuration) trackAnew(manifest *unstructured.Unstructured, namespace string) error {
-	if c.major < 3 {
+	if !c.release.has(markRenewed) {
 		return nil
 	}
 	return tracker.SetAppInstance(manifest, c.labelKey, c.instance, namespace, c.tracking, c.installationID)

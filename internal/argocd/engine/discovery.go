@@ -8,13 +8,14 @@ import (
 	"github.com/argoproj/gitops-engine/pkg/utils/kube"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/discovery/cached/memory"
 )
 
 // apis are the kinds of a cluster that can be listed and watched, as only those count for Argo CD.
 type apis struct {
-	version        string
+	version        *version.Info
 	all, preferred []kube.APIResourceInfo
 }
 
@@ -40,7 +41,7 @@ func (c *cluster) discover(ctx context.Context, filter kube.ResourceFilter) (*ap
 
 // readAPIs gives what gitops-engine's GetServerVersion and GetAPIResources do, from one round of discovery.
 func readAPIs(client discovery.DiscoveryInterface) (*apis, error) {
-	version, err := client.ServerVersion()
+	info, err := client.ServerVersion()
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +55,7 @@ func readAPIs(client discovery.DiscoveryInterface) (*apis, error) {
 	if err != nil && len(preferred) == 0 {
 		return nil, err
 	}
-	return &apis{version.Major + "." + version.Minor, watchable(all), watchable(preferred)}, nil
+	return &apis{info, watchable(all), watchable(preferred)}, nil
 }
 
 func watchable(lists []*metav1.APIResourceList) (found []kube.APIResourceInfo) {

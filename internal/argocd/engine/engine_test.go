@@ -15,8 +15,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/rest"
-	"sigs.k8s.io/yaml"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
@@ -45,11 +45,35 @@ func TestAnOptionIsHonouredOrRefused(t *testing.T) {
 
 func TestNewerFieldsAreNamed(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(decode(object(g, `spec: {sources: [{repoURL: a, tagPrefix: b}], syncPolicy: {automated: {enabled: false}, retry: {refresh: true}}}`),
-		&metav1.ObjectMeta{}, &argov1.ApplicationSpec{})).To(ConsistOf("spec.sources[0].tagPrefix"))
+	g.Expect(decode(object(g, `spec: {sources: [{repoURL: a, tagPrefix: b, tagSuffix: c, helm: {tagPrefix: d}}], syncPolicy: {automated: {enabled: false}, retry: {refresh: true}}}`),
+		&metav1.ObjectMeta{}, &argov1.ApplicationSpec{})).To(ConsistOf("spec.sources[0].tagSuffix", "spec.sources[0].helm.tagPrefix"))
 	g.Expect(decode(object(g, `spec: {sourceIntegrity: {}, clusterResourceWhitelist: [{group: a, kind: b, name: c}],
   syncWindows: [{andOperator: true, description: d, syncOverrun: true}]}`), &metav1.ObjectMeta{}, &argov1.AppProjectSpec{})).
 		To(ConsistOf("spec.sourceIntegrity", "spec.clusterResourceWhitelist[0].name", "spec.syncWindows[0].syncOverrun"))
+}
+
+func TestAnEditOfACarriedFieldChangesTheDigest(t *testing.T) {
+	g := NewWithT(t)
+	digest := func(source string) string {
+		return (&application{view: &argocd.Application{}, carried: [][]byte{encodeCarried(object(g, source).Object)}}).specDigest()
+	}
+	g.Expect(digest("tagPrefix: prod/")).NotTo(Equal(digest("tagPrefix: dev/")))
+	g.Expect(digest("kustomize: {ignoreMissingComponents: true}")).NotTo(Equal(digest("{}")))
+	g.Expect(digest("{tagPrefix: '', kustomize: {ignoreMissingComponents: false}}")).To(Equal(digest("{}")))
+}
+
+func TestOnlyIgnoredFieldsKeepTheirLiveValues(t *testing.T) {
+	g := NewWithT(t)
+	budget := func(labels, rest string) *unstructured.Unstructured {
+		return object(g, "{apiVersion: policy/v1, kind: PodDisruptionBudget, spec: {selector: {matchLabels: {"+labels+"}}}"+rest+"}")
+	}
+	// A patch replaces the selector as a whole.
+	manifest, stripped := budget("ignored: git, app: new", ""), budget("app: new", "")
+	live, strippedLive := budget("ignored: live, app: old, dropped: a", ", status: {expectedPods: 1}"), budget("app: old, dropped: a", "")
+	restored, err := restoreIgnored(stripped, strippedLive, live)
+	g.Expect(err).NotTo(HaveOccurred())
+	undoSpill(restored.Object, manifest.Object, stripped.Object, strippedLive.Object)
+	g.Expect(restored).To(Equal(budget("ignored: live, app: new", "")))
 }
 
 func TestWhatCannotBeHonouredIsRefusedByName(t *testing.T) {

@@ -13,7 +13,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/argoproj/argo-cd/v2/reposerver/apiclient"
 	"github.com/argoproj/argo-cd/v2/util/db"
 	"github.com/argoproj/argo-cd/v2/util/settings"
 	"github.com/sirupsen/logrus"
@@ -53,9 +52,9 @@ type Executor struct {
 	client   kubernetes.Interface
 	settings *settings.SettingsManager
 	db       db.ArgoDB
-	repos    apiclient.Clientset
+	repos    *repoDialer
 	token    expiring[string]
-	major    expiring[int]
+	release  expiring[release]
 	reads    reads
 
 	mu        sync.Mutex
@@ -68,11 +67,11 @@ func New(ctx context.Context, options Options, base *operation.Executor, own *re
 	// What Argo CD's libraries log, and the warnings that kubectl's get, can quote a Secret. Errors are returned as well.
 	logrus.SetOutput(io.Discard)
 	rest.SetDefaultWarningHandler(rest.NoWarnings{})
-	repos, err := options.RepoServer.clientset()
+	client, err := kubernetes.NewForConfig(own)
 	if err != nil {
 		return nil, err
 	}
-	client, err := kubernetes.NewForConfig(own)
+	repos, err := newRepoDialer(options.RepoServer, client.CoreV1().Secrets(base.ArgoCDNamespace))
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
@@ -55,10 +56,33 @@ func (e *Executor) admit(ctx context.Context, app *application) (*guard, error) 
 	if len(faults) > 0 {
 		return nil, refuse("%s", faults[0].Message)
 	}
-	return &guard{
+	g := &guard{
 		project: project, destination: spec.Destination, appNamespace: app.Namespace,
 		clustersOf: func(project string) ([]*argov1.Cluster, error) { return e.db.GetProjectClusters(ctx, project) },
-	}, nil
+	}
+	if g.denies(spec.Destination.Namespace) {
+		return nil, refuse("an entry in the destinations of project %q denies its destination", project.Name)
+	}
+	return g, nil
+}
+
+// denies finds the entries with "!" that the libraries overlook, because the entry's other name for the cluster matches.
+// Argo CD has mended that, so it holds here for every release.
+func (g *guard) denies(namespace string) bool {
+	vetoes := func(pattern, value string) bool {
+		denied, negated := strings.CutPrefix(pattern, "!")
+		return negated && glob.Match(denied, value)
+	}
+	allows := func(pattern, value string) bool {
+		return glob.Match(pattern, value) || (strings.HasPrefix(pattern, "!") && !vetoes(pattern, value))
+	}
+	cluster := g.destination
+	return slices.ContainsFunc(g.project.Spec.Destinations, func(entry argov1.ApplicationDestination) bool {
+		if allows(entry.Namespace, namespace) {
+			return vetoes(entry.Name, cluster.Name) || vetoes(entry.Server, cluster.Server)
+		}
+		return vetoes(entry.Namespace, namespace) && allows(entry.Name, cluster.Name)
+	})
 }
 
 func checkSupported(app *application, argoCDNamespace string) error {
@@ -110,7 +134,7 @@ func (g *guard) permit(object *unstructured.Unstructured, namespaced bool) error
 	}
 	destination := argov1.ApplicationDestination{Server: g.destination.Server, Name: g.destination.Name, Namespace: object.GetNamespace()}
 	permitted, err := g.project.IsDestinationPermitted(destination, g.clustersOf)
-	if err == nil && !permitted {
+	if err == nil && (!permitted || g.denies(object.GetNamespace())) {
 		return refuse("the namespace of %s is not permitted in project %q", describe(object), g.project.Name)
 	}
 	return err

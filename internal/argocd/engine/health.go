@@ -1,64 +1,135 @@
 package engine
 
 import (
+	"path"
 	"slices"
-	"strings"
 
+	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
+	"github.com/argoproj/argo-cd/v2/util/glob"
 	"github.com/argoproj/argo-cd/v2/util/lua"
+	"github.com/argoproj/gitops-engine/pkg/health"
 	synccommon "github.com/argoproj/gitops-engine/pkg/sync/common"
 	"github.com/argoproj/gitops-engine/pkg/sync/hook"
 	"github.com/argoproj/gitops-engine/pkg/sync/resource"
 	"github.com/argoproj/gitops-engine/pkg/sync/syncwaves"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 )
 
-// newerChecks are the kinds, by group, whose health Argo CD 3.2 can judge and the libraries of 2.14 cannot. It lacks
-// the CustomResourceDefinition, which gitops-engine awaits by itself, and the CronJob, whose health is that of a past run.
-var newerChecks = map[string][]string{
-	"apps.3scale.net": {"APIManager"},
-	"capabilities.3scale.net": {"ActiveDoc", "Application", "ApplicationAuth", "Backend", "CustomPolicyDefinition",
-		"DeveloperAccount", "DeveloperUser", "OpenAPI", "Product", "ProxyConfigPromote", "Tenant"},
-	"clickhouse-keeper.altinity.com": {"ClickHouseKeeperInstallation"},
-	"clickhouse.altinity.com":        {"ClickHouseInstallation"},
-	"coralogix.com":                  {"Alert", "RecordingRuleGroupSet"},
-	"core.spinkube.dev":              {"SpinApp"},
-	"datadoghq.com":                  {"DatadogMetric"},
-	"game.kruise.io":                 {"GameServer", "GameServerSet"},
-	"gateway.networking.k8s.io":      {"GRPCRoute", "Gateway", "HTTPRoute"},
-	"grafana.integreatly.org":        {"GrafanaDashboard", "GrafanaFolder"},
-	"karpenter.k8s.aws":              {"EC2NodeClass"},
-	"karpenter.sh":                   {"NodePool"},
-	"kyverno.io":                     {"Policy"},
-	"logstash.k8s.elastic.co":        {"Logstash"},
-	"ocs.openshift.io":               {"StorageCluster"},
-	"opentelemetry.io":               {"OpenTelemetryCollector"},
-	"postgresql.cnpg.io":             {"Cluster"},
-	"projectcontour.io":              {"ExtensionService", "HTTPProxy"},
-	"promoter.argoproj.io":           {"ArgoCDCommitStatus", "ChangeTransferPolicy", "CommitStatus", "PromotionStrategy", "PullRequest"},
-	"rabbitmq.com":                   {"Binding", "Exchange", "Permission", "Policy", "Queue", "Shovel", "User", "Vhost"},
+// judge gives the health of hooks and waves as a release of Argo CD would. It implements health.HealthOverride.
+type judge struct {
+	release   release
+	overrides map[string]argov1.ResourceOverride
 }
 
-// checkJudgeable refuses a sync in which Argo CD would wait for an object that the engine would take for healthy at once.
-// objects are all that the sync applies or prunes.
-func (a *attempt) checkJudgeable(target *unstructured.Unstructured, objects []*unstructured.Unstructured) error {
-	kind := target.GroupVersionKind()
-	newer := slices.Contains(newerChecks[kind.Group], kind.Kind) || strings.HasSuffix(kind.Group, ".crossplane.io") || strings.HasSuffix(kind.Group, ".upbound.io")
-	if a.config.major < 3 || !newer {
-		return nil
-	}
-	if script, _, err := (lua.VM{ResourceOverrides: a.config.overrides}).GetHealthScript(target); err != nil || script != "" {
-		return err
-	}
-	waits := func(other *unstructured.Unstructured) bool {
-		if hook.IsHook(other) && !slices.Contains(hook.Types(other), synccommon.HookTypeSync) {
-			return slices.Contains(hook.Types(other), synccommon.HookTypePostSync)
+// GetResourceHealth returns nil to leave the object to the checks that gitops-engine has built in.
+func (j judge) GetResourceHealth(object *unstructured.Unstructured) (status *health.HealthStatus, err error) {
+	kind := object.GroupVersionKind()
+	configured := j.isConfigured(kind)
+	if configured {
+		if status, err = j.runConfigured(object); status != nil || err != nil {
+			return status, err
 		}
-		prunedLast := a.options.pruneLast || resource.HasAnnotationOption(other, synccommon.AnnotationSyncOptions, synccommon.SyncOptionPruneLast)
-		return syncwaves.Wave(other) > syncwaves.Wave(target) || (prunedLast && other.GetUID() != "")
 	}
-	if hook.IsHook(target) || slices.ContainsFunc(objects, waits) {
-		return refuse("the sync must wait for the health of %s, and the engine lacks Argo CD 3's check for that kind; "+
-			"add resource.customizations.health.%s_%s to argocd-cm", describe(target), kind.Group, kind.Kind)
+	// A check in argocd-cm hides Argo CD's scripts even if it declines, but not what gitops-engine has built in.
+	if configured && health.GetHealthCheckFunc(kind) == nil {
+		return nil, nil
+	}
+	if own, found := ownChecks[kind.GroupKind().String()]; found && j.release.has(own.since) {
+		if status, err = own.check(object); status != nil || err != nil {
+			return status, err
+		}
+	}
+	return lua.ResourceHealthOverrides{}.GetResourceHealth(object)
+}
+
+// isConfigured reports whether argocd-cm has a check for the kind, which then takes the place of Argo CD's own.
+func (j judge) isConfigured(kind schema.GroupVersionKind) bool {
+	for pattern, override := range j.overrides {
+		if override.HealthLua != "" && glob.Match(pattern, lua.GetConfigMapKey(kind)) {
+			return true
+		}
+	}
+	return false
+}
+
+// runConfigured returns nil if the check does, and the release takes that for no opinion.
+func (j judge) runConfigured(object *unstructured.Unstructured) (*health.HealthStatus, error) {
+	script, openLibs, err := lua.VM{ResourceOverrides: j.overrides}.GetHealthScript(object)
+	if err != nil {
+		return nil, err
+	}
+	// The libraries give the same result for nil as for an empty table, so the script has to tell them apart.
+	const declined = "the check returned nil"
+	if j.release.has(checkMayDecline) {
+		script = "return (function() " + script + "\nend)() or {status = 'Unknown', message = '" + declined + "'}"
+	}
+	status, err := lua.VM{UseOpenLibs: openLibs}.ExecuteHealthLua(object, script)
+	if err != nil || status.Message == declined {
+		return nil, err
+	}
+	return status, nil
+}
+
+// lacksCheck reports whether Argo CD has, or may have, a check for the kind that the engine does not have.
+func (j judge) lacksCheck(object *unstructured.Unstructured) bool {
+	kind := object.GroupVersionKind()
+	_, own := ownChecks[kind.GroupKind().String()]
+	switch {
+	case own, j.isConfigured(kind), !j.release.has(newerHealthChecks):
+		return false
+	case hasNewerCheck(kind.GroupKind()):
+		return true
+	case !j.release.mayJudgeUnknownKinds(), scheme.Scheme.Recognizes(kind), health.GetHealthCheckFunc(kind) != nil:
+		return false
+	}
+	script, _, _ := lua.VM{}.GetHealthScript(object)
+	return script == ""
+}
+
+func hasNewerCheck(kind schema.GroupKind) bool {
+	for group, kinds := range newerChecks {
+		if matches, _ := path.Match(group, kind.Group); matches && (slices.Contains(kinds, kind.Kind) || slices.Contains(kinds, "*")) {
+			return true
+		}
+	}
+	return false
+}
+
+// checkJudgeable refuses a sync whose course depends on the health of an object that the engine cannot judge as Argo CD
+// would. targets are what the sync applies, and leftovers what it prunes or reports.
+func (a *attempt) checkJudgeable(targets, leftovers []*unstructured.Unstructured) error {
+	targets = slices.DeleteFunc(slices.Clone(targets), hook.Skip)
+	for _, target := range targets {
+		if !a.config.judge().lacksCheck(target) {
+			continue
+		}
+		if hook.IsHook(target) || slices.ContainsFunc(targets, followsInTargets(target)) || slices.ContainsFunc(leftovers, a.followsInLeftovers(target)) {
+			kind := target.GroupVersionKind()
+			return refuse("the sync must wait for the health of %s, and the engine lacks the check that Argo CD %s may have for that kind; "+
+				"add resource.customizations.health.%s_%s to argocd-cm", describe(target), a.config.release, kind.Group, kind.Kind)
+		}
 	}
 	return nil
+}
+
+// followsInTargets matches what keeps a sync going after an object is applied. A hook in the object's own wave does.
+func followsInTargets(object *unstructured.Unstructured) func(*unstructured.Unstructured) bool {
+	return func(other *unstructured.Unstructured) bool {
+		if !hook.IsHook(other) {
+			return syncwaves.Wave(other) > syncwaves.Wave(object)
+		}
+		phases := hook.Types(other)
+		return slices.Contains(phases, synccommon.HookTypePostSync) ||
+			(slices.Contains(phases, synccommon.HookTypeSync) && syncwaves.Wave(other) >= syncwaves.Wave(object))
+	}
+}
+
+// followsInLeftovers does the same for leftovers, which have their wave even in a sync that does not prune.
+func (a *attempt) followsInLeftovers(object *unstructured.Unstructured) func(*unstructured.Unstructured) bool {
+	return func(other *unstructured.Unstructured) bool {
+		last := a.options.pruneLast || resource.HasAnnotationOption(other, synccommon.AnnotationSyncOptions, synccommon.SyncOptionPruneLast)
+		return !hook.IsHook(other) && (last || syncwaves.Wave(other) > syncwaves.Wave(object))
+	}
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/argoproj/argo-cd/v2/util/lua"
 	"github.com/argoproj/gitops-engine/pkg/health"
 	synccommon "github.com/argoproj/gitops-engine/pkg/sync/common"
 	"github.com/argoproj/gitops-engine/pkg/sync/hook"
@@ -74,7 +73,7 @@ func (s *step) settleHooks(live liveObjects) (settled bool) {
 		}
 		state, message := synccommon.OperationFailed, "it was removed before its result was seen"
 		if object := live.find(taskReference(*task).key()); object != nil {
-			state, message = hookState(object, lua.ResourceHealthOverrides(s.attempt.config.overrides))
+			state, message = hookState(object, s.attempt.config.judge())
 		}
 		if state.Completed() {
 			settle(task, state, message)
@@ -134,9 +133,10 @@ func (s *step) releaseHooks(ctx context.Context, running runningHooks) error {
 	if err != nil {
 		return err
 	}
+	// A stop must not need the repo server, which alone knows the release. The newest checks tell best what still runs.
 	var errs []error
 	for _, scope := range plan.Hooks {
-		errs = append(errs, s.releaseHooksIn(ctx, cluster, writer, scope, lua.ResourceHealthOverrides(overrides), running))
+		errs = append(errs, s.releaseHooksIn(ctx, cluster, writer, scope, judge{release{number: newestKnown}, overrides}, running))
 	}
 	return errors.Join(errs...)
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/argoproj/argo-cd/v2/common"
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
-	"github.com/argoproj/argo-cd/v2/util/lua"
 	gitops "github.com/argoproj/gitops-engine/pkg/sync"
 	synccommon "github.com/argoproj/gitops-engine/pkg/sync/common"
 	"github.com/argoproj/gitops-engine/pkg/sync/hook"
@@ -67,7 +67,7 @@ func (s *step) pass(ctx context.Context, app *application) error {
 
 // hold says what keeps the sync from going on, if anything.
 func (s *step) hold(ctx context.Context, app *application) (string, error) {
-	if wait := unserved(app); wait != "" {
+	if wait := cmp.Or(unserved(app), s.attempt.paused()); wait != "" {
 		return wait, nil
 	}
 	window, err := s.Window(ctx, app.view)
@@ -103,7 +103,10 @@ func (s *step) fingerprint(ctx context.Context, app *application) (string, error
 // sync makes one call of gitops-engine, and records its results.
 func (s *step) sync(ctx context.Context, app *application, guard *guard, compared *comparison) (argocd.OperationPhase, string, error) {
 	a, gate := s.attempt, &gate{ctx: ctx, leading: s.leading}
-	writer := &writer{Kubectl: kubectl, cluster: a.cluster, gate: gate, compared: compared, migrateFrom: a.migrateFrom(app), serverValidates: a.serverValidates}
+	writer := &writer{
+		Kubectl: kubectl, cluster: a.cluster, gate: gate, compared: compared,
+		release: a.config.release, migrateFrom: a.migrateFrom(app), serverValidates: a.serverValidates,
+	}
 	revision := "" // It goes into generated names, and Argo CD gives none for several sources.
 	if !s.progress.Request.MultiSource {
 		revision = s.progress.Revisions[0]
@@ -135,7 +138,7 @@ func (s *step) syncSettings(app *application, guard *guard, compared *comparison
 		gitops.WithPermissionValidator(func(object *unstructured.Unstructured, api *metav1.APIResource) error {
 			return guard.permit(object, api.Namespaced)
 		}),
-		gitops.WithHealthOverride(lua.ResourceHealthOverrides(s.attempt.config.overrides)),
+		gitops.WithHealthOverride(s.attempt.config.judge()),
 		gitops.WithManifestValidation(options.validate),
 		gitops.WithReplace(options.replace),
 		gitops.WithServerSideApply(options.serverSideApply),

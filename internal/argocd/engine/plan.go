@@ -31,7 +31,9 @@ type attempt struct {
 	targets []*unstructured.Unstructured
 	// tracked are the objects that bore the Application's mark when the attempt was planned.
 	tracked []reference
-	scopes  scopes
+	// hidden are the manifests that resource.selectors leaves out. Their objects are not leftovers.
+	hidden map[kube.ResourceKey]bool
+	scopes scopes
 	// serverValidates is true from Kubernetes 1.27 on.
 	serverValidates bool
 	// schemas are loaded only if an option needs a diff.
@@ -68,10 +70,12 @@ func (s *step) plan(ctx context.Context, app *application) (err error) {
 	if a.cluster, err = s.connect(ctx, plan); err != nil {
 		return err
 	}
-	if plan.Server == argov1.KubernetesInternalAPIServerAddr {
-		if err := checkUntrusted(ctx, a.cluster.writer, app.Namespace); err != nil {
-			return err
-		}
+	if wait := a.paused(); wait != "" {
+		s.say(wait)
+		return nil
+	}
+	if err := s.checkAccess(ctx, a, app); err != nil {
+		return err
 	}
 	if err := s.load(ctx, a, app, guard); err != nil {
 		return err
@@ -117,13 +121,36 @@ func unserved(app *application) string {
 	return ""
 }
 
+// paused says why Argo CD would not touch the destination, if it would not.
+func (a *attempt) paused() string {
+	if skip, _ := strconv.ParseBool(a.cluster.Annotations[common.AnnotationKeyAppSkipReconcile]); skip && a.config.release.has(pausedClusters) {
+		return fmt.Sprintf("waiting for the annotation %s to be removed from the Secret of cluster %s", common.AnnotationKeyAppSkipReconcile, a.cluster.Server)
+	}
+	return ""
+}
+
+// checkAccess refuses Secrets that the engine would misread, and an account that must not apply.
+func (s *step) checkAccess(ctx context.Context, a *attempt, app *application) error {
+	secrets, err := s.argoCDSecrets()
+	if err != nil {
+		return err
+	}
+	if err := a.config.release.checkSecrets(secrets, a.cluster.Server, app.Spec.GetSources()); err != nil {
+		return err
+	}
+	if a.cluster.Server != argov1.KubernetesInternalAPIServerAddr {
+		return nil
+	}
+	return checkUntrusted(ctx, a.cluster.writer, app.Namespace)
+}
+
 // load finds the attempt's manifests, and the objects that the Application already has.
 func (s *step) load(ctx context.Context, a *attempt, app *application, guard *guard) error {
 	apis, err := a.cluster.discover(ctx, a.config.filter)
 	if err != nil {
 		return err
 	}
-	kubernetes, err := version.ParseGeneric(apis.version)
+	kubernetes, err := version.ParseGeneric(apis.version.GitVersion)
 	a.serverValidates = err == nil && kubernetes.AtLeast(version.MajorMinor(1, 27))
 	revisions := []string(s.progress.Revisions)
 	if revisions == nil {
@@ -155,7 +182,7 @@ func (s *step) load(ctx context.Context, a *attempt, app *application, guard *gu
 	return err
 }
 
-// place gives each manifest its namespace, and drops those that are excluded or defined again later.
+// place gives each manifest its namespace, and drops those that are excluded, hidden or defined again later.
 func (a *attempt) place(manifests []*unstructured.Unstructured, namespace string) (targets []*unstructured.Unstructured, err error) {
 	positions := map[kube.ResourceKey]int{}
 	for _, manifest := range manifests {
@@ -178,7 +205,12 @@ func (a *attempt) place(manifests []*unstructured.Unstructured, namespace string
 		}
 		positions[key], targets = len(targets), append(targets, manifest)
 	}
-	return targets, nil
+	a.hidden = map[kube.ResourceKey]bool{}
+	return slices.DeleteFunc(targets, func(target *unstructured.Unstructured) bool {
+		hidden := a.config.selectors.hide(target, a.cluster.Server)
+		a.hidden[kube.GetResourceKey(target)] = hidden
+		return hidden
+	}), nil
 }
 
 func hookScopes(targets []*unstructured.Unstructured) (all []v1alpha1.EngineScope) {

@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"github.com/argoproj/argo-cd/v2/common"
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/rest"
+	"sigs.k8s.io/yaml"
 )
 
 func TestAChildIsKnownWithoutAnOwnerReference(t *testing.T) {
@@ -34,23 +34,6 @@ func TestAChildIsKnownWithoutAnOwnerReference(t *testing.T) {
 		meta := &metav1.ObjectMeta{Name: c.name, Annotations: c.annotations}
 		g.Expect(isChild(schema.ParseGroupKind(c.kind), meta)).To(Equal(c.want), "%v", c)
 	}
-}
-
-func TestNoWaveWaitsOnAHealthCheckThatTheEngineLacks(t *testing.T) {
-	g := NewWithT(t)
-	database := object(g, "{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: db}}")
-	check := func(config configuration, metadata string) error {
-		other := object(g, "{apiVersion: v1, kind: ConfigMap, metadata: {name: a, "+metadata+"}}")
-		return (&attempt{config: &config}).checkJudgeable(database, []*unstructured.Unstructured{database, other})
-	}
-	const later = `annotations: {argocd.argoproj.io/sync-wave: "1"}`
-	for _, waits := range []string{later, "annotations: {argocd.argoproj.io/hook: PostSync}", "uid: live, annotations: {argocd.argoproj.io/sync-options: PruneLast=true}"} {
-		g.Expect(check(configuration{major: 3}, waits)).To(MatchError(ContainSubstring("resource.customizations.health.postgresql.cnpg.io_Cluster")), waits)
-	}
-	g.Expect(check(configuration{major: 3}, "annotations: {argocd.argoproj.io/hook: PreSync}")).To(Succeed())
-	g.Expect(check(configuration{major: 2}, later)).To(Succeed())
-	own := map[string]argov1.ResourceOverride{"postgresql.cnpg.io/Cluster": {HealthLua: "return {}"}}
-	g.Expect(check(configuration{major: 3, overrides: own}, later)).To(Succeed())
 }
 
 func TestAFailedReadHoldsTheSync(t *testing.T) {
@@ -87,12 +70,19 @@ func TestHooksWithRandomNamesAreNoticed(t *testing.T) {
 	g.Expect(digest("a", "a")).To(And(Equal(digest("a", "b")), Not(Equal(digest("b", "a")))))
 }
 
-func TestCredentialsOfArgoCD3AreNamed(t *testing.T) {
+func TestADenyEntryHoldsWhicheverNameOfTheClusterMatches(t *testing.T) {
 	g := NewWithT(t)
-	secrets := []*corev1.Secret{{
-		ObjectMeta: metav1.ObjectMeta{Name: "team", Labels: map[string]string{common.LabelKeySecretType: common.LabelValueSecretTypeRepoCreds}},
-		Data:       map[string][]byte{"url": []byte("https://example.invalid/team"), "bearerToken": []byte("hunter2")},
-	}}
-	g.Expect(checkSecretKeys(secrets, "https://example.invalid/team/a.git")).To(MatchError(ContainSubstring(`Secret "team" has the key bearerToken`)))
-	g.Expect(checkSecretKeys(secrets, "https://example.invalid/other/a.git")).To(Succeed())
+	for entry, want := range map[string]bool{
+		`{name: "*", server: "!https://prod", namespace: "*"}`:   true,
+		`{name: "!prod", server: "*", namespace: "!kube-*"}`:     true,
+		`{name: prod, namespace: "!shop"}`:                       true,
+		`{name: "!prod", server: "*", namespace: other}`:         false,
+		`{name: "!staging", server: "*", namespace: "*"}`:        false,
+		`{name: staging, namespace: "!shop"}`:                    false,
+		`{name: "*", server: "https://prod", namespace: "!a-*"}`: false,
+	} {
+		guard := guard{project: &argov1.AppProject{}, destination: argov1.ApplicationDestination{Name: "prod", Server: "https://prod"}}
+		g.Expect(yaml.Unmarshal([]byte("["+entry+"]"), &guard.project.Spec.Destinations)).To(Succeed())
+		g.Expect(guard.denies("shop")).To(Equal(want), entry)
+	}
 }

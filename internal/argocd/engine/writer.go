@@ -1,15 +1,14 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
+	synccommon "github.com/argoproj/gitops-engine/pkg/sync/common"
+	"github.com/argoproj/gitops-engine/pkg/sync/resource"
 	"github.com/argoproj/gitops-engine/pkg/utils/kube"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -33,6 +32,7 @@ type writer struct {
 	cluster    *cluster
 	gate       *gate
 	compared   *comparison
+	release    release
 	// migrateFrom is the field manager whose fields a server-side apply takes over, if any.
 	migrateFrom string
 	// serverValidates is true if the cluster has field validation for all built-in kinds.
@@ -45,20 +45,12 @@ func (w *writer) worthValidating(object *unstructured.Unstructured) bool {
 	return !w.serverValidates || !scheme.Scheme.Recognizes(object.GroupVersionKind())
 }
 
-// migrateFrom follows Argo CD 3, which hands over what `kubectl apply` has set.
-func (a *attempt) migrateFrom(app *application) string {
-	if a.config.major < 3 || !a.options.migrateFields {
-		return ""
-	}
-	return cmp.Or(app.Annotations["argocd.argoproj.io/client-side-apply-migration-manager"], "kubectl-client-side-apply")
-}
-
 func (w *writer) ManageResources(config *rest.Config, schema openapi.Resources) (_ kube.ResourceOperations, cleanup func(), err error) {
 	w.open = func() (kube.ResourceOperations, func(), error) { return w.Kubectl.ManageResources(config, schema) }
 	stock, cleanup, err := w.open()
 	guarded := *w.cluster
 	guarded.writer = w.gate.whileLeading(w.cluster.writer)
-	w.operations = newApplier(w.gate.ctx, stock, &guarded)
+	w.operations = newApplier(w.gate.ctx, stock, &guarded, w.release)
 	return operations{w}, cleanup, err
 }
 
@@ -98,12 +90,15 @@ type operations struct{ w *writer }
 
 func (o operations) ApplyResource(ctx context.Context, object *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy, force, validate, serverSide bool, manager string) (string, error) {
 	w := o.w
+	if live := w.liveWith(object, synccommon.SyncOptionReplace); live != nil {
+		return o.replaceAnyKind(ctx, object, live, dryRun, force)
+	}
+	force = force || w.liveWith(object, synccommon.SyncOptionForce) != nil
+	// kubectl refuses to force a server-side apply.
+	force = force && (!serverSide || !w.release.has(plainServerSideApply))
 	return w.write(object, func(to kube.ResourceOperations) (string, error) {
-		live := w.compared.live.find(kube.GetResourceKey(object))
-		if serverSide && live != nil && w.migrateFrom != "" &&
-			slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == w.migrateFrom }) {
-			// This brings the last applied configuration up to date, from which the apply below migrates.
-			if _, err := to.ApplyResource(ctx, object, dryRun, false, false, false, w.migrateFrom); err != nil {
+		if serverSide {
+			if err := w.migrateFields(ctx, object, manager); err != nil {
 				return "", fmt.Errorf("taking over the fields of %s: %w", w.migrateFrom, err)
 			}
 		}
@@ -111,7 +106,28 @@ func (o operations) ApplyResource(ctx context.Context, object *unstructured.Unst
 	})
 }
 
+// liveWith returns a manifest's live object if that has a sync option, and the release obeys it there too.
+func (w *writer) liveWith(manifest *unstructured.Unstructured, option string) *unstructured.Unstructured {
+	live := w.compared.live.find(kube.GetResourceKey(manifest))
+	if live == nil || !w.release.has(optionsOfLiveObjects) || !resource.HasAnnotationOption(live, synccommon.AnnotationSyncOptions, option) {
+		return nil
+	}
+	return live
+}
+
+// replaceAnyKind only updates a CRD or a Namespace, as gitops-engine does. A forced replacement would delete all that is in it.
+func (o operations) replaceAnyKind(ctx context.Context, object, live *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy, force bool) (string, error) {
+	if !kube.IsCRD(object) && object.GetKind() != kube.NamespaceKind {
+		return o.ReplaceResource(ctx, object, dryRun, force)
+	}
+	update := object.DeepCopy()
+	update.SetResourceVersion(live.GetResourceVersion())
+	_, err := o.UpdateResource(ctx, update, dryRun)
+	return fmt.Sprintf("%s/%s updated", object.GetKind(), object.GetName()), err
+}
+
 func (o operations) ReplaceResource(ctx context.Context, object *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy, force bool) (string, error) {
+	force = force || o.w.liveWith(object, synccommon.SyncOptionForce) != nil
 	return o.w.write(object, func(to kube.ResourceOperations) (string, error) {
 		return to.ReplaceResource(ctx, object, dryRun, force)
 	})
