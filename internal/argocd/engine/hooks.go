@@ -165,7 +165,7 @@ func (s *step) releaseHooksIn(ctx context.Context, cluster *cluster, writer dyna
 			}
 			state, message := hookState(object, overrides)
 			remove := state.Running() && running == deleteRunning
-			if err := release(ctx, writes, object, remove); apierrors.IsConflict(err) {
+			if err := releaseHook(ctx, writes, object, remove); apierrors.IsConflict(err) {
 				return err
 			} else if client.IgnoreNotFound(err) != nil {
 				return fmt.Errorf("removing the hook %s: %w", describe(object), withheld(err, object))
@@ -183,7 +183,7 @@ func (s *step) releaseHooksIn(ctx context.Context, cluster *cluster, writer dyna
 	})
 }
 
-func release(ctx context.Context, writes dynamic.ResourceInterface, object *unstructured.Unstructured, remove bool) error {
+func releaseHook(ctx context.Context, writes dynamic.ResourceInterface, object *unstructured.Unstructured, remove bool) error {
 	if hook.HasHookFinalizer(object) {
 		object.SetFinalizers(slices.DeleteFunc(object.GetFinalizers(), func(name string) bool { return name == hook.HookFinalizer }))
 		if _, err := writes.Update(ctx, object, metav1.UpdateOptions{}); err != nil {
