@@ -48,6 +48,7 @@ func TestTheEngineBesideAnArgoCDThatCannotWrite(t *testing.T) {
 
 	e.syncsToASecondCluster()
 	e.refusesUnknownSettings()
+	e.usesTheNamedKustomize()
 	if sandbox.ArgoCDVersion() != "2.14" {
 		e.leavesAloneWhatSelectorsHide()
 		e.waitsForAPausedCluster()
@@ -117,6 +118,17 @@ stringData: {url: %q, teleport: here}`, sandbox.Namespace, e.repo("app").URL()))
 	e.configure("resource.teleport: null")
 	e.Expect(e.Sync("app", "").Fails(api.ReasonSyncRejected).Message).To(ContainSubstring(`Secret "repository" has the key teleport`))
 	e.Kubectl("delete", "secret", "repository", "-n", sandbox.Namespace)
+}
+
+func (e *env) usesTheNamedKustomize() {
+	program := filepath.Join(e.T.TempDir(), "kustomize")
+	e.Must(os.WriteFile(program, fmt.Appendf(nil, "#!/bin/sh\ncat <<END\n%sEND\n", configMap("kustomized", "by the other")), 0o700))
+	e.configure("kustomize.path.other: " + program)
+	e.newApp("kustomized", files{"kustomization.yaml": "resources: []"}, "spec: {source: {kustomize: {version: other}}}")
+	// The repo server has not rendered this commit for Argo CD, so it has no answer in its cache.
+	e.commit("kustomized", files{"README.md": "new"})
+	e.Sync("kustomized", "health: {wait: false}").Await(api.PhaseSucceeded, api.ReasonSynced)
+	e.Expect(e.value("kustomized")).To(Equal("by the other"))
 }
 
 func (e *env) leavesAloneWhatSelectorsHide() {

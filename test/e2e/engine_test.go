@@ -263,6 +263,8 @@ func TestTheEngineWaitsForAHookThatWasResumed(t *testing.T) {
 	// This is what the Job controller writes once a queue such as Kueue has let the Job start.
 	e.Kubectl("patch", "job", "app-gate", "--subresource=status", "--type=merge", "--patch", `status: {conditions: [{type: Suspended, status: "False"}]}`)
 	e.Consistently(func() string { return e.value("app") }, "3s").Should(BeEmpty())
+	// The sandbox's workloads leave a Job alone once it has a condition.
+	e.Kubectl("patch", "job", "app-gate", "--subresource=status", "--type=merge", "--patch", "status: {conditions: null}")
 	workloads.Steer(e.Namespace, "app-gate", sandbox.Fails)
 	run.Fails(api.ReasonHookFailed)
 }
