@@ -110,7 +110,7 @@ func (a *application) specDigest() string {
 	_ = json.NewEncoder(hash).Encode([]any{spec.Project, a.view.Destination, sources})
 	for i, fields := range a.carried {
 		if len(fields) > 0 {
-			_, _ = fmt.Fprintln(hash, i, fields)
+			_, _ = fmt.Fprintf(hash, "%d %x\n", i, fields)
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
