@@ -75,6 +75,7 @@ const (
 	ReasonCancelled              Reason = "Cancelled"
 	ReasonReplaced               Reason = "Replaced"
 	ReasonDeleted                Reason = "Deleted"
+	ReasonRestored               Reason = "Restored"
 	ReasonTerminationUnconfirmed Reason = "TerminationUnconfirmed"
 )
 
@@ -86,6 +87,7 @@ const (
 	ReasonSoaking                Reason = "Soaking"
 	ReasonVerifying              Reason = "Verifying"
 	ReasonRollingBack            Reason = "RollingBack"
+	ReasonCreationRefused        Reason = "CreationRefused"
 )
 
 // How a sequence or a step ended. See docs/reasons.md.
