@@ -20,6 +20,10 @@ const (
 	VerbAdminister = "administer"
 )
 
+// UIDAnnotation has the UID of the run on which the controller wrote it. A backup keeps it, and a restore gives the run
+// a new UID, so the two then differ.
+const UIDAnnotation = "syncjob.argoproj.io/uid"
+
 // RunSpec holds the fields that every kind of run has.
 //
 // +kubebuilder:validation:XValidation:rule="!oldSelf.?cancel.orValue(false) || self.?cancel.orValue(false)",fieldPath=".cancel",message="cannot be taken back; create a new run"

@@ -93,6 +93,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	p.admitWaiting(ctx)
 	p.remindArgoCD(ctx)
 	p.releaseFinished(ctx)
+	p.markRuns(ctx)
 	p.account()
 	p.session.repose = p.repose()
 

@@ -25,6 +25,12 @@ func (p *pass) store(ctx context.Context, run, next *v1alpha1.ApplicationSync) b
 	if lifecycle.Semantic.DeepEqual(run.Status, next.Status) {
 		return true
 	}
+	// The mark comes first, so that no backup has a finished run without it.
+	if next.Status.Phase.Finished() {
+		if err := write.Mark(ctx, p.Client, next); err != nil {
+			return p.wrote("the mark", next, err)
+		}
+	}
 	if !p.wrote("the status", next, p.Client.Status().Update(ctx, next)) {
 		return false
 	}
@@ -48,6 +54,25 @@ func (p *pass) releaseFinished(ctx context.Context) {
 	for _, run := range p.runs {
 		if run.Status.Phase.Finished() && p.store(ctx, run, run.DeepCopy()) && toRelease(run) {
 			p.setFinalizer(ctx, p.latest(run), false)
+		}
+	}
+}
+
+// markRuns marks the runs that have waited or worked for a while, and those that an earlier release has left finished.
+func (p *pass) markRuns(ctx context.Context) {
+	writes := 0
+	for _, run := range p.runs {
+		switch due := write.MarkAt(run, &run.Status.RunStatus); {
+		case !lifecycle.Unmarked(run):
+		case !run.Status.Phase.Finished() && (due.IsZero() || time.Now().Before(due)):
+			p.wakeAt(due)
+		case writes == writesPerPass:
+			p.wakeAt(time.Now())
+			return
+		default:
+			writes++
+			next := run.DeepCopy()
+			p.wrote("the mark", next, write.Mark(ctx, p.Client, next))
 		}
 	}
 }

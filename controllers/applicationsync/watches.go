@@ -16,6 +16,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/runindex"
 	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
@@ -26,7 +27,7 @@ const connectPatience = 3 * time.Second
 // openRuns leaves out the finished runs that need nothing, which are nearly all runs, and the records of other syncs.
 var openRuns = runindex.Index{Name: "open", Whole: true, Includes: func(run *v1alpha1.ApplicationSync) bool {
 	return run.Spec.Observed == nil && (!run.Status.Phase.Finished() || run.Status.ObservedGeneration != run.Generation ||
-		toRelease(run) || syncrun.Abandoned(run))
+		toRelease(run) || syncrun.Abandoned(run) || lifecycle.Unmarked(run))
 }}
 
 // SetupWithManager registers the controller.

@@ -185,6 +185,12 @@ func (r *Reconciler) confirm(ctx context.Context, read *sequence.Sequence, sessi
 
 // store writes next's status if it differs from current's, and then announces it.
 func (r *Reconciler) store(ctx context.Context, current, next *sequence.Sequence) error {
+	// An unfinished sequence is marked with its finalizer.
+	if next.Status.Phase.Finished() {
+		if err := write.Mark(ctx, r.Client, next); err != nil {
+			return fmt.Errorf("writing the mark: %w", err)
+		}
+	}
 	lifecycle.Observe(&next.Status.RunStatus, next.Generation)
 	if lifecycle.Semantic.DeepEqual(current.Status, next.Status) {
 		return nil

@@ -146,6 +146,9 @@ func (p *pass) enter(state lifecycle.State) {
 
 // store writes the status if it has changed, and then announces it.
 func (p *pass) store(ctx context.Context) error {
+	if err := p.mark(ctx); err != nil {
+		return fmt.Errorf("writing the mark: %w", err)
+	}
 	lifecycle.Observe(&p.run.Status.RunStatus, p.run.Generation)
 	if lifecycle.Semantic.DeepEqual(p.stored.Status, p.run.Status) {
 		return nil
@@ -161,6 +164,21 @@ func (p *pass) store(ctx context.Context) error {
 	}
 	p.stored, *p.run = next, *next.DeepCopy()
 	return nil
+}
+
+// mark marks a run that is about to end, or has waited or worked for a while.
+func (p *pass) mark(ctx context.Context) error {
+	switch due := write.MarkAt(p.stored, &p.stored.Status.RunStatus); {
+	case p.finished():
+	case due.IsZero():
+		return nil
+	case time.Now().Before(due):
+		p.wakeIn(time.Until(due))
+		return nil
+	}
+	err := write.Mark(ctx, p.Client, p.stored)
+	p.run.ObjectMeta = *p.stored.ObjectMeta.DeepCopy()
+	return err
 }
 
 func (p *pass) setFinalizer(ctx context.Context, present bool) error {

@@ -112,9 +112,11 @@ func setConditions(status *v1alpha1.RunStatus, now time.Time) {
 	}
 }
 
-// Cancellation returns how a run must end because its owner has cancelled or deleted it, or nil.
+// Cancellation returns how a run must end because it is a restored copy, or its owner has cancelled or deleted it, or nil.
 func Cancellation(object metav1.Object, spec *v1alpha1.RunSpec) *State {
-	switch {
+	switch restored := Restored(object); {
+	case restored != nil:
+		return restored
 	case spec.Cancel && object.GetAnnotations()[v1alpha1.SupersededAnnotation] != "":
 		return &State{v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded, "The run's policy has seen a newer revision."}
 	case spec.Cancel:

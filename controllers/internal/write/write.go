@@ -4,7 +4,9 @@ package write
 import (
 	"context"
 	"slices"
+	"time"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/tools/record"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -24,7 +26,37 @@ func Announce(ctx context.Context, events record.EventRecorder, run client.Objec
 	events.Event(run, lifecycle.EventType(status), string(status.Reason), status.Message)
 }
 
+// markAfter spares most runs a write for the mark alone: by then they have started, and got it with their finalizer.
+const markAfter = 30 * time.Second
+
+// Mark writes the run's UID into its annotations, under its resourceVersion, so that a copy of it is known for one.
+// It changes only the metadata of the value that it is given.
+func Mark(ctx context.Context, writer client.Writer, run client.Object) error {
+	if !lifecycle.Unmarked(run) {
+		return nil
+	}
+	marked, err := setFinalizers(ctx, writer, run, run.GetFinalizers())
+	if err == nil {
+		run.SetAnnotations(marked.GetAnnotations())
+		run.SetResourceVersion(marked.GetResourceVersion())
+	}
+	return err
+}
+
+// MarkAt returns when an unfinished run is due for Mark, or zero. Until its ticket is stored, a write would cost it its place.
+func MarkAt(run client.Object, status *v1alpha1.RunStatus) time.Time {
+	switch {
+	case !lifecycle.Unmarked(run), status.Phase.Finished(), len(status.History) == 0:
+		return time.Time{}
+	case status.Phase == v1alpha1.PhasePending:
+		return status.History[0].Time.Time
+	default:
+		return status.History[0].Time.Add(markAfter)
+	}
+}
+
 // Finalizer adds or removes a finalizer under the object's resourceVersion, and returns the object as it then is.
+// The same write marks the run.
 func Finalizer[T client.Object](ctx context.Context, writer client.Writer, object T, finalizer string, present bool) (T, error) {
 	switch {
 	case !present:
@@ -48,5 +80,8 @@ func Release[T client.Object](ctx context.Context, writer client.Writer, object 
 func setFinalizers[T client.Object](ctx context.Context, writer client.Writer, object T, finalizers []string) (T, error) {
 	next, _ := object.DeepCopyObject().(T)
 	next.SetFinalizers(finalizers)
+	if lifecycle.Unmarked(object) {
+		next.SetAnnotations(labels.Merge(next.GetAnnotations(), labels.Set{v1alpha1.UIDAnnotation: string(object.GetUID())}))
+	}
 	return next, writer.Patch(ctx, next, client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{}))
 }
