@@ -106,10 +106,20 @@ type Pin struct {
 	// +kubebuilder:validation:MaxLength=256
 	Name string `json:"name"`
 
+	// tagPrefix is that of the sources, if the name is a version or a range of versions in Git.
+	// +optional
+	// +kubebuilder:validation:MaxLength=256
+	TagPrefix string `json:"tagPrefix,omitempty"`
+
 	// revision is the commit or chart version. It is empty until it is resolved.
 	// +optional
 	// +kubebuilder:validation:MaxLength=256
 	Revision string `json:"revision,omitempty"`
+
+	// alias is the short SHA, or the annotated tag's SHA, that was the revision until a sync showed its commit.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Alias string `json:"alias,omitempty"`
 
 	// resolver is set until then.
 	// +optional

@@ -1,14 +1,54 @@
 package argocd
 
 import (
+	"encoding/json"
 	"regexp"
 	"strings"
+
+	"github.com/Masterminds/semver/v3"
 )
 
-var commitSHA = regexp.MustCompile(`^(?i:[0-9a-f]{40}|[0-9a-f]{64})$`)
+var (
+	commitSHA = regexp.MustCompile(`^(?i:[0-9a-f]{40}|[0-9a-f]{64})$`)
+	anySHA    = regexp.MustCompile(`^(?i:[0-9a-f]{7,64})$`)
+)
 
-// IsCommit reports whether a revision is a full commit SHA, which needs no resolving.
+// IsCommit reports whether a revision is a full SHA, whose meaning never changes. It may be an annotated tag's, which
+// cannot be told from a commit's without the repository.
 func IsCommit(revision string) bool { return commitSHA.MatchString(revision) }
+
+// IsSHA reports whether Argo CD takes a revision for a SHA, full or short, unless a branch or a tag has that name.
+//
+// Argo CD reports the commit behind a short SHA or a tag's SHA only when it renders the one source of an Application
+// anew. From its cache, and for a list of sources, it reports the SHA that it was given.
+func IsSHA(revision string) bool { return anySHA.MatchString(revision) }
+
+// Abbreviates reports whether a revision is the start of a full SHA, or all of it.
+func Abbreviates(revision, full string) bool {
+	return IsSHA(revision) && IsCommit(full) && strings.HasPrefix(strings.ToLower(full), strings.ToLower(revision))
+}
+
+// Revision returns what the operation asks of an Application's only source, or an empty string.
+func (o *Operation) Revision() string {
+	var wire struct{ Sync struct{ Revision string } }
+	_ = json.Unmarshal(o.Raw, &wire) // One that Argo CD has not stored has no Raw, and names nothing.
+	return wire.Sync.Revision
+}
+
+// PrefixFor returns the tagPrefix that takes part in resolving a revision of the source. Argo CD uses it only in Git,
+// and only for a version or a range of versions.
+func (s Source) PrefixFor(revision string) string {
+	if s.TagPrefix == "" || !s.InGit() || IsCommit(revision) {
+		return ""
+	}
+	if _, err := semver.NewConstraint(revision); err != nil {
+		return ""
+	}
+	return s.TagPrefix
+}
+
+// InGit is false for a source in a Helm or an OCI repository.
+func (s Source) InGit() bool { return s.Chart == "" && !strings.HasPrefix(s.RepoURL, "oci://") }
 
 // Abbreviate writes revisions for display, with commits cut as Git cuts them.
 func Abbreviate(revisions ...string) string {

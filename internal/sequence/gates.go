@@ -33,12 +33,11 @@ func (s stepper) deployed(reason v1alpha1.Reason) ([]*argocd.Application, bool) 
 
 // movedOn reports whether something other than the pinned revisions has been applied since the step's sync.
 func (s stepper) movedOn(entry *v1alpha1.ApplicationResult, app *argocd.Application) bool {
-	pinned := revisionsOf(s.status, entry)
 	if state := app.State; state != nil && !state.Operation.DryRun && state.Rendered() &&
-		(state.Operation.LocalManifests || !slices.Equal(state.Content.Revisions, pinned)) {
+		(state.Operation.LocalManifests || !isPinned(s.status, entry, state.Content.Revisions)) {
 		return true
 	}
 	// A partial sync leaves the history as it was.
 	last := app.LastDeployment()
-	return last != nil && !slices.Equal(last.Revisions, pinned) && (s.SyncOf(s.index).Resources == nil || !slices.Equal(last.Revisions, entry.Previous))
+	return last != nil && !isPinned(s.status, entry, last.Revisions) && (s.SyncOf(s.index).Resources == nil || !slices.Equal(last.Revisions, entry.Previous))
 }

@@ -87,7 +87,7 @@ func (a *advance) resolveThrough(name string) *lifecycle.State {
 	switch {
 	case !read:
 		return nil
-	case app == nil || !a.sameOrigins(entry, app.Sources):
+	case app == nil || !a.sameOrigins(entry, app.Sources) || !a.samePrefixes(entry, app.Sources):
 		return refuse(v1alpha1.ReasonSourcesChanged, "Application %q was deleted, or its sources were changed, while its revisions were resolved.", name)
 	}
 
@@ -110,6 +110,31 @@ func (a *advance) resolveThrough(name string) *lifecycle.State {
 		return a.resolveByDryRun(step, entry, app, sources)
 	}
 	return nil
+}
+
+// samePrefixes reports whether the sources would resolve the pins' names among the same tags as when they were planned.
+func (a *advance) samePrefixes(entry *v1alpha1.ApplicationResult, sources []argocd.Source) bool {
+	return slices.EqualFunc(entry.Pins, sources, func(n v1alpha1.Count, source argocd.Source) bool {
+		return a.status.Pins[n].TagPrefix == source.PrefixFor(a.status.Pins[n].Name)
+	})
+}
+
+// completePins gives a pin that is a short SHA, or an annotated tag's, the commit that a sync of it has shown. Argo CD does
+// not always tell that sooner. The pin means what it meant before, so the digest stays.
+func (a *advance) completePins(entry *v1alpha1.ApplicationResult, run *v1alpha1.ApplicationSync) {
+	record, applied := run.Status.Operation, syncrun.AppliedRevisions(&run.Status)
+	// The run checks the revision only of a sync that has succeeded.
+	if record == nil || record.Result != string(argocd.OperationSucceeded) || run.Status.Reason == v1alpha1.ReasonRevisionMismatch || len(applied) != len(entry.Pins) {
+		return
+	}
+	for k, n := range entry.Pins {
+		pin := &a.status.Pins[n]
+		written := entry.Written != nil && entry.Written.Pin == n
+		if !written && pin.Alias == "" && pin.Chart == "" && argocd.IsSHA(pin.Revision) && applied[k] != pin.Revision {
+			pin.Alias, pin.Revision = pin.Revision, applied[k]
+			a.status.ShortRevision = shortRevision(a.status, a.status.Steps...)
+		}
+	}
 }
 
 func settle(pin *v1alpha1.Pin, revision string) {

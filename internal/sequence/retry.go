@@ -14,13 +14,13 @@ func (a *advance) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 		return nil
 	}
 	old, oldDefinition := &a.Original.Status, DefinitionOf(a.Original)
-	resolved := map[pinKey]string{}
+	resolved := map[pinKey]v1alpha1.Pin{}
 	for _, pin := range old.Pins {
-		resolved[keyOf(pin)] = pin.Revision
+		resolved[keyOf(pin)] = pin
 	}
 	for i, pin := range planned.Pins {
-		if revision := resolved[keyOf(pin)]; revision != "" {
-			planned.Pins[i].Revision, planned.Pins[i].Resolver = revision, nil
+		if kept := resolved[keyOf(pin)]; kept.Revision != "" {
+			planned.Pins[i].Revision, planned.Pins[i].Alias, planned.Pins[i].Resolver = kept.Revision, kept.Alias, nil
 		} else if old.Digest != "" {
 			return refuse(v1alpha1.ReasonInvalidSpec, "Sequence %q has no pin for %q in %s, so this would be no retry of it. Leave spec.retryOf out.",
 				a.Original.Name, pin.Name, pin.RepoURL)
@@ -39,7 +39,7 @@ func (a *advance) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 
 // markBorrowedPins makes it an override to take an old pin to an Application that the original was not to take it to.
 // Otherwise any commit that a branch ever had, in anybody's sequence, would pass for an Application's own target.
-func markBorrowedPins(planned, old *v1alpha1.ApplicationSyncSequenceStatus, dryRun bool, resolved map[pinKey]string) {
+func markBorrowedPins(planned, old *v1alpha1.ApplicationSyncSequenceStatus, dryRun bool, resolved map[pinKey]v1alpha1.Pin) {
 	meant := map[string][]string{}
 	for _, entry := range entries(old) {
 		if !dryRun && !entry.Override {
@@ -49,7 +49,7 @@ func markBorrowedPins(planned, old *v1alpha1.ApplicationSyncSequenceStatus, dryR
 	for _, entry := range entries(planned) {
 		carried := slices.ContainsFunc(entry.Pins, func(n v1alpha1.Count) bool {
 			pin := planned.Pins[n]
-			return resolved[keyOf(pin)] != "" && !argocd.IsCommit(pin.Name)
+			return resolved[keyOf(pin)].Revision != "" && !argocd.IsCommit(pin.Name)
 		})
 		entry.Override = entry.Override || (carried && !slices.Equal(meant[entry.Name], pinsOf(planned, entry)))
 	}

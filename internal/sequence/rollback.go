@@ -8,6 +8,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/health"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
 
 // againstTheRevision are the failures of a step that lead to a rollback. An unknown outcome, a missing approval and
@@ -71,7 +72,7 @@ func (a *advance) rollBackStep(step int) (active []string) {
 		case entry.Rollback != "":
 		case lifecycle.InDoubt(entry.Reason):
 			entry.Rollback = v1alpha1.RollbackOfAppUnknown
-		case !entry.Changed, slices.Equal(entry.Previous, revisionsOf(a.status, entry)):
+		case !entry.Changed, isPinned(a.status, entry, entry.Previous):
 		case len(entry.Previous) != len(entry.Pins):
 			entry.Rollback = v1alpha1.RollbackOfAppNoPrevious
 		case a.status.Stop != nil:
@@ -143,15 +144,19 @@ func (a *advance) previousIsForeign(entry *v1alpha1.ApplicationResult, app *argo
 
 // syncedSince reports whether anything but dry runs has come to the Application after the sequence's own sync.
 func (a *advance) syncedSince(entry *v1alpha1.ApplicationResult, app *argocd.Application) bool {
-	pinned := revisionsOf(a.status, entry)
+	own := func(revisions []string) bool {
+		// A sync that fails can show the commit of a short SHA too, and leaves the pin as it is.
+		child := a.child(roleSync, entry.Name)
+		return isPinned(a.status, entry, revisions) || (child != nil && slices.Equal(revisions, syncrun.AppliedRevisions(&child.Status)))
+	}
 	if app.Requested != nil && !app.Requested.DryRun {
 		return true
 	}
 	if state := app.State; state != nil && !state.Operation.DryRun {
-		return state.Operation.RunName != ChildName(a.sequence, roleSync, entry.Name) || (state.Rendered() && !slices.Equal(state.Content.Revisions, pinned))
+		return state.Operation.RunName != ChildName(a.sequence, roleSync, entry.Name) || (state.Rendered() && !own(state.Content.Revisions))
 	}
 	last := app.LastDeployment()
-	return last != nil && !slices.Equal(last.Revisions, pinned) && !slices.Equal(last.Revisions, entry.Previous)
+	return last != nil && !own(last.Revisions) && !slices.Equal(last.Revisions, entry.Previous)
 }
 
 // rollbackReport says how the rollback went, if there was one.

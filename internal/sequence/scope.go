@@ -22,10 +22,10 @@ func (o origin) String() string { return strings.TrimSpace(o.repository + " " + 
 
 type pinKey struct {
 	origin
-	name string
+	name, tagPrefix string
 }
 
-func keyOf(pin v1alpha1.Pin) pinKey { return pinKey{originOf(pin.RepoURL, pin.Chart), pin.Name} }
+func keyOf(pin v1alpha1.Pin) pinKey { return pinKey{originOf(pin.RepoURL, pin.Chart), pin.Name, pin.TagPrefix} }
 
 // scopes remembers, for each revision that the spec names, the origin that it has landed on.
 type scopes map[string]origin
@@ -44,8 +44,10 @@ func (a *advance) planPins(steps []v1alpha1.StepStatus) ([]v1alpha1.Pin, *lifecy
 			}
 			for k, source := range app.Sources {
 				pin := v1alpha1.Pin{RepoURL: source.RepoURL, Chart: source.Chart, Name: cmp.Or(named[k], source.Target)}
-				if utf8.RuneCountInString(pin.RepoURL) > 1024 || max(len(pin.Chart), len(pin.Name)) > 256 {
-					return nil, refuse(v1alpha1.ReasonPlanTooLarge, "Application %q has a repoURL of over 1,024 characters, or a chart or revision of over 256.", app.Name)
+				pin.TagPrefix = source.PrefixFor(pin.Name)
+				if utf8.RuneCountInString(pin.RepoURL) > 1024 || max(len(pin.Chart), len(pin.Name), len(pin.TagPrefix)) > 256 {
+					return nil, refuse(v1alpha1.ReasonPlanTooLarge, "Application %q has a repoURL of over 1,024 characters, or a chart, revision or tagPrefix of over 256.",
+						app.Name)
 				}
 				n, known := index[keyOf(pin)]
 				if !known {
@@ -118,7 +120,7 @@ func (a *advance) namesFor(step int, app *argocd.Application, landed scopes) ([]
 			return nil, refusal
 		}
 	}
-	named, refusal := syncplan.NamedRevisions(&parameters, app)
+	named, refusal := syncplan.WrittenRevisions(&parameters, app)
 	if refusal != nil {
 		return nil, refuse(refusal.Reason, "In step %q: %s", a.Steps[step].Name, strings.ReplaceAll(refusal.Message, "spec.revision", "sync.revision"))
 	}
@@ -135,6 +137,20 @@ func revisionsOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1
 		}
 	}
 	return revisions
+}
+
+// isPinned reports whether revisions that Argo CD has recorded are those that the sequence syncs the Application to.
+func isPinned(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, revisions []string) bool {
+	pinned := revisionsOf(status, entry)
+	if len(revisions) != len(pinned) {
+		return false
+	}
+	for k, revision := range revisions {
+		if pin := status.Pins[entry.Pins[k]]; revision != pinned[k] && (pin.Alias == "" || revision != pin.Alias || pinned[k] != pin.Revision) {
+			return false
+		}
+	}
+	return true
 }
 
 // pinsOf returns what an Application is pinned to, by source.

@@ -17,7 +17,7 @@ func (a *advance) recordChildren() {
 		}
 		switch child := a.child(roleSync, entry.Name); {
 		case child != nil:
-			a.record(entry, &child.Status)
+			a.record(entry, child)
 		case entry.Phase != v1alpha1.StepPending:
 			// Somebody has removed the finalizer. It is never created again.
 			entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonOutcomeUnknown
@@ -25,7 +25,8 @@ func (a *advance) recordChildren() {
 	}
 }
 
-func (a *advance) record(entry *v1alpha1.ApplicationResult, run *v1alpha1.ApplicationSyncStatus) {
+func (a *advance) record(entry *v1alpha1.ApplicationResult, child *v1alpha1.ApplicationSync) {
+	run := &child.Status
 	entry.Phase, entry.Reason = v1alpha1.StepPhase(run.Phase), ""
 	if run.Phase == "" || run.Phase == v1alpha1.PhasePending {
 		entry.Phase = v1alpha1.StepQueued
@@ -44,7 +45,8 @@ func (a *advance) record(entry *v1alpha1.ApplicationResult, run *v1alpha1.Applic
 		a.recordUnhealthy(entry.Name, run.UnhealthyResources)
 	}
 	entry.Changed = !a.DryRun() && mayHaveApplied(run)
-	if run.Phase == v1alpha1.PhaseSucceeded && !slices.Equal(syncrun.AppliedRevisions(run), revisionsOf(a.status, entry)) {
+	a.completePins(entry, child)
+	if run.Phase == v1alpha1.PhaseSucceeded && !isPinned(a.status, entry, syncrun.AppliedRevisions(run)) {
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonRevisionMismatch
 	}
 }

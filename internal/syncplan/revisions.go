@@ -9,8 +9,43 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 )
 
-// NamedRevisions returns, for each source, the revision that the run names, or an empty string.
+// NamedRevisions is WrittenRevisions with the full commit in place of another SHA, where the Application shows it.
 func NamedRevisions(parameters *v1alpha1.SyncParameters, app *argocd.Application) ([]string, *Refusal) {
+	named, refusal := WrittenRevisions(parameters, app)
+	for i, revision := range named {
+		if argocd.IsSHA(revision) && app.Sources[i].InGit() && revision != app.Sources[i].Target {
+			named[i] = fullCommit(revision, app, i)
+		}
+	}
+	return named, refusal
+}
+
+// fullCommit returns the one commit that the Application knows a SHA of a source to mean, or else that SHA.
+func fullCommit(sha string, app *argocd.Application, source int) string {
+	known := []string{comparedRevision(app, source)}
+	if state := app.State; state != nil && state.Phase == argocd.OperationSucceeded && len(state.Content.Revisions) == len(app.Sources) {
+		synced := state.Content.Revisions[source]
+		// That sync has shown the commit of a tag's SHA, which Argo CD's cache would now hide.
+		if argocd.IsCommit(sha) && argocd.IsCommit(synced) && state.Operation.Revision() == sha && !state.Content.MultiSource &&
+			state.Content.SourceDigest == app.SourceDigest() {
+			return synced
+		}
+		known = append(known, synced)
+	}
+	for _, deployed := range app.History {
+		if len(deployed.Revisions) == len(app.Sources) {
+			known = append(known, deployed.Revisions[source])
+		}
+	}
+	known = slices.Compact(slices.DeleteFunc(known, func(commit string) bool { return !argocd.Abbreviates(sha, commit) }))
+	if len(known) != 1 {
+		return sha
+	}
+	return known[0]
+}
+
+// WrittenRevisions returns, for each source, the revision that the run names, or an empty string.
+func WrittenRevisions(parameters *v1alpha1.SyncParameters, app *argocd.Application) ([]string, *Refusal) {
 	named := make([]string, len(app.Sources))
 	if revision := parameters.Revision; revision != nil {
 		if !moveTogether(app.Sources) {
@@ -75,7 +110,8 @@ func Chooses(entry v1alpha1.SourceRevision, index int, source argocd.Source) boo
 func moveTogether(sources []argocd.Source) bool {
 	first := sources[0]
 	return !slices.ContainsFunc(sources, func(source argocd.Source) bool {
-		return !argocd.SameRepository(source.RepoURL, first.RepoURL) || source.Chart != first.Chart || source.Target != first.Target
+		return !argocd.SameRepository(source.RepoURL, first.RepoURL) || source.Chart != first.Chart || source.Target != first.Target ||
+			source.PrefixFor(source.Target) != first.PrefixFor(first.Target)
 	})
 }
 
@@ -96,8 +132,7 @@ func reconcileWithAutoSync(named []string, app *argocd.Application) *Refusal {
 		case revision == "" || revision == target:
 		case revision == "HEAD":
 			named[i] = "" // The newest of what the Application follows is the only head that can stand.
-		case revision == current, len(revision) >= 7 && argocd.IsCommit(current) && strings.HasPrefix(current, strings.ToLower(revision)):
-			named[i] = current
+		case revision == current:
 		default:
 			return refuse(v1alpha1.ReasonAutoSyncConflict,
 				"Application %q has auto-sync on and follows %s (now %q), so Argo CD would undo a sync to %q at once. "+

@@ -166,5 +166,5 @@ func origin(pin v1alpha1.Pin) string {
 	if strings.EqualFold(pin.Name, pin.Revision) {
 		return "of " + pin.RepoURL + " " + pin.Chart
 	}
-	return pin.Name + " of " + pin.RepoURL + " " + pin.Chart
+	return pin.TagPrefix + pin.Name + " of " + pin.RepoURL + " " + pin.Chart
 }
