@@ -14,9 +14,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/write"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/runindex"
 	"syncjob.argoproj.io/syncjob/internal/sequence"
 	"syncjob.argoproj.io/syncjob/internal/syncrun"
@@ -134,26 +136,37 @@ func (r *Reconciler) findExpected(ctx context.Context, owner *sequence.Sequence,
 		if metav1.IsControlledBy(run, owner) {
 			own[name] = run
 		} else {
-			session.refused[name] = fmt.Errorf("the name %s is taken by a run that is not the sequence's", name)
+			session.refuse(name, fmt.Errorf("the name %s is taken by a run that is not the sequence's", name), true)
 		}
 		return nil
 	})
 }
 
-func (r *Reconciler) create(ctx context.Context, key types.NamespacedName, children []child, session *session) error {
+// create leaves it to the next decision what follows from a refusal. A child that is wanted again is asked for again, after
+// a pause that grows with the wait.
+func (r *Reconciler) create(ctx context.Context, key types.NamespacedName, children []child, session *session) {
+	if time.Now().Before(session.createAt) {
+		r.wakeAt(key, session.createAt)
+		children = slices.DeleteFunc(children, func(run child) bool { return session.refused[run.GetName()].Err != nil })
+	}
 	var mu sync.Mutex
-	return each(children, func(run child) error {
-		switch err := r.Client.Create(ctx, run); {
+	_ = each(children, func(run child) error {
+		err := r.Client.Create(ctx, run)
+		mu.Lock()
+		defer mu.Unlock()
+		switch name := run.GetName(); {
 		case err == nil:
+			delete(session.refused, name)
 		case apierrors.IsAlreadyExists(err):
+			session.createAt = time.Now().Add(askAgainAfter)
 			r.wakeAt(key, time.Now().Add(decideAgainAfter))
-		case apierrors.IsInvalid(err), apierrors.IsForbidden(err), apierrors.IsBadRequest(err):
-			mu.Lock()
-			defer mu.Unlock()
-			session.refused[run.GetName()] = err
-			r.wakeAt(key, time.Now())
 		default:
-			return fmt.Errorf("creating the run %s: %w", run.GetName(), err)
+			if session.refuse(name, err, lifecycle.Rejected(err)) {
+				log.FromContext(ctx).Info("Run not created", "run", name, "cause", err.Error())
+				r.wakeAt(key, time.Now())
+			}
+			session.createAt = time.Now().Add(min(askAgainAfter+time.Since(session.refused[name].Since)/4, longestPause))
+			r.wakeAt(key, session.createAt)
 		}
 		return nil
 	})

@@ -29,10 +29,12 @@ type session struct {
 	storedAt   time.Time
 	restsUntil time.Time
 	confirm    bool
-	refused    map[string]error
+	refused    map[string]sequence.Refusal
 	refreshed  map[string]bool
 	backlog    argocd.Backlog
 	notes      map[string]v1alpha1.ResourceNotes
+	// createAt is when to ask again for the children that were refused.
+	createAt time.Time
 	// known is the sequence as it was last read or written.
 	known *sequence.Sequence
 	// released has the children that were let go, which the cache may not show yet.
@@ -47,11 +49,22 @@ func (m *memory) recall(key types.NamespacedName, uid types.UID) *session {
 	}
 	if s := m.sessions[key]; s == nil || s.uid != uid {
 		m.sessions[key] = &session{
-			uid: uid, since: time.Now(), refused: map[string]error{}, refreshed: map[string]bool{}, released: map[types.UID]bool{},
+			uid: uid, since: time.Now(), refused: map[string]sequence.Refusal{}, refreshed: map[string]bool{}, released: map[types.UID]bool{},
 			notes: map[string]v1alpha1.ResourceNotes{},
 		}
 	}
 	return m.sessions[key]
+}
+
+// refuse notes that a child was not created, and reports whether that is news. The first error is kept, since their texts
+// differ from try to try, and each would be a write of the status.
+func (s *session) refuse(child string, err error, rejected bool) bool {
+	earlier, known := s.refused[child]
+	if known && earlier.Rejected == rejected {
+		return false
+	}
+	s.refused[child] = sequence.Refusal{Err: err, Rejected: rejected, Since: time.Now()}
+	return true
 }
 
 // known returns nil if the sequence is to be read live.

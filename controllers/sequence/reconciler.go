@@ -38,6 +38,8 @@ import (
 const (
 	// decideAgainAfter is the pause after a conflict. The change that caused it usually brings a pass sooner.
 	decideAgainAfter = 100 * time.Millisecond
+	// askAgainAfter and longestPause bound the pause after a child was refused.
+	askAgainAfter, longestPause = 500 * time.Millisecond, 15 * time.Second
 	// progressEvery is the least time between a write of the status and one that only shows progress.
 	progressEvery = time.Second
 	// restPerChild is the pause after a pass that wrote nothing, for each unfinished child. A pass costs more with each,
@@ -225,11 +227,9 @@ func (r *Reconciler) act(ctx context.Context, stored *sequence.Sequence, actions
 	if session.confirm = actions.Confirm; actions.Confirm && facts.ReadErr == nil {
 		r.wakeAt(key, time.Now())
 	}
-	return errors.Join(
-		r.cancel(ctx, together(actions.Cancel, actions.CancelWriteBacks)),
-		r.create(ctx, key, together(actions.Create, actions.CreateWriteBacks), session),
-		r.refresh(ctx, key, actions.Refresh, facts.Apps, session),
-	)
+	err := r.cancel(ctx, together(actions.Cancel, actions.CancelWriteBacks))
+	r.create(ctx, key, together(actions.Create, actions.CreateWriteBacks), session)
+	return errors.Join(err, r.refresh(ctx, key, actions.Refresh, facts.Apps, session))
 }
 
 func (r *Reconciler) setFinalizer(ctx context.Context, object client.Object, finalizer string, present bool) error {

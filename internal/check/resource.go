@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 )
 
 const (
@@ -113,7 +114,7 @@ func (r *Runner) watchObject(ctx context.Context, job Job, report func(Result)) 
 
 // lasting reports whether trying again would not help.
 func lasting(err error) bool {
-	return apierrors.IsForbidden(err) || apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsNotFound(err) || meta.IsNoMatchError(err)
+	return (apierrors.IsForbidden(err) && !lifecycle.OverQuota(err)) || lifecycle.Rejected(err) || apierrors.IsNotFound(err) || meta.IsNoMatchError(err)
 }
 
 // followObject returns after a verdict, and when the object is deleted or the watch ends.

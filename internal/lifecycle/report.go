@@ -26,7 +26,7 @@ func EventType(status *v1alpha1.RunStatus) string {
 	if status.Phase == v1alpha1.PhaseFailed || status.Phase == v1alpha1.PhaseTimedOut || slices.Contains([]v1alpha1.Reason{
 		v1alpha1.ReasonRetrying, v1alpha1.ReasonWaitingForPickup, v1alpha1.ReasonTerminationUnconfirmed,
 		v1alpha1.ReasonArgoCDUnavailable, v1alpha1.ReasonArgoCDUnauthenticated, v1alpha1.ReasonRollingBack,
-		v1alpha1.ReasonAdmissionPoliciesMissing, v1alpha1.ReasonAuthorizationUnavailable,
+		v1alpha1.ReasonAdmissionPoliciesMissing, v1alpha1.ReasonAuthorizationUnavailable, v1alpha1.ReasonCreationRefused,
 	}, status.Reason) {
 		return corev1.EventTypeWarning
 	}

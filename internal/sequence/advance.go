@@ -20,8 +20,8 @@ type Facts struct {
 	Children map[string]*v1alpha1.ApplicationSync
 	// WriteBacks are the children of that kind, with ExpectedWriteBacks in place of Expected.
 	WriteBacks map[string]*WriteBack
-	// Refused has, by name, the children that the API server will not create.
-	Refused map[string]error
+	// Refused has, by name, the children that the API server has not created.
+	Refused map[string]Refusal
 	// Others are the namespace's unfinished sequences.
 	Others []*Sequence
 	// Original is the sequence that spec.retryOf names, before the preflight.
@@ -262,8 +262,8 @@ func (a *advance) work() string {
 func (a *advance) busiestStep() (busiest *v1alpha1.StepStatus) {
 	idleness := func(step *v1alpha1.StepStatus) int {
 		return slices.Index([]v1alpha1.Reason{
-			v1alpha1.ReasonSoaking, v1alpha1.ReasonVerifying, v1alpha1.ReasonWaitingForMerge, v1alpha1.ReasonWaitingForApproval,
-			v1alpha1.ReasonWaitingForDependencies, v1alpha1.ReasonAlreadySucceeded,
+			v1alpha1.ReasonSoaking, v1alpha1.ReasonVerifying, v1alpha1.ReasonCreationRefused, v1alpha1.ReasonWaitingForMerge,
+			v1alpha1.ReasonWaitingForApproval, v1alpha1.ReasonWaitingForDependencies, v1alpha1.ReasonAlreadySucceeded,
 		}, step.Reason)
 	}
 	for i := range a.status.Steps {

@@ -136,6 +136,7 @@ func (a *advance) waitForTurn() *lifecycle.State {
 		status := &other.Status
 		held := slices.Contains([]v1alpha1.Reason{
 			v1alpha1.ReasonSuspended, v1alpha1.ReasonWaitingForApproval, v1alpha1.ReasonWaitingForMerge, v1alpha1.ReasonSyncWindowClosed,
+			v1alpha1.ReasonCreationRefused,
 		}, status.Reason)
 		judging := status.Reason == v1alpha1.ReasonSoaking || status.Reason == v1alpha1.ReasonVerifying
 		switch {

@@ -36,6 +36,9 @@ func (a *advance) pin() *lifecycle.State {
 		}
 	}
 	if left := resolvers(a.status); len(left) > 0 {
+		if delay := a.delay(ChildName(a.sequence, roleResolve, left[0])); delay != "" {
+			return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonCreationRefused, "%s", delay))
+		}
 		message := "Resolving the revisions through Application \"" + left[0] + "\"."
 		if child := a.child(roleResolve, left[0]); child != nil {
 			message += " Its dry run: " + child.Status.Message
@@ -144,11 +147,12 @@ func settle(pin *v1alpha1.Pin, revision string) {
 }
 
 func (a *advance) resolveByDryRun(step int, entry *v1alpha1.ApplicationResult, app *argocd.Application, sources []int) *lifecycle.State {
-	child := a.child(roleResolve, entry.Name)
-	if refusal := a.Refused[ChildName(a.sequence, roleResolve, entry.Name)]; refusal != nil {
-		return refuse(v1alpha1.ReasonSyncRejected, "The dry run of Application %q could not be created: %v", entry.Name, refusal)
-	}
+	name := ChildName(a.sequence, roleResolve, entry.Name)
+	child := a.Children[name]
 	if child == nil {
+		if a.rejection(name, false) != nil || a.queuedTooLong(step, name) {
+			return refuse(v1alpha1.ReasonSyncRejected, "The dry run of Application %q could not be created: %v", entry.Name, a.Refused[name].Err)
+		}
 		var names []string
 		for _, n := range entry.Pins {
 			names = append(names, cmp.Or(a.status.Pins[n].Revision, a.status.Pins[n].Name))

@@ -43,7 +43,10 @@ func (a *advance) describeRevert(step *v1alpha1.StepStatus) lifecycle.State {
 	if a.sequence.Spec.Suspend {
 		return suspended(v1alpha1.PhaseRunning)
 	}
-	reason, detail := v1alpha1.ReasonRollingBack, ""
+	reason, detail := v1alpha1.ReasonRollingBack, a.delay(step.Revert.Name)
+	if detail != "" {
+		reason = v1alpha1.ReasonCreationRefused
+	}
 	if child := a.WriteBacks[step.Revert.Name]; child != nil && (child.Status.Reason != v1alpha1.ReasonWaitingForController || a.WriteBackOff) {
 		// Later sequences take this reason for a gate, so that an unmerged revert blocks no hotfix.
 		if detail = child.Status.Message; child.Status.Reason == v1alpha1.ReasonWaitingForMerge {

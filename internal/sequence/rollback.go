@@ -35,6 +35,9 @@ func (a *advance) rollBack(ordered []int) *lifecycle.State {
 			if a.sequence.Spec.Suspend {
 				return new(suspended(v1alpha1.PhaseRunning))
 			}
+			if delay := a.delay(ChildName(a.sequence, roleRollback, active[0])); delay != "" {
+				return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonCreationRefused, "The rollback of %s is delayed. %s", active[0], delay))
+			}
 			detail := ""
 			if child := a.child(roleRollback, active[0]); child != nil && child.Status.Phase == v1alpha1.PhaseQueued && child.Status.Reason != v1alpha1.ReasonStarting {
 				detail = " " + child.Status.Message
@@ -100,7 +103,7 @@ func (a *advance) followRollback(step int, entry *v1alpha1.ApplicationResult) v1
 		}
 	}
 	switch app, read := a.Apps[entry.Name]; {
-	case entry.Rollback == v1alpha1.RollbackOfAppRunning, a.Refused[ChildName(a.sequence, roleRollback, entry.Name)] != nil:
+	case entry.Rollback == v1alpha1.RollbackOfAppRunning, a.rejection(ChildName(a.sequence, roleRollback, entry.Name), true) != nil:
 		return v1alpha1.RollbackOfAppFailed
 	case a.status.Stop != nil:
 		return v1alpha1.RollbackOfAppCancelled

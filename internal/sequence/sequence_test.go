@@ -33,7 +33,7 @@ type world struct {
 	// grants turns authorization on. Each is a user, a verb and an Application.
 	grants       []string
 	writeBackOff bool
-	refused      map[string]error
+	refused      map[string]Refusal
 }
 
 func newWorld(t *testing.T, apps ...string) *world {
@@ -79,6 +79,9 @@ func (w *world) settle(s *Sequence) *Sequence {
 		}
 		actions := w.advance(s, facts)
 		for _, child := range actions.Create {
+			if w.refused[child.Name].Err != nil {
+				continue
+			}
 			child.Status.Phase, child.Status.Operation = api.PhaseRunning, &api.OperationRecord{}
 			w.children[child.Name], w.created = child, append(w.created, s.Name+":"+child.Spec.Application)
 		}
@@ -86,6 +89,9 @@ func (w *world) settle(s *Sequence) *Sequence {
 			child.Spec.Cancel = true
 		}
 		for _, child := range actions.CreateWriteBacks {
+			if w.refused[child.Name].Err != nil {
+				continue
+			}
 			child.Status.Phase, child.Status.Reason = api.PhaseRunning, api.ReasonCommitting
 			w.writeBacks[child.Name], w.created = child, append(w.created, s.Name+":"+child.Labels[api.RoleLabel]+":"+child.Labels[api.StepLabel])
 		}

@@ -75,8 +75,8 @@ func (s stepper) cause(entry *v1alpha1.ApplicationResult) string {
 	if child := s.child(roleSync, entry.Name); child != nil && child.Status.Reason == entry.Reason {
 		return text + " " + child.Status.Message
 	}
-	if refusal := s.Refused[ChildName(s.sequence, roleSync, entry.Name)]; refusal != nil {
-		return text + " " + refusal.Error()
+	if err := s.Refused[ChildName(s.sequence, roleSync, entry.Name)].Err; err != nil {
+		return text + " " + err.Error()
 	}
 	return text
 }
@@ -125,8 +125,10 @@ func (s stepper) checkClaim(entry *v1alpha1.ApplicationResult) {
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonApplicationNotFound
 	case !s.sameOrigins(entry, app.Sources):
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSourcesChanged
-	case s.Refused[ChildName(s.sequence, roleSync, entry.Name)] != nil:
+	case s.rejection(ChildName(s.sequence, roleSync, entry.Name), false) != nil:
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSyncRejected
+	case s.queuedTooLong(s.index, ChildName(s.sequence, roleSync, entry.Name)):
+		entry.Phase, entry.Reason = v1alpha1.StepTimedOut, v1alpha1.ReasonQueueTimeout
 	}
 }
 
@@ -174,8 +176,11 @@ func (s stepper) describe(active []*v1alpha1.ApplicationResult) bool {
 	running := slices.ContainsFunc(active, func(entry *v1alpha1.ApplicationResult) bool {
 		return entry.Phase == v1alpha1.StepRunning || entry.Phase == v1alpha1.StepTerminating
 	})
+	delay := s.delay(ChildName(s.sequence, roleSync, first.Name))
 	switch child := s.child(roleSync, first.Name); {
 	case running:
+	case delay != "":
+		return s.wait(v1alpha1.ReasonCreationRefused, "%s", delay)
 	case child != nil && first.Reason != "":
 		return s.wait(first.Reason, "Application %q is queued. %s", first.Name, child.Status.Message)
 	case child == nil && s.reserved[first.Name] != "":

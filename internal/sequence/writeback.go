@@ -87,7 +87,7 @@ func (a *advance) recordWriteBacks() {
 		case result.Phase != v1alpha1.StepPending:
 			// Somebody has removed the finalizer. It is never created again.
 			result.Phase, result.Reason = v1alpha1.StepFailed, v1alpha1.ReasonOutcomeUnknown
-		case a.WriteBackOff, a.Refused[result.Name] != nil:
+		case a.WriteBackOff, a.rejection(result.Name, result == a.status.Steps[i].Revert) != nil:
 			result.Phase, result.Reason = v1alpha1.StepFailed, v1alpha1.ReasonWriteBackFailed
 		}
 	}
@@ -169,8 +169,8 @@ func (a *advance) writeBackCause(result *v1alpha1.WriteBackResult) string {
 	switch child := a.WriteBacks[result.Name]; {
 	case child != nil && child.Status.Reason == result.Reason:
 		return text + " " + child.Status.Message
-	case a.Refused[result.Name] != nil:
-		return text + " " + a.Refused[result.Name].Error()
+	case a.Refused[result.Name].Err != nil:
+		return text + " " + a.Refused[result.Name].Err.Error()
 	case a.WriteBackOff:
 		return text + " The controller has --write-back off."
 	default:
@@ -215,6 +215,9 @@ func (s stepper) launchWriteBack() bool {
 	spec := writeBackSpec(template, s.step)
 	spec.Promotion = promotion
 	s.createWriteBack(roleWriteBack, s.index, spec)
+	if delay := s.delay(s.step.WriteBack.Name); delay != "" {
+		return s.wait(v1alpha1.ReasonCreationRefused, "%s", delay)
+	}
 	return s.committing()
 }
 

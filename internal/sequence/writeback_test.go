@@ -231,8 +231,8 @@ func TestWhatKeepsAClaimedWriteBackFromBeingCreated(t *testing.T) {
 		"Failed ApplicationDeleted":        func(w *world, _ *Sequence) { w.apps["a"] = nil },
 		"Failed SourcesChanged":            func(w *world, _ *Sequence) { w.apps["a"].Sources[0].RepoURL = "https://git.example/other" },
 		"Failed WriteBackFailed.*back off": func(w *world, _ *Sequence) { w.writeBackOff = true },
-		"Failed WriteBackFailed.*quota": func(w *world, s *Sequence) {
-			w.refused = map[string]error{ExpectedWriteBacks(s)[0]: errors.New("over quota")}
+		"Failed WriteBackFailed.*denied": func(w *world, s *Sequence) {
+			w.refused = map[string]Refusal{ExpectedWriteBacks(s)[0]: {Err: errors.New("denied"), Rejected: true}}
 		},
 	} {
 		w := newGitWorld(t, "a")
