@@ -110,6 +110,12 @@ type Promotion struct {
 	// +optional
 	ApprovedBy Usernames `json:"approvedBy,omitempty"`
 
+	// fingerprint stands for the Application's sources and destination as they were approved. If those have changed by
+	// the time that the sync would start, the run ends as SourcesChanged.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Fingerprint string `json:"fingerprint,omitempty"`
+
 	// override is true if the revisions do not come from the Application's own target or history.
 	// +optional
 	Override bool `json:"override,omitempty"`

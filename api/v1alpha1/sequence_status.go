@@ -28,6 +28,7 @@ type ApplicationSyncSequenceStatus struct {
 	Pins []Pin `json:"pins,omitempty"`
 
 	// digest identifies this sequence with its Applications and pins, once all are resolved. An approval must quote it.
+	// It changes when the sources or the destination of an Application do that has yet to be synced behind an approval gate.
 	// +optional
 	// +kubebuilder:validation:MaxLength=71
 	Digest string `json:"digest,omitempty"`
@@ -194,9 +195,18 @@ type StepStatus struct {
 	// +optional
 	AwaitingApprovalSince *Instant `json:"awaitingApprovalSince,omitempty"`
 
-	// approvalRequestedAt is when the step first waited for an approval.
+	// approvalRequestedAt is when the step first waited for an approval of the present digest.
 	// +optional
 	ApprovalRequestedAt *metav1.Time `json:"approvalRequestedAt,omitempty"`
+
+	// changedApplication names one whose sources or destination have changed, until the step is approved with that change.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	ChangedApplication string `json:"changedApplication,omitempty"`
+
+	// askedAgain is how often a new digest has made the step ask for its approvals again.
+	// +optional
+	AskedAgain Count `json:"askedAgain,omitempty"`
 
 	// approvedBy names those whose approvals count.
 	// +optional
@@ -277,6 +287,15 @@ type ApplicationResult struct {
 	// override is true if one of those is not the source's own target, or is a retried pin that was not meant for it.
 	// +optional
 	Override bool `json:"override,omitempty"`
+
+	// fingerprint stands for its sources and destination, if the step has an approval gate. It reveals none of their values.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Fingerprint string `json:"fingerprint,omitempty"`
+
+	// withdrawn is the number of its runs that ended before they had applied anything, so that the step could ask again.
+	// +optional
+	Withdrawn Count `json:"withdrawn,omitempty"`
 
 	// phase is that of its ApplicationSync. It is empty before the Application's turn, and Pending until that run exists.
 	// +optional

@@ -21,7 +21,7 @@ func (p *pass) followStarted(ctx context.Context) {
 		if run.Status.Phase.Finished() || !p.underway(run) {
 			continue
 		}
-		var replaced *lifecycle.State
+		replaced := p.unapprovedAttempt(run)
 		if replacer != nil && queue.Compare(run, replacer) < 0 {
 			replaced = new(queue.Replaced(replacer))
 		}

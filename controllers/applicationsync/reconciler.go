@@ -63,6 +63,8 @@ type pass struct {
 	app     *argocd.Application
 	readErr error
 	rights  *access.Rights
+	// fingerprintKey is that of syncplan.Fingerprint.
+	fingerprintKey string
 	// news is what has woken the pass, as in a session.
 	news []string
 
@@ -90,7 +92,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	p.followStarted(ctx)
 	p.driveEngine(ctx)
 	p.stopAbandoned(ctx)
-	p.admitWaiting(ctx)
+	if p.endUnapproved(ctx) {
+		p.admitWaiting(ctx)
+	}
 	p.remindArgoCD(ctx)
 	p.releaseFinished(ctx)
 	p.markRuns(ctx)
@@ -118,6 +122,9 @@ func (r *Reconciler) gather(ctx context.Context, key types.NamespacedName) (*pas
 		return nil, err
 	}
 	p := &pass{Reconciler: r, key: key, ledger: ledger, rights: rights}
+	if p.fingerprintKey, err = r.Authorizer.Key(ctx, rights); err != nil {
+		return nil, err
+	}
 	// The trails are taken before the read, so that the Application is never older than they are.
 	p.session, p.trails, p.news = r.memory.recall(key, cached)
 	p.runs = p.session.current(cached)

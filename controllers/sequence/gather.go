@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -25,9 +26,13 @@ func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own
 	if err := errors.Join(err, rightsErr); err != nil {
 		return sequence.Facts{}, err
 	}
+	fingerprintKey, err := r.Authorizer.Key(ctx, rights)
+	if err != nil {
+		return sequence.Facts{}, err
+	}
 	facts := sequence.Facts{
 		Children: ofKind[*v1alpha1.ApplicationSync](own), WriteBacks: ofKind[*sequence.WriteBack](own), WriteBackOff: !r.WriteBack,
-		Refused: session.refused, Others: others, FollowedSince: session.since, Rights: rights,
+		Refused: session.refused, Others: others, FollowedSince: session.since, Rights: rights, FingerprintKey: fingerprintKey,
 		Refreshed: maps.Clone(session.refreshed), Checks: r.Checks.Results(key), Hosts: r.Checks.Hosts, ResourceNotes: session.notes,
 	}
 	if sequence.Planned(current) {
@@ -79,9 +84,10 @@ func (r *Reconciler) readPlan(ctx context.Context, namespace string, definition 
 
 // readNeeded reads the Applications that the sequence acts on, and those of the watched ones that have changed.
 func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence, session *session, facts *sequence.Facts) {
-	acting, watched := sequence.Needs(current)
+	acting, judged := sequence.Needs(current)
 	launched := sequence.Launched(current, facts.Children)
 	acting = slices.DeleteFunc(acting, func(name string) bool { return launched[name] })
+	watched := slices.Concat(judged, slices.DeleteFunc(sequence.UnderReview(current), sets.New(acting...).Has))
 	changed := r.memory.follow(session, slices.Concat(acting, watched))
 	facts.Current = session.confirm
 	if poll := r.Executor.Traits().Poll; poll > 0 && len(acting)+len(watched) > 0 {
@@ -103,7 +109,7 @@ func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence,
 		session.readAllAt = time.Now()
 	}
 	facts.Apps, facts.ReadErr = r.readAll(ctx, current.Namespace, acting)
-	r.locate(ctx, facts.Apps, watched)
+	r.locate(ctx, facts.Apps, judged)
 	maps.Copy(facts.Apps, known)
 	session.watched = facts.Apps
 }

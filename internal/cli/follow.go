@@ -130,7 +130,7 @@ func (s *session) failedChildren(ctx context.Context, run runclient.Run) (childr
 		}
 		for _, entry := range step.Applications {
 			if view.Unsuccessful(entry.Phase) {
-				refs = append(refs, ref{v1alpha1.SyncKind, sequence.ChildName(run.Sequence, v1alpha1.RoleSync, entry.Name)})
+				refs = append(refs, ref{v1alpha1.SyncKind, sequence.SyncName(run.Sequence, &entry)})
 			}
 			if entry.Rollback == v1alpha1.RollbackOfAppFailed {
 				refs = append(refs, ref{v1alpha1.SyncKind, sequence.ChildName(run.Sequence, v1alpha1.RoleRollback, entry.Name)})

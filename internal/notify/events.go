@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -96,8 +97,12 @@ func approvalsOf(run *v1alpha1.ApplicationSyncSequence, account summary.Run) (ev
 		for _, entry := range step.Applications {
 			data.Approval.Applications = append(data.Approval.Applications, entry.Name)
 		}
+		key := string(Approval) + "-" + string(step.Name)
+		if step.AskedAgain > 0 {
+			key += fmt.Sprintf(".%d", step.AskedAgain)
+		}
 		events = append(events, Event{
-			Type: Approval, Key: string(Approval) + "-" + string(step.Name), Time: step.ApprovalRequestedAt.UTC(), Data: data,
+			Type: Approval, Key: key, Time: step.ApprovalRequestedAt.UTC(), Data: data,
 			stale: step.Phase != v1alpha1.StepPending,
 		})
 	}

@@ -22,7 +22,7 @@ type Ref struct {
 	UID types.UID
 }
 
-// ErrAlreadyApproved means that the caller has approved the step before.
+// ErrAlreadyApproved means that the caller has approved the step for the same digest before.
 var ErrAlreadyApproved = errors.New("you have already approved this step")
 
 type patch struct {
@@ -70,7 +70,7 @@ func (c *Client) Approve(ctx context.Context, run Ref, step v1alpha1.Name, diges
 		case status.Digest != digest:
 			return fmt.Errorf("sequence %s has the digest %s, not the one that you saw; look at it again", run.Name, status.Digest)
 		case slices.ContainsFunc(sequence.Spec.Approvals, func(a v1alpha1.Approval) bool {
-			return a.Step == step && a.Approver.Username == approver.Username && len(a.Approver.Groups) >= len(approver.Groups)
+			return a.Step == step && a.Digest == digest && a.Approver.Username == approver.Username && len(a.Approver.Groups) >= len(approver.Groups)
 		}):
 			return ErrAlreadyApproved
 		}

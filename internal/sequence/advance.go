@@ -45,6 +45,9 @@ type Facts struct {
 	// FollowedSince is when this process first advanced the sequence.
 	FollowedSince time.Time
 
+	// FingerprintKey is that of syncplan.Fingerprint.
+	FingerprintKey string
+
 	Rights *access.Rights
 	Checks map[check.Key]check.Result
 	Hosts  check.Hosts
@@ -126,6 +129,7 @@ func (a *advance) next() lifecycle.State {
 		return *state
 	}
 
+	a.review()
 	ordered, _ := a.order()
 	for _, i := range ordered {
 		a.advanceStep(i)

@@ -17,10 +17,10 @@ func required(gate *v1alpha1.ApprovalGate) int { return int(max(gate.Required, 1
 
 // approved reports whether enough people have approved the step for the sequence's digest.
 func (s stepper) approved() bool {
-	gate := s.spec.Approval
-	if gate == nil || s.DryRun() {
+	if !s.gated(s.index) {
 		return true
 	}
+	gate := s.spec.Approval
 	if !s.Rights.Unbroken(s.sequence, &s.status.RunStatus) {
 		s.set(v1alpha1.StepFailed, v1alpha1.ReasonNotAdmitted,
 			"The admission policies were away during this sequence, so its approvals could be forged. Retry the sequence.")
@@ -41,6 +41,9 @@ func (s stepper) approved() bool {
 	if s.step.ApprovalRequestedAt == nil {
 		s.step.ApprovalRequestedAt = lifecycle.Stamp(s.now)
 	}
+	if changed := s.step.ChangedApplication; changed != "" {
+		note = fmt.Sprintf("The source or destination of Application %q has changed, so look at it again. %s", changed, note)
+	}
 	s.set(v1alpha1.StepPending, v1alpha1.ReasonWaitingForApproval, "It has %d of %d approvals for %s. Give one with `kubectl syncjob approve %s`. %s",
 		len(s.step.ApprovedBy), required(gate), shortRevision(s.status, *s.step), s.sequence.Name, note)
 	return false
@@ -48,6 +51,7 @@ func (s stepper) approved() bool {
 
 // countApprovals records whose approvals count, and says why one does not.
 func (s stepper) countApprovals() (note string) {
+	var flawed string
 	s.step.ApprovedBy = nil
 	for i := range s.sequence.Spec.Approvals {
 		approval := &s.sequence.Spec.Approvals[i]
@@ -56,17 +60,20 @@ func (s stepper) countApprovals() (note string) {
 			continue
 		}
 		if flaw := s.flawOf(approval); flaw != "" {
-			note = fmt.Sprintf("The approval of %q does not count: %s.", name, flaw)
+			flawed, note = name, fmt.Sprintf("The approval of %q does not count: %s.", name, flaw)
 		} else {
 			s.step.ApprovedBy = append(s.step.ApprovedBy, name)
 		}
+	}
+	if slices.Contains(s.step.ApprovedBy, flawed) {
+		return ""
 	}
 	return note
 }
 
 func (s stepper) flawOf(approval *v1alpha1.Approval) string {
 	if approval.Digest != s.status.Digest {
-		return "it has another digest"
+		return "it was given for another digest"
 	}
 	if s.step.PromoteOnly && approval.Approver.Username == s.requester().Username {
 		return "they asked for the sequence, and may only promote"

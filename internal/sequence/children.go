@@ -34,6 +34,14 @@ func ChildName(sequence *Sequence, role Role, subject string) string {
 	return lifecycle.ReservedName(readable, hash(sequence.UID, role, subject))
 }
 
+// SyncName names the run that syncs an Application. One that was withdrawn keeps its name, and the next gets another.
+func SyncName(sequence *Sequence, entry *v1alpha1.ApplicationResult) string {
+	if entry.Withdrawn == 0 {
+		return ChildName(sequence, roleSync, entry.Name)
+	}
+	return lifecycle.ReservedName(sequence.Name+"-"+entry.Name, hash(sequence.UID, roleSync, entry.Name, entry.Withdrawn))
+}
+
 // Owner names the sequence that a run is a child of, or is empty.
 func Owner(run metav1.Object) string {
 	if owner := metav1.GetControllerOfNoCopy(run); owner != nil && owner.Kind == v1alpha1.SequenceKind && owner.APIVersion == v1alpha1.GroupVersion.String() {
@@ -44,6 +52,10 @@ func Owner(run metav1.Object) string {
 
 func (a *advance) child(role Role, app string) *v1alpha1.ApplicationSync {
 	return a.Children[ChildName(a.sequence, role, app)]
+}
+
+func (a *advance) syncOf(entry *v1alpha1.ApplicationResult) *v1alpha1.ApplicationSync {
+	return a.Children[SyncName(a.sequence, entry)]
 }
 
 func (a *advance) create(role Role, step int, app *argocd.Application, revisions []string, spec v1alpha1.ApplicationSyncSpec) {
@@ -57,6 +69,13 @@ func (a *advance) create(role Role, step int, app *argocd.Application, revisions
 	}
 	syncplan.Pin(&spec.SyncParameters, app, revisions)
 	child := &v1alpha1.ApplicationSync{ObjectMeta: a.childMeta(role, step, app.Name), Spec: spec}
+	switch undone := a.syncOf(entry); {
+	case role == roleSync:
+		child.Name, child.Spec.Promotion.Fingerprint = SyncName(sequence, entry), entry.Fingerprint
+	case role == roleRollback && undone != nil:
+		// The step may have lost its approvals since. Those that allowed the sync allow undoing it.
+		child.Spec.Promotion.ApprovedBy = undone.Spec.Promotion.ApprovedBy
+	}
 	// The sync controller would otherwise add it, with a write between the intent and the request.
 	child.Finalizers = append(child.Finalizers, v1alpha1.StopSyncFinalizer)
 	a.out.Create = append(a.out.Create, child.DeepCopy())
@@ -110,7 +129,7 @@ func Expected(sequence *Sequence) (names []string) {
 	}
 	for _, entry := range entries(&sequence.Status) {
 		if inFlight(entry) {
-			names = append(names, ChildName(sequence, roleSync, entry.Name))
+			names = append(names, SyncName(sequence, entry))
 		}
 		if rollingBack(entry) {
 			names = append(names, ChildName(sequence, roleRollback, entry.Name))
@@ -162,7 +181,7 @@ func Find(sequence *Sequence, app string) (*v1alpha1.StepStatus, *v1alpha1.Appli
 func Launched(sequence *Sequence, children map[string]*v1alpha1.ApplicationSync) map[string]bool {
 	launched := map[string]bool{}
 	for _, entry := range entries(&sequence.Status) {
-		if entry.Phase == v1alpha1.StepPending && children[ChildName(sequence, roleSync, entry.Name)] != nil {
+		if entry.Phase == v1alpha1.StepPending && children[SyncName(sequence, entry)] != nil {
 			launched[entry.Name] = true
 		}
 	}

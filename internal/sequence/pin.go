@@ -52,7 +52,7 @@ func (a *advance) pin() *lifecycle.State {
 	parts := []any{a.sequence.UID, a.status.Pins, a.status.Commits}
 	for _, step := range a.status.Steps {
 		for _, entry := range step.Applications {
-			parts = append(parts, step.Name, entry.Name, entry.Pins, entry.Written)
+			parts = append(parts, step.Name, entry.Name, entry.Pins, entry.Written, entry.Fingerprint)
 		}
 	}
 	a.status.Digest, a.status.ShortRevision = "sha256:"+hash(parts...), shortRevision(a.status, a.status.Steps...)

@@ -15,6 +15,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/check"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/syncplan"
 )
 
 func refuse(reason v1alpha1.Reason, format string, args ...any) *lifecycle.State {
@@ -50,7 +51,11 @@ func (a *advance) preflight() *lifecycle.State {
 				return refusal
 			}
 			stepOf[name] = step.Name
-			steps[i].Applications = append(steps[i].Applications, v1alpha1.ApplicationResult{Name: name})
+			entry := v1alpha1.ApplicationResult{Name: name}
+			if a.gated(i) {
+				entry.Fingerprint = syncplan.Fingerprint(a.Apps[name], a.FingerprintKey)
+			}
+			steps[i].Applications = append(steps[i].Applications, entry)
 		}
 	}
 
@@ -187,6 +192,7 @@ func (a *advance) checkSize(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 		step.Message, step.Reason, step.StartedAt, step.FinishedAt = message, longestReason, lifecycle.Stamp(a.now), lifecycle.Stamp(a.now)
 		if gate := a.Steps[i].Approval; gate != nil {
 			step.ApprovalRequestedAt, step.ApprovedBy = step.StartedAt, slices.Repeat([]string{message[:512]}, required(gate))
+			step.ChangedApplication = message[:253]
 		}
 		if a.writes(i) {
 			reserveWriteBacks(largest, step, a.Steps[i].WriteBack)

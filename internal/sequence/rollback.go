@@ -92,7 +92,7 @@ func (a *advance) followRollback(step int, entry *v1alpha1.ApplicationResult) v1
 		switch status := child.Status; {
 		case !status.Phase.Finished():
 			return v1alpha1.RollbackOfAppRunning
-		case status.Phase == v1alpha1.PhaseSucceeded, asUnhealthyAsBefore(&status, a.child(roleSync, entry.Name)):
+		case status.Phase == v1alpha1.PhaseSucceeded, asUnhealthyAsBefore(&status, a.syncOf(entry)):
 			return v1alpha1.RollbackOfAppDone
 		case status.Reason == v1alpha1.ReasonConcurrencyForbidden:
 			return v1alpha1.RollbackOfAppSyncedSince
@@ -149,14 +149,14 @@ func (a *advance) previousIsForeign(entry *v1alpha1.ApplicationResult, app *argo
 func (a *advance) syncedSince(entry *v1alpha1.ApplicationResult, app *argocd.Application) bool {
 	own := func(revisions []string) bool {
 		// A sync that fails can show the commit of a short SHA too, and leaves the pin as it is.
-		child := a.child(roleSync, entry.Name)
+		child := a.syncOf(entry)
 		return isPinned(a.status, entry, revisions) || (child != nil && slices.Equal(revisions, syncrun.AppliedRevisions(&child.Status)))
 	}
 	if app.Requested != nil && !app.Requested.DryRun {
 		return true
 	}
 	if state := app.State; state != nil && !state.Operation.DryRun {
-		return state.Operation.RunName != ChildName(a.sequence, roleSync, entry.Name) || (state.Rendered() && !own(state.Content.Revisions))
+		return state.Operation.RunName != SyncName(a.sequence, entry) || (state.Rendered() && !own(state.Content.Revisions))
 	}
 	last := app.LastDeployment()
 	return last != nil && !own(last.Revisions) && !slices.Equal(last.Revisions, entry.Previous)

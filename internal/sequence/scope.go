@@ -25,7 +25,9 @@ type pinKey struct {
 	name, tagPrefix string
 }
 
-func keyOf(pin v1alpha1.Pin) pinKey { return pinKey{originOf(pin.RepoURL, pin.Chart), pin.Name, pin.TagPrefix} }
+func keyOf(pin v1alpha1.Pin) pinKey {
+	return pinKey{originOf(pin.RepoURL, pin.Chart), pin.Name, pin.TagPrefix}
+}
 
 // scopes remembers, for each revision that the spec names, the origin that it has landed on.
 type scopes map[string]origin

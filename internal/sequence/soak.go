@@ -25,7 +25,7 @@ func (s stepper) judgeHealth(app *argocd.Application) health.Verdict {
 	_, entry := s.find(app.Name)
 	sync := health.Sync{Content: argocd.Content{Revisions: revisionsOf(s.status, entry), SourceDigest: app.SourceDigest()}}
 	sight := health.Settled
-	if child := s.child(roleSync, app.Name); child != nil {
+	if child := s.syncOf(entry); child != nil {
 		sync = syncrun.SyncOf(child)
 		if end := child.Status.FinishedAt; child.Status.Health == nil && end != nil && s.now.Before(end.Add(catchUp)) {
 			sight = health.Fresh

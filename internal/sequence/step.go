@@ -1,6 +1,7 @@
 package sequence
 
 import (
+	"cmp"
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -21,6 +22,9 @@ func (a *advance) advanceStep(i int) {
 		return
 	}
 	s.interrupt()
+	if lapsed(s.step) && !s.returnToGate() && s.step.Phase == v1alpha1.StepRunning {
+		return
+	}
 	if s.step.Phase == v1alpha1.StepPending {
 		s.open()
 	}
@@ -69,7 +73,9 @@ func (s stepper) interrupt() {
 	}
 	switch s.step.Phase {
 	case v1alpha1.StepPending:
-		if !s.skipIfDependencyFailed() {
+		if s.step.StartedAt != nil {
+			s.fail(v1alpha1.ReasonSequenceStopped, "%s", cause) // It is back at its gate, and may have synced some.
+		} else if !s.skipIfDependencyFailed() {
 			s.set(v1alpha1.StepSkipped, v1alpha1.ReasonSequenceStopped, "%s", cause)
 		}
 	case v1alpha1.StepRunning:
@@ -110,7 +116,8 @@ func (s stepper) open() {
 		s.step.AwaitingApprovalSince = nil
 		s.set(v1alpha1.StepPending, v1alpha1.ReasonSuspended, "The sequence is suspended.")
 	case s.approved():
-		s.step.Phase, s.step.StartedAt, s.step.AwaitingApprovalSince = v1alpha1.StepRunning, lifecycle.Stamp(s.now), nil
+		s.step.Phase, s.step.StartedAt, s.step.AwaitingApprovalSince = v1alpha1.StepRunning, cmp.Or(s.step.StartedAt, lifecycle.Stamp(s.now)), nil
+		s.step.ChangedApplication = ""
 	}
 }
 
@@ -138,7 +145,7 @@ func (s stepper) windDown() {
 		if !inFlight(entry) {
 			continue
 		}
-		if child := s.child(roleSync, entry.Name); child == nil {
+		if child := s.syncOf(entry); child == nil {
 			entry.Phase, entry.Reason = v1alpha1.StepSkipped, ""
 		} else if busy = true; s.status.Stop == nil {
 			s.cancel(child, false)

@@ -11,11 +11,13 @@ import (
 
 // recordChildren copies into the status how far each sync is.
 func (a *advance) recordChildren() {
-	for _, entry := range entries(a.status) {
+	for step, entry := range entries(a.status) {
 		if !inFlight(entry) {
 			continue
 		}
-		switch child := a.child(roleSync, entry.Name); {
+		switch child := a.syncOf(entry); {
+		case child != nil && a.status.Stop == nil && withdrawn(&a.status.Steps[step], &child.Status):
+			entry.Phase, entry.Reason, entry.Withdrawn = "", "", entry.Withdrawn+1
 		case child != nil:
 			a.record(entry, child)
 		case entry.Phase != v1alpha1.StepPending:
@@ -69,13 +71,18 @@ func (s stepper) failures() (failed []*v1alpha1.ApplicationResult) {
 	return failed
 }
 
+func (s stepper) tooManyFailures() bool {
+	failed, all := len(s.failures()), len(s.step.Applications)
+	return failed > s.maxFailures(s.index, all) || failed == all
+}
+
 // cause says why an Application's sync failed, as fully as is still known.
 func (s stepper) cause(entry *v1alpha1.ApplicationResult) string {
 	text := fmt.Sprintf("Application %q ended %s (%s).", entry.Name, entry.Phase, entry.Reason)
-	if child := s.child(roleSync, entry.Name); child != nil && child.Status.Reason == entry.Reason {
+	if child := s.syncOf(entry); child != nil && child.Status.Reason == entry.Reason {
 		return text + " " + child.Status.Message
 	}
-	if err := s.Refused[ChildName(s.sequence, roleSync, entry.Name)].Err; err != nil {
+	if err := s.Refused[SyncName(s.sequence, entry)].Err; err != nil {
 		return text + " " + err.Error()
 	}
 	return text
@@ -87,8 +94,8 @@ func (s stepper) sync() bool {
 	for j := range all {
 		s.checkClaim(&all[j])
 	}
-	if failed := s.failures(); len(failed) > s.maxFailures(s.index, len(all)) || len(failed) == len(all) {
-		return s.failFor(failed)
+	if s.tooManyFailures() {
+		return s.failFor(s.failures())
 	}
 
 	var active []*v1alpha1.ApplicationResult
@@ -125,9 +132,9 @@ func (s stepper) checkClaim(entry *v1alpha1.ApplicationResult) {
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonApplicationNotFound
 	case !s.sameOrigins(entry, app.Sources):
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSourcesChanged
-	case s.rejection(ChildName(s.sequence, roleSync, entry.Name), false) != nil:
+	case s.rejection(SyncName(s.sequence, entry), false) != nil:
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSyncRejected
-	case s.queuedTooLong(s.index, ChildName(s.sequence, roleSync, entry.Name)):
+	case s.queuedTooLong(s.index, SyncName(s.sequence, entry)):
 		entry.Phase, entry.Reason = v1alpha1.StepTimedOut, v1alpha1.ReasonQueueTimeout
 	}
 }
@@ -176,8 +183,8 @@ func (s stepper) describe(active []*v1alpha1.ApplicationResult) bool {
 	running := slices.ContainsFunc(active, func(entry *v1alpha1.ApplicationResult) bool {
 		return entry.Phase == v1alpha1.StepRunning || entry.Phase == v1alpha1.StepTerminating
 	})
-	delay := s.delay(ChildName(s.sequence, roleSync, first.Name))
-	switch child := s.child(roleSync, first.Name); {
+	delay := s.delay(SyncName(s.sequence, first))
+	switch child := s.syncOf(first); {
 	case running:
 	case delay != "":
 		return s.wait(v1alpha1.ReasonCreationRefused, "%s", delay)

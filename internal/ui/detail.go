@@ -110,14 +110,14 @@ func stepOf(run *v1alpha1.ApplicationSyncSequence, definition sequence.Definitio
 		Prune: ptr.Deref(sync.Prune, false), Force: ptr.Deref(sync.Force, false), Partial: len(sync.Resources) > 0,
 	}
 	for _, app := range step.Applications {
-		names := children{Sync: sequence.ChildName(run, v1alpha1.RoleSync, app.Name)}
+		names := children{Sync: sequence.SyncName(run, &app)}
 		if app.Rollback != "" {
 			names.Rollback = sequence.ChildName(run, v1alpha1.RoleRollback, app.Name)
 		}
 		step.Children[app.Name] = names
 	}
 	if !definition.DryRun() { // A dry run skips the gates and the write-back, which must not look passed.
-		step.addGates(spec, run.Spec.Approvals)
+		step.addGates(spec, run)
 		if template := spec.WriteBack; template != nil {
 			step.Writes = &intention{changes.Of(template.Changes), changes.Delivery(template.Delivery), template.AllowBranchMoved}
 		}
@@ -125,12 +125,14 @@ func stepOf(run *v1alpha1.ApplicationSyncSequence, definition sequence.Definitio
 	return step
 }
 
-func (s *stepDetail) addGates(spec v1alpha1.Step, approvals []v1alpha1.Approval) {
+func (s *stepDetail) addGates(spec v1alpha1.Step, run *v1alpha1.ApplicationSyncSequence) {
 	if spec.Approval != nil {
 		s.Required = max(spec.Approval.Required, 1)
 	}
-	for _, approval := range approvals {
-		if approval.Step == spec.Name && !slices.Contains(s.Approvers, approval.Approver.Username) {
+	for _, approval := range run.Spec.Approvals {
+		// A step that has yet to open counts only those of the present digest.
+		void := s.Phase == v1alpha1.StepPending && approval.Digest != run.Status.Digest
+		if approval.Step == spec.Name && !void && !slices.Contains(s.Approvers, approval.Approver.Username) {
 			s.Approvers = append(s.Approvers, approval.Approver.Username)
 		}
 	}

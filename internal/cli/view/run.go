@@ -142,7 +142,8 @@ func Approval(run *sequence.Sequence, step int) []screen.Line {
 	s, definition, status := runclient.Run{Sequence: run}.Summary(), sequence.DefinitionOf(run), &run.Status
 	gated := status.Steps[step]
 	lines := fields("Sequence", run.Name, "Step", string(gated.Name), "Requested by", s.Who(), "Note", s.Note,
-		"Settings", describeSettings(definition.SyncOf(step).SyncParameters), "Approved by", strings.Join(gated.ApprovedBy, ", "), "Digest", status.Digest)
+		"Settings", describeSettings(definition.SyncOf(step).SyncParameters), "Approved by", strings.Join(gated.ApprovedBy, ", "), "Digest", status.Digest,
+		"Source or destination changed", gated.ChangedApplication)
 	var others, syncs []screen.Line
 	for i, other := range status.Steps {
 		if i != step {
