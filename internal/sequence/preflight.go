@@ -185,7 +185,7 @@ func (a *advance) checkSize(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 	// The timeline, the conditions and the other fields of fixed size.
 	const overhead = (v1alpha1.MaxHistory + 8) * (v1alpha1.MaxMessageLength + 200)
 	for i := range largest.Pins {
-		largest.Pins[i].Revision, largest.Pins[i].Alias, largest.Pins[i].Resolver = commit, commit, nil
+		largest.Pins[i].Revision, largest.Pins[i].Resolver = commit, nil
 	}
 	for i := range largest.Steps {
 		step := &largest.Steps[i]

@@ -102,8 +102,19 @@ func (w *world) settle(s *Sequence) *Sequence {
 	return s
 }
 
+// after lets some seconds pass.
+func (w *world) after(s *Sequence, seconds int) *Sequence {
+	w.now = w.now.Add(time.Duration(seconds) * time.Second)
+	return w.settle(s)
+}
+
+func (w *world) syncOf(s *Sequence, app string) *api.ApplicationSync {
+	_, entry := Find(s, app)
+	return w.children[SyncName(s, entry)]
+}
+
 func (w *world) end(s *Sequence, app string, phase api.Phase, reason api.Reason) *Sequence {
-	child := w.children[ChildName(s, roleSync, app)]
+	child := w.syncOf(s, app)
 	status := &child.Status
 	status.Phase, status.Reason, status.Revision, status.PreviousRevision = phase, reason, *child.Spec.Revision, previous
 	return w.settle(s)

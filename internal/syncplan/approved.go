@@ -24,7 +24,7 @@ func Fingerprint(app *argocd.Application, key string) string {
 	}
 	mac := hmac.New(sha256.New, []byte(key+string(app.UID)))
 	_ = json.NewEncoder(mac).Encode(parts) // Decoded JSON always encodes, and maps do so with sorted keys.
-	return hex.EncodeToString(mac.Sum(nil)[:16])
+	return hex.EncodeToString(mac.Sum(nil)[:8])
 }
 
 func decoded(raw json.RawMessage) (value any) {

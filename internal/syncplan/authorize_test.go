@@ -25,8 +25,9 @@ func TestAuthorize(t *testing.T) {
 		{verbs: "sync", run: "revision: " + other, lacks: "override"},
 		{verbs: "sync", run: "revision: HEAD", lacks: "override"},
 		{verbs: "sync", run: "dryRun: true, revision: feature", lacks: "override"},
-		// A branch can be named like a short commit.
-		{verbs: "sync", run: "revision: " + head[:7], lacks: "override"},
+		// A branch can be named like a short commit, so it is the full one that is requested.
+		{verbs: "sync", run: "revision: " + head[:7]},
+		{verbs: "sync", run: "revision: " + other[:7], lacks: "override"},
 		{verbs: "sync", run: "revision: " + head, app: "spec: {source: {targetRevision: stable}}", lacks: "override"},
 		{verbs: "sync", run: "revision: " + old, app: "spec: {source: {repoURL: 'https://git.example/fork'}}", lacks: "override"},
 		{verbs: "sync override", run: "revision: " + other},

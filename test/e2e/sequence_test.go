@@ -117,6 +117,81 @@ func TestSequenceResolvesOtherNamesByOneDryRun(t *testing.T) {
 	})
 }
 
+// Argo CD reports the commit when it renders an Application, and the SHA that it was given when it has that in its cache.
+func TestAShortSHAOrATagsOwnMeansItsCommit(t *testing.T) {
+	conformance(t, func(e *env) {
+		tagged := e.shop(nil, "dev", "prod", "list")
+		e.PatchApp("list", "spec: {source: null, sources: [{repoURL: %q, path: list, targetRevision: main}]}", e.repo("shop").URL())
+		_, err := e.repo("shop").Git(e.Ctx, "tag", "--annotate", "--message=v1", "v1")
+		e.Must(err)
+		tag, err := e.repo("shop").Git(e.Ctx, "rev-parse", "v1")
+		e.Must(err)
+		shortened := e.push("2", nil, "dev", "prod", "list")
+		e.push("3", nil, "dev", "prod", "list")
+
+		for _, c := range []struct{ sha, commit, values string }{{tag, tagged, "1 1 1"}, {shortened[:7], shortened, "2 2 2"}} {
+			e.Expect(e.Sync("dev", "revision: %q, dryRun: true", c.sha).Await(api.PhaseSucceeded, api.ReasonDryRunSucceeded).Revision).To(Equal(c.commit))
+			e.Expect(e.Sync("dev", "revision: %q", c.sha).Succeeds().Revision).To(Equal(c.commit))
+			s := e.Promote("sync: {revision: %q}, %s", c.sha, steps("list", "dev soak: 1", "prod"))
+			e.Expect(s.Succeeds().Pins).To(HaveExactElements(HaveField("Revision", c.commit)))
+			e.Expect(s.Child("prod").Get().Status.Revision).To(Equal(c.commit))
+			e.Expect(e.values("dev", "prod", "list")).To(Equal(c.values))
+		}
+	})
+}
+
+func TestSequenceResolvesARangeUnderEachTagPrefix(t *testing.T) {
+	conformance(t, func(e *env) {
+		e.shop(nil, "dev", "prod")
+		// Before 3.5 an Application has no tagPrefix, and both take the tag without one.
+		want := "1 1"
+		for i, tag := range []string{"1.0.0", "prod/1.0.0", "dev/1.1.0"} {
+			e.push(fmt.Sprint(i+1), nil, "dev", "prod")
+			_, err := e.repo("shop").Git(e.Ctx, "tag", tag)
+			e.Must(err)
+		}
+		for _, app := range []string{"dev", "prod"} {
+			e.PatchApp(app, "spec: {source: {targetRevision: '1.*', tagPrefix: %s/}}", app)
+		}
+		if sandbox.ArgoCDVersion() != "2.14" {
+			want = "3 2"
+		}
+		e.Promote("%s", steps("dev", "prod")).Succeeds()
+		e.Expect(e.values("dev", "prod")).To(Equal(want))
+	})
+}
+
+func TestSequenceAsksAgainWhenTheApprovedSourceChanges(t *testing.T) {
+	conformance(t, func(e *env) {
+		e.shop(files{
+			"prod/hook.yaml": sandbox.Hook("prod-gate", "PreSync", sandbox.Stuck),
+			"b/config.yaml":  configMap("prod", "b"), "c/config.yaml": configMap("prod", "c"),
+		}, "prod")
+		ahead := e.atGate(e.Sync("prod", ""))
+		s, approver := e.Promote("%s", steps("prod approval: {}")), e.User("approver", "syncjob-approver")
+		changePath := func(path string) {
+			seen := s.Get().Status.Digest
+			e.PatchApp("prod", "spec: {source: {path: %s}}", path)
+			s.Until("asking again", func(s *harness.SequenceStatus) bool {
+				return s.Digest != seen && s.Reason == api.ReasonWaitingForApproval
+			})
+		}
+		e.Must(s.TryApprove("prod", approver))
+		s.Child("prod").Await(api.PhaseQueued, api.ReasonWaitingForTurn)
+		changePath("b")
+		ahead.Set("cancel: true")
+		ahead.Until("ended", func(s *api.ApplicationSyncStatus) bool { return s.Phase.Finished() })
+		changePath("c")
+		e.Expect(s.Stays(api.PhaseRunning, api.ReasonWaitingForApproval).Message).To(ContainSubstring(`Application "prod" has changed`))
+		e.Expect(e.value("prod")).To(BeEmpty())
+
+		e.Must(s.TryApprove("prod", approver))
+		s.Succeeds()
+		e.Expect(e.value("prod")).To(Equal("c"))
+		e.expectSyncs("prod", "prod")
+	})
+}
+
 func TestSequencePinsEverySourceAndChartVersion(t *testing.T) {
 	conformance(t, func(e *env) {
 		values := e.commit("values", files{"values.yaml": "value: first"})

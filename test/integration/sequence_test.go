@@ -2,6 +2,7 @@ package integration
 
 import (
 	"fmt"
+	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -70,6 +71,63 @@ var _ = Describe("A sequence on a scripted Application", func() {
 		e.Restart()
 		Expect(s.Fails(api.ReasonOutcomeUnknown).Rollback).To(BeEmpty())
 		Expect(s.Children()).To(BeEmpty())
+	})
+
+	// quota allows so many ApplicationSyncs. No controller counts them here, so its status says that there are none.
+	quota := func(room int) {
+		e.Must(cluster.Apply(e.Ctx, fmt.Sprintf("{apiVersion: v1, kind: ResourceQuota, metadata: {namespace: %s, name: runs}, spec: {hard: {count/%s: %d}}}",
+			e.Namespace, syncs, room)))
+		e.Kubectl("patch", "resourcequota", "runs", "--subresource=status", "--type=merge", "-p",
+			fmt.Sprintf("status: {hard: {count/%[1]s: %[2]d}, used: {count/%[1]s: 0}}", syncs, room))
+	}
+
+	It("waits for room in a quota, for a sync and for its rollback", func() {
+		e.PatchApp("app", "status: {history: [{id: 0, deployedAt: '2020-01-01T00:00:00Z', revision: %s, source: %s}]}", strings.Repeat("b", 40), source)
+		quota(0)
+		e.StartController()
+		s := e.Promote("%s, onFailure: Rollback, steps: [{name: a, applications: [app]}]", pinned)
+		Expect(s.Stays(api.PhaseRunning, api.ReasonCreationRefused).Message).To(ContainSubstring("exceeded quota"))
+
+		quota(1)
+		e.pickUp(s.Child("app"))
+		e.PatchApp("app", "status: {operationState: {syncResult: {revision: %s, resources: [{group: '', version: v1, kind: A, namespace: '', name: a, status: SyncFailed}]}}}", commit)
+		e.finish(argocd.OperationFailed, "")
+		s.Until("delayed", func(s *harness.SequenceStatus) bool {
+			return strings.HasPrefix(s.Message, "The rollback of app is delayed")
+		})
+		s.Stays(api.PhaseRunning, api.ReasonCreationRefused)
+		quota(1)
+		Expect(s.Await(api.PhaseRunning, api.ReasonRollingBack).Steps[0].Applications[0].Rollback).To(Equal(api.RollbackOfAppRunning))
+	})
+
+	It("stops an approved sync whose Application changes before Argo CD has picked it up", func() {
+		e.StartController()
+		s := e.Promote("%s, steps: [{name: a, applications: [app], approval: {}}]", pinned)
+		s.Approve("a", "approver")
+		child := s.Child("app")
+		e.requested(child)
+		e.PatchApp("app", "spec: {destination: {namespace: elsewhere}}")
+		e.AwaitApp("app", "asked to stop", func(app *argocd.Application) bool {
+			return app.State != nil && app.State.Phase == argocd.OperationTerminating
+		})
+		e.finish(argocd.OperationFailed, "")
+		child.Await(api.PhaseCancelled, api.ReasonSourcesChanged)
+		Expect(s.Stays(api.PhaseRunning, api.ReasonWaitingForApproval).Steps[0].ApprovedBy).To(BeEmpty())
+	})
+
+	It("starts no approved sync whose Application has changed while the controller was down", func() {
+		e.PatchApp("app", "operation: {initiatedBy: {username: somebody}, sync: {}}")
+		e.StartController()
+		s := e.Promote("%s, steps: [{name: a, applications: [app], approval: {}}]", pinned)
+		s.Approve("a", "approver")
+		child := s.Child("app")
+		child.Await(api.PhaseQueued, api.ReasonApplicationBusy)
+		e.Controller.Kill()
+		e.PatchApp("app", "{operation: null, spec: {source: {path: other}}}")
+		e.Restart()
+		s.Stays(api.PhaseRunning, api.ReasonWaitingForApproval)
+		Expect(child.Get().Status).To(And(HaveField("Phase", api.PhaseCancelled), HaveField("Operation", BeNil())))
+		e.ExpectSynced()
 	})
 
 	It("is collected with its children", func() {
