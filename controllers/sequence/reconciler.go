@@ -187,8 +187,8 @@ func (r *Reconciler) confirm(ctx context.Context, read *sequence.Sequence, sessi
 
 // store writes next's status if it differs from current's, and then announces it.
 func (r *Reconciler) store(ctx context.Context, current, next *sequence.Sequence) error {
-	// An unfinished sequence is marked with its finalizer.
-	if next.Status.Phase.Finished() {
+	// The write that adds the finalizer marks the sequence, but an earlier release's did not.
+	if next.Status.Phase.Finished() || slices.Contains(next.Finalizers, v1alpha1.StopChildrenFinalizer) {
 		if err := write.Mark(ctx, r.Client, next); err != nil {
 			return fmt.Errorf("writing the mark: %w", err)
 		}
