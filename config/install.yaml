@@ -2804,6 +2804,12 @@ spec:
                       type: string
                     maxItems: 128
                     type: array
+                  fingerprint:
+                    description: |-
+                      fingerprint stands for the Application's sources and destination as they were approved. If those have changed by
+                      the time that the sync would start, the run ends as SourcesChanged.
+                    maxLength: 64
+                    type: string
                   over:
                     description: over is what was deployed when the run was decided
                       on. If that has changed by its turn, it ends as Superseded.
@@ -5587,8 +5593,9 @@ spec:
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
               digest:
-                description: digest identifies this sequence with its Applications
-                  and pins, once all are resolved. An approval must quote it.
+                description: |-
+                  digest identifies this sequence with its Applications and pins, once all are resolved. An approval must quote it.
+                  It changes when the sources or the destination of an Application do that has yet to be synced behind an approval gate.
                 maxLength: 71
                 type: string
               duration:
@@ -5685,6 +5692,11 @@ spec:
                   description: Pin is what one revision name in one repository stands
                     for, throughout a sequence.
                   properties:
+                    alias:
+                      description: alias is the short SHA, or the annotated tag's
+                        SHA, that was the revision until a sync showed its commit.
+                      maxLength: 64
+                      type: string
                     chart:
                       description: chart is the Helm chart, in a chart repository.
                       maxLength: 256
@@ -5715,6 +5727,11 @@ spec:
                     revision:
                       description: revision is the commit or chart version. It is
                         empty until it is resolved.
+                      maxLength: 256
+                      type: string
+                    tagPrefix:
+                      description: tagPrefix is that of the sources, if the name is
+                        a version or a range of versions in Git.
                       maxLength: 256
                       type: string
                   required:
@@ -5801,6 +5818,12 @@ spec:
                             description: changed is true if the sync may have applied
                               something.
                             type: boolean
+                          fingerprint:
+                            description: fingerprint stands for its sources and destination,
+                              if the step has an approval gate. It reveals none of
+                              their values.
+                            maxLength: 64
+                            type: string
                           name:
                             description: name is the Application's.
                             maxLength: 253
@@ -5920,6 +5943,14 @@ spec:
                             maximum: 2147483647
                             minimum: 0
                             type: integer
+                          withdrawn:
+                            description: withdrawn is the number of its runs that
+                              ended before they had applied anything, so that the
+                              step could ask again.
+                            format: int32
+                            maximum: 2147483647
+                            minimum: 0
+                            type: integer
                           written:
                             description: written is set if the step has a write-back,
                               and the sequence is no dry run.
@@ -5948,7 +5979,7 @@ spec:
                       x-kubernetes-list-type: atomic
                     approvalRequestedAt:
                       description: approvalRequestedAt is when the step first waited
-                        for an approval.
+                        for an approval of the present digest.
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
@@ -5959,11 +5990,23 @@ spec:
                         type: string
                       maxItems: 128
                       type: array
+                    askedAgain:
+                      description: askedAgain is how often a new digest has made the
+                        step ask for its approvals again.
+                      format: int32
+                      maximum: 2147483647
+                      minimum: 0
+                      type: integer
                     awaitingApprovalSince:
                       description: awaitingApprovalSince is when the step reached
                         its approval gate, or was last resumed there.
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    changedApplication:
+                      description: changedApplication names one whose sources or destination
+                        have changed, until the step is approved with that change.
+                      maxLength: 253
                       type: string
                     checks:
                       description: checks are those that are running or being cleaned
@@ -8228,18 +8271,20 @@ spec:
     reason: Forbidden
   - expression: '!variables.create || size(object.spec.?approvals.orValue([])) ==
       0'
-    message: a sequence can be approved only after it has pinned its revisions
+    messageExpression: '''a sequence can be approved only after it has pinned its
+      revisions'' + (''syncjob.argoproj.io/uid'' in object.metadata.?annotations.orValue({})
+      ? ''; this one is a copy, as from a backup, and would do nothing'' : '''')'
     reason: Forbidden
   - expression: |-
       !variables.approves || (size(object.spec.approvals) == size(variables.given) + 1 && size(variables.earlier) <= 1 &&
 
         variables.earlier.all(a, size(a.approver.?groups.orValue([])) < size(variables.approval.approver.?groups.orValue([]))))
     message: add one approval at a time, at the end of spec.approvals; each person
-      approves a step once
+      approves a step once for a digest
     reason: Forbidden
   - expression: '!variables.approves || variables.approval.digest == oldObject.?status.?digest.orValue('''')'
     message: an approval must quote the sequence's status.digest, which stands for
-      its pinned revisions
+      its pinned revisions, sources and destinations
     reason: Forbidden
   - expression: |-
       !variables.approves || (size(variables.approvedStep) == 1 &&
@@ -8282,8 +8327,10 @@ spec:
     name: approves
   - expression: object.spec.approvals[size(object.spec.approvals) - 1]
     name: approval
-  - expression: variables.given.filter(a, a.step == variables.approval.step && a.approver.username
-      == variables.approval.approver.username)
+  - expression: |-
+      variables.given.filter(a, a.step == variables.approval.step && a.digest == variables.approval.digest &&
+
+        a.approver.username == variables.approval.approver.username)
     name: earlier
   - expression: variables.steps.filter(s, s.name == variables.approval.step)
     name: approvedStep
@@ -8431,7 +8478,8 @@ spec:
         c.?extra.orValue({}).all(k, k in variables.extra && c.extra[k] == variables.extra[k]))
     messageExpression: '(variables.create ? ''spec.requestedBy'' : ''an approver'')
       + '' must be you, '' + request.userInfo.username + '', and claim no uid, group
-      or extra that you lack; see kubectl auth whoami'''
+      or extra that you lack; see kubectl auth whoami'' + (variables.create && variables.marked
+      ? ''. This run is a copy, as from a backup, and would do nothing'' : '''')'
     reason: Forbidden
   - expression: variables.extra.all(k, !k.startsWith('scopes.') || variables.claims.all(c,
       k in c.?extra.orValue({})))
@@ -8443,7 +8491,8 @@ spec:
 
         [[variables.new[?field].orValue({}), variables.old[?field].orValue({})],
          [variables.old[?field].orValue({}), variables.new[?field].orValue({})]].all(pair,
-          pair[0].all(k, !k.startsWith('syncjob.argoproj.io/') || (k in pair[1] && pair[0][k] == pair[1][k]))))
+          pair[0].all(k, !k.startsWith('syncjob.argoproj.io/') || (k in pair[1] && pair[0][k] == pair[1][k]) ||
+            (field == 'annotations' && k == variables.mark && variables.mayChangeMark))))
     message: labels and annotations under syncjob.argoproj.io/ belong to syncjob's
       controller
     reason: Forbidden
@@ -8488,6 +8537,13 @@ spec:
         !((has(object.spec.promotion) || 'syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({})) && variables.controller) ?
         [object.spec.requestedBy] : []
     name: claims
+  - expression: '''syncjob.argoproj.io/uid'''
+    name: mark
+  - expression: variables.mark in variables.new.?annotations.orValue({})
+    name: marked
+  - expression: variables.create || (!variables.marked && variables.old.?annotations[?variables.mark].orValue('')
+      == variables.old.uid)
+    name: mayChangeMark
   - expression: request.userInfo.?groups.orValue([])
     name: groups
   - expression: request.userInfo.?extra.orValue({})

@@ -209,6 +209,12 @@ spec:
                       type: string
                     maxItems: 128
                     type: array
+                  fingerprint:
+                    description: |-
+                      fingerprint stands for the Application's sources and destination as they were approved. If those have changed by
+                      the time that the sync would start, the run ends as SourcesChanged.
+                    maxLength: 64
+                    type: string
                   over:
                     description: over is what was deployed when the run was decided
                       on. If that has changed by its turn, it ends as Superseded.

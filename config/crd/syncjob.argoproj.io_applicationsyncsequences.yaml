@@ -1601,8 +1601,9 @@ spec:
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 type: string
               digest:
-                description: digest identifies this sequence with its Applications
-                  and pins, once all are resolved. An approval must quote it.
+                description: |-
+                  digest identifies this sequence with its Applications and pins, once all are resolved. An approval must quote it.
+                  It changes when the sources or the destination of an Application do that has yet to be synced behind an approval gate.
                 maxLength: 71
                 type: string
               duration:
@@ -1699,6 +1700,11 @@ spec:
                   description: Pin is what one revision name in one repository stands
                     for, throughout a sequence.
                   properties:
+                    alias:
+                      description: alias is the short SHA, or the annotated tag's
+                        SHA, that was the revision until a sync showed its commit.
+                      maxLength: 64
+                      type: string
                     chart:
                       description: chart is the Helm chart, in a chart repository.
                       maxLength: 256
@@ -1729,6 +1735,11 @@ spec:
                     revision:
                       description: revision is the commit or chart version. It is
                         empty until it is resolved.
+                      maxLength: 256
+                      type: string
+                    tagPrefix:
+                      description: tagPrefix is that of the sources, if the name is
+                        a version or a range of versions in Git.
                       maxLength: 256
                       type: string
                   required:
@@ -1815,6 +1826,12 @@ spec:
                             description: changed is true if the sync may have applied
                               something.
                             type: boolean
+                          fingerprint:
+                            description: fingerprint stands for its sources and destination,
+                              if the step has an approval gate. It reveals none of
+                              their values.
+                            maxLength: 64
+                            type: string
                           name:
                             description: name is the Application's.
                             maxLength: 253
@@ -1934,6 +1951,14 @@ spec:
                             maximum: 2147483647
                             minimum: 0
                             type: integer
+                          withdrawn:
+                            description: withdrawn is the number of its runs that
+                              ended before they had applied anything, so that the
+                              step could ask again.
+                            format: int32
+                            maximum: 2147483647
+                            minimum: 0
+                            type: integer
                           written:
                             description: written is set if the step has a write-back,
                               and the sequence is no dry run.
@@ -1962,7 +1987,7 @@ spec:
                       x-kubernetes-list-type: atomic
                     approvalRequestedAt:
                       description: approvalRequestedAt is when the step first waited
-                        for an approval.
+                        for an approval of the present digest.
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
@@ -1973,11 +1998,23 @@ spec:
                         type: string
                       maxItems: 128
                       type: array
+                    askedAgain:
+                      description: askedAgain is how often a new digest has made the
+                        step ask for its approvals again.
+                      format: int32
+                      maximum: 2147483647
+                      minimum: 0
+                      type: integer
                     awaitingApprovalSince:
                       description: awaitingApprovalSince is when the step reached
                         its approval gate, or was last resumed there.
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    changedApplication:
+                      description: changedApplication names one whose sources or destination
+                        have changed, until the step is approved with that change.
+                      maxLength: 253
                       type: string
                     checks:
                       description: checks are those that are running or being cleaned
