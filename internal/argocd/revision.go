@@ -31,7 +31,7 @@ func Abbreviates(revision, full string) bool {
 // Revision returns what the operation asks of an Application's only source, or an empty string.
 func (o *Operation) Revision() string {
 	var wire struct{ Sync struct{ Revision string } }
-	_ = json.Unmarshal(o.Raw, &wire) // One that Argo CD has not stored has no Raw, and names nothing.
+	_ = json.Unmarshal(o.Raw, &wire) // Without Raw, it names nothing.
 	return wire.Sync.Revision
 }
 

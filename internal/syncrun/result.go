@@ -95,7 +95,7 @@ func (a *advance) verify(state *argocd.OperationState, app *argocd.Application) 
 			"Argo CD reports success but no revision. Check Application %q.", app.Name))
 	}
 	for i, requested := range a.record.RequestedRevisions {
-		if argocd.IsCommit(requested) && (i >= len(applied) || !strings.EqualFold(requested, applied[i])) && !a.resolved(requested, state) {
+		if argocd.IsCommit(requested) && (i >= len(applied) || !strings.EqualFold(requested, applied[i])) && !resolved(requested, state) {
 			return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonRevisionMismatch,
 				"Argo CD synced %s, not the requested %s. The Application or its branch changed as the run started; check what is deployed.",
 				a.status.ShortRevision, argocd.Abbreviate(a.record.RequestedRevisions...)))
@@ -123,8 +123,8 @@ func (a *advance) verify(state *argocd.OperationState, app *argocd.Application) 
 
 // resolved reports whether the state's revision is what the repository has made of the requested SHA: the commit of an
 // annotated tag, or the digest of an OCI tag. That is so if the operation ran as it was requested, on the only source.
-func (a *advance) resolved(requested string, state *argocd.OperationState) bool {
-	return !state.Content.MultiSource && len(a.record.RequestedRevisions) == 1 && (a.status.Engine != nil || state.Operation.Revision() == requested)
+func resolved(requested string, state *argocd.OperationState) bool {
+	return !state.Content.MultiSource && state.Operation.Revision() == requested
 }
 
 func (a *advance) hasOption(app *argocd.Application, option string) bool {

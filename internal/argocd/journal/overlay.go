@@ -2,6 +2,7 @@ package journal
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -89,6 +90,9 @@ func stateOf(run *v1alpha1.ApplicationSync) *argocd.OperationState {
 		Phase: argocd.OperationPhase(progress.Phase), Message: progress.Message, Reason: progress.Reason,
 		StartedAt: progress.StartedAt.Time, FinishedAt: ptr.Deref(progress.FinishedAt, v1alpha1.Instant{}).Time,
 		RetryCount: int64(progress.Retries), Content: contentOf(progress),
+	}
+	if request := progress.Request; !request.MultiSource && len(request.Sources) == 1 {
+		state.Operation.Raw, _ = json.Marshal(map[string]any{"sync": map[string]string{"revision": request.Sources[0].Revision}}) // Texts always encode.
 	}
 	switch {
 	case state.Phase.Completed():
