@@ -2806,8 +2806,8 @@ spec:
                     type: array
                   fingerprint:
                     description: |-
-                      fingerprint stands for the Application's sources and destination as they were approved. If those have changed by
-                      the time that the sync would start, the run ends as SourcesChanged.
+                      fingerprint stands for the Application's sources and destination as they were approved. If those change before
+                      the sync has ended, the run ends as SourcesChanged.
                     maxLength: 64
                     type: string
                   over:
@@ -8311,20 +8311,18 @@ spec:
     reason: Forbidden
   - expression: '!variables.create || size(object.spec.?approvals.orValue([])) ==
       0'
-    messageExpression: '''a sequence can be approved only after it has pinned its
-      revisions'' + (''syncjob.argoproj.io/uid'' in object.metadata.?annotations.orValue({})
-      ? ''; this one is a copy, as from a backup, and would do nothing'' : '''')'
+    message: a sequence can be approved only after it has pinned its revisions
     reason: Forbidden
   - expression: |-
       !variables.approves || (size(object.spec.approvals) == size(variables.given) + 1 && size(variables.earlier) <= 1 &&
 
         variables.earlier.all(a, size(a.approver.?groups.orValue([])) < size(variables.approval.approver.?groups.orValue([]))))
     message: add one approval at a time, at the end of spec.approvals; each person
-      approves a step once for a digest
+      approves a step once
     reason: Forbidden
   - expression: '!variables.approves || variables.approval.digest == oldObject.?status.?digest.orValue('''')'
     message: an approval must quote the sequence's status.digest, which stands for
-      its pinned revisions, sources and destinations
+      its pinned revisions
     reason: Forbidden
   - expression: |-
       !variables.approves || (size(variables.approvedStep) == 1 &&
@@ -8367,10 +8365,8 @@ spec:
     name: approves
   - expression: object.spec.approvals[size(object.spec.approvals) - 1]
     name: approval
-  - expression: |-
-      variables.given.filter(a, a.step == variables.approval.step && a.digest == variables.approval.digest &&
-
-        a.approver.username == variables.approval.approver.username)
+  - expression: variables.given.filter(a, a.step == variables.approval.step && a.approver.username
+      == variables.approval.approver.username)
     name: earlier
   - expression: variables.steps.filter(s, s.name == variables.approval.step)
     name: approvedStep
@@ -8518,8 +8514,7 @@ spec:
         c.?extra.orValue({}).all(k, k in variables.extra && c.extra[k] == variables.extra[k]))
     messageExpression: '(variables.create ? ''spec.requestedBy'' : ''an approver'')
       + '' must be you, '' + request.userInfo.username + '', and claim no uid, group
-      or extra that you lack; see kubectl auth whoami'' + (variables.create && variables.marked
-      ? ''. This run is a copy, as from a backup, and would do nothing'' : '''')'
+      or extra that you lack; see kubectl auth whoami'''
     reason: Forbidden
   - expression: variables.extra.all(k, !k.startsWith('scopes.') || variables.claims.all(c,
       k in c.?extra.orValue({})))
@@ -8531,8 +8526,7 @@ spec:
 
         [[variables.new[?field].orValue({}), variables.old[?field].orValue({})],
          [variables.old[?field].orValue({}), variables.new[?field].orValue({})]].all(pair,
-          pair[0].all(k, !k.startsWith('syncjob.argoproj.io/') || (k in pair[1] && pair[0][k] == pair[1][k]) ||
-            (field == 'annotations' && k == variables.mark && variables.mayChangeMark))))
+          pair[0].all(k, !k.startsWith('syncjob.argoproj.io/') || (k in pair[1] && pair[0][k] == pair[1][k]))))
     message: labels and annotations under syncjob.argoproj.io/ belong to syncjob's
       controller
     reason: Forbidden
@@ -8577,13 +8571,6 @@ spec:
         !((has(object.spec.promotion) || 'syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({})) && variables.controller) ?
         [object.spec.requestedBy] : []
     name: claims
-  - expression: '''syncjob.argoproj.io/uid'''
-    name: mark
-  - expression: variables.mark in variables.new.?annotations.orValue({})
-    name: marked
-  - expression: variables.create || (!variables.marked && variables.old.?annotations[?variables.mark].orValue('')
-      == variables.old.uid)
-    name: mayChangeMark
   - expression: request.userInfo.?groups.orValue([])
     name: groups
   - expression: request.userInfo.?extra.orValue({})

@@ -110,8 +110,8 @@ type Promotion struct {
 	// +optional
 	ApprovedBy Usernames `json:"approvedBy,omitempty"`
 
-	// fingerprint stands for the Application's sources and destination as they were approved. If those have changed by
-	// the time that the sync would start, the run ends as SourcesChanged.
+	// fingerprint stands for the Application's sources and destination as they were approved. If those change before
+	// the sync has ended, the run ends as SourcesChanged.
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	Fingerprint string `json:"fingerprint,omitempty"`

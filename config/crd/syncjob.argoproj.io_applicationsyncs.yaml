@@ -211,8 +211,8 @@ spec:
                     type: array
                   fingerprint:
                     description: |-
-                      fingerprint stands for the Application's sources and destination as they were approved. If those have changed by
-                      the time that the sync would start, the run ends as SourcesChanged.
+                      fingerprint stands for the Application's sources and destination as they were approved. If those change before
+                      the sync has ended, the run ends as SourcesChanged.
                     maxLength: 64
                     type: string
                   over:

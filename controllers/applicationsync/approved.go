@@ -2,8 +2,10 @@ package applicationsync
 
 import (
 	"context"
+	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/queue"
 	"syncjob.argoproj.io/syncjob/internal/syncplan"
@@ -33,15 +35,16 @@ func (p *pass) endUnapproved(ctx context.Context) bool {
 	return true
 }
 
-// unapprovedAttempt returns why a requested sync is to stop. Argo CD reads the Application's spec when it picks the
-// operation up, and again for each retry. The engine refuses any change by itself.
+// unapprovedAttempt returns why a sync whose result has yet to be seen is to stop. Argo CD reads the destination anew for
+// each wave, and the source for each retry; 2.14 reads that for each wave too. The engine refuses any change by itself.
 func (p *pass) unapprovedAttempt(run *v1alpha1.ApplicationSync) *lifecycle.State {
-	if !syncplan.Approved(run) || run.Status.Engine != nil || p.app == nil || !p.app.Requested.MarkedFor(run.UID) {
+	if !syncplan.Approved(run) || run.Status.Engine != nil || p.app == nil {
 		return nil
 	}
-	// A change that is first seen together with the pickup may have come before it.
 	record := p.session.of(run).resume(run).Status.Operation
-	if record == nil || (record.StartedAt != nil && (p.app.State == nil || !p.app.State.BackingOff())) {
+	// An Application that manages itself is changed by the very commit that was approved.
+	self := v1alpha1.ResourceRef{Group: "argoproj.io", Kind: "Application", Namespace: p.app.Namespace, Name: p.app.Name}
+	if record == nil || record.ResultSeenAt != nil || slices.ContainsFunc(p.app.Resources, func(r argocd.Resource) bool { return r.ResourceRef == self }) {
 		return nil
 	}
 	return p.unapproved(run)

@@ -41,7 +41,7 @@ func TestAChangeBeforeTheStepOpensVoidsItsApprovals(t *testing.T) {
 	w.approveAs(s, "prod", "early")
 	w.Expect(w.syncOf(s, "prod").Spec.Promotion.Fingerprint).To(Equal(syncplan.Fingerprint(w.apps["prod"], "")))
 	w.setApp("prod", otherPath)
-	w.Expect(state(w.succeed(s, "prod"))).To(HavePrefix("Succeeded"), "the sync had started")
+	w.Expect(state(w.succeed(s, "prod"))).To(HavePrefix("Succeeded"), "a run that has started has the last word")
 }
 
 func TestAChangeWhileTheRunWaitsSendsTheStepBackToItsGate(t *testing.T) {

@@ -123,7 +123,7 @@ func TestTheVerdictOfARollbackThatEndsUnhealthy(t *testing.T) {
 			status.Phase, status.Reason, status.Operation.Result = api.PhaseFailed, c.reason, c.result
 			status.UnhealthyResources = []api.UnhealthyResource{{ResourceRef: c.resource}}
 			w.Expect(w.settle(s).Status.Steps[0].Applications[0].Rollback).To(Equal(c.want))
-			w.Expect(s.Status.Rollback == api.RollbackComplete).To(Equal(c.want == api.RollbackOfAppDone))
+			w.Expect(s.Status.Rollback).To(Equal(map[bool]api.RollbackPhase{true: api.RollbackComplete, false: api.RollbackIncomplete}[c.want == api.RollbackOfAppDone]))
 			w.Expect(unhealthyIn(s)).To(Equal([]string{"web", "report"}), "what the release failed on stays")
 		})
 	}

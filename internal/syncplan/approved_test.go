@@ -24,7 +24,8 @@ func TestWhatAFingerprintCovers(t *testing.T) {
 		"metadata: {resourceVersion: '2', labels: {a: b}}": false,
 		"status: {health: {status: Degraded}}":             false,
 	} {
-		g.Expect(Fingerprint(fixture.App(patch), "key") != plain).To(Equal(covered), patch)
+		changed := Fingerprint(fixture.App(patch), "key") != plain
+		g.Expect(changed).To(Equal(covered), patch)
 	}
 	g.Expect(Fingerprint(fixture.App(hydrated, "spec: {sourceHydrator: {drySource: {path: b}}}"), "key")).NotTo(Equal(Fingerprint(fixture.App(hydrated), "key")))
 	g.Expect(Fingerprint(fixture.App(), "")).NotTo(Equal(plain), "the right guess does not show without the key")

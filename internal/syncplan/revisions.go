@@ -128,11 +128,10 @@ func listSources(sources []argocd.Source) string {
 func reconcileWithAutoSync(named []string, app *argocd.Application) *Refusal {
 	for i, revision := range named {
 		target, current := app.Sources[i].Target, comparedRevision(app, i)
-		switch {
-		case revision == "" || revision == target:
-		case revision == "HEAD":
+		switch revision {
+		case "", target, current:
+		case "HEAD":
 			named[i] = "" // The newest of what the Application follows is the only head that can stand.
-		case revision == current:
 		default:
 			return refuse(v1alpha1.ReasonAutoSyncConflict,
 				"Application %q has auto-sync on and follows %s (now %q), so Argo CD would undo a sync to %q at once. "+

@@ -94,6 +94,10 @@ func (a *advance) verify(state *argocd.OperationState, app *argocd.Application) 
 		return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonOutcomeUnknown,
 			"Argo CD reports success but no revision. Check Application %q.", app.Name))
 	}
+	if change := a.Replaced; change != nil && change.Reason == v1alpha1.ReasonSourcesChanged {
+		return new(lifecycle.Newf(change.Phase, change.Reason,
+			"%s The sync to %s ended before it could be stopped, and may have used the change; check what is deployed.", change.Message, a.status.ShortRevision))
+	}
 	for i, requested := range a.record.RequestedRevisions {
 		if argocd.IsCommit(requested) && (i >= len(applied) || !strings.EqualFold(requested, applied[i])) && !resolved(requested, state) {
 			return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonRevisionMismatch,

@@ -6,7 +6,14 @@ import (
 	. "github.com/onsi/gomega"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 )
+
+func TestASyncThatMayHaveUsedAnUnapprovedChangeIsNoSuccess(t *testing.T) {
+	w := running(t, "health: {wait: false}")
+	w.facts.Replaced = &lifecycle.State{Phase: api.PhaseCancelled, Reason: api.ReasonSourcesChanged}
+	w.see(succeeded).is(api.PhaseCancelled, api.ReasonSourcesChanged)
+}
 
 func TestASyncOfAnotherCommitThanTheRequestedSHA(t *testing.T) {
 	for name, c := range map[string]struct {

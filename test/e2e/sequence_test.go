@@ -165,7 +165,9 @@ func TestSequenceAsksAgainWhenTheApprovedSourceChanges(t *testing.T) {
 	conformance(t, func(e *env) {
 		e.shop(files{
 			"prod/hook.yaml": sandbox.Hook("prod-gate", "PreSync", sandbox.Stuck),
-			"b/config.yaml":  configMap("prod", "b"), "c/config.yaml": configMap("prod", "c"),
+			// Argo CD 2.14 goes on with the run ahead under the new path.
+			"b/hook.yaml": sandbox.Hook("prod-gate", "PreSync", sandbox.Stuck), "b/config.yaml": configMap("prod", "b"),
+			"c/config.yaml": configMap("prod", "c"),
 		}, "prod")
 		ahead := e.atGate(e.Sync("prod", ""))
 		s, approver := e.Promote("%s", steps("prod approval: {}")), e.User("approver", "syncjob-approver")
