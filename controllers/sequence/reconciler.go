@@ -38,6 +38,8 @@ import (
 const (
 	// decideAgainAfter is the pause after a conflict. The change that caused it usually brings a pass sooner.
 	decideAgainAfter = 100 * time.Millisecond
+	// askAgainAfter and longestPause bound the pause after a child was refused.
+	askAgainAfter, longestPause = 500 * time.Millisecond, 15 * time.Second
 	// progressEvery is the least time between a write of the status and one that only shows progress.
 	progressEvery = time.Second
 	// restPerChild is the pause after a pass that wrote nothing, for each unfinished child. A pass costs more with each,
@@ -185,6 +187,12 @@ func (r *Reconciler) confirm(ctx context.Context, read *sequence.Sequence, sessi
 
 // store writes next's status if it differs from current's, and then announces it.
 func (r *Reconciler) store(ctx context.Context, current, next *sequence.Sequence) error {
+	// The write that adds the finalizer marks the sequence, but an earlier release's did not.
+	if next.Status.Phase.Finished() || slices.Contains(next.Finalizers, v1alpha1.StopChildrenFinalizer) {
+		if err := write.Mark(ctx, r.Client, next); err != nil {
+			return fmt.Errorf("writing the mark: %w", err)
+		}
+	}
 	lifecycle.Observe(&next.Status.RunStatus, next.Generation)
 	if lifecycle.Semantic.DeepEqual(current.Status, next.Status) {
 		return nil
@@ -219,11 +227,9 @@ func (r *Reconciler) act(ctx context.Context, stored *sequence.Sequence, actions
 	if session.confirm = actions.Confirm; actions.Confirm && facts.ReadErr == nil {
 		r.wakeAt(key, time.Now())
 	}
-	return errors.Join(
-		r.cancel(ctx, together(actions.Cancel, actions.CancelWriteBacks)),
-		r.create(ctx, key, together(actions.Create, actions.CreateWriteBacks), session),
-		r.refresh(ctx, key, actions.Refresh, facts.Apps, session),
-	)
+	err := r.cancel(ctx, together(actions.Cancel, actions.CancelWriteBacks))
+	r.create(ctx, key, together(actions.Create, actions.CreateWriteBacks), session)
+	return errors.Join(err, r.refresh(ctx, key, actions.Refresh, facts.Apps, session))
 }
 
 func (r *Reconciler) setFinalizer(ctx context.Context, object client.Object, finalizer string, present bool) error {

@@ -36,6 +36,9 @@ func (a *advance) pin() *lifecycle.State {
 		}
 	}
 	if left := resolvers(a.status); len(left) > 0 {
+		if delay := a.delay(ChildName(a.sequence, roleResolve, left[0])); delay != "" {
+			return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonCreationRefused, "%s", delay))
+		}
 		message := "Resolving the revisions through Application \"" + left[0] + "\"."
 		if child := a.child(roleResolve, left[0]); child != nil {
 			message += " Its dry run: " + child.Status.Message
@@ -49,7 +52,7 @@ func (a *advance) pin() *lifecycle.State {
 	parts := []any{a.sequence.UID, a.status.Pins, a.status.Commits}
 	for _, step := range a.status.Steps {
 		for _, entry := range step.Applications {
-			parts = append(parts, step.Name, entry.Name, entry.Pins, entry.Written)
+			parts = append(parts, step.Name, entry.Name, entry.Pins, entry.Written, entry.Fingerprint)
 		}
 	}
 	a.status.Digest, a.status.ShortRevision = "sha256:"+hash(parts...), shortRevision(a.status, a.status.Steps...)
@@ -87,7 +90,7 @@ func (a *advance) resolveThrough(name string) *lifecycle.State {
 	switch {
 	case !read:
 		return nil
-	case app == nil || !a.sameOrigins(entry, app.Sources):
+	case app == nil || !a.sameOrigins(entry, app.Sources) || !a.samePrefixes(entry, app.Sources):
 		return refuse(v1alpha1.ReasonSourcesChanged, "Application %q was deleted, or its sources were changed, while its revisions were resolved.", name)
 	}
 
@@ -112,6 +115,31 @@ func (a *advance) resolveThrough(name string) *lifecycle.State {
 	return nil
 }
 
+// samePrefixes reports whether the sources would resolve the pins' names among the same tags as when they were planned.
+func (a *advance) samePrefixes(entry *v1alpha1.ApplicationResult, sources []argocd.Source) bool {
+	return slices.EqualFunc(entry.Pins, sources, func(n v1alpha1.Count, source argocd.Source) bool {
+		return a.status.Pins[n].TagPrefix == source.PrefixFor(a.status.Pins[n].Name)
+	})
+}
+
+// completePins gives a pin that is a short SHA, or an annotated tag's, the commit that a sync of it has shown. Argo CD does
+// not always tell that sooner. The pin means what it meant before, so the digest stays.
+func (a *advance) completePins(entry *v1alpha1.ApplicationResult, run *v1alpha1.ApplicationSync) {
+	record, applied := run.Status.Operation, syncrun.AppliedRevisions(&run.Status)
+	// The run checks the revision only of a sync that has succeeded.
+	if record == nil || record.Result != string(argocd.OperationSucceeded) || run.Status.Reason == v1alpha1.ReasonRevisionMismatch || len(applied) != len(entry.Pins) {
+		return
+	}
+	for k, n := range entry.Pins {
+		pin := &a.status.Pins[n]
+		written := entry.Written != nil && entry.Written.Pin == n
+		if !written && pin.Alias == "" && pin.Chart == "" && argocd.IsSHA(pin.Revision) && applied[k] != pin.Revision {
+			pin.Alias, pin.Revision = pin.Revision, applied[k]
+			a.status.ShortRevision = shortRevision(a.status, a.status.Steps...)
+		}
+	}
+}
+
 func settle(pin *v1alpha1.Pin, revision string) {
 	if revision != "" && len(revision) <= 256 {
 		pin.Revision, pin.Resolver = revision, nil
@@ -119,11 +147,12 @@ func settle(pin *v1alpha1.Pin, revision string) {
 }
 
 func (a *advance) resolveByDryRun(step int, entry *v1alpha1.ApplicationResult, app *argocd.Application, sources []int) *lifecycle.State {
-	child := a.child(roleResolve, entry.Name)
-	if refusal := a.Refused[ChildName(a.sequence, roleResolve, entry.Name)]; refusal != nil {
-		return refuse(v1alpha1.ReasonSyncRejected, "The dry run of Application %q could not be created: %v", entry.Name, refusal)
-	}
+	name := ChildName(a.sequence, roleResolve, entry.Name)
+	child := a.Children[name]
 	if child == nil {
+		if a.rejection(name, false) != nil || a.queuedTooLong(step, name) {
+			return refuse(v1alpha1.ReasonSyncRejected, "The dry run of Application %q could not be created: %v", entry.Name, a.Refused[name].Err)
+		}
 		var names []string
 		for _, n := range entry.Pins {
 			names = append(names, cmp.Or(a.status.Pins[n].Revision, a.status.Pins[n].Name))

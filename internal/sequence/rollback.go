@@ -8,6 +8,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/internal/health"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/syncrun"
 )
 
 // againstTheRevision are the failures of a step that lead to a rollback. An unknown outcome, a missing approval and
@@ -33,6 +34,9 @@ func (a *advance) rollBack(ordered []int) *lifecycle.State {
 			a.status.CurrentStep = a.Steps[i].Name
 			if a.sequence.Spec.Suspend {
 				return new(suspended(v1alpha1.PhaseRunning))
+			}
+			if delay := a.delay(ChildName(a.sequence, roleRollback, active[0])); delay != "" {
+				return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonCreationRefused, "The rollback of %s is delayed. %s", active[0], delay))
 			}
 			detail := ""
 			if child := a.child(roleRollback, active[0]); child != nil && child.Status.Phase == v1alpha1.PhaseQueued && child.Status.Reason != v1alpha1.ReasonStarting {
@@ -71,7 +75,7 @@ func (a *advance) rollBackStep(step int) (active []string) {
 		case entry.Rollback != "":
 		case lifecycle.InDoubt(entry.Reason):
 			entry.Rollback = v1alpha1.RollbackOfAppUnknown
-		case !entry.Changed, slices.Equal(entry.Previous, revisionsOf(a.status, entry)):
+		case !entry.Changed, isPinned(a.status, entry, entry.Previous):
 		case len(entry.Previous) != len(entry.Pins):
 			entry.Rollback = v1alpha1.RollbackOfAppNoPrevious
 		case a.status.Stop != nil:
@@ -88,7 +92,7 @@ func (a *advance) followRollback(step int, entry *v1alpha1.ApplicationResult) v1
 		switch status := child.Status; {
 		case !status.Phase.Finished():
 			return v1alpha1.RollbackOfAppRunning
-		case status.Phase == v1alpha1.PhaseSucceeded, asUnhealthyAsBefore(&status, a.child(roleSync, entry.Name)):
+		case status.Phase == v1alpha1.PhaseSucceeded, asUnhealthyAsBefore(&status, a.syncOf(entry)):
 			return v1alpha1.RollbackOfAppDone
 		case status.Reason == v1alpha1.ReasonConcurrencyForbidden:
 			return v1alpha1.RollbackOfAppSyncedSince
@@ -99,7 +103,7 @@ func (a *advance) followRollback(step int, entry *v1alpha1.ApplicationResult) v1
 		}
 	}
 	switch app, read := a.Apps[entry.Name]; {
-	case entry.Rollback == v1alpha1.RollbackOfAppRunning, a.Refused[ChildName(a.sequence, roleRollback, entry.Name)] != nil:
+	case entry.Rollback == v1alpha1.RollbackOfAppRunning, a.rejection(ChildName(a.sequence, roleRollback, entry.Name), true) != nil:
 		return v1alpha1.RollbackOfAppFailed
 	case a.status.Stop != nil:
 		return v1alpha1.RollbackOfAppCancelled
@@ -143,15 +147,19 @@ func (a *advance) previousIsForeign(entry *v1alpha1.ApplicationResult, app *argo
 
 // syncedSince reports whether anything but dry runs has come to the Application after the sequence's own sync.
 func (a *advance) syncedSince(entry *v1alpha1.ApplicationResult, app *argocd.Application) bool {
-	pinned := revisionsOf(a.status, entry)
+	own := func(revisions []string) bool {
+		// A sync that fails can show the commit of a short SHA too, and leaves the pin as it is.
+		child := a.syncOf(entry)
+		return isPinned(a.status, entry, revisions) || (child != nil && slices.Equal(revisions, syncrun.AppliedRevisions(&child.Status)))
+	}
 	if app.Requested != nil && !app.Requested.DryRun {
 		return true
 	}
 	if state := app.State; state != nil && !state.Operation.DryRun {
-		return state.Operation.RunName != ChildName(a.sequence, roleSync, entry.Name) || (state.Rendered() && !slices.Equal(state.Content.Revisions, pinned))
+		return state.Operation.RunName != SyncName(a.sequence, entry) || (state.Rendered() && !own(state.Content.Revisions))
 	}
 	last := app.LastDeployment()
-	return last != nil && !slices.Equal(last.Revisions, pinned) && !slices.Equal(last.Revisions, entry.Previous)
+	return last != nil && !own(last.Revisions) && !slices.Equal(last.Revisions, entry.Previous)
 }
 
 // rollbackReport says how the rollback went, if there was one.

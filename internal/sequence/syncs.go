@@ -11,13 +11,15 @@ import (
 
 // recordChildren copies into the status how far each sync is.
 func (a *advance) recordChildren() {
-	for _, entry := range entries(a.status) {
+	for step, entry := range entries(a.status) {
 		if !inFlight(entry) {
 			continue
 		}
-		switch child := a.child(roleSync, entry.Name); {
+		switch child := a.syncOf(entry); {
+		case child != nil && a.status.Stop == nil && withdrawn(&a.status.Steps[step], &child.Status):
+			entry.Phase, entry.Reason, entry.Withdrawn = "", "", entry.Withdrawn+1
 		case child != nil:
-			a.record(entry, &child.Status)
+			a.record(entry, child)
 		case entry.Phase != v1alpha1.StepPending:
 			// Somebody has removed the finalizer. It is never created again.
 			entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonOutcomeUnknown
@@ -25,7 +27,8 @@ func (a *advance) recordChildren() {
 	}
 }
 
-func (a *advance) record(entry *v1alpha1.ApplicationResult, run *v1alpha1.ApplicationSyncStatus) {
+func (a *advance) record(entry *v1alpha1.ApplicationResult, child *v1alpha1.ApplicationSync) {
+	run := &child.Status
 	entry.Phase, entry.Reason = v1alpha1.StepPhase(run.Phase), ""
 	if run.Phase == "" || run.Phase == v1alpha1.PhasePending {
 		entry.Phase = v1alpha1.StepQueued
@@ -44,7 +47,8 @@ func (a *advance) record(entry *v1alpha1.ApplicationResult, run *v1alpha1.Applic
 		a.recordUnhealthy(entry.Name, run.UnhealthyResources)
 	}
 	entry.Changed = !a.DryRun() && mayHaveApplied(run)
-	if run.Phase == v1alpha1.PhaseSucceeded && !slices.Equal(syncrun.AppliedRevisions(run), revisionsOf(a.status, entry)) {
+	a.completePins(entry, child)
+	if run.Phase == v1alpha1.PhaseSucceeded && !isPinned(a.status, entry, syncrun.AppliedRevisions(run)) {
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonRevisionMismatch
 	}
 }
@@ -67,14 +71,19 @@ func (s stepper) failures() (failed []*v1alpha1.ApplicationResult) {
 	return failed
 }
 
+func (s stepper) tooManyFailures() bool {
+	failed, all := len(s.failures()), len(s.step.Applications)
+	return failed > s.maxFailures(s.index, all) || failed == all
+}
+
 // cause says why an Application's sync failed, as fully as is still known.
 func (s stepper) cause(entry *v1alpha1.ApplicationResult) string {
 	text := fmt.Sprintf("Application %q ended %s (%s).", entry.Name, entry.Phase, entry.Reason)
-	if child := s.child(roleSync, entry.Name); child != nil && child.Status.Reason == entry.Reason {
+	if child := s.syncOf(entry); child != nil && child.Status.Reason == entry.Reason {
 		return text + " " + child.Status.Message
 	}
-	if refusal := s.Refused[ChildName(s.sequence, roleSync, entry.Name)]; refusal != nil {
-		return text + " " + refusal.Error()
+	if err := s.Refused[SyncName(s.sequence, entry)].Err; err != nil {
+		return text + " " + err.Error()
 	}
 	return text
 }
@@ -85,8 +94,8 @@ func (s stepper) sync() bool {
 	for j := range all {
 		s.checkClaim(&all[j])
 	}
-	if failed := s.failures(); len(failed) > s.maxFailures(s.index, len(all)) || len(failed) == len(all) {
-		return s.failFor(failed)
+	if s.tooManyFailures() {
+		return s.failFor(s.failures())
 	}
 
 	var active []*v1alpha1.ApplicationResult
@@ -123,8 +132,10 @@ func (s stepper) checkClaim(entry *v1alpha1.ApplicationResult) {
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonApplicationNotFound
 	case !s.sameOrigins(entry, app.Sources):
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSourcesChanged
-	case s.Refused[ChildName(s.sequence, roleSync, entry.Name)] != nil:
+	case s.rejection(SyncName(s.sequence, entry), false) != nil:
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSyncRejected
+	case s.queuedTooLong(s.index, SyncName(s.sequence, entry)):
+		entry.Phase, entry.Reason = v1alpha1.StepTimedOut, v1alpha1.ReasonQueueTimeout
 	}
 }
 
@@ -172,8 +183,11 @@ func (s stepper) describe(active []*v1alpha1.ApplicationResult) bool {
 	running := slices.ContainsFunc(active, func(entry *v1alpha1.ApplicationResult) bool {
 		return entry.Phase == v1alpha1.StepRunning || entry.Phase == v1alpha1.StepTerminating
 	})
-	switch child := s.child(roleSync, first.Name); {
+	delay := s.delay(SyncName(s.sequence, first))
+	switch child := s.syncOf(first); {
 	case running:
+	case delay != "":
+		return s.wait(v1alpha1.ReasonCreationRefused, "%s", delay)
 	case child != nil && first.Reason != "":
 		return s.wait(first.Reason, "Application %q is queued. %s", first.Name, child.Status.Message)
 	case child == nil && s.reserved[first.Name] != "":

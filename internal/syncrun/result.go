@@ -94,8 +94,12 @@ func (a *advance) verify(state *argocd.OperationState, app *argocd.Application) 
 		return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonOutcomeUnknown,
 			"Argo CD reports success but no revision. Check Application %q.", app.Name))
 	}
+	if change := a.Replaced; change != nil && change.Reason == v1alpha1.ReasonSourcesChanged {
+		return new(lifecycle.Newf(change.Phase, change.Reason,
+			"%s The sync to %s ended before it could be stopped, and may have used the change; check what is deployed.", change.Message, a.status.ShortRevision))
+	}
 	for i, requested := range a.record.RequestedRevisions {
-		if argocd.IsCommit(requested) && (i >= len(applied) || !strings.EqualFold(requested, applied[i])) {
+		if argocd.IsCommit(requested) && (i >= len(applied) || !strings.EqualFold(requested, applied[i])) && !resolved(requested, state) {
 			return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonRevisionMismatch,
 				"Argo CD synced %s, not the requested %s. The Application or its branch changed as the run started; check what is deployed.",
 				a.status.ShortRevision, argocd.Abbreviate(a.record.RequestedRevisions...)))
@@ -119,6 +123,12 @@ func (a *advance) verify(state *argocd.OperationState, app *argocd.Application) 
 		}
 	}
 	return nil
+}
+
+// resolved reports whether the state's revision is what the repository has made of the requested SHA: the commit of an
+// annotated tag, or the digest of an OCI tag. That is so if the operation ran as it was requested, on the only source.
+func resolved(requested string, state *argocd.OperationState) bool {
+	return !state.Content.MultiSource && state.Operation.Revision() == requested
 }
 
 func (a *advance) hasOption(app *argocd.Application, option string) bool {
