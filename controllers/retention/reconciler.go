@@ -9,9 +9,11 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -26,8 +28,8 @@ import (
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationsyncsequences;applicationwritebacks,verbs=list;watch;delete
 
-// lookAgainAfter is for a sequence that a child holds, since the child's delivery does not wake it.
-const lookAgainAfter = 5 * time.Second
+// gatherFor lets one pass over a namespace's sequences answer the ends of many runs, since it reads all of them.
+const gatherFor = time.Second
 
 var finishedRuns = runindex.Index{
 	Name:     "finished",
@@ -55,7 +57,9 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 			Watches(&v1alpha1.ApplicationSync{}, finishedRuns.Handler()).
 			Complete(r),
 		ctrl.NewControllerManagedBy(manager).Named("sequence-retention").WithOptions(options).
-			Watches(&v1alpha1.ApplicationSyncSequence{}, handler.EnqueueRequestsFromMapFunc(namespaceIfFinished)).
+			Watches(&v1alpha1.ApplicationSyncSequence{}, namespaceOfFinished).
+			Watches(&v1alpha1.ApplicationSync{}, namespaceOfFinished).
+			Watches(&v1alpha1.ApplicationWriteBack{}, namespaceOfFinished).
 			Complete(reconcile.Func(r.collectSequences)),
 		ctrl.NewControllerManagedBy(manager).Named("write-back-retention").WithOptions(options).
 			Watches(&v1alpha1.ApplicationWriteBack{}, handler.EnqueueRequestsFromMapFunc(writeBackRequests)).
@@ -78,22 +82,22 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 // collectSequences is the reconciler for sequences. A request names only a namespace.
 func (r *Reconciler) collectSequences(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	in := client.InNamespace(request.Namespace)
-	sequences, sequencesErr := runindex.Sequences(ctx, r.Client, in)
+	sequences, err := runindex.Sequences(ctx, r.Client, in)
+	if len(sequences) == 0 {
+		return reconcile.Result{}, err
+	}
 	runs, runsErr := runindex.List(ctx, r.Client, in)
 	writeBacks, writeBacksErr := runindex.WriteBacks(ctx, r.Client, in)
-	if err := errors.Join(sequencesErr, runsErr, writeBacksErr); err != nil {
+	if err := errors.Join(runsErr, writeBacksErr); err != nil {
 		return reconcile.Result{}, err
 	}
 	now := time.Now()
 	expired, next := r.Policy.CollectSequences(sequences, runs, writeBacks, now)
 	expired = slices.DeleteFunc(expired, func(s *v1alpha1.ApplicationSyncSequence) bool {
 		holds := func(run client.Object) bool { return sequence.Owner(run) == s.Name && r.held(run, now, &next) }
-		if slices.ContainsFunc(runs, func(run *v1alpha1.ApplicationSync) bool { return holds(run) }) ||
-			slices.ContainsFunc(writeBacks, func(run *v1alpha1.ApplicationWriteBack) bool { return holds(run) }) {
-			next = lifecycle.Earliest(next, now.Add(lookAgainAfter))
-			return true
-		}
-		return r.held(s, now, &next)
+		return slices.ContainsFunc(runs, func(run *v1alpha1.ApplicationSync) bool { return holds(run) }) ||
+			slices.ContainsFunc(writeBacks, func(run *v1alpha1.ApplicationWriteBack) bool { return holds(run) }) ||
+			r.held(s, now, &next)
 	})
 	return remove(ctx, r.Client, expired, next)
 }
@@ -105,11 +109,20 @@ func (r *Reconciler) held(run client.Object, now time.Time, next *time.Time) boo
 	return !until.IsZero()
 }
 
-func namespaceIfFinished(_ context.Context, object client.Object) []reconcile.Request {
-	if s, ok := object.(*v1alpha1.ApplicationSyncSequence); ok && s.Status.Phase.Finished() {
-		return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: s.Namespace}}}
+type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
+
+// namespaceOfFinished wakes the collector of sequences for a finished run of any kind. A sequence is spared for its
+// children's sake, until they are notified and newer successes have taken their place.
+var namespaceOfFinished = handler.Funcs{
+	CreateFunc: func(_ context.Context, e event.CreateEvent, work workQueue) { enqueueIfFinished(e.Object, work) },
+	UpdateFunc: func(_ context.Context, e event.UpdateEvent, work workQueue) { enqueueIfFinished(e.ObjectNew, work) },
+	DeleteFunc: func(_ context.Context, e event.DeleteEvent, work workQueue) { enqueueIfFinished(e.Object, work) },
+}
+
+func enqueueIfFinished(run client.Object, work workQueue) {
+	if lifecycle.Finished(run) {
+		work.AddAfter(reconcile.Request{NamespacedName: client.ObjectKey{Namespace: run.GetNamespace()}}, gatherFor)
 	}
-	return nil
 }
 
 // remove deletes the expired runs, and asks for a pass when the next one is due.

@@ -154,15 +154,6 @@ func collect[T metav1.Object](p Policy, items []item[T], now time.Time) (expired
 	return expired, next
 }
 
-// declared reports whether a run is one of an Application's lasting manifests, by either way in which Argo CD tracks
-// them. If it were collected, Argo CD would create it again, and it would sync again.
-func declared(run metav1.Object) bool {
-	annotations := run.GetAnnotations()
-	tracked := annotations["argocd.argoproj.io/tracking-id"] != "" ||
-		run.GetLabels()["app.kubernetes.io/instance"] != "" || run.GetLabels()["argocd.argoproj.io/instance"] != ""
-	return tracked && annotations["argocd.argoproj.io/hook"] == "" && annotations["helm.sh/hook"] == ""
-}
-
 func (p Policy) limit(c class) int {
 	switch {
 	case !c.succeeded:

@@ -8,6 +8,7 @@ import (
 
 	. "github.com/onsi/gomega"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/lifecycle"
@@ -52,17 +53,28 @@ func TestCollect(t *testing.T) {
 	}
 }
 
-func TestTheLimitsSpareWhatArgoCDWouldCreateAgain(t *testing.T) {
-	var runs []*api.ApplicationSync
-	for i := range 3 {
-		runs = append(runs, fixture.Run(i, ""))
-		lifecycle.Enter(&runs[i].Status.RunStatus, lifecycle.State{Phase: api.PhaseFailed}, 0, fixture.Epoch)
+func TestTheLimitsSpareOnlyWhatArgoCDWouldCreateAgain(t *testing.T) {
+	const (
+		label = "labels: {app.kubernetes.io/instance: root}, "
+		id    = "argocd.argoproj.io/tracking-id: 'root:syncjob.argoproj.io/ApplicationSync:ns/"
+	)
+	for metadata, spared := range map[string]bool{
+		label: false,
+		label + "managedFields: [{manager: helm}]":                                                false,
+		label + "managedFields: [{manager: kubectl}, {manager: argocd-controller}]":               true,
+		label + "managedFields: [{manager: argocd-application-controller}]":                       true,
+		"labels: {our.example/app: root}, managedFields: [{manager: argocd-controller}]":          true,
+		"annotations: {" + id + "run1'}":                                                          true,
+		"annotations: {" + id + "original'}":                                                      false,
+		"annotations: {" + id + "run1', argocd.argoproj.io/hook: PreSync}":                        false,
+		"annotations: {helm.sh/hook: pre-install}, managedFields: [{manager: argocd-controller}]": false,
+	} {
+		g, run := NewWithT(t), fixture.Run(1, "")
+		g.Expect(yaml.UnmarshalStrict([]byte("{"+metadata+"}"), &run.ObjectMeta)).To(Succeed())
+		lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.PhaseFailed}, 0, fixture.Epoch)
+		expired, _ := Policy{}.Collect([]*api.ApplicationSync{run}, fixture.Epoch.Add(time.Hour))
+		g.Expect(len(expired) == 0).To(Equal(spared), metadata)
 	}
-	runs[0].Labels = map[string]string{"app.kubernetes.io/instance": "root"}
-	runs[1].Annotations = map[string]string{"argocd.argoproj.io/tracking-id": "root"}
-	runs[2].Annotations = map[string]string{"argocd.argoproj.io/tracking-id": "root", "argocd.argoproj.io/hook": "PreSync"}
-	expired, _ := Policy{}.Collect(runs, fixture.Epoch.Add(time.Hour))
-	NewWithT(t).Expect(expired).To(ConsistOf(runs[2]))
 }
 
 func TestRefusedSequencesPushNoOtherOut(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/retention"
 )
 
 // maxTexts bounds the texts that are remembered for sharing.
@@ -18,10 +19,15 @@ type compactor struct {
 	texts map[string]string
 }
 
-// compact drops the managed fields, which the API server keeps if a write leaves them out. All else keeps its value.
+// compact drops the managed fields, which the API server keeps if a write leaves them out or incomplete. Only the name of
+// Argo CD's manager stays, for garbage collection. All else keeps its value.
 func (c *compactor) compact(object any) {
 	if object, ok := object.(metav1.Object); ok && object.GetManagedFields() != nil {
-		object.SetManagedFields(nil)
+		var kept []metav1.ManagedFieldsEntry
+		if manager := retention.ArgoCDManager(object); manager != "" {
+			kept = []metav1.ManagedFieldsEntry{{Manager: manager}}
+		}
+		object.SetManagedFields(kept)
 	}
 	run, ok := object.(*v1alpha1.ApplicationSync)
 	if !ok || !run.Status.Phase.Finished() {

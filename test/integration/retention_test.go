@@ -97,6 +97,37 @@ var _ = Describe("Garbage collection", func() {
 		Expect(e.writeBackNames()).To(ConsistOf(kept))
 	})
 
+	It("collects a run that only has Argo CD's label, and spares one that Argo CD has applied", func() {
+		create := func(name, manager string) {
+			run := e.Object(api.GroupVersion.WithKind(api.SyncKind), name)
+			run.SetLabels(map[string]string{"app.kubernetes.io/instance": "shop"})
+			run.Object["spec"] = map[string]any{"application": "absent"}
+			e.Must(cluster.Client.Create(e.Ctx, run, client.FieldOwner(manager)))
+		}
+		create("from-git", "argocd-controller")
+		create("from-ci", "helm")
+		e.StartController("--keep-unsuccessful=0", "--keep-at-least=0")
+		stored := func() string {
+			return e.Kubectl("get", "appsync", "-o", "jsonpath={.items[*].metadata.name} {.items[*].status.phase}")
+		}
+		Eventually(stored).Should(Equal("from-git Failed"))
+		Consistently(stored, "2s").Should(Equal("from-git Failed"))
+		Expect(e.Kubectl("get", "appsync", "from-git", "-o", "jsonpath={.metadata.managedFields[*].fieldsV1}")).
+			To(ContainSubstring("f:app.kubernetes.io/instance"), "the controller's writes leave the managed fields whole")
+	})
+
+	It("collects a sequence once plain syncs have taken its child's place", func() {
+		e.StartController("--keep-unsuccessful=0", "--keep-at-least=0")
+		owner := e.Promote("suspend: true, steps: [{name: a, applications: [app]}]")
+		e.ownedBy(owner, succeeded("").Object())
+		owner.Set("cancel: true")
+		owner.Await(api.PhaseCancelled, api.ReasonCancelled)
+		succeeded("")
+		Consistently(owner.Exists, "3s").Should(BeTrue())
+		succeeded("")
+		Eventually(owner.Exists).Should(BeFalse())
+	})
+
 	It("leaves a run alone until its minimum age", func() {
 		e.StartController("--keep-unsuccessful=0", "--keep-at-least=3s")
 		created := time.Now()
