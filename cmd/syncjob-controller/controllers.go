@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	typedcorev1 "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -19,14 +20,20 @@ import (
 	"syncjob.argoproj.io/syncjob/controllers/sequence"
 	"syncjob.argoproj.io/syncjob/controllers/writeback"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/argocd/clusters"
 	"syncjob.argoproj.io/syncjob/internal/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/check"
 	"syncjob.argoproj.io/syncjob/internal/metrics"
+	"syncjob.argoproj.io/syncjob/internal/queue"
 	"syncjob.argoproj.io/syncjob/internal/runindex"
 )
 
 func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.Executor, o *options) error {
 	rights, err := newAuthorizer(ctx, manager, o)
+	if err != nil {
+		return err
+	}
+	limits, err := limitsOf(manager, o)
 	if err != nil {
 		return err
 	}
@@ -37,7 +44,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		Authorizer: rights,
 		Events:     events,
 		Metrics:    runMetrics,
-		Limits:     o.limits,
+		Limits:     limits,
 		Timing:     o.timing,
 	}
 	if err := syncs.SetupWithManager(ctx, manager, controllerOptions(o.workers)); err != nil {
@@ -96,6 +103,19 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		errs = append(errs, (&notification.Reconciler{Client: manager.GetClient(), Receiver: receiver, Metrics: deliveries}).SetupWithManager(manager))
 	}
 	return errors.Join(errs...)
+}
+
+// limitsOf leaves the clusters unknown to the api executor, whose Argo CD may be another than this cluster's.
+func limitsOf(manager ctrl.Manager, o *options) (queue.Limits, error) {
+	limits := o.limits
+	if o.executor == executorAPI {
+		return limits, nil
+	}
+	core, err := typedcorev1.NewForConfig(manager.GetConfig())
+	if err == nil {
+		limits.Clusters = &clusters.Directory{Secrets: core.Secrets(o.argoCDNamespace)}
+	}
+	return limits, err
 }
 
 func newAuthorizer(ctx context.Context, manager ctrl.Manager, o *options) (*authorizer.Authorizer, error) {

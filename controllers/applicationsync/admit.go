@@ -105,12 +105,29 @@ func (p *pass) takeTurn(ctx context.Context, verdict queue.Verdict, windows func
 		p.wait(ctx, verdict, queue.WindowClosed(p.app.Project, window.Cause), nil)
 		return
 	}
-	limits := p.Limits.For(p.app)
+	limits := p.Limits.For(ctx, p.app)
 	if full := p.ledger.Acquire(p.key, queue.PositionOf(run), limits); full != "" {
 		p.wait(ctx, verdict, queue.LimitReached(full, p.Limits.Capacity(full)), limits)
 		return
 	}
+	if queue.NeedsGitRead(run, verdict.Turn) {
+		if hold := queue.HoldPrune(run, p.app, p.refreshSinceLastWait(ctx, run)); hold != nil {
+			p.wait(ctx, verdict, *hold, limits)
+			return
+		}
+	}
 	p.start(ctx, verdict, limits)
+}
+
+// refreshSinceLastWait reports whether an earlier pass has requested a refresh for the run, which has waited for nothing
+// else since. Otherwise it requests one. A refresh that is under way does not count: it may have read Git already.
+func (p *pass) refreshSinceLastWait(ctx context.Context, run *v1alpha1.ApplicationSync) bool {
+	notes := p.session.of(run)
+	if notes.refreshed && run.Status.Reason == v1alpha1.ReasonRefreshing {
+		return true
+	}
+	notes.refreshed = !p.app.RefreshPending && p.refresh(ctx)
+	return false
 }
 
 // start records the intent, holds the run against deletion, and only then asks Argo CD. Both writes are under the

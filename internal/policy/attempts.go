@@ -79,7 +79,7 @@ func judge(line *v1alpha1.Attempts) {
 		line.Failures, line.Due = 0, line.Due && run.Trigger == v1alpha1.TriggerPrune
 	case lifecycle.InDoubt(run.Reason):
 		line.Held = v1alpha1.ReasonOutcomeUnknown
-	case run.Reason == v1alpha1.ReasonSuperseded && (run.Trigger == v1alpha1.TriggerDrift || run.Trigger == v1alpha1.TriggerCapture):
+	case run.Reason == v1alpha1.ReasonSuperseded && run.Trigger != v1alpha1.TriggerNewRevision:
 	case run.Phase == v1alpha1.PhaseCancelled && run.Trigger == v1alpha1.TriggerSchedule: // That skips one time, not all.
 	case run.Phase == v1alpha1.PhaseCancelled, run.Reason == v1alpha1.ReasonOperationTerminated, run.Reason == v1alpha1.ReasonOvertaken,
 		run.Reason == v1alpha1.ReasonApprovalTimeout, run.Reason == v1alpha1.ReasonPullRequestClosed:

@@ -80,6 +80,7 @@ func (m *member) create(line *v1alpha1.Attempts, trigger v1alpha1.Trigger, revis
 	}
 	if run.Spec.Resources = resources; trigger == v1alpha1.TriggerPrune {
 		run.Spec.Prune, run.Spec.Health = new(true), &v1alpha1.HealthPolicy{Wait: new(false)}
+		run.Spec.Retry = &v1alpha1.Retry{} // Argo CD would try again without reading Git. The policy's next run reads it.
 	}
 	// The cluster has the values already, and a release that waits to be promoted is not Healthy.
 	if trigger == v1alpha1.TriggerCapture {

@@ -2,6 +2,7 @@ package queue
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -27,18 +28,15 @@ type Limits struct {
 	PerCluster int
 	// PerLabel gives, by label key, the limit for each value of that label.
 	PerLabel map[string]int
+	// Clusters may be nil.
+	Clusters Clusters
 }
 
 // For names the limits that a sync of the Application counts against.
-func (l Limits) For(app *argocd.Application) []string {
+func (l Limits) For(ctx context.Context, app *argocd.Application) []string {
 	var names []string
 	if l.PerCluster > 0 {
-		cluster := strings.TrimRight(cmp.Or(app.Destination.Server, app.Destination.Name), "/")
-		// Other clusters' names are in Secrets, which the controller may not read.
-		if cluster == "https://kubernetes.default.svc" {
-			cluster = "in-cluster"
-		}
-		names = append(names, lifecycle.Clip(clusterPrefix+cluster, maxLimitName))
+		names = append(names, lifecycle.Clip(clusterPrefix+l.clusterOf(ctx, app.Destination), maxLimitName))
 	}
 	for _, key := range slices.Sorted(maps.Keys(l.PerLabel)) {
 		if value, labelled := app.Labels[key]; labelled {
@@ -80,7 +78,7 @@ func NewLedger(limits Limits, claims map[types.NamespacedName]Claim, wake func(t
 	return l
 }
 
-// Acquire takes room under all the named limits. If one is full it takes none, waits in line, and returns that one.
+// Acquire takes room under all the named limits. If one is full it takes none, waits in line, and describes that one.
 func (l *Ledger) Acquire(app types.NamespacedName, position Position, limits []string) (full string) {
 	claim := Claim{Position: position, Limits: limits}
 	l.mu.Lock()
@@ -130,14 +128,10 @@ func (l *Ledger) allot(caller types.NamespacedName) (fullForCaller string) {
 	})
 	for _, app := range waiting {
 		claim := l.claims[app]
-		full := slices.IndexFunc(claim.Limits, func(name string) bool {
-			capacity := l.limits.Capacity(name)
-			return capacity > 0 && used[name] >= capacity
-		})
-		switch {
-		case full >= 0 && app == caller:
-			fullForCaller = claim.Limits[full]
-		case full < 0:
+		switch full := l.firstFull(claim.Limits, used); {
+		case full != "" && app == caller:
+			fullForCaller = full
+		case full == "":
 			take(claim)
 			if app != caller {
 				l.wake(app)
@@ -145,4 +139,21 @@ func (l *Ledger) allot(caller types.NamespacedName) (fullForCaller string) {
 		}
 	}
 	return fullForCaller
+}
+
+// firstFull describes the first of the limits that has no room, beginning with its name, or is empty.
+func (l *Ledger) firstFull(limits []string, used map[string]int) string {
+	for _, name := range limits {
+		capacity := l.limits.Capacity(name)
+		if capacity == 0 {
+			continue
+		}
+		if used[name] >= capacity {
+			return name
+		}
+		if alias := busiestAlias(name, used); used[name]+used[alias] >= capacity {
+			return name + ", which the controller cannot tell from " + alias
+		}
+	}
+	return ""
 }

@@ -137,7 +137,7 @@ func TestTheLedgerKeepsEveryLimitAndForgetsNobody(t *testing.T) {
 		limits := queue.Limits{PerCluster: 1 + random.IntN(3), PerLabel: map[string]int{"team": 1 + random.IntN(2)}}
 		asking, needs := random.Perm(apps), make([][]string, apps)
 		for app := range needs {
-			needs[app] = []string{fmt.Sprint("cluster ", random.IntN(2)), fmt.Sprint("label team=", random.IntN(3))}[:1+random.IntN(2)]
+			needs[app] = []string{"cluster " + []string{"a", "b", "https://a", "https://b"}[random.IntN(4)], fmt.Sprint("label team=", random.IntN(3))}[:1+random.IntN(2)]
 		}
 		key := func(app int) types.NamespacedName { return types.NamespacedName{Name: strconv.Itoa(app)} }
 		ledger := queue.NewLedger(limits, nil, func(woken types.NamespacedName) {
@@ -168,6 +168,8 @@ func TestTheLedgerKeepsEveryLimitAndForgetsNobody(t *testing.T) {
 					used[limit]++
 					g.Expect(used[limit]).To(BeNumerically("<=", limits.Capacity(limit)), limit)
 				}
+				g.Expect(max(used["cluster a"], used["cluster b"])+max(used["cluster https://a"], used["cluster https://b"])).
+					To(BeNumerically("<=", limits.PerCluster), "either name may be either server's")
 			}
 		}
 		g.Expect(served).To(Equal(apps))

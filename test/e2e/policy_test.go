@@ -220,6 +220,29 @@ func TestAManualPruneKeepsWhatIsBackInGit(t *testing.T) {
 	e.Expect(e.value("c")).To(BeEmpty())
 }
 
+func TestAPruneThatHasWaitedReadsGitAgain(t *testing.T) {
+	conformance(t, func(e *env) {
+		e.Account("deployer", "sync")
+		e.newApp("app", files{"a.yaml": configMap("a", "1"), "b.yaml": configMap("b", "1"), "c.yaml": configMap("c", "1")})
+		e.Sync("app", "").Succeeds()
+		kept := e.Kubectl("get", "configmap", "b", "-o", "jsonpath={.metadata.uid}")
+		e.pushTo("app", files{"b.yaml": "", "c.yaml": ""})
+		e.Sync("app", "health: {wait: false}").Await(api.PhaseSucceeded, api.ReasonSynced)
+		e.setWindows(alwaysDeny, false)
+		p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true}, prune: {enabled: true, cooldown: 1}")
+		e.Eventually(func() int { return len(p.Runs(api.TriggerPrune)) }).Should(Equal(1))
+		waiting := p.Runs(api.TriggerPrune)[0]
+		waiting.Await(api.PhaseQueued, api.ReasonSyncWindowClosed)
+
+		// Nothing tells Argo CD of this commit.
+		e.commit("app", files{"b.yaml": configMap("b", "1")})
+		e.Must(cluster.Apply(e.Ctx, sandbox.Project(e.Namespace, "[]")))
+		waiting.Await(api.PhaseCancelled, api.ReasonSuperseded)
+		e.Eventually(func() string { return e.value("c") }).Should(BeEmpty())
+		e.Expect(e.Kubectl("get", "configmap", "b", "-o", "jsonpath={.metadata.uid}")).To(Equal(kept))
+	}, "--health-settle=200ms")
+}
+
 func TestAPolicyAsksForRefreshesAndKeepsToMaxResources(t *testing.T) {
 	e := servedEnv(t)
 	e.Account("deployer", "sync")
