@@ -2,7 +2,6 @@
 package manifest
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -16,9 +15,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	strictjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
+	goyaml "sigs.k8s.io/yaml/goyaml.v2"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
@@ -49,31 +48,44 @@ func Read(source io.Reader) (run *v1alpha1.ApplicationSyncSequence, dropped []st
 	return run, renew(run), nil
 }
 
-// onlyDocument returns the file's one document as JSON.
+// onlyDocument returns the file's one document as JSON. The parser finds the documents, since a line of dashes does not
+// always begin one: after a directive such as %YAML, it does not.
 func onlyDocument(data []byte) ([]byte, error) {
-	var documents [][]byte
-	for reader := utilyaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(data))); ; {
-		document, err := reader.Read()
+	var documents []any
+	decoder := goyaml.NewDecoder(bytes.NewReader(data))
+	for decoder.SetStrict(true); ; {
+		var document any
+		err := decoder.Decode(&document)
 		if errors.Is(err, io.EOF) {
 			break
 		}
-		if err == nil {
-			document, err = yaml.YAMLToJSONStrict(document)
-		}
-		if err != nil && bytes.ContainsAny(data, "\t\u00a0`") {
-			return nil, fmt.Errorf("%w; look for a tab, a no-break space or a Markdown fence", err)
-		}
 		if err != nil {
-			return nil, err
+			return nil, withHint(err, data)
 		}
-		if string(document) != "null" {
+		if document != nil {
 			documents = append(documents, document)
 		}
 	}
 	if len(documents) != 1 {
 		return nil, fmt.Errorf("it has %d documents, and must have one %s", len(documents), v1alpha1.SequenceKind)
 	}
-	return documents[0], nil
+	only, err := goyaml.Marshal(documents[0])
+	if err != nil {
+		return nil, err
+	}
+	return yaml.YAMLToJSON(only)
+}
+
+// withHint adds the likely cause to what the parser says.
+func withHint(err error, data []byte) error {
+	switch {
+	case strings.Contains(err.Error(), "incompatible YAML document"):
+		return fmt.Errorf("%w; Kubernetes reads YAML 1.1, so leave the %%YAML line out", err)
+	case bytes.ContainsAny(data, "\t\u00a0`"):
+		return fmt.Errorf("%w; look for a tab, a no-break space or a Markdown fence", err)
+	default:
+		return err
+	}
 }
 
 func decode(data []byte) (*v1alpha1.ApplicationSyncSequence, error) {

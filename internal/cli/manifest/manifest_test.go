@@ -21,7 +21,11 @@ func TestSpellingsOfOneFile(t *testing.T) {
 	g.Expect(want.Spec.Steps[0].DependsOn).To(And(BeEmpty(), Not(BeNil())))
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(head + steps)
 	json, _ := yaml.YAMLToJSON([]byte(head + steps))
-	for _, text := range []string{"\ufeff" + head + steps, strings.ReplaceAll(head+steps, "\n", "\r\n"), "# note\n---\n" + head + steps + "---\n", utf16, string(json)} {
+	for _, text := range []string{
+		"\ufeff" + head + steps, strings.ReplaceAll(head+steps, "\n", "\r\n"), "# note\n---\n" + head + steps + "---\n", utf16, string(json),
+		"%YAML 1.1\n---\n" + head + steps, "# note\n%YAML 1.1\n%TAG ! tag:example.com,2030:\n--- # release\n" + head + steps + "...\n",
+		"---\n# empty\n---\n" + head + steps, "--- " + string(json),
+	} {
 		run, _, err := Read(strings.NewReader(text))
 		g.Expect(run, err).To(Equal(want), text)
 	}
@@ -31,6 +35,7 @@ func TestRefusedFiles(t *testing.T) {
 	for text, want := range map[string]string{
 		head + steps + "---\n" + head + steps:     "2 documents",
 		"kind: ApplicationSync":                   `kind "ApplicationSync"`,
+		"%YAML 1.2\n---\n" + head + steps:         "leave the %YAML line out",
 		"just text":                               "must have syncjob.argoproj.io/v1alpha1",
 		head:                                      "spec has no value",
 		head + steps + "  sync: {dryrun: true}":   `unknown field "spec.sync.dryrun"`,
