@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 	"os/exec"
 	"runtime"
 
@@ -20,11 +21,13 @@ func (s *session) uiCommand() *cobra.Command {
 		Args:              arguments("", 0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: s.connected(func(ctx context.Context, _ []string) error {
+			cleanUp := func() {}
+			defer func() { cleanUp() }()
 			return ui.Serve(ctx, ui.Options{Client: s.client, Namespace: s.namespace, Port: int(port), Ready: func(url string) {
 				s.out.Printf("%s", url)
 				s.err.Printf("The dashboard is at that address until you press Ctrl-C.")
 				if !noBrowser && s.out.Interactive() {
-					openBrowser(url)
+					cleanUp = openBrowser(url)
 				}
 			}})
 		}),
@@ -35,14 +38,21 @@ func (s *session) uiCommand() *cobra.Command {
 	return cmd
 }
 
-// openBrowser ignores a failure, since the address has been printed.
-func openBrowser(url string) {
-	args := []string{"xdg-open", url}
+// openBrowser keeps the address, which has the token, off the command line. It returns what cleans up afterwards.
+// A failure is ignored, since the address has been printed.
+func openBrowser(url string) (cleanUp func()) {
+	launcher, err := ui.WriteLauncher(url)
+	if err != nil {
+		return func() {}
+	}
+	args := []string{"xdg-open", launcher}
 	switch runtime.GOOS {
 	case "darwin":
-		args = []string{"open", url}
+		args = []string{"open", launcher}
 	case "windows":
-		args = []string{"rundll32", "url.dll,FileProtocolHandler", url}
+		args = []string{"rundll32", "url.dll,FileProtocolHandler", launcher}
 	}
-	go func() { _ = exec.Command(args[0], args[1:]...).Run() }() //nolint:gosec // The address is our own.
+	opener := exec.Command(args[0], args[1:]...) //nolint:gosec // The file is our own.
+	go func() { _ = opener.Run() }()
+	return func() { _ = os.Remove(launcher) }
 }

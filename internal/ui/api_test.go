@@ -52,6 +52,8 @@ func TestRequests(t *testing.T) {
 		"from an opaque origin":        {request: cancel, header: "Origin: null", status: 403},
 		"from the same site":           {request: cancel, header: "Sec-Fetch-Site: same-site", status: 403},
 		"from another site":            {request: "GET /", header: "Sec-Fetch-Site: cross-site", status: 403},
+		"from the launcher":            {request: "GET /enter/secret", header: "Sec-Fetch-Site: cross-site", status: 200},
+		"from an older launcher":       {request: "GET /enter/other", header: "Sec-Fetch-Site: cross-site", status: 403},
 		"a change by GET":              {request: "GET /api/runs/run1/cancel", status: 404},
 		"a folder":                     {request: "GET /js", status: 404},
 		"a bad cursor":                 {request: "GET /api/changes?since=-1", status: 400},

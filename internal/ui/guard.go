@@ -41,6 +41,8 @@ func (g guard) sameOrigin(next http.Handler) http.Handler {
 		switch {
 		case !slices.Contains(g.hosts, r.Host): // Another site's name can be made to resolve to loopback.
 			http.Error(w, "The dashboard answers only at "+g.hosts[0]+".", http.StatusForbidden)
+		case subtle.ConstantTimeCompare([]byte(r.URL.Path), []byte(entrance+g.token)) == 1:
+			g.enter(w)
 		case origin != "" && origin != "http://"+r.Host, site != "" && site != "none" && site != "same-origin":
 			http.Error(w, "The dashboard refuses requests from other sites. Paste its address into a new tab.", http.StatusForbidden)
 		default:

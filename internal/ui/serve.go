@@ -87,7 +87,7 @@ func serve(ctx context.Context, options Options) error {
 		return nil
 	})
 	if options.Ready != nil {
-		options.Ready("http://" + listener.Addr().String() + "/#token=" + guard.token)
+		options.Ready("http://" + listener.Addr().String() + tokenFragment + guard.token)
 	}
 	return group.Wait()
 }
