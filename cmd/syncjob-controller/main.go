@@ -20,6 +20,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+	"sigs.k8s.io/controller-runtime/pkg/metrics/filters"
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -108,6 +109,9 @@ func managerOptions(config *rest.Config, o *options) (ctrl.Options, error) {
 		HealthProbeBindAddress: o.probeAddress,
 		PprofBindAddress:       o.pprofAddress,
 		Cache:                  runcache.Options(o.namespaces),
+	}
+	if o.metricsSecure {
+		options.Metrics.SecureServing, options.Metrics.FilterProvider = true, filters.WithAuthenticationAndAuthorization
 	}
 	bounded := rest.CopyConfig(config)
 	bounded.Timeout = requestTimeout

@@ -55,6 +55,7 @@ type options struct {
 	leaderElectionID        string
 	leaderElectionNamespace string
 	metricsAddress          string
+	metricsSecure           bool
 	probeAddress            string
 	pprofAddress            string
 	log                     zap.Options
@@ -100,6 +101,7 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.leaderElectionID, "leader-election-id", "syncjob-controller", "Name of the lease.")
 	f.StringVar(&o.leaderElectionNamespace, "leader-election-namespace", "", "Namespace of the lease. By default the pod's, or else that of Argo CD.")
 	f.StringVar(&o.metricsAddress, "metrics-bind-address", ":8080", "Address for /metrics. 0 turns it off.")
+	f.BoolVar(&o.metricsSecure, "metrics-secure", true, "Serve the metrics over HTTPS, and only to those who may get /metrics. With false, anybody can read them over HTTP.")
 	f.StringVar(&o.probeAddress, "health-probe-bind-address", ":8081", "Address for /healthz and /readyz. 0 turns them off.")
 	f.StringVar(&o.pprofAddress, "pprof-bind-address", "0", "Address for Go's profiles, under /debug/pprof. 0 turns them off.")
 	f.BoolVar(&o.version, "version", false, "Print the version, and exit.")

@@ -6,3 +6,4 @@ resources:
   - role_binding.yaml
   - leader_election.yaml
   - admission_reader.yaml
+  - metrics_auth.yaml

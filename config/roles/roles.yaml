@@ -113,3 +113,12 @@ rules:
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncpolicies]
     verbs: [get, list, watch, create, update, patch, delete]
+---
+# Scrapes the controller's metrics. It takes a ClusterRoleBinding.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-metrics-reader
+rules:
+  - nonResourceURLs: [/metrics]
+    verbs: [get]

@@ -2,7 +2,9 @@ package dist
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -11,6 +13,7 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"k8s.io/client-go/rest"
 	"sigs.k8s.io/yaml"
 
 	"syncjob.argoproj.io/syncjob/test/sandbox"
@@ -93,6 +96,23 @@ func unanswered(queries []string, scrape string) (missing []string) {
 	return missing
 }
 
+func get(config *rest.Config, url string) (string, error) {
+	client, err := rest.HTTPClientFor(config)
+	if err != nil {
+		return "", err
+	}
+	response, err := client.Get(url)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return "", errors.New(response.Status)
+	}
+	body, err := io.ReadAll(response.Body)
+	return string(body), err
+}
+
 func TestTheAlertsAndTheDashboardFitTheController(t *testing.T) {
 	s := newSite(t, unpacked)
 	var notifications atomic.Int32
@@ -115,6 +135,22 @@ monitoring: {serviceMonitor: {enabled: true, labels: {release: prometheus}}, pro
 		"-o", "jsonpath={.items[*].spec.ports[*].name}")).To(Equal(monitor("endpoints[0].port")))
 	s.Expect(monitor("endpoints[0].honorLabels")).To(Equal("true"))
 
+	// The sandbox has nothing that fills the Secret with its account's token.
+	s.Expect(monitor("endpoints[0].authorization.credentials.key")).To(Equal("token"))
+	reader := s.kubectl("get", "secret", monitor("endpoints[0].authorization.credentials.name"),
+		"-o", `jsonpath={.metadata.annotations.kubernetes\.io/service-account\.name}`)
+	scrapeAs := func(account string) (string, error) {
+		config := &rest.Config{TLSClientConfig: rest.TLSClientConfig{Insecure: monitor("endpoints[0].tlsConfig.insecureSkipVerify") == "true"}}
+		if account != "" {
+			config.BearerToken = strings.TrimSpace(s.kubectl("create", "token", account))
+		}
+		return get(config, monitor("endpoints[0].scheme")+"://"+s.controller.MetricsAddress+"/metrics")
+	}
+	s.Eventually(scrapeAs).WithArguments(reader).Should(ContainSubstring("syncjob_"))
+	s.Expect(scrapeAs("")).Error().To(MatchError("401 Unauthorized"))
+	s.Expect(scrapeAs("syncjob-controller")).Error().To(MatchError("403 Forbidden"))
+	s.Expect(s.controller.Metrics(ctx)).Error().To(MatchError(ContainSubstring("HTTP request to an HTTPS server")))
+
 	// A series exists only once there is something to count.
 	s.syncs(sandbox.Namespace)
 	s.kubectl("patch", "application", "app-1", "--type=merge", "-p",
@@ -132,7 +168,7 @@ monitoring: {serviceMonitor: {enabled: true, labels: {release: prometheus}}, pro
 	queries := s.queries()
 	var scrape string
 	s.Eventually(func() (_ []string, err error) {
-		scrape, err = s.controller.Metrics(ctx)
+		scrape, err = scrapeAs(reader)
 		return unanswered(queries, scrape), err
 	}).Should(BeEmpty())
 	s.Expect(unanswered([]string{`sum by (team) (rate(syncjob_absent_total[$__rate_interval]) + syncjob_queue_depth{app="a"})`}, scrape)).

@@ -80,6 +80,25 @@ func TestTheChartMatchesTheKustomizeBases(t *testing.T) {
 	}
 }
 
+func TestTheChartMatchesTheOptionalBases(t *testing.T) {
+	const admission = "--api-versions=admissionregistration.k8s.io/"
+	for base, flags := range map[string][]string{
+		"admission/mutating":         {admission + "v1beta1/MutatingAdmissionPolicy", admission + "v1beta1/MutatingAdmissionPolicyBinding"},
+		"admission/mutating-v1":      {admission + "v1/MutatingAdmissionPolicy", admission + "v1/MutatingAdmissionPolicyBinding"},
+		"monitoring/service-monitor": {"--set=monitoring.serviceMonitor.enabled=true"},
+	} {
+		g := NewWithT(t)
+		kustomized, err := run(nil, filepath.Join(checkout, "bin", "tools", "kustomize"), "build", filepath.Join(checkout, "config", base))
+		g.Expect(err).NotTo(HaveOccurred())
+		rendered, err := render(t, image, flags...)
+		g.Expect(err).NotTo(HaveOccurred())
+		chart := objects(g, rendered)
+		for name, want := range objects(g, kustomized) {
+			g.Expect(chart[name]).To(Equal(want), "%s of %s", name, base)
+		}
+	}
+}
+
 func TestTheChartsChoices(t *testing.T) {
 	g := NewWithT(t)
 	mutating := func(version string) []string {
@@ -99,6 +118,8 @@ func TestTheChartsChoices(t *testing.T) {
 		{"authorization.mode=none", mutating("v1beta1"), "--authorization=none", "AdmissionPolicy"},
 		{"exclusiveMode=true", nil, "syncjob.argoproj.io/exclusive", "MutatingAdmissionPolicy"},
 		{"exclusiveMode=false", nil, "kind: ValidatingAdmissionPolicy", "syncjob.argoproj.io/exclusive"},
+		{"monitoring.insecure=null,monitoring.serviceMonitor.enabled=true", nil, "scheme: https", "--metrics-secure"},
+		{"monitoring.insecure=true,monitoring.serviceMonitor.enabled=true", nil, "- --metrics-secure=false", "scheme: https"},
 		{"crds.install=false", nil, "kind: Deployment", "CustomResourceDefinition"},
 		{"recordObserved=false", nil, "--leader-elect", "- --record-observed"},
 		{"image.digest=" + digest, nil, "syncjob-controller@" + digest, "syncjob-controller:dev"},

@@ -21,17 +21,22 @@ const controllerName = "syncjob-controller"
 // Controller is a running syncjob-controller.
 type Controller struct {
 	*Process
-	metricsAddress string
+	MetricsAddress string
 }
 
-// StartController runs the controller with a kubeconfig and flags, and waits until it is ready.
+// StartController runs the controller with a kubeconfig and flags, and waits until it is ready. Its metrics are open, so
+// that reading them adds nothing to the requests that they count.
 func (c *Cluster) StartController(ctx context.Context, binary, kubeconfig string, args ...string) (*Controller, error) {
+	return c.startController(ctx, binary, kubeconfig, append([]string{"--metrics-secure=false"}, args...))
+}
+
+func (c *Cluster) startController(ctx context.Context, binary, kubeconfig string, args []string) (*Controller, error) {
 	metrics, metricsErr := freeAddress()
 	probes, probesErr := freeAddress()
 	if err := errors.Join(metricsErr, probesErr); err != nil {
 		return nil, err
 	}
-	controller := &Controller{metricsAddress: metrics, Process: &Process{
+	controller := &Controller{MetricsAddress: metrics, Process: &Process{
 		path: binary,
 		args: append([]string{"--metrics-bind-address", metrics, "--health-probe-bind-address", probes}, args...),
 		env: []string{
@@ -86,7 +91,7 @@ func (c *Cluster) StartDeployedController(ctx context.Context, binary, namespace
 	for _, arg := range container.Args {
 		args = append(args, replacer.Replace(arg))
 	}
-	return c.StartController(ctx, binary, kubeconfig, args...)
+	return c.startController(ctx, binary, kubeconfig, args)
 }
 
 func (c *Cluster) mountSecret(ctx context.Context, key client.ObjectKey) (string, error) {
@@ -104,9 +109,9 @@ func (c *Cluster) mountSecret(ctx context.Context, key client.ObjectKey) (string
 	return dir, err
 }
 
-// Metrics returns the controller's metrics in Prometheus's text format.
+// Metrics returns the metrics of a controller from StartController, in Prometheus's text format.
 func (c *Controller) Metrics(ctx context.Context) (string, error) {
-	return get(ctx, "http://"+c.metricsAddress+"/metrics")
+	return get(ctx, "http://"+c.MetricsAddress+"/metrics")
 }
 
 func get(ctx context.Context, url string) (string, error) {

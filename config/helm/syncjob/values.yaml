@@ -34,7 +34,8 @@ argocd:
 authorization:
   # With `none`, no admission policies are installed, and whoever may create a run can sync anything in its namespace.
   mode: rbac
-  # Installs the policy that fills in spec.requestedBy, if the cluster has MutatingAdmissionPolicy.
+  # Installs the policy that fills in a run's spec.requestedBy and a policy's spec.changedBy,
+  # if the cluster has MutatingAdmissionPolicy.
   fillRequester: true
 
 # Records syncs that were started elsewhere as ApplicationSyncs.
@@ -74,6 +75,8 @@ crds:
   install: true
 
 monitoring:
+  # Serves the metrics to anybody, over plain HTTP. Otherwise it takes HTTPS and the role syncjob-metrics-reader.
+  insecure: false
   # These two need the Prometheus Operator. The labels are for its selectors.
   serviceMonitor:
     enabled: false

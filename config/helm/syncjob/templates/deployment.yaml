@@ -9,7 +9,7 @@
 {{- with .Values.notifications.secretName }}{{ $_ := set $secrets "notifications" . }}{{ end }}
 {{- $writeBack := .Values.writeBack.enabled | ternary .Values.writeBack dict }}
 {{- range .Values.extraArgs }}
-{{- if regexMatch "^--(namespaces|executor|argocd-namespace|applier-service-account|authorization|leader-elect|leader-election-(id|namespace)|(metrics|health-probe)-bind-address)(=|$)" . }}
+{{- if regexMatch "^--(namespaces|executor|argocd-namespace|applier-service-account|authorization|leader-elect|leader-election-(id|namespace)|metrics-secure|(metrics|health-probe)-bind-address)(=|$)" . }}
 {{- fail (printf "extraArgs: %s would not match the roles, policies or ports that the chart installs. See values.yaml." .) }}
 {{- end }}
 {{- end -}}
@@ -88,6 +88,9 @@ spec:
             {{- end }}
             {{- if eq .Values.authorization.mode "none" }}
             - --authorization=none
+            {{- end }}
+            {{- if .Values.monitoring.insecure }}
+            - --metrics-secure=false
             {{- end }}
             {{- if .Values.recordObserved }}
             - --record-observed

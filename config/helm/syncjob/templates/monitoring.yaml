@@ -1,23 +1,22 @@
 {{- $labels := include "syncjob.labels" . | fromYaml }}
 {{- with .Values.monitoring.serviceMonitor }}
 {{- if .enabled }}
----
-apiVersion: monitoring.coreos.com/v1
-kind: ServiceMonitor
-metadata:
-  name: syncjob
-  namespace: {{ $.Release.Namespace | quote }}
-  labels:
-    {{- merge dict (.labels | default dict) $labels | toYaml | nindent 4 }}
-spec:
-  selector:
-    matchLabels:
-      {{- include "syncjob.selector" $ | nindent 6 }}
-  endpoints:
-    - port: metrics
-      interval: {{ .interval }}
-      # Otherwise the label `namespace` would be the controller's, not the run's.
-      honorLabels: true
+{{- $monitor := . }}
+{{- range $object := include "syncjob.read" (list $ "monitoring-service-monitor") | fromJsonArray }}
+  {{- range prepend (.subjects | default list) .metadata }}
+    {{- if .namespace }}{{ $_ := set . "namespace" $.Release.Namespace }}{{ end }}
+  {{- end }}
+  {{- if eq .kind "ServiceMonitor" }}
+    {{- $_ := set .metadata "labels" ($monitor.labels | default dict) }}
+    {{- $_ := set (first .spec.endpoints) "interval" $monitor.interval }}
+    {{- if $.Values.monitoring.insecure }}
+      {{- $_ := set .spec "endpoints" (list (omit (first .spec.endpoints) "scheme" "tlsConfig" "authorization")) }}
+    {{- end }}
+  {{- end }}
+  {{- if or (eq .kind "ServiceMonitor") (not $.Values.monitoring.insecure) }}
+    {{- include "syncjob.write" (list $ $object) }}
+  {{- end }}
+{{- end }}
 {{- end }}
 {{- end }}
 
