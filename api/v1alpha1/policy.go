@@ -45,6 +45,8 @@ const (
 	TriggerLabel = "syncjob.argoproj.io/trigger"
 	// SupersededAnnotation is on a run that its policy has cancelled in favour of a newer revision.
 	SupersededAnnotation = "syncjob.argoproj.io/superseded"
+	// AuthorAnnotation is on a policy's sequence, and has the policy's spec.changedBy of that time.
+	AuthorAnnotation = "syncjob.argoproj.io/author"
 )
 
 // Trigger is why a policy has created a run.
@@ -91,6 +93,14 @@ type ApplicationSyncPolicySpec struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+
+	// changedBy is the user who last changed this spec. Admission refuses a change under another name, and the optional
+	// mutating policy fills it in. That user cannot approve a step that the account may only promote.
+	// Without it, nobody can who has the verb use on the account.
+	// +optional
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=512
+	ChangedBy string `json:"changedBy,omitempty"`
 
 	// sync holds the settings of the ApplicationSyncs to create.
 	// +optional

@@ -46,6 +46,12 @@ spec:
       messageExpression: >-
         request.userInfo.username + ' may not change or delete a policy without the verb use on its ServiceAccount ' +
         oldObject.spec.?serviceAccountName.orValue('')
+    # A name that is left in place by somebody else's change would put the blame on the wrong person.
+    - expression: >-
+        variables.status || request.operation == 'DELETE' || (!variables.create && object.spec == oldObject.spec) ||
+        object.spec.?changedBy.orValue(request.userInfo.username) == request.userInfo.username
+      reason: Forbidden
+      messageExpression: "'to change the spec, set spec.changedBy to you, ' + request.userInfo.username + ', or leave it out'"
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

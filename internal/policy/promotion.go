@@ -143,6 +143,9 @@ func (p *promotion) create(trigger v1alpha1.Trigger) {
 		run.Spec.RetryOf = p.latest.Name
 	}
 	run.ObjectMeta = p.name(p.line, p.policy.Name, trigger)
+	if author := p.spec.ChangedBy; author != "" {
+		run.Annotations = map[string]string{v1alpha1.AuthorAnnotation: author}
+	}
 	p.out.Sequence = run.DeepCopy()
 }
 

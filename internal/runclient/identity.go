@@ -46,7 +46,7 @@ func fit(user v1alpha1.UserInfo) *v1alpha1.UserInfo {
 	user.Groups = slices.DeleteFunc(user.Groups, longer(256))
 	user.Groups = user.Groups[:min(len(user.Groups), 512)]
 	maps.DeleteFunc(user.Extra, func(key string, values v1alpha1.ExtraValue) bool {
-		return longer(256)(key) || len(values) > 16 || slices.ContainsFunc(values, longer(512))
+		return longer(256)(key) || len(values) > 16 || slices.ContainsFunc(values, longer(16384))
 	})
 	keys := slices.Sorted(maps.Keys(user.Extra))
 	for _, key := range keys[min(len(keys), 16):] {

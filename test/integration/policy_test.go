@@ -7,10 +7,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/test/harness"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
-const onCommit = "triggers: {newRevision: true}"
+const (
+	onCommit  = "triggers: {newRevision: true}"
+	outOfSync = "status: {health: {status: Healthy}, sync: {status: OutOfSync, revision: %s, comparedTo: {destination: {server: %q, namespace: %s}, source: %s}}}"
+)
 
 var _ = Describe("The ApplicationSyncPolicy schema", func() {
 	It("refuses what a template must not hold", func() {
@@ -54,7 +58,6 @@ var _ = Describe("The ApplicationSyncPolicy schema", func() {
 
 var _ = Describe("A policy on a scripted Application", func() {
 	var e env
-	const outOfSync = "status: {health: {status: Healthy}, sync: {status: OutOfSync, revision: %s, comparedTo: {destination: {server: %q, namespace: %s}, source: %s}}}"
 	BeforeEach(func() {
 		e = newEnv()
 		e.PatchApp("app", outOfSync, commit, sandbox.InCluster, e.Namespace, source)
@@ -92,5 +95,60 @@ var _ = Describe("A policy on a scripted Application", func() {
 		Expect(e.Controller.Stop()).To(BeTrue())
 		e.Restart()
 		Consistently(func() (string, error) { return e.Controller.Metrics(e.Ctx) }, "2s").ShouldNot(MatchRegexp(`method="(PUT|PATCH|POST)"`))
+	})
+})
+
+var _ = Describe("The author of a policy", func() {
+	var e env
+	var alice, bob *sandbox.User
+	const gated = "serviceAccountName: deployer, " + onCommit + ", sequence: {steps: [{name: prod, applications: [app], approval: {}}]}"
+	BeforeEach(func() {
+		e = newEnv()
+		e.PatchApp("app", outOfSync, commit, sandbox.InCluster, e.Namespace, source)
+		alice, bob = e.User("alice", "syncjob-policy-editor", "syncjob-approver"), e.User("bob", "syncjob-policy-editor", "syncjob-approver")
+		e.Grant(alice, "use", "serviceaccounts", "deployer")
+		e.Grant(bob, "use", "serviceaccounts", "deployer")
+		e.Account("deployer", "promote", "app")
+	})
+	// atGate answers the refresh by which a sequence pins its revision.
+	atGate := func(p *harness.Policy) *harness.Sequence {
+		GinkgoHelper()
+		e.StartController()
+		s := p.Sequence(nil)
+		Eventually(func() api.Reason {
+			e.PatchApp("app", "metadata: {annotations: null}")
+			return s.Get().Status.Reason
+		}).Should(Equal(api.ReasonWaitingForApproval))
+		return s
+	}
+
+	It("is whoever last changed its spec, and cannot approve its promotion", func() {
+		Expect(second(e.As(alice).TryPolicy("p", gated+", changedBy: %s", bob.Name))).To(refused("set spec.changedBy to you"))
+		p := e.As(bob).Policy("p", gated+", changedBy: %s", bob.Name)
+		Expect(e.As(alice).Patch(p.Get(), "metadata: {labels: {team: shop}}")).To(Succeed())
+		Expect(e.As(alice).Patch(p.Get(), "spec: {failureLimit: 5}")).To(refused("set spec.changedBy to you"))
+		Expect(e.As(alice).Patch(p.Get(), "spec: {failureLimit: 5, changedBy: "+alice.Name+"}")).To(Succeed())
+
+		s := atGate(p)
+		Expect(s.TryApprove("prod", alice)).To(MatchError(ContainSubstring(alice.Name + " last changed the policy")))
+		Expect(e.As(alice).Patch(s.Object(), "metadata: {annotations: null}")).To(refused("belong to syncjob's controller"))
+		Expect(s.TryApprove("prod", bob)).To(Succeed())
+		e.requested(s.Child("app"))
+	})
+
+	It("may be anybody who can use its account, if it names nobody", func() {
+		s := atGate(e.As(alice).Policy("p", gated))
+		for _, editor := range []*sandbox.User{alice, bob} {
+			Expect(s.TryApprove("prod", editor)).To(MatchError(ContainSubstring("no spec.changedBy")))
+		}
+		s.Approve("prod", "boss")
+		e.requested(s.Child("app"))
+	})
+
+	It("can approve where its account needs no approval", func() {
+		e.Account("deployer", "sync", "app")
+		s := atGate(e.As(alice).Policy("p", gated))
+		Expect(s.TryApprove("prod", alice)).To(Succeed())
+		e.requested(s.Child("app"))
 	})
 })

@@ -1,4 +1,5 @@
 # Makes the caller the requester of a run that names none, so that plain `kubectl create` is not anonymous.
+# It also notes who has changed a policy that creates sequences.
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
 metadata:
@@ -12,28 +13,40 @@ spec:
         apiVersions: ["*"]
         operations: [CREATE]
         resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
+      - apiGroups: [syncjob.argoproj.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources: [applicationsyncpolicies]
   matchConditions:
     # What the controller creates is not on its own behalf.
-    - name: has-no-requester
+    - name: needs-the-callers-name
       expression: >-
-        has(object.spec) && !has(object.spec.requestedBy) && !has(object.spec.observed) && !has(object.spec.promotion) &&
-        !('syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({}))
+        has(object.spec) && (request.resource.resource == 'applicationsyncpolicies' ?
+          (has(object.spec.sequence) || has(object.spec.changedBy)) && (request.operation == 'CREATE' || object.spec != oldObject.spec) :
+          !has(object.spec.requestedBy) && !has(object.spec.observed) && !has(object.spec.promotion) &&
+          !('syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({})))
   variables:
     - name: user
       expression: request.userInfo
-  mutations:
     # Whatever the schema has no room for is left out.
+    - name: extras
+      expression: >-
+        variables.user.?extra.orValue({}).filter(k,
+          size(k) <= 256 && size(variables.user.extra[k]) <= 16 && variables.user.extra[k].all(v, size(v) <= 16384))
+  mutations:
     - patchType: JSONPatch
       jsonPatch:
         expression: |
+          request.resource.resource == 'applicationsyncpolicies' ?
+          [JSONPatch{op: 'add', path: '/spec/changedBy', value: variables.user.username}] :
           [JSONPatch{op: 'add', path: '/spec/requestedBy', value: {'username': variables.user.username}}] +
           (has(variables.user.uid) && size(variables.user.uid) <= 256 ?
             [JSONPatch{op: 'add', path: '/spec/requestedBy/uid', value: variables.user.uid}] : []) +
           (has(variables.user.groups) && size(variables.user.groups) <= 512 ?
             [JSONPatch{op: 'add', path: '/spec/requestedBy/groups', value: variables.user.groups.filter(g, size(g) <= 256)}] : []) +
-          (has(variables.user.extra) && size(variables.user.extra) <= 16 &&
-            variables.user.extra.all(k, size(k) <= 256 && size(variables.user.extra[k]) <= 16 && variables.user.extra[k].all(v, size(v) <= 512)) ?
-            [JSONPatch{op: 'add', path: '/spec/requestedBy/extra', value: variables.user.extra}] : [])
+          (size(variables.extras) > 0 && size(variables.extras) <= 16 ?
+            [JSONPatch{op: 'add', path: '/spec/requestedBy/extra', value: {}}] + variables.extras.map(k,
+              JSONPatch{op: 'add', path: '/spec/requestedBy/extra/' + jsonpatch.escapeKey(k), value: variables.user.extra[k]}) : [])
 ---
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicyBinding
