@@ -319,6 +319,10 @@ func TestPruning(t *testing.T) {
 	cancelled := left(pruning, "a b:left").after(time.Hour).end(api.PhaseCancelled, api.ReasonCancelled, "a b:left")
 	cancelled.after(time.Hour).expect("OutOfSync Cancelled", "NewRevision v2", "Prune v2 b").commit("v2", "a").expect("Synced Healthy", "NewRevision v2", "Prune v2 b")
 
+	saved := left(pruning, "a b:left c:left").after(time.Hour)
+	saved.Expect(saved.last().Spec.Retry).To(Equal(&api.Retry{}), "a retry would delete without reading Git")
+	saved.end(api.PhaseCancelled, api.ReasonSuperseded, "a b c:left").expect("Progressing Syncing", "NewRevision v2", "Prune v2 b c", "Prune v2 c")
+
 	w := left(pruning, "a b:left").after(5*time.Minute).commit("v3", "a b:left c:left").succeed("a b:left c:left")
 	runs := []string{"NewRevision v2", "NewRevision v3", "Prune v3 b", "Prune v3 c"}
 	w.after(5*time.Minute-time.Second).expect("OutOfSync PrunePending", runs[:2]...)
