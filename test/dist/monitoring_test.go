@@ -149,7 +149,7 @@ monitoring: {serviceMonitor: {enabled: true, labels: {release: prometheus}}, pro
 	s.Eventually(scrapeAs).WithArguments(reader).Should(ContainSubstring("syncjob_"))
 	s.Expect(scrapeAs("")).Error().To(MatchError("401 Unauthorized"))
 	s.Expect(scrapeAs("syncjob-controller")).Error().To(MatchError("403 Forbidden"))
-	s.Expect(s.controller.Metrics(ctx)).Error().To(MatchError(ContainSubstring("HTTP request to an HTTPS server")))
+	s.Expect(get(&rest.Config{}, "http://"+s.controller.MetricsAddress+"/metrics")).Error().To(MatchError("400 Bad Request"))
 
 	// A series exists only once there is something to count.
 	s.syncs(sandbox.Namespace)

@@ -16,6 +16,7 @@ import (
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/retention"
 	"syncjob.argoproj.io/syncjob/internal/runclient"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
@@ -219,6 +220,7 @@ func TestAnAppOfAppsGoesWaveByWave(t *testing.T) {
 			e.Expect([]string{e.value("database"), e.value("backend"), e.value("frontend"), e.value("last")}).To(Equal([]string{"1", "1", "", ""}))
 			e.Expect(e.exists("services-r1", sequence)).To(BeTrue())
 			e.Expect(sequence.Spec.RequestedBy != nil).To(Equal(c.fillRequesters))
+			e.Expect(retention.ArgoCDManager(sequence)).NotTo(BeEmpty(), "garbage collection must know that Argo CD has applied it")
 			approver, err := runclient.New(e.User("approver", "syncjob-approver").Config)
 			e.Must(err)
 			e.Must(approver.Approve(e.Ctx, runclient.Ref{Kind: api.SequenceKind, NamespacedName: e.Key(sequence.Name)}, "frontend", sequence.Status.Digest))
@@ -236,7 +238,9 @@ func TestAnAppOfAppsGoesWaveByWave(t *testing.T) {
 			release := e.argoCDExample("app-of-apps/release.yaml")
 			e.commit("root", files{"release.yaml": strings.Replace(release, "queueTimeout: 15m", "revision: v2", 1)})
 			e.foreignSync("root", c.syncOptions)
-			e.Expect(e.syncEnds("root", argocd.OperationFailed).Resources).To(ContainElement(HaveField("Message", ContainSubstring("immutable"))))
+			// With server-side apply, Argo CD 3.6 meets the refusal in its diff, before it has any resource's result.
+			refused := e.AwaitApp("root", "done", func(app *argocd.Application) bool { return app.State != nil && app.State.Phase.Completed() }).State
+			e.Expect(refused).To(And(HaveField("Phase", BeElementOf(argocd.OperationFailed, argocd.OperationError)), HaveField("Message", ContainSubstring("immutable"))))
 
 			e.commit("root", files{"release.yaml": strings.ReplaceAll(release, "-r1", "-r2")})
 			e.foreignSync("root", "prune: true, "+c.syncOptions)

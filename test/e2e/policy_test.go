@@ -293,10 +293,13 @@ func TestAPolicyPromotesThroughAGate(t *testing.T) {
 	for _, app := range []string{"dev", "prod"} {
 		e.appInFolder(app, e.repo("dev"))
 	}
-	p := e.Policy("p", deployer+"triggers: {newRevision: true, drift: true}, sequence: {steps: [{name: dev, applications: [dev]}, {name: prod, applications: [prod], approval: {}}]}")
+	author := e.User("author", "syncjob-policy-editor", "syncjob-approver")
+	e.Grant(author, "use", "serviceaccounts", "deployer")
+	p := e.As(author).Policy("p", deployer+"triggers: {newRevision: true, drift: true}, sequence: {steps: [{name: dev, applications: [dev]}, {name: prod, applications: [prod], approval: {}}]}")
 	older := p.Sequence(nil)
 	older.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
 	p.Await("prod", api.ReasonWaitingForApproval)
+	e.Expect(older.TryApprove("prod", author)).To(MatchError(ContainSubstring("somebody else must approve")))
 
 	second := e.pushTo("dev", version("2"))
 	newer := p.Sequence(older)
