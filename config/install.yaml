@@ -262,6 +262,14 @@ spec:
                 required:
                 - resources
                 type: object
+              changedBy:
+                description: |-
+                  changedBy is the user who last changed this spec. Admission refuses a change under another name, and the optional
+                  mutating policy fills it in. That user cannot approve a step that the account may only promote.
+                  Without it, nobody can who has the verb use on the account.
+                maxLength: 512
+                minLength: 1
+                type: string
               failureBackoff:
                 description: failureBackoff is the pause after a failed run. It doubles
                   with each, up to an hour. The default is 30s.
@@ -2850,9 +2858,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
@@ -4079,9 +4087,10 @@ spec:
                         extra:
                           additionalProperties:
                             description: ExtraValue holds the values of one key of
-                              a user's extra information.
+                              a user's extra information. GKE's authorizer needs a
+                              long one.
                             items:
-                              maxLength: 512
+                              maxLength: 16384
                               type: string
                             maxItems: 16
                             type: array
@@ -4163,9 +4172,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
@@ -7035,9 +7044,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
@@ -7737,6 +7746,16 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: syncjob-metrics-reader
+rules:
+- nonResourceURLs:
+  - /metrics
+  verbs:
+  - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: syncjob-operation
 rules:
 - apiGroups:
@@ -7987,6 +8006,19 @@ subjects:
   name: syncjob-controller
   namespace: argocd
 ---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: syncjob-metrics-auth
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: system:auth-delegator
+subjects:
+- kind: ServiceAccount
+  name: syncjob-controller
+  namespace: argocd
+---
 apiVersion: v1
 kind: Service
 metadata:
@@ -8112,6 +8144,12 @@ spec:
       && variables.accounts.name(oldObject.spec.serviceAccountName).check('use').allowed())
     messageExpression: request.userInfo.username + ' may not change or delete a policy
       without the verb use on its ServiceAccount ' + oldObject.spec.?serviceAccountName.orValue('')
+    reason: Forbidden
+  - expression: variables.status || request.operation == 'DELETE' || (!variables.create
+      && object.spec == oldObject.spec) || object.spec.?changedBy.orValue(request.userInfo.username)
+      == request.userInfo.username
+    messageExpression: '''to change the spec, set spec.changedBy to you, '' + request.userInfo.username
+      + '', or leave it out'''
     reason: Forbidden
   variables:
   - expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()
@@ -8247,6 +8285,17 @@ spec:
         variables.applications.name(variables.approvedStep[0].?applications[?0].?name.orValue('')).check('approve').allowed())
     messageExpression: request.userInfo.username + ' lacks the verb approve on the
       Applications of step ' + variables.approval.step
+    reason: Forbidden
+  - expression: |-
+      !variables.approves || !('syncjob.argoproj.io/policy' in oldObject.metadata.?labels.orValue({})) || !variables.approvedStep.exists(s, s.?promoteOnly.orValue(false)) || ('syncjob.argoproj.io/author' in oldObject.metadata.?annotations.orValue({}) ?
+
+        oldObject.metadata.annotations['syncjob.argoproj.io/author'] != request.userInfo.username :
+        !authorizer.group('').resource('serviceaccounts').namespace(request.namespace).name(oldObject.spec.?serviceAccountName.orValue('')).check('use').allowed())
+    messageExpression: '''somebody else must approve this step, which the policy may
+      only promote: '' + request.userInfo.username + (''syncjob.argoproj.io/author''
+      in oldObject.metadata.?annotations.orValue({}) ? '' last changed the policy''
+      : '' may use its ServiceAccount, and it had no spec.changedBy to say who last
+      changed it'')'
     reason: Forbidden
   - expression: variables.create || variables.controller || variables.keepsAllButApprovals
       || oldObject.spec.?requestedBy.?username.orValue('') == request.userInfo.username

@@ -262,6 +262,14 @@ spec:
                 required:
                 - resources
                 type: object
+              changedBy:
+                description: |-
+                  changedBy is the user who last changed this spec. Admission refuses a change under another name, and the optional
+                  mutating policy fills it in. That user cannot approve a step that the account may only promote.
+                  Without it, nobody can who has the verb use on the account.
+                maxLength: 512
+                minLength: 1
+                type: string
               failureBackoff:
                 description: failureBackoff is the pause after a failed run. It doubles
                   with each, up to an hour. The default is 30s.

@@ -93,9 +93,10 @@ spec:
                         extra:
                           additionalProperties:
                             description: ExtraValue holds the values of one key of
-                              a user's extra information.
+                              a user's extra information. GKE's authorizer needs a
+                              long one.
                             items:
-                              maxLength: 512
+                              maxLength: 16384
                               type: string
                             maxItems: 16
                             type: array
@@ -177,9 +178,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array

@@ -53,7 +53,9 @@ var _ = Describe("The mutating policy", func() {
 		e := newEnv()
 		e.Must(cluster.FillRequesters(e.Ctx, e.Namespace))
 		alice, bob := e.User("alice", "syncjob-admin"), e.User("bob", "syncjob-admin")
-		p := e.As(alice).Policy("p", "changedBy: somebody, %s, sequence: {steps: [{name: prod, applications: [app]}]}", onCommit)
+		const spec = onCommit + ", sequence: {steps: [{name: prod, applications: [app]}]}"
+		Expect(e.As(bob).Policy("restored", spec+", changedBy: %s", alice.Name).Get().Spec.ChangedBy).To(BeEmpty())
+		p := e.As(alice).Policy("p", spec)
 		Expect(p.Get().Spec.ChangedBy).To(Equal(alice.Name))
 		e.Must(e.As(bob).Patch(p.Get(), "metadata: {labels: {team: shop}}"))
 		Expect(p.Get().Spec.ChangedBy).To(Equal(alice.Name))

@@ -7,11 +7,13 @@ import (
 	. "github.com/onsi/gomega"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/argocd"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
 var _ = Describe("The limit for each cluster", func() {
 	var e env
+	started := func(status *api.ApplicationSyncStatus) bool { return status.Phase == api.PhaseRunning }
 	BeforeEach(func() {
 		e = newEnv()
 		e.PatchApp("app", "spec: {destination: {server: 'https://%s-eu.example'}}", e.Namespace)
@@ -30,9 +32,8 @@ var _ = Describe("The limit for each cluster", func() {
 		e.requested(first)
 		named := e.Sync("eu", "")
 		Expect(named.Stays(api.PhaseQueued, api.ReasonConcurrencyLimit).Message).To(ContainSubstring("cannot tell from cluster https://"))
-		e.pickUp(first)
-		e.finish("Succeeded", "")
-		named.Await(api.PhaseQueued, api.ReasonWaitingForPickup)
+		e.complete(first, argocd.OperationSucceeded)
+		named.Until("started", started)
 	})
 
 	It("tells the clusters apart by their Secrets", func() {
@@ -44,6 +45,6 @@ var _ = Describe("The limit for each cluster", func() {
 		e.StartController("--max-syncs-per-cluster=1")
 		e.requested(e.Sync("app", ""))
 		Expect(e.Sync("eu", "").Stays(api.PhaseQueued, api.ReasonConcurrencyLimit).Message).To(HaveSuffix("for cluster https://%s-eu.example.", e.Namespace))
-		e.Sync("us", "").Await(api.PhaseQueued, api.ReasonWaitingForPickup)
+		e.Sync("us", "").Until("started", started)
 	})
 })

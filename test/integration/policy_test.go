@@ -131,7 +131,7 @@ var _ = Describe("The author of a policy", func() {
 
 		s := atGate(p)
 		Expect(s.TryApprove("prod", alice)).To(MatchError(ContainSubstring(alice.Name + " last changed the policy")))
-		Expect(e.As(alice).Patch(s.Object(), "metadata: {annotations: null}")).To(refused("belong to syncjob's controller"))
+		Expect(e.As(e.User("admin", "syncjob-admin")).Patch(s.Object(), "metadata: {annotations: null}")).To(refused("belong to syncjob's controller"))
 		Expect(s.TryApprove("prod", bob)).To(Succeed())
 		e.requested(s.Child("app"))
 	})

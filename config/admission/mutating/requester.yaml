@@ -28,6 +28,9 @@ spec:
   variables:
     - name: user
       expression: request.userInfo
+    # Whoever restores somebody's policy from a backup has not written it, and cannot vouch for who has.
+    - name: copied
+      expression: request.operation == 'CREATE' && has(object.spec.changedBy) && object.spec.changedBy != request.userInfo.username
     # Whatever the schema has no room for is left out.
     - name: extras
       expression: >-
@@ -38,7 +41,8 @@ spec:
       jsonPatch:
         expression: |
           request.resource.resource == 'applicationsyncpolicies' ?
-          [JSONPatch{op: 'add', path: '/spec/changedBy', value: variables.user.username}] :
+          [variables.copied ? JSONPatch{op: 'remove', path: '/spec/changedBy'} :
+            JSONPatch{op: 'add', path: '/spec/changedBy', value: variables.user.username}] :
           [JSONPatch{op: 'add', path: '/spec/requestedBy', value: {'username': variables.user.username}}] +
           (has(variables.user.uid) && size(variables.user.uid) <= 256 ?
             [JSONPatch{op: 'add', path: '/spec/requestedBy/uid', value: variables.user.uid}] : []) +

@@ -6,9 +6,13 @@ metadata:
 spec:
   failurePolicy: Fail
   matchConditions:
-  - expression: has(object.spec) && !has(object.spec.requestedBy) && !has(object.spec.observed)
-      && !has(object.spec.promotion) && !('syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({}))
-    name: has-no-requester
+  - expression: |-
+      has(object.spec) && (request.resource.resource == 'applicationsyncpolicies' ?
+
+        (has(object.spec.sequence) || has(object.spec.changedBy)) && (request.operation == 'CREATE' || object.spec != oldObject.spec) :
+        !has(object.spec.requestedBy) && !has(object.spec.observed) && !has(object.spec.promotion) &&
+        !('syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({})))
+    name: needs-the-callers-name
   matchConstraints:
     resourceRules:
     - apiGroups:
@@ -21,22 +25,42 @@ spec:
       - applicationsyncs
       - applicationsyncsequences
       - applicationwritebacks
+    - apiGroups:
+      - syncjob.argoproj.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      resources:
+      - applicationsyncpolicies
   mutations:
   - jsonPatch:
       expression: |
+        request.resource.resource == 'applicationsyncpolicies' ?
+        [variables.copied ? JSONPatch{op: 'remove', path: '/spec/changedBy'} :
+          JSONPatch{op: 'add', path: '/spec/changedBy', value: variables.user.username}] :
         [JSONPatch{op: 'add', path: '/spec/requestedBy', value: {'username': variables.user.username}}] +
         (has(variables.user.uid) && size(variables.user.uid) <= 256 ?
           [JSONPatch{op: 'add', path: '/spec/requestedBy/uid', value: variables.user.uid}] : []) +
         (has(variables.user.groups) && size(variables.user.groups) <= 512 ?
           [JSONPatch{op: 'add', path: '/spec/requestedBy/groups', value: variables.user.groups.filter(g, size(g) <= 256)}] : []) +
-        (has(variables.user.extra) && size(variables.user.extra) <= 16 &&
-          variables.user.extra.all(k, size(k) <= 256 && size(variables.user.extra[k]) <= 16 && variables.user.extra[k].all(v, size(v) <= 512)) ?
-          [JSONPatch{op: 'add', path: '/spec/requestedBy/extra', value: variables.user.extra}] : [])
+        (size(variables.extras) > 0 && size(variables.extras) <= 16 ?
+          [JSONPatch{op: 'add', path: '/spec/requestedBy/extra', value: {}}] + variables.extras.map(k,
+            JSONPatch{op: 'add', path: '/spec/requestedBy/extra/' + jsonpatch.escapeKey(k), value: variables.user.extra[k]}) : [])
     patchType: JSONPatch
   reinvocationPolicy: Never
   variables:
   - expression: request.userInfo
     name: user
+  - expression: request.operation == 'CREATE' && has(object.spec.changedBy) && object.spec.changedBy
+      != request.userInfo.username
+    name: copied
+  - expression: |-
+      variables.user.?extra.orValue({}).filter(k,
+
+        size(k) <= 256 && size(variables.user.extra[k]) <= 16 && variables.user.extra[k].all(v, size(v) <= 16384))
+    name: extras
 ---
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicyBinding

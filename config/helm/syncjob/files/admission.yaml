@@ -39,6 +39,12 @@ spec:
     messageExpression: request.userInfo.username + ' may not change or delete a policy
       without the verb use on its ServiceAccount ' + oldObject.spec.?serviceAccountName.orValue('')
     reason: Forbidden
+  - expression: variables.status || request.operation == 'DELETE' || (!variables.create
+      && object.spec == oldObject.spec) || object.spec.?changedBy.orValue(request.userInfo.username)
+      == request.userInfo.username
+    messageExpression: '''to change the spec, set spec.changedBy to you, '' + request.userInfo.username
+      + '', or leave it out'''
+    reason: Forbidden
   variables:
   - expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()
     name: controller
@@ -171,6 +177,17 @@ spec:
         variables.applications.name(variables.approvedStep[0].?applications[?0].?name.orValue('')).check('approve').allowed())
     messageExpression: request.userInfo.username + ' lacks the verb approve on the
       Applications of step ' + variables.approval.step
+    reason: Forbidden
+  - expression: |-
+      !variables.approves || !('syncjob.argoproj.io/policy' in oldObject.metadata.?labels.orValue({})) || !variables.approvedStep.exists(s, s.?promoteOnly.orValue(false)) || ('syncjob.argoproj.io/author' in oldObject.metadata.?annotations.orValue({}) ?
+
+        oldObject.metadata.annotations['syncjob.argoproj.io/author'] != request.userInfo.username :
+        !authorizer.group('').resource('serviceaccounts').namespace(request.namespace).name(oldObject.spec.?serviceAccountName.orValue('')).check('use').allowed())
+    messageExpression: '''somebody else must approve this step, which the policy may
+      only promote: '' + request.userInfo.username + (''syncjob.argoproj.io/author''
+      in oldObject.metadata.?annotations.orValue({}) ? '' last changed the policy''
+      : '' may use its ServiceAccount, and it had no spec.changedBy to say who last
+      changed it'')'
     reason: Forbidden
   - expression: variables.create || variables.controller || variables.keepsAllButApprovals
       || oldObject.spec.?requestedBy.?username.orValue('') == request.userInfo.username

@@ -262,6 +262,14 @@ spec:
                 required:
                 - resources
                 type: object
+              changedBy:
+                description: |-
+                  changedBy is the user who last changed this spec. Admission refuses a change under another name, and the optional
+                  mutating policy fills it in. That user cannot approve a step that the account may only promote.
+                  Without it, nobody can who has the verb use on the account.
+                maxLength: 512
+                minLength: 1
+                type: string
               failureBackoff:
                 description: failureBackoff is the pause after a failed run. It doubles
                   with each, up to an hour. The default is 30s.
@@ -2850,9 +2858,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
@@ -4079,9 +4087,10 @@ spec:
                         extra:
                           additionalProperties:
                             description: ExtraValue holds the values of one key of
-                              a user's extra information.
+                              a user's extra information. GKE's authorizer needs a
+                              long one.
                             items:
-                              maxLength: 512
+                              maxLength: 16384
                               type: string
                             maxItems: 16
                             type: array
@@ -4163,9 +4172,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
@@ -7035,9 +7044,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
