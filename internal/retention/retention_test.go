@@ -2,6 +2,7 @@ package retention
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -73,7 +74,7 @@ func TestTheLimitsSpareOnlyWhatArgoCDWouldCreateAgain(t *testing.T) {
 		g.Expect(yaml.UnmarshalStrict([]byte("{"+metadata+"}"), &run.ObjectMeta)).To(Succeed())
 		lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.PhaseFailed}, 0, fixture.Epoch)
 		expired, _ := Policy{}.Collect([]*api.ApplicationSync{run}, fixture.Epoch.Add(time.Hour))
-		g.Expect(len(expired) == 0).To(Equal(spared), metadata)
+		g.Expect(slices.Contains(expired, run)).NotTo(Equal(spared), metadata)
 	}
 }
 
