@@ -262,6 +262,14 @@ spec:
                 required:
                 - resources
                 type: object
+              changedBy:
+                description: |-
+                  changedBy is the user who last changed this spec. Admission refuses a change under another name, and the optional
+                  mutating policy fills it in. That user cannot approve a step that the account may only promote.
+                  Without it, nobody can who has the verb use on the account.
+                maxLength: 512
+                minLength: 1
+                type: string
               failureBackoff:
                 description: failureBackoff is the pause after a failed run. It doubles
                   with each, up to an hour. The default is 30s.
@@ -2856,9 +2864,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
@@ -4085,9 +4093,10 @@ spec:
                         extra:
                           additionalProperties:
                             description: ExtraValue holds the values of one key of
-                              a user's extra information.
+                              a user's extra information. GKE's authorizer needs a
+                              long one.
                             items:
-                              maxLength: 512
+                              maxLength: 16384
                               type: string
                             maxItems: 16
                             type: array
@@ -4169,9 +4178,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
@@ -7078,9 +7087,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
