@@ -262,6 +262,14 @@ spec:
                 required:
                 - resources
                 type: object
+              changedBy:
+                description: |-
+                  changedBy is the user who last changed this spec. Admission refuses a change under another name, and the optional
+                  mutating policy fills it in. That user cannot approve a step that the account may only promote.
+                  Without it, nobody can who has the verb use on the account.
+                maxLength: 512
+                minLength: 1
+                type: string
               failureBackoff:
                 description: failureBackoff is the pause after a failed run. It doubles
                   with each, up to an hour. The default is 30s.
@@ -1218,8 +1226,9 @@ spec:
                                     pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
                                     type: string
                                   target:
-                                    description: 'target is where the version is written:
-                                      Override (the default), Kustomization or Values.'
+                                    description: |-
+                                      target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+                                      would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
                                     enum:
                                     - Override
                                     - Kustomization
@@ -2856,9 +2865,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
@@ -4085,9 +4094,10 @@ spec:
                         extra:
                           additionalProperties:
                             description: ExtraValue holds the values of one key of
-                              a user's extra information.
+                              a user's extra information. GKE's authorizer needs a
+                              long one.
                             items:
-                              maxLength: 512
+                              maxLength: 16384
                               type: string
                             maxItems: 16
                             type: array
@@ -4169,9 +4179,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
@@ -5050,8 +5060,9 @@ spec:
                                 pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
                                 type: string
                               target:
-                                description: 'target is where the version is written:
-                                  Override (the default), Kustomization or Values.'
+                                description: |-
+                                  target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+                                  would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
                                 enum:
                                 - Override
                                 - Kustomization
@@ -6601,8 +6612,9 @@ spec:
                             pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
                             type: string
                           target:
-                            description: 'target is where the version is written:
-                              Override (the default), Kustomization or Values.'
+                            description: |-
+                              target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+                              would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
                             enum:
                             - Override
                             - Kustomization
@@ -6944,8 +6956,9 @@ spec:
                       pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
                       type: string
                     target:
-                      description: 'target is where the version is written: Override
-                        (the default), Kustomization or Values.'
+                      description: |-
+                        target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+                        would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
                       enum:
                       - Override
                       - Kustomization
@@ -6981,8 +6994,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   deployed:
-                    description: deployed has what the sequence has synced to the
-                      Applications that are copied from.
+                    description: deployed has what the sequence or the policy has
+                      synced to the Applications that are copied or captured from.
                     items:
                       description: DeployedRevisions are those that an Application
                         was synced to.
@@ -7078,9 +7091,9 @@ spec:
                   extra:
                     additionalProperties:
                       description: ExtraValue holds the values of one key of a user's
-                        extra information.
+                        extra information. GKE's authorizer needs a long one.
                       items:
-                        maxLength: 512
+                        maxLength: 16384
                         type: string
                       maxItems: 16
                       type: array
@@ -7780,6 +7793,16 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: syncjob-metrics-reader
+rules:
+- nonResourceURLs:
+  - /metrics
+  verbs:
+  - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: syncjob-operation
 rules:
 - apiGroups:
@@ -8060,6 +8083,19 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
+  name: syncjob-metrics-auth
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: system:auth-delegator
+subjects:
+- kind: ServiceAccount
+  name: syncjob-controller
+  namespace: argocd
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
   name: syncjob-workloads
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -8196,6 +8232,12 @@ spec:
     messageExpression: request.userInfo.username + ' may not change or delete a policy
       without the verb use on its ServiceAccount ' + oldObject.spec.?serviceAccountName.orValue('')
     reason: Forbidden
+  - expression: variables.status || request.operation == 'DELETE' || (!variables.create
+      && object.spec == oldObject.spec) || object.spec.?changedBy.orValue(request.userInfo.username)
+      == request.userInfo.username
+    messageExpression: '''to change the spec, set spec.changedBy to you, '' + request.userInfo.username
+      + '', or leave it out'''
+    reason: Forbidden
   variables:
   - expression: authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed()
     name: controller
@@ -8311,18 +8353,20 @@ spec:
     reason: Forbidden
   - expression: '!variables.create || size(object.spec.?approvals.orValue([])) ==
       0'
-    message: a sequence can be approved only after it has pinned its revisions
+    messageExpression: '''a sequence can be approved only after it has pinned its
+      revisions'' + (''syncjob.argoproj.io/uid'' in object.metadata.?annotations.orValue({})
+      ? ''; this one is a copy, as from a backup, and would do nothing'' : '''')'
     reason: Forbidden
   - expression: |-
       !variables.approves || (size(object.spec.approvals) == size(variables.given) + 1 && size(variables.earlier) <= 1 &&
 
         variables.earlier.all(a, size(a.approver.?groups.orValue([])) < size(variables.approval.approver.?groups.orValue([]))))
     message: add one approval at a time, at the end of spec.approvals; each person
-      approves a step once
+      approves a step once for a digest
     reason: Forbidden
   - expression: '!variables.approves || variables.approval.digest == oldObject.?status.?digest.orValue('''')'
     message: an approval must quote the sequence's status.digest, which stands for
-      its pinned revisions
+      its pinned revisions, sources and destinations
     reason: Forbidden
   - expression: |-
       !variables.approves || (size(variables.approvedStep) == 1 &&
@@ -8330,6 +8374,17 @@ spec:
         variables.applications.name(variables.approvedStep[0].?applications[?0].?name.orValue('')).check('approve').allowed())
     messageExpression: request.userInfo.username + ' lacks the verb approve on the
       Applications of step ' + variables.approval.step
+    reason: Forbidden
+  - expression: |-
+      !variables.approves || !('syncjob.argoproj.io/policy' in oldObject.metadata.?labels.orValue({})) || !variables.approvedStep.exists(s, s.?promoteOnly.orValue(false)) || ('syncjob.argoproj.io/author' in oldObject.metadata.?annotations.orValue({}) ?
+
+        oldObject.metadata.annotations['syncjob.argoproj.io/author'] != request.userInfo.username :
+        !authorizer.group('').resource('serviceaccounts').namespace(request.namespace).name(oldObject.spec.?serviceAccountName.orValue('')).check('use').allowed())
+    messageExpression: '''somebody else must approve this step, which the policy may
+      only promote: '' + request.userInfo.username + (''syncjob.argoproj.io/author''
+      in oldObject.metadata.?annotations.orValue({}) ? '' last changed the policy''
+      : '' may use its ServiceAccount, and it had no spec.changedBy to say who last
+      changed it'')'
     reason: Forbidden
   - expression: variables.create || variables.controller || variables.keepsAllButApprovals
       || oldObject.spec.?requestedBy.?username.orValue('') == request.userInfo.username
@@ -8365,8 +8420,10 @@ spec:
     name: approves
   - expression: object.spec.approvals[size(object.spec.approvals) - 1]
     name: approval
-  - expression: variables.given.filter(a, a.step == variables.approval.step && a.approver.username
-      == variables.approval.approver.username)
+  - expression: |-
+      variables.given.filter(a, a.step == variables.approval.step && a.digest == variables.approval.digest &&
+
+        a.approver.username == variables.approval.approver.username)
     name: earlier
   - expression: variables.steps.filter(s, s.name == variables.approval.step)
     name: approvedStep
@@ -8514,7 +8571,8 @@ spec:
         c.?extra.orValue({}).all(k, k in variables.extra && c.extra[k] == variables.extra[k]))
     messageExpression: '(variables.create ? ''spec.requestedBy'' : ''an approver'')
       + '' must be you, '' + request.userInfo.username + '', and claim no uid, group
-      or extra that you lack; see kubectl auth whoami'''
+      or extra that you lack; see kubectl auth whoami'' + (variables.create && variables.marked
+      ? ''. This run is a copy, as from a backup, and would do nothing'' : '''')'
     reason: Forbidden
   - expression: variables.extra.all(k, !k.startsWith('scopes.') || variables.claims.all(c,
       k in c.?extra.orValue({})))
@@ -8526,7 +8584,8 @@ spec:
 
         [[variables.new[?field].orValue({}), variables.old[?field].orValue({})],
          [variables.old[?field].orValue({}), variables.new[?field].orValue({})]].all(pair,
-          pair[0].all(k, !k.startsWith('syncjob.argoproj.io/') || (k in pair[1] && pair[0][k] == pair[1][k]))))
+          pair[0].all(k, !k.startsWith('syncjob.argoproj.io/') || (k in pair[1] && pair[0][k] == pair[1][k]) ||
+            (field == 'annotations' && k == variables.mark && variables.mayChangeMark))))
     message: labels and annotations under syncjob.argoproj.io/ belong to syncjob's
       controller
     reason: Forbidden
@@ -8571,6 +8630,13 @@ spec:
         !((has(object.spec.promotion) || 'syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({})) && variables.controller) ?
         [object.spec.requestedBy] : []
     name: claims
+  - expression: '''syncjob.argoproj.io/uid'''
+    name: mark
+  - expression: variables.mark in variables.new.?annotations.orValue({})
+    name: marked
+  - expression: variables.create || (!variables.marked && variables.old.?annotations[?variables.mark].orValue('')
+      == variables.old.uid)
+    name: mayChangeMark
   - expression: request.userInfo.?groups.orValue([])
     name: groups
   - expression: request.userInfo.?extra.orValue({})

@@ -89,10 +89,10 @@ type UserInfo struct {
 	Extra map[string]ExtraValue `json:"extra,omitempty"`
 }
 
-// ExtraValue holds the values of one key of a user's extra information.
+// ExtraValue holds the values of one key of a user's extra information. GKE's authorizer needs a long one.
 //
 // +kubebuilder:validation:MaxItems=16
-// +kubebuilder:validation:items:MaxLength=512
+// +kubebuilder:validation:items:MaxLength=16384
 type ExtraValue []string
 
 // Phase is where a run is in its life.

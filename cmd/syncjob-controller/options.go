@@ -78,8 +78,8 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.api.CAFile, "argocd-ca-file", "", "PEM file with the certificates to trust instead of the system's.")
 	f.BoolVar(&o.api.Insecure, "argocd-insecure", false, "Do not check the API server's certificate.")
 	f.BoolVar(&o.api.PlainText, "argocd-plaintext", false, "Connect without TLS.")
-	f.BoolVar(&o.api.GRPCWeb, "argocd-grpc-web", false, "Use gRPC-Web, for a proxy that cannot pass gRPC.")
-	f.StringVar(&o.api.RootPath, "argocd-grpc-web-root-path", "", "Path under which Argo CD is served. Implies gRPC-Web.")
+	f.BoolVar(&o.api.GRPCWeb, "argocd-grpc-web", false, "Has no effect: the api executor uses Argo CD's REST API.")
+	f.StringVar(&o.api.RootPath, "argocd-grpc-web-root-path", "", "Path under which Argo CD is served.")
 	f.DurationVar(&o.api.Timeout, "argocd-timeout", 20*time.Second, "Deadline of each call to the API server.")
 
 	f.AddFlagSet(o.engine.flags())

@@ -42,7 +42,9 @@ spec:
     - name: approval
       expression: object.spec.approvals[size(object.spec.approvals) - 1]
     - name: earlier
-      expression: variables.given.filter(a, a.step == variables.approval.step && a.approver.username == variables.approval.approver.username)
+      expression: >-
+        variables.given.filter(a, a.step == variables.approval.step && a.digest == variables.approval.digest &&
+          a.approver.username == variables.approval.approver.username)
     - name: approvedStep
       expression: variables.steps.filter(s, s.name == variables.approval.step)
     - name: keepsAllButCancel
@@ -118,22 +120,37 @@ spec:
       message: without spec.requestedBy, a sequence that could write back takes the verb administer on ApplicationWriteBacks
     - expression: "!variables.create || size(object.spec.?approvals.orValue([])) == 0"
       reason: Forbidden
-      message: a sequence can be approved only after it has pinned its revisions
+      messageExpression: >-
+        'a sequence can be approved only after it has pinned its revisions' +
+        ('syncjob.argoproj.io/uid' in object.metadata.?annotations.orValue({}) ? '; this one is a copy, as from a backup, and would do nothing' : '')
     # Somebody who has left out the group that gives them the right gets one more try. They still count once.
     - expression: >-
         !variables.approves || (size(object.spec.approvals) == size(variables.given) + 1 && size(variables.earlier) <= 1 &&
           variables.earlier.all(a, size(a.approver.?groups.orValue([])) < size(variables.approval.approver.?groups.orValue([]))))
       reason: Forbidden
-      message: add one approval at a time, at the end of spec.approvals; each person approves a step once
+      message: add one approval at a time, at the end of spec.approvals; each person approves a step once for a digest
     - expression: "!variables.approves || variables.approval.digest == oldObject.?status.?digest.orValue('')"
       reason: Forbidden
-      message: an approval must quote the sequence's status.digest, which stands for its pinned revisions
+      message: an approval must quote the sequence's status.digest, which stands for its pinned revisions, sources and destinations
     # This keeps strangers from filling the list. The controller checks the step's other Applications.
     - expression: >-
         !variables.approves || (size(variables.approvedStep) == 1 &&
           variables.applications.name(variables.approvedStep[0].?applications[?0].?name.orValue('')).check('approve').allowed())
       reason: Forbidden
       messageExpression: request.userInfo.username + ' lacks the verb approve on the Applications of step ' + variables.approval.step
+    # Whoever wrote a policy has asked for its sequences. If it names nobody, that may be anybody who can use its account.
+    # The controller could not check this: an approval need not list the group that gives them the verb.
+    - expression: >-
+        !variables.approves || !('syncjob.argoproj.io/policy' in oldObject.metadata.?labels.orValue({})) ||
+        !variables.approvedStep.exists(s, s.?promoteOnly.orValue(false)) ||
+        ('syncjob.argoproj.io/author' in oldObject.metadata.?annotations.orValue({}) ?
+          oldObject.metadata.annotations['syncjob.argoproj.io/author'] != request.userInfo.username :
+          !authorizer.group('').resource('serviceaccounts').namespace(request.namespace).name(oldObject.spec.?serviceAccountName.orValue('')).check('use').allowed())
+      reason: Forbidden
+      messageExpression: >-
+        'somebody else must approve this step, which the policy may only promote: ' + request.userInfo.username +
+        ('syncjob.argoproj.io/author' in oldObject.metadata.?annotations.orValue({}) ? ' last changed the policy' :
+        ' may use its ServiceAccount, and it had no spec.changedBy to say who last changed it')
     - expression: >-
         variables.create || variables.controller || variables.keepsAllButApprovals ||
         oldObject.spec.?requestedBy.?username.orValue('') == request.userInfo.username ||

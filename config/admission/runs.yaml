@@ -40,6 +40,14 @@ spec:
         has(object.spec.requestedBy) &&
           !((has(object.spec.promotion) || 'syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({})) && variables.controller) ?
           [object.spec.requestedBy] : []
+    # The mark that tells a restored run from a new one. A copy brings it along, and does nothing. A run that loses its
+    # own, as to kubectl replace, is marked again.
+    - name: mark
+      expression: "'syncjob.argoproj.io/uid'"
+    - name: marked
+      expression: variables.mark in variables.new.?annotations.orValue({})
+    - name: mayChangeMark
+      expression: variables.create || (!variables.marked && variables.old.?annotations[?variables.mark].orValue('') == variables.old.uid)
     - name: groups
       expression: request.userInfo.?groups.orValue([])
     - name: extra
@@ -64,7 +72,8 @@ spec:
       reason: Forbidden
       messageExpression: >-
         (variables.create ? 'spec.requestedBy' : 'an approver') + ' must be you, ' + request.userInfo.username +
-        ', and claim no uid, group or extra that you lack; see kubectl auth whoami'
+        ', and claim no uid, group or extra that you lack; see kubectl auth whoami' +
+        (variables.create && variables.marked ? '. This run is a copy, as from a backup, and would do nothing' : '')
     # A token's scopes take rights away, so leaving them out would claim more.
     - expression: >-
         variables.extra.all(k, !k.startsWith('scopes.') || variables.claims.all(c, k in c.?extra.orValue({})))
@@ -74,7 +83,8 @@ spec:
         variables.controller || ['labels', 'annotations'].all(field,
           [[variables.new[?field].orValue({}), variables.old[?field].orValue({})],
            [variables.old[?field].orValue({}), variables.new[?field].orValue({})]].all(pair,
-            pair[0].all(k, !k.startsWith('syncjob.argoproj.io/') || (k in pair[1] && pair[0][k] == pair[1][k]))))
+            pair[0].all(k, !k.startsWith('syncjob.argoproj.io/') || (k in pair[1] && pair[0][k] == pair[1][k]) ||
+              (field == 'annotations' && k == variables.mark && variables.mayChangeMark))))
       reason: Forbidden
       message: labels and annotations under syncjob.argoproj.io/ belong to syncjob's controller
     - expression: >-

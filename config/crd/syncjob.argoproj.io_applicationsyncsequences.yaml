@@ -1059,8 +1059,9 @@ spec:
                                 pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
                                 type: string
                               target:
-                                description: 'target is where the version is written:
-                                  Override (the default), Kustomization or Values.'
+                                description: |-
+                                  target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+                                  would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
                                 enum:
                                 - Override
                                 - Kustomization

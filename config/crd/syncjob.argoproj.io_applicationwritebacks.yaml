@@ -326,8 +326,9 @@ spec:
                             pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
                             type: string
                           target:
-                            description: 'target is where the version is written:
-                              Override (the default), Kustomization or Values.'
+                            description: |-
+                              target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+                              would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
                             enum:
                             - Override
                             - Kustomization
@@ -669,8 +670,9 @@ spec:
                       pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
                       type: string
                     target:
-                      description: 'target is where the version is written: Override
-                        (the default), Kustomization or Values.'
+                      description: |-
+                        target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+                        would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
                       enum:
                       - Override
                       - Kustomization
@@ -706,8 +708,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   deployed:
-                    description: deployed has what the sequence has synced to the
-                      Applications that are copied from.
+                    description: deployed has what the sequence or the policy has
+                      synced to the Applications that are copied or captured from.
                     items:
                       description: DeployedRevisions are those that an Application
                         was synced to.

@@ -116,7 +116,9 @@ func (p *pass) takeTurn(ctx context.Context, verdict queue.Verdict, windows func
 			return
 		}
 	}
-	p.start(ctx, verdict, limits)
+	if p.spareAutoSync(ctx, verdict, limits) {
+		p.start(ctx, verdict, limits)
+	}
 }
 
 // refreshSinceLastWait reports whether an earlier pass has requested a refresh for the run, which has waited for nothing

@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/runindex"
 	"syncjob.argoproj.io/syncjob/internal/writeback"
 )
@@ -48,7 +49,8 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 }
 
 func wake(work workQueue, run *writeback.Run) {
-	if !run.Status.Phase.Finished() || run.Status.ObservedGeneration != run.Generation || controllerutil.ContainsFinalizer(run, v1alpha1.SettleWriteBackFinalizer) {
+	if !run.Status.Phase.Finished() || run.Status.ObservedGeneration != run.Generation || lifecycle.Unmarked(run) ||
+		controllerutil.ContainsFinalizer(run, v1alpha1.SettleWriteBackFinalizer) {
 		work.Add(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(run)})
 	}
 }
@@ -60,7 +62,7 @@ func (r *Reconciler) updated(ctx context.Context, e event.TypedUpdateEvent[*writ
 	if writeback.Cancellation(before) == nil && writeback.Cancellation(run) != nil {
 		r.memory.interrupt(run.UID)
 	}
-	if run.Status.StartedAt == nil || run.Generation != before.Generation || run.UID != before.UID {
+	if run.Status.StartedAt == nil || run.Generation != before.Generation || run.UID != before.UID || lifecycle.Unmarked(run) {
 		wake(work, run)
 	}
 	if !before.Status.Phase.Finished() {

@@ -26,6 +26,8 @@ type Application struct {
 	Project             string
 	ControllerNamespace string
 	Destination         Destination
+	// RawDestination is the same as stored, with the fields of Argo CD releases newer than this code.
+	RawDestination json.RawMessage
 	// Sources has one entry unless MultiSource is set.
 	Sources     []Source
 	MultiSource bool

@@ -62,7 +62,7 @@ type wireApplication struct {
 type wireSpec struct {
 	wireSources
 	Project           string            `json:"project"`
-	Destination       Destination       `json:"destination"`
+	Destination       wireDestination   `json:"destination"`
 	IgnoreDifferences []json.RawMessage `json:"ignoreDifferences"`
 	SourceHydrator    *json.RawMessage  `json:"sourceHydrator"`
 	SyncPolicy        wirePolicy        `json:"syncPolicy"`
@@ -82,6 +82,16 @@ func (w *wirePolicy) UnmarshalJSON(data []byte) (err error) {
 	type fields wirePolicy
 	w.unknown, err = DecodeKnown(data, (*fields)(w))
 	return err
+}
+
+type wireDestination struct {
+	Destination
+	raw json.RawMessage
+}
+
+func (w *wireDestination) UnmarshalJSON(data []byte) error {
+	w.raw = slices.Clone(data)
+	return json.Unmarshal(data, &w.Destination)
 }
 
 type wireSources struct {
@@ -160,7 +170,8 @@ func (w *wireApplication) application() (app *Application, err error) {
 		RefreshPending:      refreshing,
 		Project:             cmp.Or(w.Spec.Project, "default"),
 		ControllerNamespace: w.Status.ControllerNamespace,
-		Destination:         w.Spec.Destination,
+		Destination:         w.Spec.Destination.Destination,
+		RawDestination:      w.Spec.Destination.raw,
 		MultiSource:         len(w.Spec.Sources) > 0 && w.Spec.SourceHydrator == nil,
 		AutoSync:            policy.Automated != nil && policy.Automated["enabled"] != false,
 		SyncOptions:         policy.SyncOptions,

@@ -18,7 +18,7 @@ func Fingerprint(app *argocd.Application, key string) string {
 	if app.Hydrator != nil {
 		hydrator = app.Hydrator.Raw
 	}
-	parts := []any{app.Destination, app.MultiSource, decoded(hydrator)}
+	parts := []any{decoded(app.RawDestination), app.MultiSource, decoded(hydrator)}
 	for _, source := range app.Sources {
 		parts = append(parts, decoded(source.Raw))
 	}

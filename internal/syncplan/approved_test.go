@@ -17,6 +17,7 @@ func TestWhatAFingerprintCovers(t *testing.T) {
 		"spec: {source: {helm: {parameters: [{name: db.password, value: hunter2}]}}}":   true,
 		"spec: {source: {fieldOfALaterRelease: 1}}":                                     true,
 		"spec: {destination: {namespace: other}}":                                       true,
+		"spec: {destination: {fieldOfALaterRelease: 1}}":                                true,
 		"spec: {destination: {name: other}}":                                            true,
 		"spec: {sources: [{repoURL: 'https://git.example/app', targetRevision: main}]}": true,
 		hydrated:                     true,

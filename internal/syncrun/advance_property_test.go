@@ -188,6 +188,8 @@ func (m *model) advance(app *argocd.Application, readErr error) {
 	case syncrun.Refresh:
 		m.facts.Notes.Refreshed = true
 		m.change(func(app *argocd.Application) { app.RefreshPending = true })
+	case syncrun.Rejudge:
+		m.Expect(step.Action).NotTo(Equal(syncrun.Rejudge), "this model names no causes, so none can be old: %v", m.steps)
 	case syncrun.NoAction:
 	}
 	if status := m.run.Status; !m.over() {

@@ -28,7 +28,7 @@ argocd:
   # How the server is checked: `ca` (against ca.crt), `system` (the image's roots), `insecure` (not at all),
   # or `plaintext` (no TLS).
   tls: ca
-  # For a proxy that cannot pass gRPC.
+  # Has no effect: the api executor uses Argo CD's REST API.
   grpcWeb: false
 
 authorization:

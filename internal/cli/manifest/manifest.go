@@ -146,7 +146,8 @@ func refuseBlanks(path string, value any) error {
 // renew drops all that a server, the controller or other people have added to a run that was exported.
 func renew(run *v1alpha1.ApplicationSyncSequence) (dropped []string) {
 	notTheUsers := func(key, _ string) bool {
-		return strings.HasPrefix(key, v1alpha1.GroupVersion.Group+"/") || key == "kubectl.kubernetes.io/last-applied-configuration"
+		return strings.HasPrefix(key, v1alpha1.GroupVersion.Group+"/") || strings.HasPrefix(key, "velero.io/") ||
+			key == "kubectl.kubernetes.io/last-applied-configuration"
 	}
 	maps.DeleteFunc(run.Labels, notTheUsers)
 	maps.DeleteFunc(run.Annotations, notTheUsers)

@@ -158,18 +158,20 @@ spec:
     reason: Forbidden
   - expression: '!variables.create || size(object.spec.?approvals.orValue([])) ==
       0'
-    message: a sequence can be approved only after it has pinned its revisions
+    messageExpression: '''a sequence can be approved only after it has pinned its
+      revisions'' + (''syncjob.argoproj.io/uid'' in object.metadata.?annotations.orValue({})
+      ? ''; this one is a copy, as from a backup, and would do nothing'' : '''')'
     reason: Forbidden
   - expression: |-
       !variables.approves || (size(object.spec.approvals) == size(variables.given) + 1 && size(variables.earlier) <= 1 &&
 
         variables.earlier.all(a, size(a.approver.?groups.orValue([])) < size(variables.approval.approver.?groups.orValue([]))))
     message: add one approval at a time, at the end of spec.approvals; each person
-      approves a step once
+      approves a step once for a digest
     reason: Forbidden
   - expression: '!variables.approves || variables.approval.digest == oldObject.?status.?digest.orValue('''')'
     message: an approval must quote the sequence's status.digest, which stands for
-      its pinned revisions
+      its pinned revisions, sources and destinations
     reason: Forbidden
   - expression: |-
       !variables.approves || (size(variables.approvedStep) == 1 &&
@@ -223,8 +225,10 @@ spec:
     name: approves
   - expression: object.spec.approvals[size(object.spec.approvals) - 1]
     name: approval
-  - expression: variables.given.filter(a, a.step == variables.approval.step && a.approver.username
-      == variables.approval.approver.username)
+  - expression: |-
+      variables.given.filter(a, a.step == variables.approval.step && a.digest == variables.approval.digest &&
+
+        a.approver.username == variables.approval.approver.username)
     name: earlier
   - expression: variables.steps.filter(s, s.name == variables.approval.step)
     name: approvedStep
@@ -370,7 +374,8 @@ spec:
         c.?extra.orValue({}).all(k, k in variables.extra && c.extra[k] == variables.extra[k]))
     messageExpression: '(variables.create ? ''spec.requestedBy'' : ''an approver'')
       + '' must be you, '' + request.userInfo.username + '', and claim no uid, group
-      or extra that you lack; see kubectl auth whoami'''
+      or extra that you lack; see kubectl auth whoami'' + (variables.create && variables.marked
+      ? ''. This run is a copy, as from a backup, and would do nothing'' : '''')'
     reason: Forbidden
   - expression: variables.extra.all(k, !k.startsWith('scopes.') || variables.claims.all(c,
       k in c.?extra.orValue({})))
@@ -382,7 +387,8 @@ spec:
 
         [[variables.new[?field].orValue({}), variables.old[?field].orValue({})],
          [variables.old[?field].orValue({}), variables.new[?field].orValue({})]].all(pair,
-          pair[0].all(k, !k.startsWith('syncjob.argoproj.io/') || (k in pair[1] && pair[0][k] == pair[1][k]))))
+          pair[0].all(k, !k.startsWith('syncjob.argoproj.io/') || (k in pair[1] && pair[0][k] == pair[1][k]) ||
+            (field == 'annotations' && k == variables.mark && variables.mayChangeMark))))
     message: labels and annotations under syncjob.argoproj.io/ belong to syncjob's
       controller
     reason: Forbidden
@@ -427,6 +433,13 @@ spec:
         !((has(object.spec.promotion) || 'syncjob.argoproj.io/policy' in object.metadata.?labels.orValue({})) && variables.controller) ?
         [object.spec.requestedBy] : []
     name: claims
+  - expression: '''syncjob.argoproj.io/uid'''
+    name: mark
+  - expression: variables.mark in variables.new.?annotations.orValue({})
+    name: marked
+  - expression: variables.create || (!variables.marked && variables.old.?annotations[?variables.mark].orValue('')
+      == variables.old.uid)
+    name: mayChangeMark
   - expression: request.userInfo.?groups.orValue([])
     name: groups
   - expression: request.userInfo.?extra.orValue({})

@@ -1226,8 +1226,9 @@ spec:
                                     pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
                                     type: string
                                   target:
-                                    description: 'target is where the version is written:
-                                      Override (the default), Kustomization or Values.'
+                                    description: |-
+                                      target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+                                      would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
                                     enum:
                                     - Override
                                     - Kustomization
@@ -5059,8 +5060,9 @@ spec:
                                 pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
                                 type: string
                               target:
-                                description: 'target is where the version is written:
-                                  Override (the default), Kustomization or Values.'
+                                description: |-
+                                  target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+                                  would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
                                 enum:
                                 - Override
                                 - Kustomization
@@ -6610,8 +6612,9 @@ spec:
                             pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
                             type: string
                           target:
-                            description: 'target is where the version is written:
-                              Override (the default), Kustomization or Values.'
+                            description: |-
+                              target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+                              would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
                             enum:
                             - Override
                             - Kustomization
@@ -6953,8 +6956,9 @@ spec:
                       pattern: ^[A-Za-z0-9_][-A-Za-z0-9_.]*$
                       type: string
                     target:
-                      description: 'target is where the version is written: Override
-                        (the default), Kustomization or Values.'
+                      description: |-
+                        target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
+                        would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.
                       enum:
                       - Override
                       - Kustomization
@@ -6990,8 +6994,8 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                   deployed:
-                    description: deployed has what the sequence has synced to the
-                      Applications that are copied from.
+                    description: deployed has what the sequence or the policy has
+                      synced to the Applications that are copied or captured from.
                     items:
                       description: DeployedRevisions are those that an Application
                         was synced to.
