@@ -48,6 +48,10 @@ func (w *world) Live(app *argocd.Application, resource argocd.Resource) (json.Ra
 func (w *world) Tip() string { return w.parent }
 
 func (w *world) History(app *argocd.Application, base string) (writeback.History, error) {
+	base, err := w.repo.Expand(w.ctx, base)
+	if err != nil {
+		return writeback.History{}, err
+	}
 	history := writeback.History{Base: tree{w.ctx, w.repo, base}}
 	if err := w.repo.FetchCommit(w.ctx, base); err != nil {
 		return history, err

@@ -34,6 +34,21 @@ func (r *Repo) Contains(ctx context.Context, tip, sha string) (bool, error) {
 	return err == nil, err
 }
 
+// Expand returns the full SHA of a commit. A short one must be of exactly one commit that has been fetched.
+func (r *Repo) Expand(ctx context.Context, sha string) (string, error) {
+	res, err := r.run(ctx, call{args: []string{"rev-parse", "--verify", "--quiet", "--end-of-options", sha + "^{commit}"}})
+	switch {
+	case err == nil:
+		return strings.TrimSpace(res.stdout), nil
+	case res.status != 1:
+		return "", err
+	case len(sha) >= 40:
+		return sha, nil // It can still be fetched.
+	default:
+		return "", fmt.Errorf("%w: %s", ErrNoCommit, sha)
+	}
+}
+
 // Parent returns a commit's first parent, or "" for a root commit.
 func (r *Repo) Parent(ctx context.Context, sha string) (string, error) {
 	if err := r.require(ctx, sha); err != nil {

@@ -29,6 +29,9 @@ func TestHistoryFollowsFirstParents(t *testing.T) {
 	fails(t, errOf(r.Log(ctx, absent, merge)), ErrNoCommit)
 	equal(t, must(r.Parent(ctx, merge)), empty)
 	equal(t, must(r.Parent(ctx, root)), "")
+	equal(t, must(r.Expand(ctx, moved[:7])), moved)
+	equal(t, must(r.Expand(ctx, absent)), absent)
+	fails(t, errOf(r.Expand(ctx, absent[:7])), ErrNoCommit)
 	equal(t, must(r.Changed(ctx, root, merge)), []string{"dir/side", "moved.yaml", "values.yaml"})
 	equal(t, must(r.Changed(ctx, "", root)), []string{"values.yaml"})
 	for pair, want := range map[[2]string]bool{

@@ -20,6 +20,8 @@ type Verdict struct {
 	AlreadyUnhealthy bool
 	// lost is true if Status is that of a resource which is gone.
 	lost bool
+	// partial is true if Argo CD names only resources that have the Application's own health.
+	partial bool
 }
 
 var bestToWorst = []argocd.HealthStatus{argocd.Healthy, argocd.Suspended, argocd.Progressing, argocd.Missing, argocd.Degraded, argocd.Unknown}
@@ -31,7 +33,7 @@ func ails(health argocd.HealthStatus) bool { return health != "" && health != ar
 // Judge is Observe, and returns the verdict. The status must not be Stale.
 func (s *Sync) Judge(app *argocd.Application, sight Sight) Verdict {
 	l := s.observe(app, sight)
-	v := Verdict{Status: l.overall(), Unhealthy: l.blamed()}
+	v := Verdict{Status: l.overall(), Unhealthy: l.blamed(), partial: !app.HealthOfResources}
 	// Argo CD names no resource for a Missing one that was left out of its verdict, nor any at all before 3.6.
 	unexplained := v.Status != argocd.Healthy && !slices.ContainsFunc(v.Unhealthy, func(r v1alpha1.UnhealthyResource) bool { return r.Health == string(v.Status) })
 	missing := l.missing()
@@ -156,6 +158,9 @@ func (v Verdict) Cause() string {
 	}
 	if v.AlreadyUnhealthy {
 		cause += " That was so before the sync, which did not change it."
+		if v.partial {
+			cause += " The health of the other resources is unknown without Argo CD's controller.resource.health.persist."
+		}
 	}
 	if more := len(v.Unhealthy) - 1; more > 0 {
 		cause += fmt.Sprintf(" Other unhealthy resources: %d.", more)

@@ -73,8 +73,8 @@ func (a *advance) create(role Role, step int, app *argocd.Application, revisions
 	case role == roleSync:
 		child.Name, child.Spec.Promotion.Fingerprint = SyncName(sequence, entry), entry.Fingerprint
 	case role == roleRollback && undone != nil:
-		// The step may have lost its approvals since. Those that allowed the sync allow undoing it.
-		child.Spec.Promotion.ApprovedBy = undone.Spec.Promotion.ApprovedBy
+		// The step may have lost its approvals since. Those that allowed the sync allow undoing it, from the same source.
+		child.Spec.Promotion.ApprovedBy, child.Spec.Promotion.Fingerprint = undone.Spec.Promotion.ApprovedBy, undone.Spec.Promotion.Fingerprint
 	}
 	// The sync controller would otherwise add it, with a write between the intent and the request.
 	child.Finalizers = append(child.Finalizers, v1alpha1.StopSyncFinalizer)

@@ -9,6 +9,9 @@ import (
 // it is worth the wait even if the answer sounds final.
 const undoPatience = 5 * time.Minute
 
+// refusalPatience is how long any child is asked for. A quota that the sequence's own runs have filled never passes.
+const refusalPatience = time.Hour
+
 // Refusal is the API server's answer to the attempts to create a child, none of which has succeeded.
 type Refusal struct {
 	Err error
@@ -20,8 +23,17 @@ type Refusal struct {
 
 // rejection returns why a child is given up, or nil while it is worth asking for.
 func (a *advance) rejection(name string, undoes bool) error {
-	refusal := a.Refused[name]
-	if !refusal.Rejected || (undoes && !a.reached(refusal.Since.Add(undoPatience))) {
+	refusal, refused := a.Refused[name]
+	patience := refusalPatience
+	switch {
+	case !refused:
+		return nil
+	case refusal.Rejected && undoes:
+		patience = undoPatience
+	case refusal.Rejected:
+		return refusal.Err
+	}
+	if !a.reached(refusal.Since.Add(patience)) {
 		return nil
 	}
 	return refusal.Err

@@ -38,11 +38,15 @@ func TestARefusedChild(t *testing.T) {
 		}
 		t.Run(string(role)+" waits for a refusal to pass", func(t *testing.T) {
 			w, s := refused(t, false)
-			w.Expect(state(w.after(s, 86400))).To(MatchRegexp("^Running CreationRefused.*no room"))
+			w.Expect(state(w.after(s, 3599))).To(MatchRegexp("^Running CreationRefused.*no room"))
 			before := len(w.created)
 			w.refused = nil
 			w.Expect(w.settle(s).Status.Reason).NotTo(Equal(api.ReasonCreationRefused))
 			w.Expect(w.created).To(HaveLen(before + 1))
+		})
+		t.Run(string(role)+" is given up if the refusal does not pass", func(t *testing.T) {
+			w, s := refused(t, false)
+			w.Expect(state(w.after(s, 3600))).To(MatchRegexp("^" + c.rejected))
 		})
 		t.Run(string(role)+" is given up if it is rejected", func(t *testing.T) {
 			w, s := refused(t, true)
@@ -73,7 +77,7 @@ func TestARefusedSyncEndsWithItsQueueTimeoutAndHoldsNoHotfixUp(t *testing.T) {
 func TestADelayedRollbackDoesNotLandOnALaterSync(t *testing.T) {
 	w := newWorld(t, "a")
 	s := w.add("onFailure: Rollback, steps: [{name: a, applications: [a]}]")
-	w.refused = map[string]Refusal{ChildName(s, roleRollback, "a"): {Err: errors.New("no room")}}
+	w.refused = map[string]Refusal{ChildName(s, roleRollback, "a"): {Err: errors.New("no room"), Since: w.now}}
 	w.end(s, "a", api.PhaseFailed, api.ReasonDegraded)
 	w.setApp("a", "status: {history: [{revision: "+tag+"}]}")
 	w.refused = nil

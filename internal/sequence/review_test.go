@@ -85,7 +85,8 @@ func TestAStepThatIsBackAtItsGateIsRolledBackUnderItsOldApproval(t *testing.T) {
 	w.end(s, "other", api.PhaseFailed, api.ReasonDegraded)
 	w.children[ChildName(s, roleRollback, "other")].Status.Phase = api.PhaseSucceeded
 	w.Expect(w.settle(s).Status.Steps[0].Phase).To(Equal(api.StepCancelled))
-	w.Expect(w.children[ChildName(s, roleRollback, "a")].Spec.Promotion).To(Equal(&api.Promotion{ApprovedBy: []string{"first"}}))
+	approved := w.syncOf(s, "a").Spec.Promotion.Fingerprint
+	w.Expect(w.children[ChildName(s, roleRollback, "a")].Spec.Promotion).To(Equal(&api.Promotion{ApprovedBy: []string{"first"}, Fingerprint: approved}))
 }
 
 func TestAChangeToALaterStepLeavesAnOpenOneAlone(t *testing.T) {

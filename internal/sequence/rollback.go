@@ -130,6 +130,9 @@ func asUnhealthyAsBefore(rollback *v1alpha1.ApplicationSyncStatus, undone *v1alp
 		undone == nil || undone.Status.ResourceNotes == nil || undone.Status.ResourceNotes.HealthBefore == "" {
 		return false
 	}
+	if len(rollback.UnhealthyResources) == 0 { // Argo CD names none before 3.6.
+		return rollback.Health != nil && rollback.Health.Status == undone.Status.ResourceNotes.HealthBefore
+	}
 	return !slices.ContainsFunc(rollback.UnhealthyResources, func(resource v1alpha1.UnhealthyResource) bool {
 		return !health.Predates(*undone.Status.ResourceNotes, resource.ResourceRef)
 	})

@@ -128,3 +128,26 @@ func TestTheVerdictOfARollbackThatEndsUnhealthy(t *testing.T) {
 		})
 	}
 }
+
+func TestARollbackThatNamesNoResourceMustRestoreTheFormerHealth(t *testing.T) {
+	for before, want := range map[string]api.RollbackResult{"Degraded": api.RollbackOfAppDone, "Progressing": api.RollbackOfAppFailed} {
+		w, s := release(t, argocd.Degraded, "")
+		w.syncOf(s, "a").Status.ResourceNotes.HealthBefore = before
+		w.end(s, "a", api.PhaseFailed, api.ReasonDegraded)
+		status := &w.children[ChildName(s, roleRollback, "a")].Status
+		status.Phase, status.Reason, status.Operation.Result = api.PhaseFailed, api.ReasonAlreadyUnhealthy, "Succeeded"
+		status.Health = &api.HealthRecord{Status: "Degraded"}
+		w.Expect(w.settle(s).Status.Steps[0].Applications[0].Rollback).To(Equal(want), before)
+	}
+}
+
+func TestARollbackIsBoundToTheSourceThatWasApproved(t *testing.T) {
+	w, s := release(t, argocd.Healthy, "")
+	w.syncOf(s, "a").Spec.Promotion.Fingerprint = "approved"
+	w.end(s, "a", api.PhaseFailed, api.ReasonDegraded)
+	rollback := w.children[ChildName(s, roleRollback, "a")]
+	w.Expect(rollback.Spec.Promotion.Fingerprint).To(BeEquivalentTo("approved"))
+
+	rollback.Status.Phase, rollback.Status.Reason = api.PhaseCancelled, api.ReasonSourcesChanged
+	w.Expect(w.settle(s).Status.Rollback).To(Equal(api.RollbackIncomplete))
+}

@@ -59,7 +59,7 @@ func syncedTo(place Place, resource v1alpha1.ResourceRef, promotion *v1alpha1.Wr
 	case last != nil:
 		revisions = last.Revisions
 	}
-	if s := place.source; s != nil && s.position < len(revisions) && argocd.IsCommit(revisions[s.position]) {
+	if s := place.source; s != nil && s.position < len(revisions) && argocd.IsSHA(revisions[s.position]) {
 		return revisions[s.position]
 	}
 	return ""

@@ -18,7 +18,7 @@ func TestACaptureOverwritesNoNewerCommit(t *testing.T) {
 		return files{"c/Chart.yaml": "", "c/values.yaml": fmt.Sprintf("color: %s\nsize: %s\n", color, size)}
 	}
 	own := func(before, after string) []Commit { return []Commit{{at(before), at(after)}} }
-	synced := strings.Repeat("a", 40)
+	const synced = "aaaaaaa" // Argo CD can record a short SHA as it was given.
 	for name, c := range map[string]struct {
 		own             []Commit
 		tip, live, want string
