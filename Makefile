@@ -22,7 +22,7 @@ GENERATORS := $(TOOLS)/controller-gen $(TOOLS)/crd-ref-docs $(TOOLS)/kustomize
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help demo sandbox build image dist test test-unit test-integration test-e2e test-browser test-dist test-alerts \
-	test-chaos test-gitea test-race test-oldest-kubernetes bench chaos tools generate verify lint clean bin/sandbox
+	test-chaos test-gitea test-conformance test-race test-oldest-kubernetes bench chaos tools generate verify lint clean bin/sandbox
 
 help: ## List the targets.
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "  %-24s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -70,11 +70,14 @@ test-gitea: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize $(GITEA) ##
 	go test $(RACE) -count=1 -timeout=15m ./test/gitea/...
 	go test $(RACE) -count=1 -timeout=30m -parallel=6 -tags gitea -run '^TestGitea' ./test/e2e/... $(TESTFLAGS)
 
-# The tests that run once for each executor.
-CONFORMANCE = ${shell awk -F '[ (]' '/^func / { name = $$2 } name ~ /^Test/ && /^\t(conformance|byStatusAlone)\(t/ { print name }' test/e2e/*_test.go | paste -sd '|' -}
+# The tests that run once for each executor, and the one that holds our fields against Argo CD's.
+CONFORMANCE = ${shell awk -F '[ (]' '/^func / { name = $$2 } name ~ /^Test/ && /^\t(conformance|throughArgoCD|byStatusAlone)\(t/ { printf "%s|", name }' test/e2e/*_test.go}TestEveryFieldOfArgoCDIsClassed
+
+test-conformance: ## Run the end-to-end tests that all executors share, for $(EXECUTORS).
+	@$(MAKE) test-e2e TESTFLAGS="-run '^($(CONFORMANCE))\b/^($$(echo $(EXECUTORS) | tr ' ' '|'))' $(TESTFLAGS)"
 
 test-race: ## Run the unit tests, and the engine's conformance tests, under the race detector. Needs a C compiler.
-	$(MAKE) RACE=-race test-unit test-e2e TESTFLAGS="-run '^($(CONFORMANCE))\b/^engine'"
+	$(MAKE) test-unit test-conformance RACE=-race EXECUTORS=engine
 
 test-alerts: $(TOOLS)/promtool ## Test the alert rules and the dashboard's queries. Needs promtool or apt-get.
 	hack/test-alerts.sh $<
