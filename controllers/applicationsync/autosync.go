@@ -11,9 +11,9 @@ import (
 )
 
 // spareAutoSync keeps a dry or partial run from hiding a revision from auto-sync. It reports whether the run may start,
-// with the request that it has left in the verdict. The engine makes no operation that auto-sync could see.
+// with the request that it has left in the verdict.
 func (p *pass) spareAutoSync(ctx context.Context, verdict queue.Verdict, limits []string) bool {
-	if _, engine := p.Executor.(argocd.Engine); engine || !syncplan.MisleadsAutoSync(*verdict.Turn, p.app) {
+	if !syncplan.MisleadsAutoSync(*verdict.Turn, p.app) {
 		return true
 	}
 	// A run that has waited for anything else since its refresh needs another.
@@ -23,6 +23,10 @@ func (p *pass) spareAutoSync(ctx context.Context, verdict queue.Verdict, limits 
 				"Waiting for Argo CD to refresh Application %q, so that auto-sync deploys any new revision first.", p.app.Name), limits)
 		}
 		return false
+	}
+	// The engine makes no operation that auto-sync could see. It needs the refresh so that auto-sync does not overtake it.
+	if _, engine := p.Executor.(argocd.Engine); engine {
+		return true
 	}
 	request, refusal := syncplan.SpareAutoSync(*verdict.Turn, p.app, p.Executor.Traits())
 	if refusal != nil {

@@ -24,8 +24,8 @@ type mutation struct {
 }
 
 var mutations = []mutation{
-	{checker.FalseSuccess, "internal/syncrun/health.go", "func (a *advance) judgeHealth(synced string) lifecycle.State {",
-		`if true { return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonHealthy, "%s.", synced) }`},
+	{checker.FalseSuccess, "internal/syncrun/health.go", "func (a *advance) judgeHealth() lifecycle.State {",
+		`if true { return a.healthy() }`},
 	{checker.OutOfOrder, "internal/queue/order.go", "func (p Position) Compare(other Position) int {", `p, other = other, p`},
 	{checker.DoubleSync, "internal/argocd/operation/executor.go",
 		"func (e *Executor) Start(ctx context.Context, app *argocd.Application, request argocd.Request) (*argocd.Application, error) {",
