@@ -24,9 +24,9 @@ var (
 		`application\.(allowedNodeLabels|instanceLabelKey|links|resourceTrackingMethod)`,
 		`application\.sync\.(impersonation\.(enabled|enforced)|requireOverridePrivilegeForRevisionSync)`,
 		`cluster\.inClusterEnabled`,
-		`helm\.(enable|repositories|valuesFileSchemes)`,
-		`jsonnet\.enable`,
-		`kustomize\.(enable|(buildOptions|path|version)(\..+)?)`,
+		`helm\.(enabled?|repositories|valuesFileSchemes)`,
+		`jsonnet\.enabled?`, // The example of Argo CD 2 says "enabled" for all three tools, which no release reads.
+		`kustomize\.(enabled?|(buildOptions|path|version)(\..+)?)`,
 		`resource\.(compareoptions|exclusions|inclusions|respectRBAC|selectors)`,
 		`resource\.customizations(\.(actions|health|ignoreDifferences|ignoreResourceUpdates|knownTypeFields|useOpenLibs)\..+)?`,
 		`resource\.(customLabels|(ex|in)cludeEventLabelKeys|ignoreResourceUpdatesEnabled|links|sensitive\.mask\.annotations)`,
