@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/argocd"
@@ -22,7 +21,7 @@ func SpareAutoSync(request argocd.Request, app *argocd.Application, traits argoc
 	onTarget, unreachable := true, false
 	for i, revision := range request.Revisions {
 		target, current := app.Sources[i].Target, comparedRevision(app, i)
-		if revision != target && revision != current && !abbreviates(revision, current) {
+		if revision != target && revision != current && !argocd.Abbreviates(revision, current) {
 			// A target that is a commit or an exact version moves only by an edit of the source, which auto-sync notices.
 			onTarget, unreachable = false, unreachable || target == current
 		}
@@ -60,8 +59,4 @@ func autoSyncIsDone(app *argocd.Application) bool {
 	last, state := app.LastDeployment(), app.State
 	return app.Compared.Synced || (last != nil && compared(last.Content)) ||
 		(state != nil && !state.Operation.DryRun && len(state.Operation.Resources) == 0 && compared(state.Content))
-}
-
-func abbreviates(revision, commit string) bool {
-	return len(revision) >= 7 && argocd.IsCommit(commit) && strings.HasPrefix(commit, strings.ToLower(revision))
 }
