@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -10,12 +9,17 @@ import (
 
 // InstallEngineRoles installs what config/engine-executor adds to the default install, but for its Deployment.
 func (c *Cluster) InstallEngineRoles(ctx context.Context) error {
-	return c.installRoles(ctx, "engine-executor", "syncjob-engine", "syncjob-applier")
+	return c.installPart(ctx, "engine-executor", func(_, name string) bool {
+		return strings.HasPrefix(name, "syncjob-engine") || strings.HasPrefix(name, "syncjob-applier")
+	})
 }
 
-// InstallWriteBackRoles installs what config/write-back adds to the default install.
+// InstallWriteBackRoles installs the roles that config/write-back adds. It leaves out their bindings, so that the default
+// install of a cluster that tests share keeps its own rights.
 func (c *Cluster) InstallWriteBackRoles(ctx context.Context) error {
-	return c.installRoles(ctx, "write-back", "syncjob-write-back")
+	return c.installPart(ctx, "write-back", func(kind, name string) bool {
+		return strings.HasPrefix(name, "syncjob-write-back") && strings.HasSuffix(kind, "Role")
+	})
 }
 
 // GrantSecrets lets the account that ServeNamespace has made read the Secrets of its namespace and of Argo CD's.
@@ -27,18 +31,21 @@ func (c *Cluster) GrantSecrets(ctx context.Context, namespace string) error {
 	return c.Apply(ctx, strings.TrimPrefix(binding(namespace, namespace, "Role", role)+binding(namespace, Namespace, "Role", role), "\n---\n"))
 }
 
-// installRoles applies those objects of a folder of config whose names have one of the prefixes.
-func (c *Cluster) installRoles(ctx context.Context, folder string, prefixes ...string) error {
+// installPart applies the wanted objects of a folder of config.
+func (c *Cluster) installPart(ctx context.Context, folder string, wanted func(kind, name string) bool) error {
 	all, err := c.Kubectl(ctx, "kustomize", c.Path("config", folder))
 	if err != nil {
 		return err
 	}
 	for document := range strings.SplitSeq(all, "\n---\n") {
-		var object struct{ Metadata struct{ Name string } }
+		var object struct {
+			Kind     string
+			Metadata struct{ Name string }
+		}
 		if err := yaml.Unmarshal([]byte(document), &object); err != nil {
 			return err
 		}
-		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(object.Metadata.Name, prefix) }) {
+		if wanted(object.Kind, object.Metadata.Name) {
 			if err := c.Apply(ctx, document); err != nil {
 				return err
 			}
