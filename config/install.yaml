@@ -3776,6 +3776,10 @@ spec:
                     description: lost has the resources that are taken to be gone.
                     maxLength: 30000
                     type: string
+                  ranPods:
+                    description: ranPods is true once the Application has been seen
+                      Healthy with pods.
+                    type: boolean
                   transition:
                     description: transition identifies the last change of health that
                       was seen.
@@ -7969,6 +7973,19 @@ rules:
   resources:
   - cronjobs
   - jobs
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - persistentvolumeclaims
+  - services
+  verbs:
+  - get
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - ingresses
   verbs:
   - get
 - apiGroups:

@@ -91,6 +91,10 @@ type ResourceNotes struct {
 	// +optional
 	Lost ResourceSet `json:"lost,omitempty"`
 
+	// ranPods is true once the Application has been seen Healthy with pods.
+	// +optional
+	RanPods bool `json:"ranPods,omitempty"`
+
 	// completed has the Jobs, and the like, that were seen to complete.
 	// +optional
 	Completed ResourceSet `json:"completed,omitempty"`

@@ -45,8 +45,6 @@ func (w *world) Live(app *argocd.Application, resource argocd.Resource) (json.Ra
 	return w.Executor.Live(w.ctx, app, resource)
 }
 
-func (w *world) Tip() string { return w.parent }
-
 func (w *world) History(app *argocd.Application, base string) (writeback.History, error) {
 	base, err := w.repo.Expand(w.ctx, base)
 	if err != nil {

@@ -36,6 +36,7 @@ func ref(name string) v1alpha1.ResourceRef {
 //	web*      one that Argo CD 3.6 names as a cause
 //	web=Sick  one whose health Argo CD tells
 //	@next     a target other than what was synced
+//	pods      the Application has pods
 //	stale     a status that may be from before the sync
 func status(text string) (*argocd.Application, Sight) {
 	words, sight := strings.Fields(text), Settled
@@ -47,6 +48,8 @@ func status(text string) (*argocd.Application, Sight) {
 		switch {
 		case word == "stale":
 			sight = Stale
+		case word == "pods":
+			app.Images = []string{"web:1"}
 		case word[0] == '@':
 			app.Compared.Revisions = []string{word}
 		default:
@@ -123,6 +126,9 @@ func TestResourcesThatAreGone(t *testing.T) {
 		"as Argo CD 2 tells":          {sync("Missing web~=Missing config"), gone},
 		"all of them":                 {judge("Healthy", "web", "Healthy web", "Missing web~"), gone},
 		"always differs":              {sync("Healthy web~ config", "Healthy web~ config"), "Healthy"},
+		"differs, and loses its pods": {sync("Healthy web~ config~ pods @next", "Healthy web~ config~ @next"), gone},
+		"differs, and keeps its pods": {sync("Healthy web~ config pods @next", "Healthy web~ config pods @next"), "Healthy"},
+		"found without pods":          {sync("Healthy web? config pods @next", "Healthy web? config @next"), "Healthy"},
 		"changed by a commit":         {sync("Healthy web config", "Healthy web~ config @next"), "Healthy"},
 		"changed by a rollback":       {sync("Healthy web config @next stale", "Healthy web~ config @next stale", "Healthy web~ config @next"), "Healthy"},
 		"scaled, so it exists":        {sync("Healthy web config", "Progressing web~* config", "Healthy web~ config"), "Healthy"},

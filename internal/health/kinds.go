@@ -17,6 +17,11 @@ func runsOnce(resource v1alpha1.ResourceRef) bool {
 	}[resource.Group], resource.Kind)
 }
 
+// keepsPods reports whether a resource has pods for as long as it exists, unless it is scaled to zero.
+func keepsPods(resource v1alpha1.ResourceRef) bool {
+	return slices.Contains(map[string][]string{"apps": {"DaemonSet", "Deployment", "StatefulSet"}, "argoproj.io": {"Rollout"}}[resource.Group], resource.Kind)
+}
+
 // judgedByItsPast reports whether a resource's health is that of an earlier run, which applying it does not change.
 func judgedByItsPast(resource v1alpha1.ResourceRef) bool {
 	return (resource.Group == "batch" && resource.Kind == "CronJob") || (resource.Group == "argoproj.io" && resource.Kind == "CronWorkflow")

@@ -74,6 +74,7 @@ func (s *Sync) observe(app *argocd.Application, sight Sight) *look {
 	}
 	notes.Comparison, notes.Transition = comparison, transition
 	notes.Differing, notes.Lost, notes.Completed, notes.Failed = l.differing.pack(), l.lost.pack(), l.completed.pack(), l.failed.pack()
+	notes.RanPods = notes.RanPods || (sight > Stale && app.Health.Status == argocd.Healthy && len(app.Images) > 0)
 	notes.HealthMoved = notes.HealthMoved || (notes.HealthBefore != "" && sight > Stale && notes.HealthBefore != string(app.Health.Status))
 	return l
 }
@@ -139,6 +140,9 @@ func (l *look) presenceOf(resource argocd.Resource, id id) presence {
 		return present
 	// Nothing rewrites such a resource, and a TTL can remove it before it was ever seen Synced.
 	case runsOnce(resource.ResourceRef) && l.onTarget:
+		return absent
+	// Argo CD lists the images of the Application's pods, in whichever cluster they run.
+	case keepsPods(resource.ResourceRef) && l.sync.Notes.RanPods && len(l.app.Images) == 0:
 		return absent
 	case l.lost[id] && l.sight == Settled:
 		return absent

@@ -74,6 +74,10 @@ func (w *Workspace) merge(edit v1alpha1.Edit, place Place, base string, world Wo
 	if _, err := w.open(name); err != nil { // The outcome tells of the file's content.
 		return err
 	}
+	if base == "" {
+		return Failf(v1alpha1.ReasonCaptureConflict, "nothing shows which commit Application %q was synced to, so newer changes "+
+			"to %s cannot be told from older ones; sync it first, or write the values with edits", place.app.Name, name)
+	}
 	history, err := world.History(place.app, base)
 	if errors.Is(err, git.ErrNoCommit) {
 		return Failf(v1alpha1.ReasonCaptureConflict, "the repository no longer has %s, which Application %q was synced to, so newer changes "+

@@ -51,6 +51,9 @@ func TestACaptureOverwritesNoNewerCommit(t *testing.T) {
 		r.Status.Resolved = nil
 		_, err := apply(r, web, at(c.tip), w)
 		g.Expect(err).To(failure(v1alpha1.ReasonCaptureConflict, "no longer has bbbbbbb"), name)
+		r.Status.Resolved, web.History = nil, nil
+		_, err = apply(r, web, at(c.tip), w)
+		g.Expect(err).To(failure(v1alpha1.ReasonCaptureConflict, "nothing shows which commit"), name)
 	}
 }
 

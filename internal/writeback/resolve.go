@@ -83,9 +83,7 @@ type World interface {
 	Applications() ([]*argocd.Application, error)
 	// Live returns one of an Application's objects.
 	Live(app *argocd.Application, resource argocd.Resource) (json.RawMessage, error)
-	// Tip returns the commit that the changes are made on.
-	Tip() string
-	// History returns what has happened from a commit to that one, or git.ErrNoCommit.
+	// History returns what has happened from a commit to the one that the changes are made on, or git.ErrNoCommit.
 	History(app *argocd.Application, base string) (History, error)
 }
 
@@ -126,7 +124,7 @@ func (w *Workspace) lookUp(run *Run, places []Place, world World) (result resolv
 			if err != nil {
 				return result, err
 			}
-			base := cmp.Or(syncedTo(place, capture.Resource, run.Spec.Promotion), world.Tip())
+			base := syncedTo(place, capture.Resource, run.Spec.Promotion)
 			result.Captured, changes.Edits = append(result.Captured, captured{i, len(changes.Edits), base}), append(changes.Edits, edit)
 		}
 		changes.Capture = nil

@@ -225,8 +225,6 @@ type world struct {
 	past map[string]History
 }
 
-func (w world) Tip() string { return "tip" }
-
 func (w world) History(_ *argocd.Application, base string) (History, error) {
 	if history, found := w.past[base]; found {
 		return history, nil
@@ -412,11 +410,11 @@ func TestALabelAloneDoesNotMakeAnObjectTheApplications(t *testing.T) {
 
 func TestACaptureIsReadOnceAndOnlyFromAnObjectThatTheApplicationDeployed(t *testing.T) {
 	g := NewWithT(t)
-	web := fixture.App("spec: {source: {path: c}}, status: {resources: [{version: v1, kind: Service, name: web}]}")
+	web := fixture.App("spec: {source: {path: c}}, status: {resources: [{version: v1, kind: Service, name: web}], history: [{id: 1, revision: aaaaaaa}]}")
 	tree := files{"c/Chart.yaml": "", "c/values.yaml": "color: blue\n"}
 	live := func(owner, color string) World {
 		return world{live: fmt.Sprintf("{metadata: {annotations: {argocd.argoproj.io/tracking-id: '%s:/Service:ns/web'}}, spec: {color: %s}}", owner, color),
-			past: map[string]History{"tip": {Base: tree}}}
+			past: map[string]History{"aaaaaaa": {Base: tree}}}
 	}
 	r := run(1, "capture: [{resource: {kind: Service, name: web}, values: {color: spec.color}}]")
 	_, err := apply(r, web, tree, live("another", "green"))

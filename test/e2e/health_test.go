@@ -9,6 +9,7 @@ import (
 	"github.com/onsi/gomega/types"
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -81,6 +82,26 @@ func TestAWorkloadThatIsGoneBehindTheTargetIsNotHealthy(t *testing.T) {
 		run := e.Sync("app", "revision: %q, health: {stableFor: 8s, degradedGrace: 2s}", older)
 		reaches(run, "Healthy")
 		e.remove(&appsv1.Deployment{ObjectMeta: e.meta("web")})
+		e.Expect(run.Fails(api.ReasonResourceMissing).UnhealthyResources).To(only("web", "Missing"))
+	})
+}
+
+// The sandbox has no workload controllers, so the test gives the Deployment its pod.
+func TestAnUnreadableWorkloadThatIsGoneBehindTheTargetIsNotHealthy(t *testing.T) {
+	byStatusAlone(t, func(e *env) {
+		e.newApp("app", files{"config.yaml": configMap("app", "0")})
+		older := e.commit("app", files{"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works)})
+		e.commit("app", files{"web.yaml": sandbox.Deployment("web", "web:2", sandbox.Works)})
+		run := e.Sync("app", "revision: %q, health: {stableFor: 1m, degradedGrace: 2s}", older)
+		reaches(run, "Healthy")
+		web := &appsv1.Deployment{ObjectMeta: e.meta("web")}
+		e.Must(e.Cluster.Client.Get(e.Ctx, client.ObjectKeyFromObject(web), web))
+		pod := &corev1.Pod{ObjectMeta: e.meta("web"), Spec: web.Spec.Template.Spec}
+		pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "Deployment", Name: web.Name, UID: web.UID}}
+		e.Must(e.Cluster.Client.Create(e.Ctx, pod))
+		e.refresh("app")
+		run.Until("with pods", func(s *api.ApplicationSyncStatus) bool { return s.ResourceNotes != nil && s.ResourceNotes.RanPods })
+		e.remove(web)
 		e.Expect(run.Fails(api.ReasonResourceMissing).UnhealthyResources).To(only("web", "Missing"))
 	})
 }

@@ -3776,6 +3776,10 @@ spec:
                     description: lost has the resources that are taken to be gone.
                     maxLength: 30000
                     type: string
+                  ranPods:
+                    description: ranPods is true once the Application has been seen
+                      Healthy with pods.
+                    type: boolean
                   transition:
                     description: transition identifies the last change of health that
                       was seen.
