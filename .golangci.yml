@@ -26,12 +26,12 @@ linters:
           list-mode: strict
           allow: ["$gostd", k8s.io/apimachinery]
         argocd:
-          files: ["$all", "!**/internal/argocd/api/*.go", "!**/internal/argocd/engine/*.go"]
+          files: ["$all", "!**/internal/adapter/argocd/api/*.go", "!**/internal/adapter/argocd/engine/*.go"]
           deny:
             - pkg: github.com/argoproj
               desc: only the Argo CD adapters import Argo CD
         decisions:
-          files: ["**/internal/access/*.go", "**/internal/health/*.go", "**/internal/lifecycle/*.go", "**/internal/observed/*.go", "**/internal/policy/*.go", "**/internal/queue/*.go", "**/internal/retention/*.go", "**/internal/sequence/*.go", "**/internal/syncplan/*.go", "**/internal/syncrun/*.go"]
+          files: ["**/internal/decide/access/*.go", "**/internal/decide/health/*.go", "**/internal/model/lifecycle/*.go", "**/internal/decide/observed/*.go", "**/internal/decide/policy/*.go", "**/internal/decide/queue/*.go", "**/internal/decide/retention/*.go", "**/internal/decide/sequence/*.go", "**/internal/decide/syncplan/*.go", "**/internal/decide/syncrun/*.go"]
           deny:
             - pkg: sigs.k8s.io/controller-runtime
               desc: decisions have no client

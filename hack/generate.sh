@@ -11,7 +11,7 @@ gen=bin/tools/controller-gen
 $gen object paths=./api/... output:object:dir="$out/api/v1alpha1"
 $gen crd paths=./api/... output:crd:dir="$out/config/crd"
 $gen rbac:roleName=syncjob-controller paths=./controllers/... output:rbac:dir="$out/config/rbac"
-$gen rbac:roleName=syncjob-operation paths=./internal/argocd/operation output:rbac:dir="$out/config/rbac/operation"
+$gen rbac:roleName=syncjob-operation paths=./internal/adapter/argocd/operation output:rbac:dir="$out/config/rbac/operation"
 
 # The API server's date-time admits text that Go cannot parse, such as a small t, and one such object would stop every
 # list. No marker can add a pattern to all times, those of metav1.Condition included.

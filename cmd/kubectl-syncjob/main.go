@@ -11,7 +11,7 @@ import (
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // The kubeconfig's auth providers, as in kubectl.
 	"k8s.io/klog/v2"
 
-	"syncjob.argoproj.io/syncjob/internal/cli"
+	"syncjob.argoproj.io/syncjob/internal/front/cli"
 )
 
 func main() {

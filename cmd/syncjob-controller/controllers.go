@@ -19,13 +19,13 @@ import (
 	"syncjob.argoproj.io/syncjob/controllers/retention"
 	"syncjob.argoproj.io/syncjob/controllers/sequence"
 	"syncjob.argoproj.io/syncjob/controllers/writeback"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/argocd/clusters"
-	"syncjob.argoproj.io/syncjob/internal/authorizer"
-	"syncjob.argoproj.io/syncjob/internal/check"
-	"syncjob.argoproj.io/syncjob/internal/metrics"
-	"syncjob.argoproj.io/syncjob/internal/queue"
-	"syncjob.argoproj.io/syncjob/internal/runindex"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/clusters"
+	"syncjob.argoproj.io/syncjob/internal/adapter/authorizer"
+	"syncjob.argoproj.io/syncjob/internal/adapter/check"
+	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/decide/queue"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.Executor, o *options) error {

@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/argocd/engine"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/engine"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 // engineOptions are the flags of --executor=engine.

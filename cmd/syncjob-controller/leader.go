@@ -11,7 +11,7 @@ import (
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 	ctrl "sigs.k8s.io/controller-runtime"
 
-	"syncjob.argoproj.io/syncjob/internal/lease"
+	"syncjob.argoproj.io/syncjob/internal/adapter/lease"
 )
 
 const (

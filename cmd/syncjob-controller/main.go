@@ -24,11 +24,11 @@ import (
 	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/argocd/api"
-	"syncjob.argoproj.io/syncjob/internal/argocd/engine"
-	"syncjob.argoproj.io/syncjob/internal/argocd/operation"
-	"syncjob.argoproj.io/syncjob/internal/runcache"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/api"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/engine"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/operation"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runcache"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/version"
 )
 

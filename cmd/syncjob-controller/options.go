@@ -15,12 +15,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/config"
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
-	"syncjob.argoproj.io/syncjob/internal/argocd/api"
-	"syncjob.argoproj.io/syncjob/internal/check"
-	"syncjob.argoproj.io/syncjob/internal/notify"
-	"syncjob.argoproj.io/syncjob/internal/queue"
-	"syncjob.argoproj.io/syncjob/internal/retention"
-	"syncjob.argoproj.io/syncjob/internal/syncrun"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/api"
+	"syncjob.argoproj.io/syncjob/internal/adapter/check"
+	"syncjob.argoproj.io/syncjob/internal/adapter/notify"
+	"syncjob.argoproj.io/syncjob/internal/decide/queue"
+	"syncjob.argoproj.io/syncjob/internal/decide/retention"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 	. "github.com/onsi/gomega"
 	"github.com/spf13/pflag"
 
-	"syncjob.argoproj.io/syncjob/internal/queue"
-	"syncjob.argoproj.io/syncjob/internal/retention"
+	"syncjob.argoproj.io/syncjob/internal/decide/queue"
+	"syncjob.argoproj.io/syncjob/internal/decide/retention"
 )
 
 func TestOptions(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 
-	"syncjob.argoproj.io/syncjob/internal/git"
-	"syncjob.argoproj.io/syncjob/internal/gitauth"
-	"syncjob.argoproj.io/syncjob/internal/writeback"
+	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
+	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 )
 
 type writeBackOptions struct {

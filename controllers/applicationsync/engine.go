@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/argocd/journal"
-	"syncjob.argoproj.io/syncjob/internal/queue"
-	"syncjob.argoproj.io/syncjob/internal/syncrun"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/journal"
+	"syncjob.argoproj.io/syncjob/internal/decide/queue"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 // collectProgress stores what the engine's steps have done. It reports whether the Application must be read again.

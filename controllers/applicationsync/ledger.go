@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/queue"
-	"syncjob.argoproj.io/syncjob/internal/runindex"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 )
 
 type lazyLedger struct {

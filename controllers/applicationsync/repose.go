@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/syncrun"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 )
 
 // repose is what a pass has left, if another on the same facts would do nothing. Each of the controller's writes comes

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
-	"syncjob.argoproj.io/syncjob/internal/notify"
+	"syncjob.argoproj.io/syncjob/internal/adapter/notify"
 )
 
 type queue = workqueue.TypedRateLimitingInterface[types.UID]

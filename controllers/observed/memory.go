@@ -8,8 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/observed"
+	"syncjob.argoproj.io/syncjob/internal/decide/observed"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 // maxPending bounds an Application's syncs that wait while records cannot be written.

@@ -16,12 +16,12 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/write"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/lifecycle"
-	"syncjob.argoproj.io/syncjob/internal/metrics"
-	"syncjob.argoproj.io/syncjob/internal/observed"
-	"syncjob.argoproj.io/syncjob/internal/runindex"
-	"syncjob.argoproj.io/syncjob/internal/summary"
+	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/decide/observed"
+	"syncjob.argoproj.io/syncjob/internal/decide/summary"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs,verbs=list;watch;create

@@ -12,10 +12,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/access"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/policy"
-	"syncjob.argoproj.io/syncjob/internal/runindex"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/decide/access"
+	"syncjob.argoproj.io/syncjob/internal/decide/policy"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 const (

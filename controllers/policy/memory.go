@@ -8,9 +8,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"syncjob.argoproj.io/syncjob/internal/access"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/policy"
+	"syncjob.argoproj.io/syncjob/internal/decide/access"
+	"syncjob.argoproj.io/syncjob/internal/decide/policy"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 // memory spares a pass from reading the Applications that have not changed. After a restart it is learned again.

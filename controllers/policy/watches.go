@@ -13,9 +13,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/policy"
-	"syncjob.argoproj.io/syncjob/internal/summary"
+	"syncjob.argoproj.io/syncjob/internal/decide/policy"
+	"syncjob.argoproj.io/syncjob/internal/decide/summary"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 // SetupWithManager registers the controller. The cache must have runindex.All.

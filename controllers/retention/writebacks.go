@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/runindex"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 )
 
 // finishedWriteBacks indexes them by spec.application, whose limits they count against.

@@ -18,10 +18,10 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/write"
-	"syncjob.argoproj.io/syncjob/internal/lifecycle"
-	"syncjob.argoproj.io/syncjob/internal/runindex"
-	"syncjob.argoproj.io/syncjob/internal/sequence"
-	"syncjob.argoproj.io/syncjob/internal/syncrun"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // each calls do for all items, a few at a time, and returns the first error.

@@ -20,14 +20,14 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/write"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/authorizer"
-	"syncjob.argoproj.io/syncjob/internal/check"
-	"syncjob.argoproj.io/syncjob/internal/lifecycle"
-	"syncjob.argoproj.io/syncjob/internal/metrics"
-	"syncjob.argoproj.io/syncjob/internal/queue"
-	"syncjob.argoproj.io/syncjob/internal/sequence"
-	"syncjob.argoproj.io/syncjob/internal/summary"
+	"syncjob.argoproj.io/syncjob/internal/adapter/authorizer"
+	"syncjob.argoproj.io/syncjob/internal/adapter/check"
+	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
+	"syncjob.argoproj.io/syncjob/internal/decide/queue"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/decide/summary"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncsequences,verbs=get;list;watch;patch

@@ -10,9 +10,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/access"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/writeback"
+	"syncjob.argoproj.io/syncjob/internal/decide/access"
+	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 // check puts questions about rights in a namespace. denial says what the requester lacks, or is empty.

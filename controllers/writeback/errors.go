@@ -5,12 +5,12 @@ import (
 	"fmt"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/forge"
-	"syncjob.argoproj.io/syncjob/internal/git"
-	"syncjob.argoproj.io/syncjob/internal/gitauth"
-	"syncjob.argoproj.io/syncjob/internal/lifecycle"
-	"syncjob.argoproj.io/syncjob/internal/writeback"
+	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
+	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
+	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // permanent has the errors that trying again does not mend.

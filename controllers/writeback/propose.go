@@ -10,9 +10,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/forge"
-	"syncjob.argoproj.io/syncjob/internal/lifecycle"
-	"syncjob.argoproj.io/syncjob/internal/writeback"
+	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
+	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 const (

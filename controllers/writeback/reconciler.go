@@ -19,15 +19,15 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/write"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/authorizer"
-	"syncjob.argoproj.io/syncjob/internal/git"
-	"syncjob.argoproj.io/syncjob/internal/gitauth"
-	"syncjob.argoproj.io/syncjob/internal/lifecycle"
-	"syncjob.argoproj.io/syncjob/internal/metrics"
-	"syncjob.argoproj.io/syncjob/internal/runindex"
-	"syncjob.argoproj.io/syncjob/internal/summary"
-	"syncjob.argoproj.io/syncjob/internal/writeback"
+	"syncjob.argoproj.io/syncjob/internal/adapter/authorizer"
+	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
+	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/decide/summary"
+	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationwritebacks,verbs=get;list;watch;patch

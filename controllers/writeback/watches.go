@@ -16,9 +16,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/lifecycle"
-	"syncjob.argoproj.io/syncjob/internal/runindex"
-	"syncjob.argoproj.io/syncjob/internal/writeback"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/runclient"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 	"syncjob.argoproj.io/syncjob/test/harness"
 )
 

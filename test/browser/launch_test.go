@@ -7,7 +7,7 @@ import (
 	"github.com/chromedp/chromedp"
 	. "github.com/onsi/gomega"
 
-	"syncjob.argoproj.io/syncjob/internal/ui"
+	"syncjob.argoproj.io/syncjob/internal/front/ui"
 )
 
 func TestTheLauncherOpensTheDashboard(t *testing.T) {

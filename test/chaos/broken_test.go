@@ -24,10 +24,10 @@ type mutation struct {
 }
 
 var mutations = []mutation{
-	{checker.FalseSuccess, "internal/syncrun/health.go", "func (a *advance) judgeHealth() lifecycle.State {",
+	{checker.FalseSuccess, "internal/decide/syncrun/health.go", "func (a *advance) judgeHealth() lifecycle.State {",
 		`if true { return a.healthy() }`},
-	{checker.OutOfOrder, "internal/queue/order.go", "func (p Position) Compare(other Position) int {", `p, other = other, p`},
-	{checker.DoubleSync, "internal/argocd/operation/executor.go",
+	{checker.OutOfOrder, "internal/decide/queue/order.go", "func (p Position) Compare(other Position) int {", `p, other = other, p`},
+	{checker.DoubleSync, "internal/adapter/argocd/operation/executor.go",
 		"func (e *Executor) Start(ctx context.Context, app *argocd.Application, request argocd.Request) (*argocd.Application, error) {",
 		`if request.Reason == "twice" {
 			request.Reason = ""
@@ -40,9 +40,9 @@ var mutations = []mutation{
 			}
 		}`},
 	{checker.Stuck, "controllers/applicationsync/store.go", "func (p *pass) releaseFinished(ctx context.Context) {", `if true { return }`},
-	{checker.NoReason, "internal/lifecycle/lifecycle.go", "func Enter(status *v1alpha1.RunStatus, state State, attempt int32, now time.Time) {",
+	{checker.NoReason, "internal/model/lifecycle/lifecycle.go", "func Enter(status *v1alpha1.RunStatus, state State, attempt int32, now time.Time) {",
 		`if state.Reason == v1alpha1.ReasonWaitingForTurn { state.Message = "" }`},
-	{checker.GainedRights, "internal/access/rights.go",
+	{checker.GainedRights, "internal/decide/access/rights.go",
 		"func (r *Rights) May(user *v1alpha1.UserInfo, verb string, resource schema.GroupResource, name string) bool {", `user = nil`},
 }
 

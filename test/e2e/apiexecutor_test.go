@@ -22,8 +22,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	argoapi "syncjob.argoproj.io/syncjob/internal/argocd/api"
+	argoapi "syncjob.argoproj.io/syncjob/internal/adapter/argocd/api"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 

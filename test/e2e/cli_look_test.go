@@ -14,7 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/summary"
+	"syncjob.argoproj.io/syncjob/internal/decide/summary"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 

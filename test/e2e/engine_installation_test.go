@@ -16,7 +16,7 @@ import (
 	"k8s.io/client-go/util/keyutil"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 

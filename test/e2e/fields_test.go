@@ -10,8 +10,8 @@ import (
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"sigs.k8s.io/yaml"
 
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/argocd/window"
+	"syncjob.argoproj.io/syncjob/internal/decide/window"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 const fieldClasses = "testdata/argocd-fields.yaml"

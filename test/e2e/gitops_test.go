@@ -15,9 +15,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
-	"syncjob.argoproj.io/syncjob/internal/retention"
-	"syncjob.argoproj.io/syncjob/internal/runclient"
+	"syncjob.argoproj.io/syncjob/internal/decide/retention"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 

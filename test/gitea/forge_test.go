@@ -6,8 +6,8 @@ import (
 
 	sdk "code.gitea.io/sdk/gitea"
 
-	"syncjob.argoproj.io/syncjob/internal/forge"
-	"syncjob.argoproj.io/syncjob/internal/forge/forgetest"
+	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
+	"syncjob.argoproj.io/syncjob/internal/adapter/forge/forgetest"
 	"syncjob.argoproj.io/syncjob/test/gitea"
 )
 

@@ -11,7 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 var _ = Describe("A sync that was started elsewhere", func() {

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/access"
+	"syncjob.argoproj.io/syncjob/internal/decide/access"
 )
 
 func hasMutatingPolicies(apiServer string) bool {

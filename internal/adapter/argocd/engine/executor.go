@@ -1,0 +1,146 @@
+// Package engine is the executor that renders through Argo CD's repo server and applies with gitops-engine. Argo CD's
+// application controller then only reports health.
+//
+// A sync is a series of steps. Each begins from the progress in the run's status and returns the next progress, so a
+// step whose result is lost is done again, and must be safe to repeat. See hooks.go for what makes it so.
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/argoproj/argo-cd/v2/util/db"
+	"github.com/argoproj/argo-cd/v2/util/settings"
+	"github.com/sirupsen/logrus"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+	"k8s.io/utils/lru"
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/journal"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/operation"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+// callTimeout bounds each read of the controller's own cluster.
+const callTimeout = 10 * time.Second
+
+// Options are the operator's settings.
+type Options struct {
+	RepoServer RepoServer
+	// Applier is the service account that applies in the controller's own cluster.
+	Applier types.NamespacedName
+	// WaveDelay lets other controllers react to a wave before its health is judged.
+	WaveDelay time.Duration
+}
+
+// Executor implements argocd.Engine. It reads Applications, and asks for refreshes, as the operation executor does.
+type Executor struct {
+	*operation.Executor
+	options Options
+	leading func() error
+	journal *journal.Journal
+
+	own      *rest.Config
+	client   kubernetes.Interface
+	settings *settings.SettingsManager
+	db       db.ArgoDB
+	repos    *repoDialer
+	token    expiring[string]
+	release  expiring[release]
+	reads    reads
+
+	mu        sync.Mutex
+	sessions  map[types.NamespacedName]*session
+	observers []argocd.Observer
+}
+
+// New returns an engine that lives as long as ctx. leading fails unless this process may act.
+func New(ctx context.Context, options Options, base *operation.Executor, own *rest.Config, runs cache.Cache, leading func() error) (*Executor, error) {
+	// What Argo CD's libraries log, and the warnings that kubectl's get, can quote a Secret. Errors are returned as well.
+	logrus.SetOutput(io.Discard)
+	rest.SetDefaultWarningHandler(rest.NoWarnings{})
+	client, err := kubernetes.NewForConfig(own)
+	if err != nil {
+		return nil, err
+	}
+	repos, err := newRepoDialer(options.RepoServer, client.CoreV1().Secrets(base.ArgoCDNamespace))
+	if err != nil {
+		return nil, err
+	}
+	// Without this right, Argo CD's settings manager would wait for ever and say nothing.
+	probe, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	if _, err := client.CoreV1().Secrets(base.ArgoCDNamespace).List(probe, metav1.ListOptions{Limit: 1}); err != nil {
+		return nil, fmt.Errorf("reading Argo CD's Secrets (are the engine's roles installed?): %w", err)
+	}
+	syncs, err := journal.New(ctx, runs)
+	if err != nil {
+		return nil, err
+	}
+	manager := settings.NewSettingsManager(ctx, client, base.ArgoCDNamespace)
+	return &Executor{
+		Executor: base, options: options, leading: leading, journal: syncs,
+		own: own, client: client, settings: manager, db: db.NewDB(base.ArgoCDNamespace, manager, client), repos: repos,
+		reads: reads{parsed: lru.New(keptSchemas)}, sessions: map[types.NamespacedName]*session{},
+	}, nil
+}
+
+// Traits implements argocd.Executor. The start is fenced, being only a write of the run; the applies are not.
+func (e *Executor) Traits() argocd.Traits { return argocd.Traits{Fenced: true} }
+
+// Get implements argocd.Executor.
+func (e *Executor) Get(ctx context.Context, key types.NamespacedName, project string) (*argocd.Application, error) {
+	app, err := e.Executor.Get(ctx, key, project)
+	if err != nil {
+		return nil, err
+	}
+	return e.journal.Overlay(ctx, app)
+}
+
+// Start implements argocd.Engine.
+func (e *Executor) Start(ctx context.Context, app *argocd.Application, request argocd.Request) (*argocd.Application, error) {
+	if app.Requested != nil || e.working(app.NamespacedName) {
+		return nil, argocd.ErrBusy
+	}
+	live, err := e.readApplication(ctx, app.NamespacedName)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", argocd.ErrUnavailable, err)
+	}
+	if live.view.ResourceVersion != app.ResourceVersion {
+		return nil, argocd.ErrStale
+	}
+	if _, err := parseOptions(request.SyncOptions); err != nil {
+		return nil, fmt.Errorf("%w: %w", argocd.ErrRejected, err)
+	}
+	retry, err := json.Marshal(request.Retry)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", argocd.ErrRejected, err)
+	}
+	saved := v1alpha1.EngineRequest{
+		MultiSource: app.MultiSource, SyncOptions: request.SyncOptions, Retry: string(retry),
+		SourceDigest: app.SourceDigest(), SpecDigest: live.specDigest(),
+		ArgoCDOperation: live.view.State.Digest(), ArgoCDHistoryID: live.view.NextHistoryID(),
+	}
+	for i, source := range app.Sources {
+		saved.Sources = append(saved.Sources, v1alpha1.EngineSource{RepoURL: source.RepoURL, Chart: source.Chart, Revision: request.Revisions[i]})
+	}
+	if err := checkRequestFits(saved); err != nil {
+		return nil, fmt.Errorf("%w: %w", argocd.ErrRejected, err)
+	}
+	accepted := *app
+	accepted.Accepted = &v1alpha1.EngineProgress{
+		Phase: string(argocd.OperationRunning), StartedAt: metav1.Now().Rfc3339Copy(), Request: saved,
+	}
+	return &accepted, nil
+}
+
+// Stored implements argocd.Engine.
+func (e *Executor) Stored(run *v1alpha1.ApplicationSync) { e.journal.Stored(run) }

@@ -1,0 +1,154 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// session is this process's work on one run. Its fields are under Executor.mu, but for memo.
+type session struct {
+	run types.UID
+	// halt is set while a step is under way.
+	halt     context.CancelFunc
+	stopping bool
+	// abandoned is set if the run has ended without its sync, as when the Application is deleted. No pass comes for it
+	// any more, so the step itself sees to it that no hook is left running.
+	abandoned bool
+	// result is that of the last step.
+	result *v1alpha1.EngineProgress
+	// memo belongs to the step under way.
+	memo memo
+}
+
+// memo is what one step leaves for the next. Losing it costs time, never correctness.
+type memo struct {
+	// attempt is nil until this process has rendered the manifests of the present attempt.
+	attempt *attempt
+	// notBefore is the end of the delay after a wave.
+	notBefore time.Time
+	// idleAt is the fingerprint of the state in which the last pass found nothing to do.
+	idleAt string
+}
+
+// Progress implements argocd.Engine.
+func (e *Executor) Progress(run *v1alpha1.ApplicationSync) *v1alpha1.EngineProgress {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if s := e.sessions[runindex.ApplicationOf(run)]; s != nil && s.follows(run) {
+		return s.result.DeepCopy()
+	}
+	return nil
+}
+
+// follows reports whether the result is the successor of the run's stored progress.
+func (s *session) follows(run *v1alpha1.ApplicationSync) bool {
+	return s.run == run.UID && s.result != nil && run.Status.Engine != nil && s.result.Step == run.Status.Engine.Step+1
+}
+
+// working reports whether a step is under way, which before a start is that of a run that has ended or is gone.
+func (e *Executor) working(app types.NamespacedName) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	s := e.sessions[app]
+	if s == nil || s.halt == nil {
+		return false
+	}
+	s.interrupt(true)
+	return true
+}
+
+// interrupt halts the step under way, unless that is the stop.
+func (s *session) interrupt(abandoned bool) {
+	if s.abandoned = s.abandoned || abandoned; !s.stopping {
+		s.halt()
+	}
+}
+
+// Drive implements argocd.Engine.
+func (e *Executor) Drive(ctx context.Context, run *v1alpha1.ApplicationSync, wake func()) {
+	key, status := runindex.ApplicationOf(run), &run.Status
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	s := e.sessions[key]
+	mine, stop := s != nil && s.run == run.UID, status.Stop != nil || status.Phase.Finished()
+	switch {
+	case s != nil && s.halt != nil:
+		if mine && stop {
+			s.interrupt(status.Phase.Finished())
+		}
+	case argocd.OperationPhase(status.Engine.Phase).Completed():
+		if mine {
+			delete(e.sessions, key)
+			go e.announce(ctx, key)
+		}
+	case status.Phase.Finished():
+		// There is no session if the run's Application was deleted while no controller ran.
+		if s == nil {
+			s = &session{run: run.UID}
+			e.sessions[key] = s
+		}
+		if s.run == run.UID && !s.abandoned {
+			s.abandoned = true
+			e.launch(ctx, s, run, true, wake)
+		}
+	case status.StartedAt == nil, mine && s.follows(run):
+	default:
+		if !mine {
+			s = &session{run: run.UID}
+			e.sessions[key] = s
+			go e.announce(ctx, key)
+		}
+		e.launch(ctx, s, run, stop, wake)
+	}
+}
+
+// launch must be called with mu held.
+func (e *Executor) launch(process context.Context, s *session, run *v1alpha1.ApplicationSync, stop bool, wake func()) {
+	logger := log.FromContext(process).WithValues("run", run.Name)
+	// At a high verbosity, client-go would log the bodies of Secrets to the context's logger.
+	process = log.IntoContext(process, logr.Discard())
+	ctx, halt := context.WithCancel(process)
+	// If what is stored is not this process's own result, it may have other revisions than those that were rendered here.
+	if !lifecycle.Semantic.DeepEqual(s.result, run.Status.Engine) {
+		s.memo = memo{}
+	}
+	s.halt, s.stopping, s.result = halt, stop, nil
+	work := &step{Executor: e, memo: &s.memo, log: logger, run: run, progress: run.Status.Engine.DeepCopy()}
+	go func() {
+		defer wake()
+		defer halt()
+		work.do(ctx, stop)
+		work.progress.Step++
+
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		if s.abandoned = s.abandoned || work.orphaned; s.abandoned {
+			s.stopping = true
+			e.mu.Unlock()
+			work.abandon(process)
+			e.mu.Lock()
+			// The empty session stays, to say that this has been done.
+			s.memo, work.progress = memo{}, nil
+		}
+		s.halt, s.result = nil, work.progress
+	}()
+}
+
+// abandon stops a sync whose run can no longer say how that went.
+func (s *step) abandon(ctx context.Context) {
+	if s.progress.Phase == string(argocd.OperationRunning) {
+		s.do(ctx, true)
+	}
+	if s.progress.Phase == string(argocd.OperationError) {
+		s.log.Info("Hooks may be left running", "cause", s.progress.Message)
+	}
+}

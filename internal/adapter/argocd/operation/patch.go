@@ -1,0 +1,109 @@
+package operation
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+// patch has every field of an Application that syncjob ever writes.
+type patch struct {
+	Metadata  metadataPatch   `json:"metadata"`
+	Operation *operationPatch `json:"operation,omitempty"`
+	Status    *statusPatch    `json:"status,omitempty"`
+}
+
+type metadataPatch struct {
+	ResourceVersion string            `json:"resourceVersion"`
+	Annotations     map[string]string `json:"annotations,omitempty"`
+}
+
+type statusPatch struct {
+	// OperationState is removed if it points to nil.
+	OperationState **statePatch    `json:"operationState,omitempty"`
+	Health         json.RawMessage `json:"health,omitempty"`
+}
+
+// remove is what removes a field in a merge patch.
+var remove = json.RawMessage("null")
+
+type statePatch struct {
+	Phase     argocd.OperationPhase `json:"phase"`
+	Operation json.RawMessage       `json:"operation,omitempty"`
+	StartedAt *metav1.Time          `json:"startedAt,omitempty"`
+}
+
+type operationPatch struct {
+	Info        []argocd.Info `json:"info"`
+	InitiatedBy initiator     `json:"initiatedBy"`
+	Retry       argocd.Retry  `json:"retry"`
+	Sync        syncPatch     `json:"sync"`
+}
+
+type initiator struct {
+	Username string `json:"username"`
+}
+
+type syncPatch struct {
+	Revision    string                 `json:"revision,omitempty"`
+	Revisions   []string               `json:"revisions,omitempty"`
+	Source      json.RawMessage        `json:"source,omitempty"`
+	Sources     []json.RawMessage      `json:"sources,omitempty"`
+	Prune       bool                   `json:"prune,omitempty"`
+	DryRun      bool                   `json:"dryRun,omitempty"`
+	Resources   []v1alpha1.ResourceRef `json:"resources,omitempty"`
+	SyncOptions []string               `json:"syncOptions,omitempty"`
+	Strategy    struct {
+		Apply *strategy `json:"apply,omitempty"`
+		Hook  *strategy `json:"hook,omitempty"`
+	} `json:"syncStrategy"`
+}
+
+type strategy struct {
+	Force bool `json:"force,omitempty"`
+}
+
+func newOperation(app *argocd.Application, request argocd.Request) (*operationPatch, error) {
+	if len(app.UnknownPolicy) > 0 {
+		return nil, fmt.Errorf("spec.syncPolicy has %s, which the operation executor does not know and would ignore; "+
+			"remove it, upgrade syncjob, or use the api executor", strings.Join(app.UnknownPolicy, ", "))
+	}
+	sync := syncPatch{Prune: request.Prune, DryRun: request.DryRun, Resources: request.Resources, SyncOptions: request.SyncOptions}
+	if request.SkipHooks {
+		sync.Strategy.Apply = &strategy{request.Force}
+	} else {
+		sync.Strategy.Hook = &strategy{request.Force}
+	}
+	switch {
+	case app.MultiSource:
+		// Up to 3.1, the revision of a source of Helm values is honoured only if the operation has sources too.
+		sync.Revisions = request.Revisions
+		for _, source := range app.Sources {
+			sync.Sources = append(sync.Sources, source.Raw)
+		}
+	case request.Pinned:
+		sync.Revision = request.Revisions[0]
+	}
+	if request.RenameSources {
+		renamed, err := app.Sources[0].Renamed()
+		if err != nil {
+			return nil, fmt.Errorf("renaming the source: %w", err)
+		}
+		if app.MultiSource {
+			sync.Sources[0] = renamed
+		} else {
+			sync.Source = renamed
+		}
+	}
+	return &operationPatch{
+		Info:        request.Info(),
+		InitiatedBy: initiator{argocd.RunInitiator(request.RunName, request.RunUID)},
+		Retry:       request.Retry,
+		Sync:        sync,
+	}, nil
+}

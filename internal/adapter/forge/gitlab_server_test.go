@@ -1,0 +1,134 @@
+package forge_test
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
+)
+
+type gitLab struct{ *server }
+
+func newGitLab(t *testing.T) *server {
+	s, url := newServer(t)
+	s.config.Provider, s.config.RepoURL = forge.GitLab, url+"/group/team/deploy.git"
+	g := gitLab{s}
+	const project = " /api/v4/projects/group%2Fteam%2Fdeploy"
+	const request = project + "/merge_requests/{number}"
+	g.handle("GET"+project, func(call) (int, any) { return http.StatusOK, g.settings() })
+	g.handle("GET"+project+"/merge_requests", func(c call) (int, any) {
+		return paged(c, g.between(c.URL.Query().Get("source_branch"), c.URL.Query().Get("target_branch")), g.render)
+	})
+	g.handle("POST"+project+"/merge_requests", g.create)
+	g.handle("GET"+request, func(c call) (int, any) {
+		defer func() { c.pull.checked = true }()
+		return http.StatusOK, g.render(c.pull)
+	})
+	g.handle("PUT"+request, g.update)
+	g.handle("PUT"+request+"/merge", g.accept)
+	g.handle("GET"+request+"/notes", listComments)
+	g.handle("POST"+request+"/notes", func(c call) (int, any) {
+		c.pull.comments = append(c.pull.comments, c.text("body"))
+		g.runQuickActions(c.pull, c.text("body"))
+		return http.StatusCreated, c.body
+	})
+	return s
+}
+
+func (g gitLab) settings() object {
+	return map[forge.Method]object{
+		"":           {"merge_method": "merge", "squash_option": "default_off"},
+		forge.Merge:  {"merge_method": "merge", "squash_option": "never"},
+		forge.Squash: {"merge_method": "ff", "squash_option": "always"},
+		forge.Rebase: {"merge_method": "ff", "squash_option": "never"},
+	}[g.only]
+}
+
+func (g gitLab) status(p *pull) string {
+	switch {
+	case p.state != forge.Open:
+		return "not_open"
+	case !p.checked:
+		return "checking"
+	case g.conflicting[p.head]:
+		return "conflict"
+	case g.protected && !g.passed[p.head]:
+		return "ci_must_pass"
+	}
+	return "mergeable"
+}
+
+func (g gitLab) render(p *pull) object {
+	mr := object{
+		"id": 1000 + p.number, "iid": p.number, "web_url": fmt.Sprint("https://example.com/group/team/deploy/-/merge_requests/", p.number),
+		"state": map[forge.State]string{forge.Open: "opened", forge.Merged: "merged", forge.Closed: "closed"}[p.state],
+		"sha":   p.head, "source_branch": p.branch, "target_branch": p.base, "source_project_id": p.repoID, "target_project_id": ownID,
+		"detailed_merge_status": g.status(p), "has_conflicts": g.status(p) == "conflict",
+	}
+	switch {
+	case p.method == forge.Squash && g.settings()["merge_method"] == "ff":
+		mr["squash_commit_sha"] = p.mergeCommit
+	case p.method == forge.Squash:
+		mr["squash_commit_sha"], mr["merge_commit_sha"] = "the merge's second parent", p.mergeCommit
+	case p.method == forge.Merge:
+		mr["merge_commit_sha"] = p.mergeCommit
+	}
+	return mr
+}
+
+func (g gitLab) runQuickActions(p *pull, text string) {
+	for line := range strings.Lines(strings.TrimSpace(strings.ReplaceAll(text, "\r", ""))) {
+		if strings.HasPrefix(line, "/") {
+			p.commands = append(p.commands, line)
+		}
+		if strings.TrimSpace(line) == "/merge" {
+			g.merge(p, forge.Merge, rand.Text())
+		}
+	}
+}
+
+func (g gitLab) create(c call) (int, any) {
+	if g.isOpen(c.text("source_branch"), c.text("target_branch")) {
+		return http.StatusConflict, message([]string{"Another open merge request already exists for this source branch: !1"})
+	}
+	if len([]rune(c.text("title"))) > 255 {
+		return http.StatusBadRequest, message(object{"title": []string{"is too long (maximum is 255 characters)"}})
+	}
+	p := g.add(ownID, c.text("source_branch"), c.text("target_branch"), c.text("description"))
+	g.runQuickActions(p, p.body)
+	return http.StatusCreated, g.render(p)
+}
+
+func (g gitLab) update(c call) (int, any) {
+	for name := range strings.FieldsFuncSeq(c.text("add_labels"), func(r rune) bool { return r == ',' }) {
+		c.pull.label(name)
+	}
+	if c.text("state_event") == "close" && c.pull.state == forge.Open {
+		c.pull.state = forge.Closed
+	}
+	return http.StatusOK, g.render(c.pull)
+}
+
+func (g gitLab) accept(c call) (int, any) {
+	switch {
+	case c.field("auto_merge") != nil || c.field("merge_when_pipeline_succeeds") != nil:
+		return http.StatusBadRequest, message("the client must never arm an auto-merge")
+	case cmp.Or(c.text("sha"), c.pull.head) != c.pull.head:
+		return http.StatusConflict, message("SHA does not match HEAD of source branch")
+	case g.status(c.pull) != "mergeable":
+		return http.StatusMethodNotAllowed, message("405 Method Not Allowed")
+	case c.field("squash") == true:
+		g.merge(c.pull, forge.Squash, rand.Text())
+	case g.settings()["squash_option"] == "always":
+		return http.StatusUnprocessableEntity, message("Branch cannot be merged")
+	case g.settings()["merge_method"] == "ff":
+		g.merge(c.pull, forge.Rebase, c.pull.head)
+	default:
+		g.merge(c.pull, forge.Merge, rand.Text())
+	}
+	return http.StatusOK, g.render(c.pull)
+}

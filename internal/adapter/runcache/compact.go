@@ -1,0 +1,73 @@
+package runcache
+
+import (
+	"slices"
+	"sync"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/retention"
+)
+
+// maxTexts bounds the texts that are remembered for sharing.
+const maxTexts = 20000
+
+// compactor makes finished runs share their texts. An Application's runs mostly name the same resources.
+type compactor struct {
+	mu    sync.Mutex
+	texts map[string]string
+}
+
+// compact drops the managed fields, which the API server keeps if a write leaves them out or incomplete. Only the name of
+// Argo CD's manager stays, for garbage collection. All else keeps its value.
+func (c *compactor) compact(object any) {
+	if object, ok := object.(metav1.Object); ok && object.GetManagedFields() != nil {
+		var kept []metav1.ManagedFieldsEntry
+		if manager := retention.ArgoCDManager(object); manager != "" {
+			kept = []metav1.ManagedFieldsEntry{{Manager: manager}}
+		}
+		object.SetManagedFields(kept)
+	}
+	run, ok := object.(*v1alpha1.ApplicationSync)
+	if !ok || !run.Status.Phase.Finished() {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.texts == nil || len(c.texts) > maxTexts {
+		c.texts = map[string]string{}
+	}
+	status := &run.Status
+	status.Resources, status.History = fitted(status.Resources), fitted(status.History)
+	for i := range status.Resources {
+		r := &status.Resources[i]
+		c.share(&r.Group, &r.Kind, &r.Namespace, &r.Name, (*string)(&r.Result), &r.Hook, &r.Message)
+	}
+	for i := range status.History {
+		entry := &status.History[i]
+		c.share((*string)(&entry.Phase), (*string)(&entry.Reason), &entry.Message)
+	}
+	for i := range status.Conditions {
+		c.share(&status.Conditions[i].Reason, &status.Conditions[i].Message)
+	}
+	c.share(&status.Message)
+}
+
+func (c *compactor) share(texts ...*string) {
+	for _, text := range texts {
+		if known, ok := c.texts[*text]; ok {
+			*text = known
+		} else {
+			c.texts[*text] = *text
+		}
+	}
+}
+
+// fitted gives up the room that decoding has left for more items.
+func fitted[T any](items []T) []T {
+	if cap(items) == len(items) {
+		return items
+	}
+	return slices.Clip(slices.Clone(items))
+}

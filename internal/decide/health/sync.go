@@ -1,0 +1,111 @@
+// Package health judges what a sync has applied, from the Application's status.
+//
+// Argo CD's own verdict is not enough. It is about the Application's target, which need not be what was synced; from 3.4
+// on it ignores resources that are gone; and it does not tell a fault of the sync from one that was there before.
+package health
+
+import (
+	"slices"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+// Sync is a sync that has succeeded.
+type Sync struct {
+	Content argocd.Content
+	// Partial is true if it was given a list of resources.
+	Partial bool
+	// Results lack some unless AllResults is true.
+	Results    []v1alpha1.ResourceResult
+	AllResults bool
+	Notes      v1alpha1.ResourceNotes
+}
+
+// onTarget reports whether Argo CD compares the cluster with what was synced.
+func (s *Sync) onTarget(app *argocd.Application) bool {
+	return !app.Compared.Failed && comparisonOf(app.Compared.Content) == comparisonOf(s.Content)
+}
+
+func comparisonOf(content argocd.Content) string {
+	return digest(content.Revisions, content.SourceDigest)
+}
+
+// Before notes what is unhealthy before a sync is requested.
+func Before(app *argocd.Application) v1alpha1.ResourceNotes {
+	if !slices.Contains([]argocd.HealthStatus{argocd.Degraded, argocd.Progressing, argocd.Suspended}, app.Health.Status) {
+		return v1alpha1.ResourceNotes{}
+	}
+	unhealthy, differing := set{}, set{}
+	for _, resource := range app.Resources {
+		id := idOf(resource.ResourceRef, app.Destination.Namespace)
+		unhealthy.put(id, ails(app.HealthOf(resource)))
+		differing.put(id, resource.OutOfSync)
+	}
+	notes := v1alpha1.ResourceNotes{HealthBefore: string(app.Health.Status), UnhealthyBefore: unhealthy.pack()}
+	if !app.Compared.Failed && differing.fits() {
+		notes.Comparison, notes.Differing = comparisonOf(app.Compared.Content), differing.pack()
+	}
+	return notes
+}
+
+// After notes what the sync did. The state has all its results, of which a run keeps only some.
+func After(before v1alpha1.ResourceNotes, state *argocd.OperationState, destination string) v1alpha1.ResourceNotes {
+	applied, changed, completed := set{}, set{}, set{}
+	// A server-side apply does not say whether it changed anything, but the comparison before it does.
+	compared, differed := before.Comparison == comparisonOf(state.Content), unpack(before.Differing)
+	for _, result := range state.Resources {
+		if id := idOf(result.ResourceRef, destination); isApplied(result) || (result.Hook == "" && result.Result == v1alpha1.ResourceFailed) {
+			applied[id] = true
+			same := argocd.SaysUnchanged(result.Message) || (compared && !differed[id] && argocd.SaysServerSideApplied(result.Message))
+			changed.put(id, !same && !judgedByItsPast(result.ResourceRef))
+		}
+	}
+	for resource, health := range state.Awaited {
+		completed.put(idOf(resource, destination), runsOnce(resource) && health == argocd.Healthy)
+	}
+
+	notes := v1alpha1.ResourceNotes{Completed: completed.pack()}
+	if len(state.Resources) > v1alpha1.MaxResourceResults && applied.fits() {
+		notes.Applied = applied.pack()
+	}
+	// A result that was recovered from the history has no resources, so anything may have been changed.
+	if before.HealthBefore != "" && state.Resources != nil && changed.fits() {
+		notes.HealthBefore, notes.UnhealthyBefore, notes.Changed = before.HealthBefore, before.UnhealthyBefore, changed.pack()
+	}
+	return notes
+}
+
+// OfFailure names the resources that have failed a sync by being Degraded while it waited for their wave.
+func OfFailure(before v1alpha1.ResourceNotes, state *argocd.OperationState, destination string) Verdict {
+	unhealthy, differed, compared := unpack(before.UnhealthyBefore), unpack(before.Differing), before.Comparison == comparisonOf(state.Content)
+	verdict, news := Verdict{Status: argocd.Degraded}, false
+	for _, result := range state.Resources {
+		if result.Result != v1alpha1.ResourceFailed {
+			continue
+		}
+		if result.Hook != "" || state.Awaited[result.ResourceRef] != argocd.Degraded {
+			news = true
+			continue
+		}
+		// The message of its health has replaced that of the apply, so only the comparison tells whether it was changed.
+		id := idOf(result.ResourceRef, destination)
+		old := (unhealthy[id] && compared && !differed[id]) || (judgedByItsPast(result.ResourceRef) && before.HealthBefore == string(argocd.Degraded))
+		news = news || !old
+		verdict.Unhealthy = append(verdict.Unhealthy, v1alpha1.UnhealthyResource{
+			ResourceRef: result.ResourceRef, Health: string(argocd.Degraded), Message: result.Message, AlreadyUnhealthy: old,
+		})
+	}
+	verdict.AlreadyUnhealthy = len(verdict.Unhealthy) > 0 && !news
+	return verdict
+}
+
+func isApplied(result v1alpha1.ResourceResult) bool {
+	return result.Hook == "" && result.Result == v1alpha1.ResourceSynced
+}
+
+// Predates reports whether a resource was unhealthy before the sync with these notes, and was not changed by it.
+func Predates(notes v1alpha1.ResourceNotes, resource v1alpha1.ResourceRef) bool {
+	unhealthy, changed := unpack(notes.UnhealthyBefore), unpack(notes.Changed)
+	return slices.ContainsFunc([]id{idOf(resource, ""), idOf(resource, resource.Namespace)}, func(id id) bool { return unhealthy[id] && !changed[id] })
+}

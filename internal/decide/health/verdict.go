@@ -1,0 +1,169 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+// Verdict is the health of what a sync has applied.
+type Verdict struct {
+	Status argocd.HealthStatus
+	// Unhealthy has the resources at fault, as far as Argo CD names them: first the worst of those that speak against the sync.
+	Unhealthy []v1alpha1.UnhealthyResource
+	// AlreadyUnhealthy is true if nothing is known to be wrong but what was so before the sync, and was not changed by it.
+	AlreadyUnhealthy bool
+	// lost is true if Status is that of a resource which is gone.
+	lost bool
+	// partial is true if Argo CD names only resources that have the Application's own health.
+	partial bool
+}
+
+var bestToWorst = []argocd.HealthStatus{argocd.Healthy, argocd.Suspended, argocd.Progressing, argocd.Missing, argocd.Degraded, argocd.Unknown}
+
+func rank[S ~string](health S) int { return slices.Index(bestToWorst, argocd.HealthStatus(health)) }
+
+func ails(health argocd.HealthStatus) bool { return health != "" && health != argocd.Healthy }
+
+// Judge is Observe, and returns the verdict. The status must not be Stale.
+func (s *Sync) Judge(app *argocd.Application, sight Sight) Verdict {
+	l := s.observe(app, sight)
+	v := Verdict{Status: l.overall(), Unhealthy: l.blamed(), partial: !app.HealthOfResources}
+	// Argo CD names no resource for a Missing one that was left out of its verdict, nor any at all before 3.6.
+	unexplained := v.Status != argocd.Healthy && !slices.ContainsFunc(v.Unhealthy, func(r v1alpha1.UnhealthyResource) bool { return r.Health == string(v.Status) })
+	missing := l.missing()
+	v.Unhealthy = append(v.Unhealthy, missing...)
+	slices.SortStableFunc(v.Unhealthy, func(a, b v1alpha1.UnhealthyResource) int {
+		if a.AlreadyUnhealthy != b.AlreadyUnhealthy {
+			return map[bool]int{false: -1, true: 1}[a.AlreadyUnhealthy]
+		}
+		return rank(b.Health) - rank(a.Health)
+	})
+
+	old := v.Status == argocd.Degraded && l.unmoved()
+	switch {
+	case len(v.Unhealthy) == 0:
+		v.AlreadyUnhealthy = old
+	case v.Unhealthy[0].AlreadyUnhealthy:
+		v.AlreadyUnhealthy = !unexplained || old
+	case !unexplained || old || rank(v.Unhealthy[0].Health) >= rank(v.Status):
+		v.Status = argocd.HealthStatus(v.Unhealthy[0].Health)
+		v.lost = v.Status == argocd.Missing && len(missing) > 0
+	}
+	return v
+}
+
+// overall returns the Application's health without what is Missing, of which missing knows more.
+func (l *look) overall() argocd.HealthStatus {
+	overall := cmp.Or(l.app.Health.Status, argocd.Unknown)
+	if overall != argocd.Missing || len(l.app.Resources) == 0 {
+		return overall
+	}
+	worst := argocd.Healthy
+	for _, resource := range l.app.Resources {
+		switch health := l.counted(resource); {
+		case !l.app.HealthOfResources && !l.lost[l.id(resource.ResourceRef)]:
+			return overall // Missing may hide its health.
+		case rank(health) > rank(worst):
+			worst = health
+		}
+	}
+	return worst
+}
+
+// counted returns the health of a resource that exists, if that counts towards the Application's.
+func (l *look) counted(resource argocd.Resource) argocd.HealthStatus {
+	health := l.app.HealthOf(resource)
+	ofChild := isApplication(resource.ResourceRef) && (health == argocd.Missing || health == argocd.Unknown)
+	if ofChild || (resource.OutOfSync && health == argocd.Missing) || l.lost[l.id(resource.ResourceRef)] {
+		return ""
+	}
+	return health
+}
+
+// blamed returns the resources that exist and are unhealthy.
+func (l *look) blamed() (unhealthy []v1alpha1.UnhealthyResource) {
+	before, changed := unpack(l.sync.Notes.UnhealthyBefore), unpack(l.sync.Notes.Changed)
+	for _, resource := range l.app.Resources {
+		// One that is worse than the Application has an annotation by which Argo CD ignores it.
+		if health := l.counted(resource); ails(health) && rank(health) <= rank(l.app.Health.Status) {
+			id := l.id(resource.ResourceRef)
+			unhealthy = append(unhealthy, v1alpha1.UnhealthyResource{
+				ResourceRef: resource.ResourceRef, Health: string(health), Message: resource.Message,
+				AlreadyUnhealthy: !changed[id] && (before[id] || l.unmoved()),
+			})
+		}
+	}
+	return unhealthy
+}
+
+// unmoved reports whether the Application's health is still that from before the sync, and all that is known of its
+// causes then is the few that Argo CD named, perhaps long before.
+func (l *look) unmoved() bool {
+	return !l.app.HealthOfResources && l.sync.Notes.HealthBefore != "" && !l.sync.Notes.HealthMoved
+}
+
+// missing returns the applied resources that are gone, but for those that had completed.
+func (l *look) missing() (unhealthy []v1alpha1.UnhealthyResource) {
+	for _, resource := range l.gone {
+		entry := v1alpha1.UnhealthyResource{ResourceRef: resource.ResourceRef, Health: string(argocd.Missing)}
+		switch id := l.id(resource.ResourceRef); {
+		case l.completed[id]:
+			continue
+		case l.failed[id]:
+			entry.Health, entry.Message = string(argocd.Degraded), "It failed, and was then removed."
+		case runsOnce(resource.ResourceRef):
+			entry.Message = "It was removed before it was seen to complete. Make it a hook, or keep it for longer after its end."
+		case resource.Health == argocd.Missing:
+			entry.Message = "It was applied, and is gone."
+		default:
+			entry.Message = "It was deleted or changed after the sync. Argo CD says which only with controller.resource.health.persist."
+		}
+		unhealthy = append(unhealthy, entry)
+	}
+	// Where Argo CD does not show that it is gone, the Application just stops being Degraded.
+	for _, resource := range l.app.Resources {
+		if id := l.id(resource.ResourceRef); l.failed[id] && !l.lost[id] && l.app.HealthOf(resource) == "" {
+			unhealthy = append(unhealthy, v1alpha1.UnhealthyResource{ResourceRef: resource.ResourceRef, Health: string(argocd.Degraded), Message: "It failed."})
+		}
+	}
+	return unhealthy
+}
+
+// Fault returns why a run or a soak fails if the verdict outlasts the grace. It is empty for a health that is waited out.
+func (v Verdict) Fault() v1alpha1.Reason {
+	switch {
+	case v.lost:
+		return v1alpha1.ReasonResourceMissing
+	case v.Status != argocd.Degraded:
+		return ""
+	case v.AlreadyUnhealthy:
+		return v1alpha1.ReasonAlreadyUnhealthy
+	default:
+		return v1alpha1.ReasonDegraded
+	}
+}
+
+// Cause names the first resource at fault, in sentences that each begin with a space.
+func (v Verdict) Cause() string {
+	var cause string
+	if len(v.Unhealthy) > 0 {
+		first := v.Unhealthy[0]
+		cause = " " + strings.TrimSuffix(syncplan.Describe(first.ResourceRef)+" is "+first.Health+": "+strings.TrimRight(first.Message, ". \n"), ": ") + "."
+	}
+	if v.AlreadyUnhealthy {
+		cause += " That was so before the sync, which did not change it."
+		if v.partial {
+			cause += " The health of the other resources is unknown without Argo CD's controller.resource.health.persist."
+		}
+	}
+	if more := len(v.Unhealthy) - 1; more > 0 {
+		cause += fmt.Sprintf(" Other unhealthy resources: %d.", more)
+	}
+	return cause
+}

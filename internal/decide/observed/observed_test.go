@@ -1,0 +1,110 @@
+package observed
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/test/fixture"
+)
+
+const (
+	started = "'2030-01-01T00:00:00Z'"
+	runName = "'syncjob:run1:00000000-0000-0000-0000-000000000000'"
+	marker  = "info: [{name: syncjob.argoproj.io/uid, value: run1}]"
+)
+
+func state(phase, operation string) string {
+	return fmt.Sprintf("status: {operationState: {phase: %s, startedAt: %s, operation: {%s}, syncResult: {revision: v1}}}", phase, started, operation)
+}
+
+func history(initiator string) string {
+	return fmt.Sprintf("status: {history: [{id: 4, revision: v1, deployStartedAt: %s, initiatedBy: {username: %s}}]}", started, initiator)
+}
+
+func TestASyncHasOneName(t *testing.T) {
+	g := NewWithT(t)
+	g.Expect(sightings(fixture.App(history("a"), state("Running", "")))).To(BeEmpty(), "the state is about to say more")
+	live, late := sightings(fixture.App(history("a"), state("Succeeded", ""))), sightings(fixture.App(history("a")))
+	g.Expect(live).To(ConsistOf(HaveField("FromHistory", false)))
+	g.Expect(late).To(ConsistOf(And(HaveField("FromHistory", true), HaveField("Name()", live[0].Name()))))
+	for phase, operation := range map[string]string{"Failed": "", "Succeeded": "sync: {dryRun: true}"} {
+		g.Expect(witnessed(operation, history("a"), state(phase, operation))).
+			To(HaveExactElements(HaveField("ID", live[0].ID), Not(HaveField("ID", live[0].ID))), "another in the same second")
+	}
+}
+
+// witnessed returns the sightings after the request was seen running.
+func witnessed(request string, patches ...string) []Sighting {
+	var w Witness
+	w.Sightings(fixture.App("operation: {"+request+"}", state("Running", request)))
+	return w.Sightings(fixture.App(patches...))
+}
+
+func sightings(app *argocd.Application) []Sighting { return new(Witness).Sightings(app) }
+
+func TestWhatAStateHasInheritedIsNotBelieved(t *testing.T) {
+	g := NewWithT(t)
+	for _, inherited := range []string{"sync: {dryRun: true}", "initiatedBy: {automated: true}, sync: {resources: [{kind: A, name: a}]}"} {
+		seen := sightings(fixture.App(history("oncall"), state("Succeeded", inherited)))
+		g.Expect(seen).To(HaveLen(1))
+		g.Expect(Record(seen[0]).Spec).To(And(HaveField("Observed.Initiator", "oncall"), HaveField("Observed.Reason", api.ReasonSynced), HaveField("Resources", BeEmpty())))
+	}
+	failed := witnessed("", state("Failed", marker+", initiatedBy: {username: "+runName+"}"))[0]
+	g.Expect(OriginOf(failed, nil, nil)).To(Equal(Elsewhere))
+	g.Expect(Record(failed).Spec.Observed.Initiator).To(Equal("unknown"))
+}
+
+func TestOriginOf(t *testing.T) {
+	ours := state("Succeeded", marker+", initiatedBy: {username: "+runName+"}")
+	for name, c := range map[string]struct {
+		app  []string
+		run  string
+		want Origin
+	}{
+		"unmarked":                         {app: []string{state("Failed", "")}, want: Elsewhere},
+		"unmarked, with our account":       {app: []string{state("Failed", "initiatedBy: {username: account}")}, want: Elsewhere},
+		"the run's own":                    {app: []string{ours}, run: "same", want: Ours},
+		"marked for a run that had others": {app: []string{ours}, run: "earlier", want: Elsewhere},
+		"marked for a run that lags":       {app: []string{ours}, run: "waiting", want: Undecided},
+		"of a deleted run":                 {app: []string{ours}, want: Ours},
+		"of a deleted run of the api":      {app: []string{state("Failed", marker+", initiatedBy: {username: account}")}, want: Ours},
+		"a made-up marker":                 {app: []string{state("Failed", marker+", initiatedBy: {username: somebody}")}, want: Elsewhere},
+		"inherited from a deleted run":     {app: []string{ours, history("''")}, want: Elsewhere},
+		"ours in the history":              {app: []string{history(runName)}, want: Ours},
+		"another's in the history":         {app: []string{history("somebody")}, want: Elsewhere},
+	} {
+		var runs []*api.ApplicationSync
+		if c.run != "" {
+			runs = append(runs, fixture.Run(1, ""))
+		}
+		if at, done := map[string]time.Time{"same": fixture.Epoch, "earlier": fixture.Epoch.Add(-time.Minute)}[c.run]; done {
+			runs[0].Status.Operation = &api.OperationRecord{
+				StartedAt: lifecycle.Stamp(at), ResultSeenAt: api.NewInstant(at), Initiator: strings.Trim(runName, "'"), Before: api.ApplicationBaseline{UID: "app"},
+			}
+		}
+		NewWithT(t).Expect(OriginOf(sightings(fixture.App(c.app...))[0], runs, map[string]bool{"account": true})).To(Equal(c.want), name)
+	}
+}
+
+func TestARecordClaimsNoRevisionThatWasNotApplied(t *testing.T) {
+	g := NewWithT(t)
+	for _, patch := range []string{state("Error", ""), state("Succeeded", "sync: {manifests: [a]}")} {
+		g.Expect(Record(sightings(fixture.App(patch))[0]).Status.Revision).To(BeEmpty())
+	}
+}
+
+func TestHorizon(t *testing.T) {
+	g, now := NewWithT(t), fixture.Epoch.Add(48*time.Hour)
+	own, record := fixture.Run(1, ""), fixture.Run(2, "observed: {startedAt: "+started+"}")
+	own.Status.StartedAt = lifecycle.Stamp(now.Add(-5 * time.Hour))
+	g.Expect(Horizon(nil, now)).To(BeTemporally("==", now.Add(-time.Hour)))
+	g.Expect(Horizon([]*api.ApplicationSync{own}, now)).To(BeTemporally("==", own.Status.StartedAt.Time))
+	g.Expect(Horizon([]*api.ApplicationSync{own, record}, now)).To(BeTemporally("==", fixture.Epoch))
+}

@@ -1,0 +1,124 @@
+// Package policy decides which runs an ApplicationSyncPolicy creates. It has no client and no clock, and knows no Git.
+package policy
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/robfig/cron/v3"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+// Policy is the kind that this package is about.
+type Policy = v1alpha1.ApplicationSyncPolicy
+
+const shortestRefresh = 5 * time.Second
+
+// Scope is a choice of Applications.
+type Scope struct {
+	Names     []string
+	Selectors []labels.Selector
+	// Err is set if a selector is malformed. That one matches nothing.
+	Err error
+}
+
+func (s *Scope) add(names []string, selector *v1alpha1.Selector) {
+	s.Names = append(s.Names, names...)
+	if selector == nil {
+		return
+	}
+	if parsed, err := sequence.LabelSelector(selector); err != nil {
+		s.Err = fmt.Errorf("a selector is malformed: %w", err)
+	} else {
+		s.Selectors = append(s.Selectors, parsed)
+	}
+}
+
+// Has reports whether an Application is chosen.
+func (s Scope) Has(app *argocd.Application) bool {
+	return slices.Contains(s.Names, app.Name) ||
+		slices.ContainsFunc(s.Selectors, func(selector labels.Selector) bool { return selector.Matches(labels.Set(app.Labels)) })
+}
+
+// ScopeOf returns all of a policy's Applications.
+func ScopeOf(p *Policy) (scope Scope) {
+	scope.add(p.Spec.Applications, p.Spec.Selector)
+	for _, step := range ptr.Deref(p.Spec.Sequence, v1alpha1.SequenceTemplate{}).Steps {
+		scope.add(step.Applications, step.Selector)
+	}
+	return scope
+}
+
+// leadersOf returns the Applications whose new commits count.
+func leadersOf(spec *v1alpha1.ApplicationSyncPolicySpec) (scope Scope) {
+	if scope.add(spec.Applications, spec.Selector); spec.Applications == nil && spec.Selector == nil {
+		scope.add(spec.Sequence.Steps[0].Applications, spec.Sequence.Steps[0].Selector)
+	}
+	return scope
+}
+
+// templateOf returns the settings of the syncs that the policy creates itself.
+func templateOf(spec *v1alpha1.ApplicationSyncPolicySpec) v1alpha1.SyncTemplate {
+	return ptr.Deref(cmp.Or(spec.Sync, ptr.Deref(spec.Sequence, v1alpha1.SequenceTemplate{}).Sync), v1alpha1.SyncTemplate{})
+}
+
+// scheduleOf returns nil for a policy without a schedule.
+func scheduleOf(triggers v1alpha1.Triggers) (cron.Schedule, error) {
+	if triggers.Schedule == "" {
+		return nil, nil
+	}
+	zone := cmp.Or(triggers.TimeZone, "UTC")
+	if _, err := time.LoadLocation(zone); err != nil || strings.EqualFold(zone, "Local") || strings.ContainsAny(zone, " \t") {
+		return nil, fmt.Errorf("spec.triggers.timeZone %q is no time zone, such as Europe/Berlin", zone)
+	}
+	if strings.Contains(triggers.Schedule, "TZ=") {
+		return nil, errors.New("spec.triggers.schedule must not name a time zone; use timeZone")
+	}
+	schedule, err := cron.ParseStandard("CRON_TZ=" + zone + " " + triggers.Schedule)
+	if err != nil {
+		return nil, fmt.Errorf("spec.triggers.schedule is no cron expression: %w", err)
+	}
+	return schedule, nil
+}
+
+func schedulesDeployed(triggers v1alpha1.Triggers) bool {
+	return triggers.ScheduleRevision == v1alpha1.ScheduleDeployed || (triggers.ScheduleRevision == "" && triggers.Drift)
+}
+
+// validate finds what the schema cannot.
+func validate(p *Policy, now time.Time) error {
+	spec, template := &p.Spec, templateOf(&p.Spec)
+	schedule, err := scheduleOf(spec.Triggers)
+	switch {
+	case err != nil:
+		return err
+	case schedule != nil && schedule.Next(now).IsZero():
+		return errors.New("spec.triggers.schedule names no time that will come")
+	case spec.Triggers.RefreshInterval.Or(shortestRefresh) < shortestRefresh:
+		return fmt.Errorf("spec.triggers.refreshInterval must be at least %s", shortestRefresh)
+	case template.Timeout.Or(1) == 0, template.QueueTimeout.Or(1) == 0, ptr.Deref(spec.Sequence, v1alpha1.SequenceTemplate{}).Timeout.Or(1) == 0:
+		return errors.New("a timeout must be more than zero")
+	case spec.Capture != nil && slices.ContainsFunc(spec.Capture.Resources, func(c v1alpha1.Capture) bool { return strings.EqualFold(c.Resource.Kind, "Secret") }):
+		return errors.New("spec.capture names a Secret, and those are never captured")
+	default:
+		return ScopeOf(p).Err
+	}
+}
+
+func digest(parts ...any) v1alpha1.Digest {
+	return v1alpha1.Digest(fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", parts))))
+}
+
+func digestOf(content argocd.Content) v1alpha1.Digest {
+	return digest(content.Revisions, content.SourceDigest)
+}

@@ -1,0 +1,89 @@
+package sequence
+
+import (
+	"slices"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// carryOver gives a retry the pins of the original, and marks what need not be done again.
+func (a *advance) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
+	if a.Original == nil {
+		return nil
+	}
+	old, oldDefinition := &a.Original.Status, DefinitionOf(a.Original)
+	resolved := map[pinKey]v1alpha1.Pin{}
+	for _, pin := range old.Pins {
+		resolved[keyOf(pin)] = pin
+	}
+	for i, pin := range planned.Pins {
+		if kept := resolved[keyOf(pin)]; kept.Revision != "" {
+			planned.Pins[i].Revision, planned.Pins[i].Alias, planned.Pins[i].Resolver = kept.Revision, kept.Alias, nil
+		} else if old.Digest != "" {
+			return refuse(v1alpha1.ReasonInvalidSpec, "Sequence %q has no pin for %q in %s, so this would be no retry of it. Leave spec.retryOf out.",
+				a.Original.Name, pin.Name, pin.RepoURL)
+		}
+	}
+	markBorrowedPins(planned, old, oldDefinition.DryRun() && !a.DryRun(), resolved)
+	if oldDefinition.DryRun() || a.DryRun() || len(oldDefinition.Steps) != len(old.Steps) {
+		return nil
+	}
+	a.carryWriteBacks(planned, old, oldDefinition)
+	if old.Digest != "" {
+		a.skipSuccesses(planned, old, oldDefinition)
+	}
+	return nil
+}
+
+// markBorrowedPins makes it an override to take an old pin to an Application that the original was not to take it to.
+// Otherwise any commit that a branch ever had, in anybody's sequence, would pass for an Application's own target.
+func markBorrowedPins(planned, old *v1alpha1.ApplicationSyncSequenceStatus, dryRun bool, resolved map[pinKey]v1alpha1.Pin) {
+	meant := map[string][]string{}
+	for _, entry := range entries(old) {
+		if !dryRun && !entry.Override {
+			meant[entry.Name] = pinsOf(old, entry)
+		}
+	}
+	for _, entry := range entries(planned) {
+		carried := slices.ContainsFunc(entry.Pins, func(n v1alpha1.Count) bool {
+			pin := planned.Pins[n]
+			return resolved[keyOf(pin)].Revision != "" && !argocd.IsCommit(pin.Name)
+		})
+		entry.Override = entry.Override || (carried && !slices.Equal(meant[entry.Name], pinsOf(planned, entry)))
+	}
+}
+
+// skipSuccesses marks the syncs that still stand, and the steps that have nothing else left.
+func (a *advance) skipSuccesses(planned, old *v1alpha1.ApplicationSyncSequenceStatus, oldDefinition Definition) {
+	for i := range planned.Steps {
+		step := &planned.Steps[i]
+		j := slices.IndexFunc(old.Steps, func(other v1alpha1.StepStatus) bool { return other.Name == step.Name })
+		if j < 0 || !lifecycle.Semantic.DeepEqual(a.SyncOf(i).Resources, oldDefinition.SyncOf(j).Resources) {
+			continue
+		}
+		standing := map[string]v1alpha1.ApplicationResult{}
+		for _, entry := range old.Steps[j].Applications {
+			if entry.Phase == v1alpha1.StepSucceeded && (entry.Rollback == "" || entry.Rollback == v1alpha1.RollbackOfAppNoPrevious) {
+				standing[entry.Name] = entry
+			}
+		}
+		whole := old.Steps[j].Phase == v1alpha1.StepSucceeded && sameGates(a.Steps[i], oldDefinition.Steps[j])
+		for k := range step.Applications {
+			entry := &step.Applications[k]
+			if done := standing[entry.Name]; slices.Equal(revisionsOf(old, &done), revisionsOf(planned, entry)) {
+				entry.Phase, entry.Reason, entry.Previous = v1alpha1.StepSucceeded, v1alpha1.ReasonAlreadySucceeded, done.Previous
+			} else {
+				whole = false
+			}
+		}
+		if whole {
+			step.Reason = v1alpha1.ReasonAlreadySucceeded
+		}
+	}
+}
+
+func sameGates(a, b v1alpha1.Step) bool {
+	return a.Soak.Or(0) == b.Soak.Or(0) && hash(a.Approval, a.Verify) == hash(b.Approval, b.Verify)
+}

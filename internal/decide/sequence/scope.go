@@ -1,0 +1,172 @@
+package sequence
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// origin is where revisions come from. A name means the same only within one.
+type origin struct{ repository, chart string }
+
+func originOf(repoURL, chart string) origin { return origin{argocd.RepositoryKey(repoURL), chart} }
+
+func (o origin) String() string { return strings.TrimSpace(o.repository + " " + o.chart) }
+
+type pinKey struct {
+	origin
+	name, tagPrefix string
+}
+
+func keyOf(pin v1alpha1.Pin) pinKey {
+	return pinKey{originOf(pin.RepoURL, pin.Chart), pin.Name, pin.TagPrefix}
+}
+
+// scopes remembers, for each revision that the spec names, the origin that it has landed on.
+type scopes map[string]origin
+
+// planPins gives each source of each Application its pin.
+func (a *advance) planPins(steps []v1alpha1.StepStatus) ([]v1alpha1.Pin, *lifecycle.State) {
+	var pins []v1alpha1.Pin
+	index, landed := map[pinKey]v1alpha1.Count{}, scopes{}
+	for i := range steps {
+		for j := range steps[i].Applications {
+			entry := &steps[i].Applications[j]
+			app := a.Apps[entry.Name]
+			named, refusal := a.namesFor(i, app, landed)
+			if refusal != nil {
+				return nil, refusal
+			}
+			for k, source := range app.Sources {
+				pin := v1alpha1.Pin{RepoURL: source.RepoURL, Chart: source.Chart, Name: cmp.Or(named[k], source.Target)}
+				pin.TagPrefix = source.PrefixFor(pin.Name)
+				if utf8.RuneCountInString(pin.RepoURL) > 1024 || max(len(pin.Chart), len(pin.Name), len(pin.TagPrefix)) > 256 {
+					return nil, refuse(v1alpha1.ReasonPlanTooLarge, "Application %q has a repoURL of over 1,024 characters, or a chart, revision or tagPrefix of over 256.",
+						app.Name)
+				}
+				n, known := index[keyOf(pin)]
+				if !known {
+					n, pins = v1alpha1.Count(len(pins)), append(pins, pin) //nolint:gosec // At most 64 for each of 1,000.
+					index[keyOf(pin)] = n
+				}
+				entry.Pins, entry.Override = append(entry.Pins, n), entry.Override || pin.Name != source.Target
+				offerResolver(&pins[n], app.Name, source)
+			}
+		}
+	}
+	for i, step := range steps {
+		for n := range a.SyncOf(i).Revisions {
+			if field := fmt.Sprintf("%s.revisions[%d]", a.scopeOf(i), n); len(step.Applications) > 0 && landed[field] == (origin{}) {
+				return nil, refuse(v1alpha1.ReasonInvalidSpec, "%s matches no source of its Applications.", field)
+			}
+		}
+	}
+	return pins, nil
+}
+
+// offerResolver makes the Application the one to resolve a pin, if it is the first, or the first that needs no dry run.
+func offerResolver(pin *v1alpha1.Pin, app string, source argocd.Source) {
+	switch ownTarget := pin.Name == source.Target; {
+	case argocd.IsCommit(pin.Name):
+		pin.Revision = strings.ToLower(pin.Name)
+	case pin.Resolver == nil, pin.Resolver.DryRun && ownTarget:
+		pin.Resolver = &v1alpha1.Resolver{Application: app, DryRun: !ownTarget}
+	}
+}
+
+// scopeOf names the place in the spec from which a step takes its revisions.
+func (d Definition) scopeOf(step int) string {
+	if namesRevision(d.Steps[step].Sync) {
+		return fmt.Sprintf("spec.steps[%s].sync", d.Steps[step].Name)
+	}
+	return "spec.sync"
+}
+
+// namesFor returns, by source, the revision that the spec names for an Application. It refuses a name that would land
+// on two origins.
+func (a *advance) namesFor(step int, app *argocd.Application, landed scopes) ([]string, *lifecycle.State) {
+	parameters := a.SyncOf(step).SyncParameters
+	land := func(field string, source argocd.Source) *lifecycle.State {
+		field, here := a.scopeOf(step)+"."+field, originOf(source.RepoURL, source.Chart)
+		if first, known := landed[field]; known && first != here {
+			return refuse(v1alpha1.ReasonAmbiguousRevision, "%s would apply both to %s and, through Application %q of step %q, to %s. "+
+				"Set it step by step, or use sync.revisions with a repoURL.", field, first, app.Name, a.Steps[step].Name, here)
+		}
+		landed[field] = here
+		return nil
+	}
+
+	entries := parameters.Revisions
+	parameters.Revisions = nil
+	for i, source := range app.Sources {
+		var refusal *lifecycle.State
+		if parameters.Revision != nil {
+			refusal = land("revision", source)
+		}
+		for n, entry := range entries {
+			if syncplan.Chooses(entry, i, source) {
+				refusal = cmp.Or(refusal, land(fmt.Sprintf("revisions[%d]", n), source))
+				if !slices.Contains(parameters.Revisions, entry) {
+					parameters.Revisions = append(parameters.Revisions, entry)
+				}
+			}
+		}
+		if refusal != nil {
+			return nil, refusal
+		}
+	}
+	named, refusal := syncplan.WrittenRevisions(&parameters, app)
+	if refusal != nil {
+		return nil, refuse(refusal.Reason, "In step %q: %s", a.Steps[step].Name, strings.ReplaceAll(refusal.Message, "spec.revision", "sync.revision"))
+	}
+	return named, nil
+}
+
+// revisionsOf returns what an Application is synced to, by source. One that is yet to be written is empty, so that the
+// pin is never taken for it.
+func revisionsOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult) []string {
+	revisions := pinsOf(status, entry)
+	for k, pin := range entry.Pins {
+		if entry.Written != nil && entry.Written.Pin == pin {
+			revisions[k] = string(entry.Written.Revision)
+		}
+	}
+	return revisions
+}
+
+// isPinned reports whether revisions that Argo CD has recorded are those that the sequence syncs the Application to.
+func isPinned(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, revisions []string) bool {
+	pinned := revisionsOf(status, entry)
+	if len(revisions) != len(pinned) {
+		return false
+	}
+	for k, revision := range revisions {
+		if pin := status.Pins[entry.Pins[k]]; revision != pinned[k] && (pin.Alias == "" || revision != pin.Alias || pinned[k] != pin.Revision) {
+			return false
+		}
+	}
+	return true
+}
+
+// pinsOf returns what an Application is pinned to, by source.
+func pinsOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult) []string {
+	var revisions []string
+	for _, pin := range entry.Pins {
+		revisions = append(revisions, status.Pins[pin].Revision)
+	}
+	return revisions
+}
+
+// sameOrigins reports whether these are the sources that were pinned for an Application.
+func (a *advance) sameOrigins(entry *v1alpha1.ApplicationResult, sources []argocd.Source) bool {
+	return slices.EqualFunc(entry.Pins, sources, func(pin v1alpha1.Count, source argocd.Source) bool {
+		return keyOf(a.status.Pins[pin]).origin == originOf(source.RepoURL, source.Chart)
+	})
+}

@@ -1,0 +1,209 @@
+package sequence
+
+import (
+	"fmt"
+	"slices"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// recordChildren copies into the status how far each sync is.
+func (a *advance) recordChildren() {
+	for step, entry := range entries(a.status) {
+		if !inFlight(entry) {
+			continue
+		}
+		switch child := a.syncOf(entry); {
+		case child != nil && a.status.Stop == nil && withdrawn(&a.status.Steps[step], &child.Status):
+			entry.Phase, entry.Reason, entry.Withdrawn = "", "", entry.Withdrawn+1
+		case child != nil:
+			a.record(entry, child)
+		case entry.Phase != v1alpha1.StepPending:
+			// Somebody has removed the finalizer. It is never created again.
+			entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonOutcomeUnknown
+		}
+	}
+}
+
+func (a *advance) record(entry *v1alpha1.ApplicationResult, child *v1alpha1.ApplicationSync) {
+	run := &child.Status
+	entry.Phase, entry.Reason = v1alpha1.StepPhase(run.Phase), ""
+	if run.Phase == "" || run.Phase == v1alpha1.PhasePending {
+		entry.Phase = v1alpha1.StepQueued
+	}
+	if run.Phase.Finished() || (run.Phase == v1alpha1.PhaseQueued && run.Reason != v1alpha1.ReasonStarting) ||
+		(run.Phase == v1alpha1.PhasePending && run.Reason == v1alpha1.ReasonSyncWindowClosed) {
+		entry.Reason = run.Reason
+	}
+	if !run.Phase.Finished() {
+		return
+	}
+	if entry.Previous = run.PreviousRevisions; run.PreviousRevision != "" {
+		entry.Previous = v1alpha1.Revisions{run.PreviousRevision}
+	}
+	if run.Phase != v1alpha1.PhaseCancelled {
+		a.recordUnhealthy(entry.Name, run.UnhealthyResources)
+	}
+	entry.Changed = !a.DryRun() && mayHaveApplied(run)
+	a.completePins(entry, child)
+	if run.Phase == v1alpha1.PhaseSucceeded && !isPinned(a.status, entry, syncrun.AppliedRevisions(run)) {
+		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonRevisionMismatch
+	}
+}
+
+// mayHaveApplied is false only for a run that certainly got no further than its hooks.
+func mayHaveApplied(run *v1alpha1.ApplicationSyncStatus) bool {
+	if run.Operation == nil {
+		return false
+	}
+	return run.Operation.Result == "Succeeded" || run.Operation.Result == "" || run.Attempts > 1 || len(run.Resources) == v1alpha1.MaxResourceResults ||
+		slices.ContainsFunc(run.Resources, func(r v1alpha1.ResourceResult) bool { return r.Hook == "" && r.Result != v1alpha1.ResourcePruneSkipped })
+}
+
+func (s stepper) failures() (failed []*v1alpha1.ApplicationResult) {
+	for j := range s.step.Applications {
+		if entry := &s.step.Applications[j]; entry.Phase.Finished() && entry.Phase != v1alpha1.StepSucceeded {
+			failed = append(failed, entry)
+		}
+	}
+	return failed
+}
+
+func (s stepper) tooManyFailures() bool {
+	failed, all := len(s.failures()), len(s.step.Applications)
+	return failed > s.maxFailures(s.index, all) || failed == all
+}
+
+// cause says why an Application's sync failed, as fully as is still known.
+func (s stepper) cause(entry *v1alpha1.ApplicationResult) string {
+	text := fmt.Sprintf("Application %q ended %s (%s).", entry.Name, entry.Phase, entry.Reason)
+	if child := s.syncOf(entry); child != nil && child.Status.Reason == entry.Reason {
+		return text + " " + child.Status.Message
+	}
+	if err := s.Refused[SyncName(s.sequence, entry)].Err; err != nil {
+		return text + " " + err.Error()
+	}
+	return text
+}
+
+// sync starts the step's syncs as its limits allow, and reports whether all have ended within maxFailures.
+func (s stepper) sync() bool {
+	all := s.step.Applications
+	for j := range all {
+		s.checkClaim(&all[j])
+	}
+	if s.tooManyFailures() {
+		return s.failFor(s.failures())
+	}
+
+	var active []*v1alpha1.ApplicationResult
+	for j := range all {
+		if inFlight(&all[j]) {
+			active = append(active, &all[j])
+			s.launch(&all[j])
+		}
+	}
+	waiting := false
+	for j := range all {
+		if entry := &all[j]; entry.Phase == "" {
+			if waiting = true; !s.sequence.Spec.Suspend && len(active) < s.maxParallel(s.index, len(all)) {
+				// Its run is created in a later pass, once this claim is stored.
+				entry.Phase, active = v1alpha1.StepPending, append(active, entry)
+			}
+		}
+	}
+	switch {
+	case len(active) > 0:
+		return s.describe(active)
+	case waiting:
+		return s.wait(v1alpha1.ReasonSuspended, "The sequence is suspended.")
+	default:
+		return true
+	}
+}
+
+// checkClaim fails an Application whose run cannot be created.
+func (s stepper) checkClaim(entry *v1alpha1.ApplicationResult) {
+	switch app, read := s.Apps[entry.Name]; {
+	case entry.Phase != v1alpha1.StepPending || !read:
+	case app == nil:
+		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonApplicationNotFound
+	case !s.sameOrigins(entry, app.Sources):
+		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSourcesChanged
+	case s.rejection(SyncName(s.sequence, entry), false) != nil:
+		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSyncRejected
+	case s.queuedTooLong(s.index, SyncName(s.sequence, entry)):
+		entry.Phase, entry.Reason = v1alpha1.StepTimedOut, v1alpha1.ReasonQueueTimeout
+	}
+}
+
+func (s stepper) launch(entry *v1alpha1.ApplicationResult) {
+	if app := s.Apps[entry.Name]; entry.Phase == v1alpha1.StepPending && app != nil && s.reserved[entry.Name] == "" && !s.sequence.Spec.Suspend {
+		s.create(roleSync, s.index, app, revisionsOf(s.status, entry), s.childSpec(s.index))
+	}
+}
+
+// faultsOfARevision are the ends of a sync that speak against what it was syncing.
+var faultsOfARevision = []v1alpha1.Reason{
+	v1alpha1.ReasonSyncFailed, v1alpha1.ReasonHookFailed, v1alpha1.ReasonDegraded, v1alpha1.ReasonSyncTimeout, v1alpha1.ReasonHealthTimeout,
+}
+
+// failFor fails the step for the most telling of its failures. Only one that speaks against the revision leads to a rollback.
+func (s stepper) failFor(failed []*v1alpha1.ApplicationResult) bool {
+	reason, culprit := v1alpha1.ReasonSyncInterrupted, failed[0]
+	for _, entry := range slices.Backward(failed) {
+		switch {
+		case lifecycle.InDoubt(entry.Reason):
+			if reason != v1alpha1.ReasonApplicationFailed {
+				reason, culprit = v1alpha1.ReasonOutcomeUnknown, entry
+			}
+		case slices.Contains(faultsOfARevision, entry.Reason):
+			reason, culprit = v1alpha1.ReasonApplicationFailed, entry
+		case entry.Reason == v1alpha1.ReasonAlreadyUnhealthy, entry.Reason == v1alpha1.ReasonResourceMissing:
+			if reason != v1alpha1.ReasonApplicationFailed && reason != v1alpha1.ReasonOutcomeUnknown {
+				reason, culprit = entry.Reason, entry
+			}
+		}
+	}
+	if len(failed) > 1 {
+		return s.fail(reason, "%d of %d did not succeed. %s", len(failed), len(s.step.Applications), s.cause(culprit))
+	}
+	return s.fail(reason, "%s", s.cause(culprit))
+}
+
+// describe says what the syncs in flight are doing, or, if none is running, what the first waits for.
+func (s stepper) describe(active []*v1alpha1.ApplicationResult) bool {
+	var names []string
+	for _, entry := range active {
+		names = append(names, entry.Name)
+	}
+	first := active[0]
+	running := slices.ContainsFunc(active, func(entry *v1alpha1.ApplicationResult) bool {
+		return entry.Phase == v1alpha1.StepRunning || entry.Phase == v1alpha1.StepTerminating
+	})
+	delay := s.delay(SyncName(s.sequence, first))
+	switch child := s.syncOf(first); {
+	case running:
+	case delay != "":
+		return s.wait(v1alpha1.ReasonCreationRefused, "%s", delay)
+	case child != nil && first.Reason != "":
+		return s.wait(first.Reason, "Application %q is queued. %s", first.Name, child.Status.Message)
+	case child == nil && s.reserved[first.Name] != "":
+		return s.waitForOlder(first.Name)
+	case child == nil && s.ReadErr != nil:
+		return s.unreachable(v1alpha1.ReasonArgoCDUnavailable)
+	}
+	return s.wait(v1alpha1.ReasonSyncing, "Syncing %s to %s.", some(names), shortRevision(s.status, *s.step))
+}
+
+func (s stepper) waitForOlder(app string) bool {
+	return s.wait(v1alpha1.ReasonWaitingForTurn, "Waiting for the earlier sequence %q to be done with Application %q. "+
+		"It gives way only to somebody who may sync all that it has left to do.", s.reserved[app], app)
+}
+
+// unreachable leaves out the error, whose text may differ from try to try. The controller logs it.
+func (s stepper) unreachable(reason v1alpha1.Reason) bool {
+	return s.wait(reason, "Cannot read its Applications from Argo CD, and will keep trying. The controller's log has the cause.")
+}

@@ -1,0 +1,151 @@
+package sequence
+
+import (
+	"cmp"
+	"slices"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// planWriteBacks marks the pins that write-backs are to replace, or returns why one could not be made.
+func (a *advance) planWriteBacks(planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
+	for i := range planned.Steps {
+		step, template := &planned.Steps[i], a.Steps[i].WriteBack
+		switch {
+		case template == nil || len(step.Applications) == 0:
+			continue
+		case a.WriteBackOff:
+			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q has a writeBack, and the controller has --write-back off. Ask its operator.", step.Name)
+		case len(step.Applications) > v1alpha1.MaxWriteBackApplications:
+			return refuse(v1alpha1.ReasonPlanTooLarge, "Step %q has a writeBack and %d Applications, and the limit for one commit is %d. Split the step.",
+				step.Name, len(step.Applications), v1alpha1.MaxWriteBackApplications)
+		}
+		if size := encodedSize(writeBackSpec(template, step)); size > v1alpha1.MaxWriteBackBytes {
+			return refuse(v1alpha1.ReasonPlanTooLarge, "The writeBack of step %q has %d KiB for all its Applications, and the limit is %d KiB. Split the step.",
+				step.Name, size>>10, v1alpha1.MaxWriteBackBytes>>10)
+		}
+		if denial := a.writeBackDenial(template, step); denial != "" {
+			return refuse(v1alpha1.ReasonPermissionDenied, "Step %q cannot write back: %s.", step.Name, denial)
+		}
+		if refusal := cmp.Or(a.markWrittenPins(i, planned), a.checkCopies(i, planned)); refusal != nil {
+			return refusal
+		}
+	}
+	return nil
+}
+
+func (a *advance) checkCopies(i int, planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
+	step, names := a.Steps[i].Name, copiedFrom(a.Steps[i].WriteBack)
+	for _, name := range names {
+		if app, read := a.Copied[name]; read && app == nil {
+			return refuse(v1alpha1.ReasonApplicationNotFound, "Step %q copies from Application %q, which namespace %q does not have.", step, name, a.sequence.Namespace)
+		}
+	}
+	for other, entry := range entries(planned) {
+		if other != i && slices.Contains(names, entry.Name) && !a.follows(i, other) && !a.follows(other, i) {
+			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q copies from Application %q, which step %q may be syncing at that time. Order them with dependsOn.",
+				step, entry.Name, a.Steps[other].Name)
+		}
+	}
+	return nil
+}
+
+// CopiedFrom names the Applications that the steps' write-backs take values from.
+func (d Definition) CopiedFrom() (names []string) {
+	for _, step := range d.Steps {
+		if step.WriteBack != nil {
+			names = append(names, copiedFrom(step.WriteBack)...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (a *advance) markWrittenPins(i int, planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
+	step := &planned.Steps[i]
+	var shared v1alpha1.Count
+	for j := range step.Applications {
+		entry := &step.Applications[j]
+		app := a.Apps[entry.Name]
+		k, err := syncplan.GitSource(app, a.Steps[i].WriteBack.Source)
+		if err != nil {
+			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q cannot write back: %v.", step.Name, err)
+		}
+		switch source, pin := app.Sources[k], planned.Pins[entry.Pins[k]]; {
+		case argocd.IsCommit(source.Target):
+			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q cannot write back: Application %q follows a commit, and no branch.", step.Name, entry.Name)
+		case !onTrackedBranch(pin, source):
+			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q would commit to %q, which Application %q follows, and is to sync %q. "+
+				"Name no revision for that source, or a full commit SHA of that branch.", step.Name, source.Target, entry.Name, pin.Name)
+		case j > 0 && entry.Pins[k] != shared:
+			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q makes one commit, and its Applications %q and %q differ in their repository or revision. Split the step.",
+				step.Name, step.Applications[0].Name, entry.Name)
+		}
+		if shared = entry.Pins[k]; a.writes(i) {
+			entry.Written = &v1alpha1.WrittenPin{Pin: shared}
+		}
+	}
+	return nil
+}
+
+// onTrackedBranch is false for a pin of another name than the source's target, which is where a write-back goes.
+// Whether a commit is on that branch is for the write-back to find.
+func onTrackedBranch(pin v1alpha1.Pin, source argocd.Source) bool {
+	return pin.Name == source.Target || argocd.IsCommit(pin.Name)
+}
+
+// carryWriteBacks gives a retry what the original has written for the same steps. Its other commits count as somebody
+// else's: they would be shipped without being in the pin or in the spec, which is all that an approver sees.
+func (a *advance) carryWriteBacks(planned, old *v1alpha1.ApplicationSyncSequenceStatus, oldDefinition Definition) {
+	var kept []v1alpha1.CommitSHA
+	all := true
+	for j := range old.Steps {
+		before, template := &old.Steps[j], oldDefinition.Steps[j].WriteBack
+		if template == nil || len(before.Applications) == 0 {
+			continue
+		}
+		i := slices.IndexFunc(planned.Steps, func(step v1alpha1.StepStatus) bool { return step.Name == before.Name })
+		if i < 0 || !a.writes(i) || intent(planned, i, a.Steps[i].WriteBack) != intent(old, j, template) {
+			all = false
+			continue
+		}
+		for _, result := range []*v1alpha1.WriteBackResult{before.WriteBack, before.Revert} {
+			if result != nil {
+				kept = append(kept, result.Commit)
+			}
+		}
+		if step := &planned.Steps[i]; stands(before) && (a.Steps[i].WriteBack.AllowBranchMoved || !template.AllowBranchMoved) {
+			step.WriteBack = before.WriteBack.DeepCopy()
+			step.WriteBack.Reason = v1alpha1.ReasonAlreadySucceeded
+			for k := range step.Applications {
+				step.Applications[k].Written.Revision = before.Applications[0].Written.Revision
+			}
+		}
+	}
+	for _, commit := range old.Commits {
+		if all || slices.Contains(kept, commit) {
+			planned.Commits = append(planned.Commits, commit)
+		}
+	}
+}
+
+// intent is the same for steps that make the same changes, for the same Applications, on the same pin.
+func intent(status *v1alpha1.ApplicationSyncSequenceStatus, i int, template *v1alpha1.WriteBackTemplate) string {
+	step := &status.Steps[i]
+	parts := []any{template.Changes, slices.Sorted(slices.Values(namesOf(step)))}
+	if len(step.Applications) > 0 && step.Applications[0].Written != nil {
+		pin := status.Pins[step.Applications[0].Written.Pin]
+		parts = append(parts, keyOf(pin).String(), pin.Name, pin.Revision)
+	}
+	return hash(parts...)
+}
+
+// stands reports whether a step's write-back has succeeded, and has certainly not been reverted.
+func stands(step *v1alpha1.StepStatus) bool {
+	revert := step.Revert
+	return step.WriteBack != nil && step.WriteBack.Phase == v1alpha1.StepSucceeded && (revert == nil || revert.Phase == v1alpha1.StepSkipped ||
+		(revert.Phase != v1alpha1.StepSucceeded && revert.Commit == "" && !lifecycle.InDoubt(revert.Reason)))
+}

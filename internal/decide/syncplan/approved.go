@@ -1,0 +1,47 @@
+package syncplan
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// Fingerprint stands for an Application's whole sources and its destination. A Helm parameter can be a password, so it is
+// made with a key, without which no guess can be tried against it.
+func Fingerprint(app *argocd.Application, key string) string {
+	var hydrator json.RawMessage
+	if app.Hydrator != nil {
+		hydrator = app.Hydrator.Raw
+	}
+	parts := []any{decoded(app.RawDestination), app.MultiSource, decoded(hydrator)}
+	for _, source := range app.Sources {
+		parts = append(parts, decoded(source.Raw))
+	}
+	mac := hmac.New(sha256.New, []byte(key+string(app.UID)))
+	_ = json.NewEncoder(mac).Encode(parts) // Decoded JSON always encodes, and maps do so with sorted keys.
+	return hex.EncodeToString(mac.Sum(nil)[:8])
+}
+
+func decoded(raw json.RawMessage) (value any) {
+	_ = json.Unmarshal(raw, &value) // It has been parsed before, or is empty.
+	return value
+}
+
+// Approved reports whether a run is bound to what its approvers have seen of the Application.
+func Approved(run *v1alpha1.ApplicationSync) bool {
+	return run.Spec.Promotion != nil && run.Spec.Promotion.Fingerprint != ""
+}
+
+// Unapproved returns how a run ends whose Application is no longer what was approved, or nil.
+func Unapproved(run *v1alpha1.ApplicationSync, app *argocd.Application, key string) *lifecycle.State {
+	if !Approved(run) || run.Spec.Promotion.Fingerprint == Fingerprint(app, key) {
+		return nil
+	}
+	return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSourcesChanged,
+		"The source or destination of Application %q has changed since the run's step was approved.", app.Name))
+}

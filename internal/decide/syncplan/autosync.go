@@ -1,0 +1,62 @@
+package syncplan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+// MisleadsAutoSync reports whether auto-sync could take an Argo CD operation that deploys less than everything for its
+// own attempt. Auto-sync skips the revisions and sources of the last operation, whatever that operation did.
+func MisleadsAutoSync(request argocd.Request, app *argocd.Application) bool {
+	return app.AutoSync && (request.DryRun || len(request.Resources) > 0)
+}
+
+// SpareAutoSync changes a request that MisleadsAutoSync into one that hides no revision from auto-sync, or refuses it.
+// The Application must just have been refreshed, so that auto-sync has had its chance at the newest revision.
+func SpareAutoSync(request argocd.Request, app *argocd.Application, traits argocd.Traits) (argocd.Request, *Refusal) {
+	onTarget, unreachable := true, false
+	for i, revision := range request.Revisions {
+		target, current := app.Sources[i].Target, comparedRevision(app, i)
+		if revision != target && revision != current && !argocd.Abbreviates(revision, current) {
+			// A target that is a commit or an exact version moves only by an edit of the source, which auto-sync notices.
+			onTarget, unreachable = false, unreachable || target == current
+		}
+	}
+
+	cause := fmt.Sprintf("if its target came to %s", argocd.Abbreviate(request.Revisions...))
+	switch compared := app.Compared; {
+	case unreachable:
+		return request, nil
+	case !onTarget:
+	case compared.Failed || len(compared.Revisions) != len(app.Sources):
+		cause = fmt.Sprintf("and Argo CD cannot tell whether it is deployed (%s)", cmp.Or(compared.Error, "there is no comparison"))
+	case autoSyncIsDone(app):
+		// Without the pin, a commit that is pushed in the meantime would be the one that is synced.
+		request.Revisions, request.Pinned, request.Retry = compared.Revisions, true, request.Retry.Pinned()
+		// Under another name, the run would make auto-sync forget its attempt and repeat it.
+		request.RenameSources = false
+		return request, nil
+	default:
+		cause = fmt.Sprintf("and it has yet to deploy %s", argocd.Abbreviate(compared.Revisions...))
+	}
+	if request.RenameSources && traits.RenamesSources {
+		return request, nil
+	}
+	return argocd.Request{}, refuse(v1alpha1.ReasonAutoSyncConflict,
+		"Auto-sync of Application %q would take this dry or partial run for its own attempt and skip the revision, %s. "+
+			"Nothing was synced. Let auto-sync or a full run deploy the revision first.", app.Name, cause)
+}
+
+// autoSyncIsDone reports whether auto-sync has no first attempt to make at the compared revisions.
+func autoSyncIsDone(app *argocd.Application) bool {
+	compared := func(content argocd.Content) bool {
+		return slices.Equal(content.Revisions, app.Compared.Revisions) && content.SourceDigest == app.Compared.SourceDigest
+	}
+	last, state := app.LastDeployment(), app.State
+	return app.Compared.Synced || (last != nil && compared(last.Content)) ||
+		(state != nil && !state.Operation.DryRun && len(state.Operation.Resources) == 0 && compared(state.Content))
+}

@@ -1,0 +1,221 @@
+package syncrun
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"k8s.io/utils/ptr"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/health"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// proofPatience is how long Argo CD's own refresh after a sync gets to bring the proof, before one is requested.
+const proofPatience = time.Second
+
+// An Application with a CRD that is not Healthy is refreshed every crdInterval, for crdPeriod after its sync.
+const crdInterval, crdPeriod = 3 * time.Second, time.Minute
+
+// judgeHealth returns the state of a run whose operation has succeeded.
+//
+// When an operation ends, the Application's health is usually still that from before it. Health counts only when the
+// same status proves that Argo CD has seen the change; failing that, after a refresh, and once it has held for a while.
+func (a *advance) judgeHealth() lifecycle.State {
+	app := a.App
+	if app == nil {
+		return lifecycle.Unreachable(&a.status.RunStatus, v1alpha1.PhaseRunning, a.ReadErr)
+	}
+	if state := a.besideOtherSync(); state != nil {
+		return *state
+	}
+
+	sync, proven := SyncOf(a.run), a.proves(app)
+	defer func() { a.status.ResourceNotes = &sync.Notes }()
+	unwatched := !a.Notes.RequestedHere && a.Notes.FollowedSince.Equal(a.now)
+	if a.status.Health == nil && (unwatched || slices.Equal(a.record.Before.SyncedRevisions, sync.Content.Revisions)) {
+		sync.Distrust()
+	}
+	if !proven && a.status.Health == nil && !a.refreshed() {
+		sync.Observe(app, health.Stale)
+		return a.waiting("Waiting for Argo CD to report the health after the sync.")
+	}
+	settle, sight := a.Timing.HealthSettle, health.Fresh
+	if proven {
+		settle = 0
+	}
+	if proven || (a.status.Health != nil && a.now.After(a.record.ResultSeenAt.Add(proofPatience+settle))) {
+		sight = health.Settled
+	}
+	return a.weigh(sync.Judge(app, sight), settle)
+}
+
+// besideOtherSync returns the state of a run after whose operation another has come, unless health can still be judged.
+func (a *advance) besideOtherSync() *lifecycle.State {
+	if a.App.Requested == nil && ownsState(a.run, a.App) {
+		return nil
+	}
+	if last := a.Trail.Final; last != nil && a.settings.StableFor == 0 && a.proves(last) && last.Health.Status == argocd.Healthy {
+		a.recordHealth(health.Verdict{Status: argocd.Healthy}, last)
+		return new(a.healthy())
+	}
+	if other := a.overtakenBy(); other != "" {
+		return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonOvertaken,
+			"%s, but another sync applied %s before health could be judged. If that was not intended, turn auto-sync off "+
+				"and start syncs only through runs.", a.synced(), other))
+	}
+	if a.App.Requested != nil {
+		a.status.Health, a.status.UnhealthyResources, a.Notes.Refreshed = nil, nil, false
+		return new(a.waiting("Waiting for a sync started elsewhere to finish, before judging health."))
+	}
+	return nil
+}
+
+// weigh records a verdict, and ends the run if it has held for long enough.
+func (a *advance) weigh(verdict health.Verdict, settle time.Duration) lifecycle.State {
+	since := a.recordHealth(verdict, a.App)
+	if verdict.Status == argocd.Healthy {
+		hold := max(a.settings.StableFor, settle)
+		if a.reached(since.Add(hold)) {
+			return a.healthy()
+		}
+		return a.waiting("It is Healthy, and must stay so for %s.", hold)
+	}
+	a.refreshCRDs()
+	a.verdict = verdict
+	grace := a.settings.DegradedGrace
+	switch {
+	case verdict.Fault() == "":
+		return a.waiting("It is %s.%s", verdict.Status, verdict.Cause())
+	case !a.reached(since.Add(max(grace, settle))):
+		return a.waiting("It is %s, and has %s to recover.%s", verdict.Status, grace, verdict.Cause())
+	}
+	cause := verdict.Cause()
+	if len(verdict.Unhealthy) == 0 {
+		cause += " `argocd app get " + a.App.Name + "` shows the resources at fault."
+	}
+	return lifecycle.Newf(v1alpha1.PhaseFailed, verdict.Fault(), "%s, but it stayed %s beyond the grace of %s.%s", a.synced(), verdict.Status, grace, cause)
+}
+
+func (a *advance) synced() string {
+	return "Synced Application \"" + a.run.Spec.Application + "\" to " + a.status.ShortRevision
+}
+
+func (a *advance) waiting(format string, args ...any) lifecycle.State {
+	return lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonWaitingForHealth, "%s. "+format, append([]any{a.synced()}, args...)...)
+}
+
+func (a *advance) healthy() lifecycle.State {
+	return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonHealthy, "%s, and it is Healthy.%s", a.synced(), a.pruneNote())
+}
+
+// provable reports whether Synced at the applied revision would be news, and would cover all that was applied.
+func (a *advance) provable(app *argocd.Application) bool {
+	before := a.record.Before
+	replaced := slices.ContainsFunc(a.status.Resources, func(r v1alpha1.ResourceResult) bool { return argocd.SaysReplaced(r.Message) })
+	return before.ResourceVersion != "" && !slices.Equal(before.SyncedRevisions, AppliedRevisions(a.status)) &&
+		len(a.run.Spec.Resources) == 0 && !ptr.Deref(a.run.Spec.Force, false) && !app.IgnoresDifferences &&
+		!replaced && !a.hasOption(app, "Replace=true") && !a.hasOption(app, "Force=true")
+}
+
+// proves reports whether the status shows that Argo CD has seen what the run applied, and nothing later.
+func (a *advance) proves(app *argocd.Application) bool {
+	return a.provable(app) && app.Requested == nil && ownsState(a.run, app) && app.Compared.Synced && a.isApplied(app.Compared.Content)
+}
+
+func (a *advance) isApplied(content argocd.Content) bool {
+	return slices.Equal(content.Revisions, AppliedRevisions(a.status)) && content.SourceDigest == a.record.SourceDigest
+}
+
+// refreshed reports whether Argo CD has done a refresh that was requested after the sync, and requests one if not.
+func (a *advance) refreshed() bool {
+	switch {
+	case a.App.RefreshPending:
+		// If it is not ours it may have begun before the sync, and its end would take ours with it.
+	case a.Notes.Refreshed:
+		return true
+	case !a.provable(a.App) || a.reached(a.record.ResultSeenAt.Add(proofPatience)):
+		a.action = Refresh
+	}
+	return false
+}
+
+// refreshCRDs makes up for Argo CD, which does not track CRDs and so does not notice when one is established. If it has
+// seen one before that, the Application stays Degraded until the next resync.
+func (a *advance) refreshCRDs() {
+	seen := a.record.ResultSeenAt.Time
+	if a.App.RefreshPending || a.now.Sub(seen) > crdPeriod ||
+		!slices.ContainsFunc(a.App.Resources, func(r argocd.Resource) bool { return r.Kind == "CustomResourceDefinition" }) {
+		return
+	}
+	if a.reached(seen.Add(crdInterval)) && a.reached(a.Notes.CRDsRefreshedAt.Add(crdInterval)) {
+		a.action, a.Notes.CRDsRefreshedAt = Refresh, a.now
+	}
+}
+
+// overtakenBy describes what a later operation has applied, if that is not what the run applied.
+func (a *advance) overtakenBy() string {
+	if state := a.App.State; state != nil && !state.Operation.DryRun && state.Rendered() {
+		if state.Operation.LocalManifests {
+			return "local manifests"
+		}
+		if other := a.difference(state.Content); other != "" {
+			return other
+		}
+	}
+	if last := a.App.LastDeployment(); last != nil && last.ID >= a.record.Before.NextHistoryID {
+		return a.difference(last.Content)
+	}
+	return ""
+}
+
+func (a *advance) difference(content argocd.Content) string {
+	switch {
+	case !slices.Equal(content.Revisions, AppliedRevisions(a.status)):
+		return cmp.Or(argocd.Abbreviate(content.Revisions...), "an unknown revision")
+	case !a.isApplied(content):
+		return "other source parameters"
+	default:
+		return ""
+	}
+}
+
+// SyncOf describes what a run's successful sync has applied.
+func SyncOf(run *v1alpha1.ApplicationSync) health.Sync {
+	status := &run.Status
+	return health.Sync{
+		Content: argocd.Content{Revisions: AppliedRevisions(status), SourceDigest: ptr.Deref(status.Operation, v1alpha1.OperationRecord{}).SourceDigest},
+		Partial: len(run.Spec.Resources) > 0,
+		Results: status.Resources, AllResults: status.ResourceTotals != nil && int(status.ResourceTotals.Total) == len(status.Resources),
+		Notes: ptr.Deref(status.ResourceNotes, v1alpha1.ResourceNotes{}),
+	}
+}
+
+// Judging reports whether the run's next pass can come to a verdict on health, for which argocd.Locate is worth its cost.
+func Judging(run *v1alpha1.ApplicationSync, notes Notes) bool {
+	return run.Status.Health != nil || notes.Refreshed
+}
+
+// recordHealth saves a verdict and returns since when it has held without a break.
+func (a *advance) recordHealth(verdict health.Verdict, app *argocd.Application) time.Time {
+	status, transition, known := lifecycle.Clip(string(verdict.Status), maxWordLength), app.Health.LastTransitionTime, a.status.Health
+	// Naming the causes anew counts as a transition in Argo CD.
+	rejudged := a.Notes.Rejudging.Asked && verdict.Status != argocd.Healthy
+	if known == nil || known.Status != status || (!known.LastTransitionTime.Equal(transition) && !rejudged) {
+		a.status.Health = &v1alpha1.HealthRecord{Status: status, Since: *v1alpha1.NewInstant(a.now), LastTransitionTime: transition}
+	}
+	a.status.UnhealthyResources = ClipUnhealthy(verdict.Unhealthy, v1alpha1.MaxUnhealthyResources)
+	return a.status.Health.Since.Time
+}
+
+// ClipUnhealthy returns the first of the resources, made to fit the schema.
+func ClipUnhealthy(all []v1alpha1.UnhealthyResource, limit int) (kept []v1alpha1.UnhealthyResource) {
+	for _, resource := range all[:min(len(all), limit)] {
+		resource.ResourceRef, resource.Health = ClipResource(resource.ResourceRef), lifecycle.Clip(resource.Health, maxWordLength)
+		resource.Message = lifecycle.Clip(resource.Message, v1alpha1.MaxResourceMessageLength)
+		kept = append(kept, resource)
+	}
+	return kept
+}

@@ -1,0 +1,221 @@
+package syncrun
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/health"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// collectResult records the operation's result, if the watch or the read has shown it.
+func (a *advance) collectResult() {
+	for _, app := range []*argocd.Application{a.Trail.Final, a.App} {
+		if app != nil && !app.Requested.MarkedFor(a.run.UID) && ownsState(a.run, app) && app.State.Phase.Completed() {
+			a.recordResult(app.State, app)
+			return
+		}
+	}
+}
+
+// recordResult saves a completed state, and ends the run unless it is a success at what was asked for.
+func (a *advance) recordResult(state *argocd.OperationState, app *argocd.Application) {
+	a.markStarted()
+	a.recordState(state)
+	a.record.StartedAt = new(metav1.NewTime(state.StartedAt))
+	a.record.ResultSeenAt, a.record.Result = v1alpha1.NewInstant(a.now), string(state.Phase)
+	if a.status.Engine != nil {
+		a.status.Engine.Tasks = nil
+	}
+
+	before := ptr.Deref(a.status.ResourceNotes, v1alpha1.ResourceNotes{})
+	a.status.ResourceNotes = nil
+	if notes := health.After(before, state, app.Destination.Namespace); notes != (v1alpha1.ResourceNotes{}) && !a.dryRun() {
+		a.status.ResourceNotes = &notes
+	}
+
+	switch stop := a.status.Stop; {
+	case state.Phase == argocd.OperationSucceeded:
+		if fault := a.verify(state, app); fault != nil {
+			a.enter(*fault)
+		}
+	case stop != nil && leftHooks(state):
+		a.enter(lifecycle.Newf(stop.Phase, v1alpha1.ReasonTerminationUnconfirmed,
+			"%s ended the sync but could not clean up, so its hooks may still be running, also under later runs. "+
+				"Delete them; status.resources lists them. Cause: %s", a.syncer(), state.Message))
+	case stop != nil && state.Rendered():
+		a.enter(lifecycle.Newf(stop.Phase, stop.Reason, "%s has stopped the sync; what it had applied stays. %s", a.syncer(), stop.Message))
+	case stop != nil:
+		a.enter(*stopState(stop))
+	default:
+		end, verdict := Failure(state), health.OfFailure(before, state, app.Destination.Namespace)
+		if a.status.UnhealthyResources = ClipUnhealthy(verdict.Unhealthy, v1alpha1.MaxUnhealthyResources); verdict.AlreadyUnhealthy {
+			end = lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonAlreadyUnhealthy, "The sync failed while it waited for a wave.%s", verdict.Cause())
+		}
+		a.enter(end)
+	}
+}
+
+// leftHooks reports whether a termination failed. Argo CD renders the manifests first, and gives up if it cannot.
+func leftHooks(state *argocd.OperationState) bool {
+	running := slices.ContainsFunc(state.Resources, func(r v1alpha1.ResourceResult) bool { return r.Result == v1alpha1.ResourceRunning })
+	return state.Phase == argocd.OperationError && (running || argocd.SaysTerminated(state.Message))
+}
+
+// recordState copies the progress of the run's own operation into the status.
+func (a *advance) recordState(state *argocd.OperationState) {
+	status := a.status
+	if status.Stop == nil || state.Phase == argocd.OperationSucceeded {
+		status.Attempts = max(status.Attempts, Attempts(state))
+	}
+	if !state.Rendered() {
+		return
+	}
+	status.Revision, status.Revisions = SplitRevisions(state.Content)
+	status.ShortRevision = lifecycle.Clip(argocd.Abbreviate(state.Content.Revisions...), maxWordLength)
+	a.record.SourceDigest = state.Content.SourceDigest
+	if !a.record.Recovered {
+		status.Resources, status.ResourceTotals = Summarize(state.Resources)
+	}
+}
+
+// verify checks that an operation which Argo CD calls a success did what the run asked for.
+func (a *advance) verify(state *argocd.OperationState, app *argocd.Application) *lifecycle.State {
+	applied := state.Content.Revisions
+	if len(applied) == 0 {
+		return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonOutcomeUnknown,
+			"Argo CD reports success but no revision. Check Application %q.", app.Name))
+	}
+	if change := a.Replaced; change != nil && change.Reason == v1alpha1.ReasonSourcesChanged {
+		return new(lifecycle.Newf(change.Phase, change.Reason,
+			"%s The sync to %s ended before it could be stopped, and may have used the change; check what is deployed.", change.Message, a.status.ShortRevision))
+	}
+	for i, requested := range a.record.RequestedRevisions {
+		if argocd.IsCommit(requested) && (i >= len(applied) || !strings.EqualFold(requested, applied[i])) && !resolved(requested, state) {
+			return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonRevisionMismatch,
+				"Argo CD synced %s, not the requested %s. The Application or its branch changed as the run started; check what is deployed.",
+				a.status.ShortRevision, argocd.Abbreviate(a.record.RequestedRevisions...)))
+		}
+	}
+
+	var handled []v1alpha1.ResourceRef
+	for _, result := range state.Resources {
+		handled = append(handled, result.ResourceRef)
+	}
+	// With this option, a resource that needs no change has no result.
+	if a.hasOption(app, "ApplyOutOfSyncOnly=true") {
+		for _, resource := range app.Resources {
+			handled = append(handled, resource.ResourceRef)
+		}
+	}
+	for _, entry := range a.run.Spec.Resources {
+		if !slices.ContainsFunc(handled, func(resource v1alpha1.ResourceRef) bool { return syncplan.Selects(entry, resource) }) {
+			return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonNoMatchingResources,
+				"%s status.resources lists what was synced at %s.", syncplan.Unmatched(entry, app.Name), a.status.ShortRevision))
+		}
+	}
+	return nil
+}
+
+// resolved reports whether the state's revision is what the repository has made of the requested SHA: the commit of an
+// annotated tag, or the digest of an OCI tag. That is so if the operation ran as it was requested, on the only source.
+func resolved(requested string, state *argocd.OperationState) bool {
+	return !state.Content.MultiSource && state.Operation.Revision() == requested
+}
+
+func (a *advance) hasOption(app *argocd.Application, option string) bool {
+	return slices.Contains(syncplan.MergeOptions(app.SyncOptions, a.run.Spec.SyncOptions), option)
+}
+
+// Failure names the cause of an operation that failed by itself.
+func Failure(state *argocd.OperationState) lifecycle.State {
+	fail := func(reason v1alpha1.Reason, format string, args ...any) lifecycle.State {
+		return lifecycle.Newf(v1alpha1.PhaseFailed, reason, format, args...)
+	}
+	// Results are in the order of execution, so the first failure is the cause, not a SyncFail hook after it.
+	first := slices.IndexFunc(state.Resources, func(r v1alpha1.ResourceResult) bool { return r.Result == v1alpha1.ResourceFailed })
+	switch {
+	case state.Reason != "":
+		return fail(state.Reason, "%s", state.Message)
+	case argocd.SaysTerminated(state.Message):
+		return fail(v1alpha1.ReasonOperationTerminated,
+			"The sync was terminated in Argo CD, by a person or by its own sync timeout. Argo CD says: %s", state.Message)
+	case first >= 0 && state.Resources[first].Hook != "":
+		hook := state.Resources[first]
+		return fail(v1alpha1.ReasonHookFailed, "The %s hook %s failed: %s", hook.Hook, syncplan.Describe(hook.ResourceRef), cmp.Or(hook.Message, state.Message))
+	case first >= 0:
+		resource := state.Resources[first]
+		return fail(v1alpha1.ReasonSyncFailed, "%s failed: %s", syncplan.Describe(resource.ResourceRef), cmp.Or(resource.Message, state.Message))
+	case argocd.SaysUnknownRevision(state.Message):
+		return unknownRevision(state)
+	default:
+		return fail(v1alpha1.ReasonSyncFailed, "The sync failed: %s", state.Message)
+	}
+}
+
+func unknownRevision(state *argocd.OperationState) lifecycle.State {
+	return lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonUnknownRevision,
+		"The repository has no such revision. Check it, and that it has been pushed. Argo CD says: %s", state.Message)
+}
+
+var outcomesByInterest = []v1alpha1.ResourceOutcome{
+	v1alpha1.ResourceFailed, v1alpha1.ResourceRunning, v1alpha1.ResourcePruneSkipped, v1alpha1.ResourcePruned, v1alpha1.ResourceSynced,
+}
+
+// Summarize counts all results, and keeps those of most interest.
+func Summarize(all []v1alpha1.ResourceResult) ([]v1alpha1.ResourceResult, *v1alpha1.ResourceTotals) {
+	var kept []v1alpha1.ResourceResult
+	var total v1alpha1.Count
+	counts := map[v1alpha1.ResourceOutcome]v1alpha1.Count{}
+	for _, outcome := range outcomesByInterest {
+		for _, result := range all {
+			if result.Result != outcome {
+				continue
+			}
+			total++
+			counts[outcome]++
+			if len(kept) < v1alpha1.MaxResourceResults {
+				kept = append(kept, clipResult(result))
+			}
+		}
+	}
+	return kept, &v1alpha1.ResourceTotals{
+		Total:        total,
+		Synced:       counts[v1alpha1.ResourceSynced],
+		Pruned:       counts[v1alpha1.ResourcePruned],
+		PruneSkipped: counts[v1alpha1.ResourcePruneSkipped],
+		Running:      counts[v1alpha1.ResourceRunning],
+		Failed:       counts[v1alpha1.ResourceFailed],
+	}
+}
+
+// ClipResource makes a resource fit the schema. A manifest that failed may have a name of any length, or none.
+func ClipResource(resource v1alpha1.ResourceRef) v1alpha1.ResourceRef {
+	resource.Kind, resource.Name = cmp.Or(resource.Kind, "(none)"), cmp.Or(resource.Name, "(none)")
+	for _, name := range []*string{&resource.Group, &resource.Kind, &resource.Namespace, &resource.Name} {
+		*name = lifecycle.Clip(*name, maxNameLength)
+	}
+	return resource
+}
+
+func clipResult(result v1alpha1.ResourceResult) v1alpha1.ResourceResult {
+	result.ResourceRef = ClipResource(result.ResourceRef)
+	result.Hook = lifecycle.Clip(result.Hook, maxWordLength)
+	result.Message = lifecycle.Clip(result.Message, v1alpha1.MaxResourceMessageLength)
+	return result
+}
+
+func (a *advance) pruneNote() string {
+	if totals := a.status.ResourceTotals; totals != nil && totals.PruneSkipped > 0 {
+		return fmt.Sprintf(" Resources no longer in the source and not pruned: %d.", totals.PruneSkipped)
+	}
+	return ""
+}

@@ -1,0 +1,64 @@
+package writeback
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	yamlv3 "go.yaml.in/yaml/v3"
+	"sigs.k8s.io/yaml"
+
+	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
+)
+
+var errOpaque = errors.New("it is beyond what a write-back can read")
+
+// decode reads a file as Argo CD and its tools do: through symlinks, and with the last of a repeated key. It is false
+// for a file that they could not use, and errOpaque for one that only they could.
+func (w *Workspace) decode(name string, into any) (bool, error) {
+	name = w.files.resolve(name)
+	if !w.files.has(name) && w.after[name] == nil {
+		return false, nil
+	}
+	file, err := w.read(name)
+	if errors.Is(err, git.ErrUnsafePath) || errors.Is(err, git.ErrTooLarge) {
+		return false, fmt.Errorf("%s: %w", name, errOpaque)
+	}
+	if err != nil {
+		return false, err
+	}
+	// Only yamledit bounds what aliases expand to, and a Node leaves them alone.
+	if _, err := yamledit.Has(file, yamledit.Document{Index: new(0)}); err != nil {
+		if wellFormed := yamlv3.Unmarshal(file.Content, &yamlv3.Node{}) == nil; wellFormed {
+			return false, fmt.Errorf("%s: %w", name, errOpaque)
+		}
+		return false, nil
+	}
+	raw, err := yaml.YAMLToJSON(file.Content)
+	return err == nil && json.Unmarshal(raw, into) == nil, nil
+}
+
+// maxLinks is how many symlinks Linux follows in one path.
+const maxLinks = 40
+
+// resolve follows the symlinks in a path. The result is empty if they loop.
+func (x index) resolve(name string) string {
+	done, rest := ".", name
+	for links := 0; rest != ""; {
+		var next string
+		next, rest, _ = strings.Cut(rest, "/")
+		next = path.Join(done, next)
+		if !x.has(next) || x.from(next)[0].Link == "" {
+			done = next
+			continue
+		}
+		if links++; links > maxLinks {
+			return ""
+		}
+		rest = x.from(next)[0].Link + "/" + rest
+	}
+	return done
+}

@@ -1,0 +1,105 @@
+package writeback
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/edit/images"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// Argo CD lets a list in an override file replace the Application's own. Copying that list into the file would put its
+// values, which may be passwords, in Git, and freeze them. So images go elsewhere if the file would hide anything.
+
+// Detour takes an Application's images to its values or its kustomization, in place of its override file.
+type Detour struct {
+	app *argocd.Application
+	// hidden names what the override file would hide.
+	hidden []string
+	target v1alpha1.ImageTarget
+	file   string
+}
+
+// Detours returns those that Apply has taken.
+func (w *Workspace) Detours() []*Detour { return w.detours }
+
+// tryOverrides writes images to the override file, unless that would hide something. Then it returns the way around.
+func (w *Workspace) tryOverrides(place Place, changes []v1alpha1.ImageChange, world World) (*Detour, error) {
+	if len(changes) == 0 {
+		return nil, nil
+	}
+	before, shared, err := w.openOverrides(place)
+	if err != nil {
+		return nil, err
+	}
+	// An image that is in force is not written. It takes a second round if a later one has started a list that hides it.
+	for _, change := range slices.Concat(changes, changes) {
+		if err := w.override(place, change, world); err != nil {
+			return nil, err
+		}
+	}
+	after := before
+	if after.Content = w.after[before.Name]; bytes.Equal(after.Content, before.Content) {
+		return nil, nil
+	}
+	hidden, err := images.Hidden(after, shared, place.source.overrides())
+	if err != nil {
+		return nil, Failf(v1alpha1.ReasonEditRefused, "%v", err)
+	}
+	if len(hidden) == 0 {
+		return nil, nil
+	}
+	w.after[before.Name] = before.Content
+	return w.detour(place, hidden)
+}
+
+func (w *Workspace) detour(place Place, hidden []string) (*Detour, error) {
+	merged, err := w.withOverrides(*place.source)
+	if err != nil {
+		return nil, err
+	}
+	d := &Detour{app: place.app, hidden: hidden, target: v1alpha1.TargetValues}
+	if merged.tool(w.files) == kustomize {
+		d.target = v1alpha1.TargetKustomization
+		d.file, err = w.kustomization(place, "")
+	} else {
+		d.file, err = w.valuesFile(place, "")
+	}
+	w.detours = append(w.detours, d)
+	return d, d.explain(err)
+}
+
+func (d *Detour) refuse(format string, args ...any) error {
+	return Failf(v1alpha1.ReasonEditRefused, "an override file would hide %s of Application %q. %s",
+		lifecycle.Clip(strings.Join(d.hidden, ", "), 200), d.app.Name, fmt.Sprintf(format, args...))
+}
+
+// explain adds to a Failure why the run has come to a file that nobody named.
+func (d *Detour) explain(err error) error {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return d.refuse("The target %s cannot be used instead: %s", d.target, failure.Message)
+	}
+	return err
+}
+
+// CheckDetours refuses a detour to a file that another Application reads. An override would have changed only the one
+// that was named.
+func (s *Survey) CheckDetours(detours []*Detour, refs git.Refs, branch string) error {
+	for _, d := range detours {
+		holders, err := s.Holders([]*argocd.Application{d.app}, refs, branch, []string{d.file})
+		if err != nil {
+			return err
+		}
+		if i := slices.IndexFunc(holders, func(h Holder) bool { return h.What == d.file && h.App.NamespacedName != d.app.NamespacedName }); i >= 0 {
+			return d.refuse("Its %s is also in the sources of Application %s. Give it a values file or a kustomization of its own, "+
+				"or set the target %s to change both", d.file, holders[i].App.NamespacedName, d.target)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package writeback
+
+import (
+	"slices"
+	"strings"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+// Holder is an Application whose sources hold a file, or name a branch that is to be created.
+type Holder struct {
+	App *argocd.Application
+	// What is that file or branch.
+	What string
+}
+
+// Holders returns the Applications that a change to the files of a branch can affect. own are the run's.
+func (s *Survey) Holders(own []*argocd.Application, refs git.Refs, branch string, names []string) (holders []Holder, _ error) {
+	// A branch that the run's Applications do not follow is presumably to be merged somewhere.
+	apart := s.targets(own, func(target string) bool { return branchOf(target, refs) == branch })
+	for i, app := range s.apps {
+		// Argo CD takes the first ref of a name, so a new branch could stand in for a tag.
+		if refs.Branches[branch] == "" && s.targets(s.apps[i:i+1], func(target string) bool { return shortRef(target) == shortRef(branch) }) {
+			holders = append(holders, Holder{app, "the name " + branch})
+			continue
+		}
+		if apart && !s.targets(s.apps[i:i+1], func(target string) bool { return slices.Contains([]string{"", branch}, branchOf(target, refs)) }) {
+			continue
+		}
+		file, err := s.held(app, names)
+		if err != nil {
+			return nil, err
+		}
+		if file != "" {
+			holders = append(holders, Holder{app, file})
+		}
+	}
+	return holders, nil
+}
+
+// targets reports whether one of the Applications has a source in the repository whose targetRevision matches.
+func (s *Survey) targets(apps []*argocd.Application, matches func(string) bool) bool {
+	return slices.ContainsFunc(apps, func(app *argocd.Application) bool {
+		return slices.ContainsFunc(readBy(app), func(source source) bool {
+			return source.in(s.repository) && (len(source.Raw) == 0 || matches(source.revision()))
+		})
+	})
+}
+
+func shortRef(name string) string {
+	for _, prefix := range []string{"refs/", "heads/", "tags/"} {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	return name
+}
+
+// Trespass returns a Failure for the first file that is in none of the owners' sources, and has no leave.
+func Trespass(owners []*argocd.Application, leave Leave, repoURL string, names []string) error {
+	key := RepositoryKey(repoURL)
+	for _, name := range names {
+		if !leave.Allows(repoURL, name) && !slices.ContainsFunc(owners, func(app *argocd.Application) bool { return Owns(app, key, name) }) {
+			return Failf(v1alpha1.ReasonPermissionDenied, "%s is outside the sources of Application %q; the operator can allow it with --write-back-allow", name, owners[0].Name)
+		}
+	}
+	return nil
+}
+
+// Foreign returns those of the files that differ from a pin for which the given commits do not account alone.
+// log has the commits since the pin.
+func Foreign(differing []string, log []git.LogEntry, own []v1alpha1.CommitSHA) []string {
+	onlyOwn := map[string]bool{}
+	for _, entry := range log {
+		for _, name := range entry.Files {
+			soFar, seen := onlyOwn[name]
+			onlyOwn[name] = (soFar || !seen) && slices.Contains(own, v1alpha1.CommitSHA(entry.SHA))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(differing), func(name string) bool { return onlyOwn[name] })
+}
+
+// Moved returns a Failure if the sources of one of the Applications hold a file that others have changed since a pin.
+func (s *Survey) Moved(apps []*argocd.Application, pin v1alpha1.CommitSHA, changed []string) error {
+	for _, app := range apps {
+		name, err := s.held(app, changed)
+		if err != nil {
+			return err
+		}
+		if name != "" {
+			return Failf(v1alpha1.ReasonBranchMoved, "others have changed %s of Application %q since the pinned commit %s", name, app.Name, argocd.Abbreviate(string(pin)))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,135 @@
+package writeback
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"k8s.io/utils/ptr"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// Texts writes a run's commit message and pull request.
+type Texts struct {
+	run    *Run
+	values map[string]string
+}
+
+// NewTexts takes the changes that Resolve has returned.
+func NewTexts(run *Run, changes []v1alpha1.ApplicationChanges) Texts {
+	var summary []string
+	if run.Spec.Revert != "" {
+		summary = append(summary, "revert "+argocd.Abbreviate(string(run.Spec.Revert)))
+	}
+	for _, each := range changes {
+		for _, image := range each.Images {
+			summary = append(summary, imageOf(image).String())
+		}
+		for _, edit := range each.Edits {
+			summary = append(summary, slices.Sorted(maps.Keys(edit.Set))...)
+		}
+	}
+	slices.Sort(summary)
+	values := map[string]string{
+		"app": strings.Join(run.Spec.Applications(), ", "), "changes": strings.Join(slices.Compact(summary), ", "), "branch": run.Status.Branch,
+		"run": run.Name, "namespace": run.Namespace, "reason": run.Spec.Reason,
+		"requester": ptr.Deref(run.Spec.RequestedBy, v1alpha1.UserInfo{Username: "anonymous"}).Username,
+		"sequence":  run.Labels[v1alpha1.SequenceLabel], "step": run.Labels[v1alpha1.StepLabel],
+	}
+	for name, value := range values {
+		values[name] = oneLine(value)
+	}
+	return Texts{run, values}
+}
+
+func oneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
+var variable = regexp.MustCompile(`\$\{\{(.*?)\}\}`)
+
+// expand replaces the variables in a text, once: a value is never read for variables itself.
+func expand(field, text string, values map[string]string) (expanded string, err error) {
+	expanded = variable.ReplaceAllStringFunc(text, func(match string) string {
+		name := strings.TrimSpace(match[3 : len(match)-2])
+		value, known := values[name]
+		if !known {
+			err = invalid("%s has no variable %q; use %s", field, name, strings.Join(slices.Sorted(maps.Keys(values)), ", "))
+		}
+		return value
+	})
+	return expanded, err
+}
+
+func (t Texts) options() v1alpha1.CommitOptions {
+	return ptr.Deref(t.run.Spec.Commit, v1alpha1.CommitOptions{})
+}
+
+func (t Texts) message() (string, error) {
+	message, err := expand("commit.message", t.options().Message, t.values)
+	byDefault := lifecycle.Clip(fmt.Sprintf("Update %s: %s", t.values["app"], t.values["changes"]), 200) + "\n\n" + t.values["reason"]
+	return cmp.Or(strings.TrimSpace(message), strings.TrimSpace(byDefault)), err
+}
+
+// Commit describes the commit, but for its parent and its files.
+func (t Texts) Commit(committer git.Person) (git.Commit, error) {
+	options := t.options()
+	commit := git.Commit{Author: committer, Committer: committer, Sign: options.Sign}
+	message, err := t.message()
+	if author := options.Author; author != nil {
+		name, nameErr := expand("commit.author.name", author.Name, t.values)
+		email, emailErr := expand("commit.author.email", author.Email, t.values)
+		commit.Author, err = git.Person{Name: oneLine(name), Email: oneLine(email)}, cmp.Or(err, nameErr, emailErr)
+	}
+	// Git takes only the last paragraph for trailers, so the message cannot forge these.
+	commit.Message = fmt.Sprintf("%s\n\nSyncjob-Run: %s/%s\nSyncjob-Run-UID: %s\nSyncjob-Requested-By: %s\n",
+		message, t.run.Namespace, t.run.Name, t.run.UID, t.values["requester"])
+	if options.SignOff {
+		commit.Message += fmt.Sprintf("Signed-off-by: %s <%s>\n", commit.Author.Name, commit.Author.Email)
+	}
+	return commit, err
+}
+
+// Proposal returns the title and the body of the pull request.
+func (t Texts) Proposal(diff string) (title, body string, _ error) {
+	options, values := t.run.Spec.PullRequest, maps.Clone(t.values)
+	values["diff"] = fenced("diff", diff)
+	message, messageErr := t.message()
+	subject, _, _ := strings.Cut(message, "\n")
+	title, titleErr := expand("pullRequest.title", options.Title, t.values)
+	body, bodyErr := expand("pullRequest.body", options.Body, values)
+	about := fmt.Sprintf("Run:          %s/%s\nRequested by: %s", t.run.Namespace, t.run.Name, values["requester"])
+	if values["reason"] != "" {
+		about += "\nReason:       " + values["reason"]
+	}
+	return cmp.Or(oneLine(title), subject), cmp.Or(body, fenced("text", about)+"\n\n"+values["diff"]), cmp.Or(messageErr, titleErr, bodyErr)
+}
+
+// fenced returns a Markdown code block that the text cannot end.
+func fenced(language, text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fence + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence
+}
+
+// Farewell is the comment with which a run closes its pull request.
+func Farewell(run *Run, cause string) string {
+	return "Closed by syncjob.\n\n" + fenced("text", fmt.Sprintf("%s/%s: %s", run.Namespace, run.Name, cause))
+}
+
+const ownBranches = "syncjob/"
+
+// OwnBranch names the branch that holds a run's proposed commit.
+func OwnBranch(run *Run) string {
+	return ownBranches + run.Namespace + "/" + lifecycle.UniqueName(run.Name, strings.ReplaceAll(string(run.UID), "-", ""))
+}

@@ -1,0 +1,261 @@
+package writeback
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
+	"syncjob.argoproj.io/syncjob/internal/edit/images"
+	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+// Origin is an Application that is copied from, as it is deployed.
+type Origin struct {
+	Place
+	Tree Tree
+	// Running are the images of its pods, if those still come from Tree.
+	Running []string
+}
+
+// Deployed returns the origin, but for its tree. A sequence's word on what it has synced counts before the
+// Application's history.
+func Deployed(app *argocd.Application, choice *v1alpha1.SourceRef, promotion *v1alpha1.WriteBackPromotion) (origin Origin, _ error) {
+	then, last := *app, app.LastDeployment()
+	revisions := promotedTo(promotion, app)
+	if last != nil && (revisions == nil || slices.Equal(revisions, last.Revisions)) {
+		then.Sources, revisions, origin.Running = last.Sources, last.Revisions, app.Images
+	}
+	if _, err := syncplan.GitSource(&then, nil); err == nil {
+		choice = nil
+	}
+	i, err := syncplan.GitSource(&then, choice)
+	if err != nil {
+		return origin, invalid("%v", err)
+	}
+	if i >= len(revisions) {
+		return origin, Failf(v1alpha1.ReasonValueNotFound, "the Application %q has never been synced in full, so there is nothing to copy", app.Name)
+	}
+	origin.Place, err = Locate(&then, choice, "")
+	origin.deployed = revisions
+	return origin, err
+}
+
+// promotedTo returns the revisions that a sequence or a policy says an Application is at, or nil.
+func promotedTo(promotion *v1alpha1.WriteBackPromotion, app *argocd.Application) []string {
+	if promotion != nil {
+		if i := slices.IndexFunc(promotion.Deployed, func(d v1alpha1.DeployedRevisions) bool { return d.Application == app.Name }); i >= 0 {
+			return promotion.Deployed[i].Revisions
+		}
+	}
+	return nil
+}
+
+// holds is false for another Application's values in a shared chart, although they are under the origin's path.
+func (o Origin) holds(name string, world World) (bool, error) {
+	if !Owns(o.app, o.key(), name) {
+		return false, nil
+	}
+	all, err := world.Applications()
+	if err != nil {
+		return false, err
+	}
+	survey, err := NewSurvey(o.Tree, o.Repository, all)
+	if err != nil {
+		return false, err
+	}
+	held, err := survey.held(o.app, []string{name})
+	return held != "", err
+}
+
+// World is what changes can take values from.
+type World interface {
+	// Origin returns an Application that is copied from. choice is the copying Application's own choice of source.
+	Origin(app string, choice *v1alpha1.SourceRef) (Origin, error)
+	// Files returns a source of an Application, at the place's Commit.
+	Files(app *argocd.Application, place Place) (Tree, error)
+	// Applications returns all that might share a repository.
+	Applications() ([]*argocd.Application, error)
+	// Live returns one of an Application's objects.
+	Live(app *argocd.Application, resource argocd.Resource) (json.RawMessage, error)
+	// History returns what has happened from a commit to the one that the changes are made on, or git.ErrNoCommit.
+	History(app *argocd.Application, base string) (History, error)
+}
+
+type resolved struct {
+	Changes  []v1alpha1.ApplicationChanges `json:"changes"`
+	Captured []captured                    `json:"captured,omitempty"`
+}
+
+// Resolve returns a run's changes with only plain images and edits, and with its captures merged with the tree.
+func (w *Workspace) Resolve(run *Run, places []Place, world World) ([]v1alpha1.ApplicationChanges, error) {
+	result, err := w.lookUp(run, places, world)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range result.Captured {
+		if err := w.merge(result.Changes[c.Change].Edits[c.Edit], places[c.Change], c.Base, world); err != nil {
+			return nil, err
+		}
+	}
+	return result.Changes, nil
+}
+
+// lookUp reads what is copied or captured once, and keeps it in the run's status.
+func (w *Workspace) lookUp(run *Run, places []Place, world World) (result resolved, _ error) {
+	if kept := run.Status.Resolved; kept != nil {
+		err := json.Unmarshal(kept.Raw, &result)
+		return result, err
+	}
+	result.Changes = run.Spec.DeepCopy().AllChanges()
+	given, _ := json.Marshal(result) // API values always encode.
+	for i, place := range places {
+		changes := &result.Changes[i].Changes
+		if err := copyAll(changes, world); err != nil {
+			return result, err
+		}
+		for _, capture := range changes.Capture {
+			edit, err := w.capture(capture, place, world)
+			if err != nil {
+				return result, err
+			}
+			base := syncedTo(place, capture.Resource, run.Spec.Promotion)
+			result.Captured, changes.Edits = append(result.Captured, captured{i, len(changes.Edits), base}), append(changes.Edits, edit)
+		}
+		changes.Capture = nil
+	}
+	raw, err := json.Marshal(result)
+	if len(raw) > v1alpha1.MaxWriteBackBytes {
+		return result, invalid("the changes have %d KiB with their values, and the limit is %d KiB", len(raw)>>10, v1alpha1.MaxWriteBackBytes>>10)
+	}
+	if !slices.Equal(raw, given) {
+		run.Status.Resolved = &runtime.RawExtension{Raw: raw}
+	}
+	return result, err
+}
+
+func copyAll(changes *v1alpha1.Changes, world World) error {
+	for i := range changes.Images {
+		if image := &changes.Images[i]; image.From != "" {
+			if err := copyImage(image, changes.Source, world); err != nil {
+				return err
+			}
+		}
+	}
+	for i := range changes.Edits {
+		if edit := &changes.Edits[i]; edit.Copy != nil {
+			if err := copyValues(edit, changes.Source, world); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func copyImage(change *v1alpha1.ImageChange, choice *v1alpha1.SourceRef, world World) error {
+	origin, err := world.Origin(change.From, choice)
+	if err != nil {
+		return err
+	}
+	files, err := NewWorkspace(origin.Tree)
+	if err != nil {
+		return err
+	}
+	image, found, err := files.imageInGit(origin.Place, *change, world)
+	if err != nil {
+		return err
+	}
+	if !found || image.Tag+image.Digest == "" {
+		if image, err = running(origin, string(change.Name)); err != nil {
+			return err
+		}
+	}
+	change.From, change.Tag, change.Digest = "", image.Tag, image.Digest
+	return nil
+}
+
+func running(origin Origin, name string) (images.Image, error) {
+	var versions []images.Image
+	for _, reference := range origin.Running {
+		if image, err := images.Parse(reference); err == nil && images.Same(image.Name, name) && image.Tag+image.Digest != "" {
+			versions = append(versions, image)
+		}
+	}
+	if len(versions) != 1 {
+		return images.Image{}, Failf(v1alpha1.ReasonValueNotFound, "the Application %q sets no version of %s in an override, its kustomization "+
+			"or its values, and its pods run %d versions of it", origin.app.Name, name, len(versions))
+	}
+	return versions[0], nil
+}
+
+func copyValues(edit *v1alpha1.Edit, choice *v1alpha1.SourceRef, world World) error {
+	from := *edit.Copy
+	origin, err := world.Origin(from.From, choice)
+	if err != nil {
+		return err
+	}
+	if from.File == "" {
+		from.File = edit.File
+	}
+	name, err := origin.file(from.File)
+	if err != nil {
+		return err
+	}
+	if held, err := origin.holds(name, world); !held {
+		return cmp.Or(err, invalid("%s is not in the sources of Application %q, so it cannot be copied from there", name, from.From))
+	}
+	content, found, err := origin.Tree.Read(name)
+	if err != nil {
+		return err
+	}
+	if !found {
+		return Failf(v1alpha1.ReasonValueNotFound, "the deployed revision of Application %q has no file %s", from.From, name)
+	}
+	file := yamledit.File{Name: fmt.Sprintf("%s of Application %q", name, from.From), Content: content}
+	if isSecret(file, document(edit.Document)) {
+		return invalid("%s is a Secret, which is never copied", file.Name)
+	}
+	for _, path := range from.Paths {
+		if err := take(edit, string(path), file, document(edit.Document), path); err != nil {
+			return err
+		}
+	}
+	edit.Copy = nil
+	return nil
+}
+
+// isSecret keeps a Secret's values out of the run's status, where copied values are kept.
+func isSecret(file yamledit.File, doc yamledit.Document) bool {
+	// Any error comes again when the values are read.
+	path, _ := yamledit.ParsePath("kind")
+	kind, _, _ := yamledit.Get(file, doc, path)
+	return string(kind) == `"Secret"`
+}
+
+// take makes an edit set a path to a value of another file.
+func take(edit *v1alpha1.Edit, to string, file yamledit.File, doc yamledit.Document, from v1alpha1.ValuePath) error {
+	path, err := parsePath(from)
+	if err != nil {
+		return err
+	}
+	value, found, err := yamledit.Get(file, doc, path)
+	if _, taken := edit.Set[to]; taken {
+		return invalid("%s of %s is set twice", to, edit.File)
+	}
+	if err != nil {
+		return Failf(v1alpha1.ReasonEditRefused, "%v", err)
+	}
+	if !found {
+		return Failf(v1alpha1.ReasonValueNotFound, "%s has no value %s", file.Name, from)
+	}
+	if edit.Set == nil {
+		edit.Set = map[string]runtime.RawExtension{}
+	}
+	edit.Set[to] = runtime.RawExtension{Raw: value}
+	return nil
+}

@@ -1,0 +1,159 @@
+package writeback
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
+)
+
+// Workspace is a tree with edits laid over it.
+type Workspace struct {
+	tree  Tree
+	files index
+	// before and after have the files that were opened for writing. A missing file is nil.
+	before, after map[string][]byte
+	detours       []*Detour
+}
+
+// NewWorkspace returns a workspace without edits.
+func NewWorkspace(tree Tree) (*Workspace, error) {
+	files, err := tree.List()
+	return &Workspace{tree: tree, files: files, before: map[string][]byte{}, after: map[string][]byte{}}, err
+}
+
+// Touched names the files that changes were meant for, whether or not they altered them or failed. Even that says
+// something of a file's content, so the requester needs the right to all of them.
+func (w *Workspace) Touched() []string { return slices.Sorted(maps.Keys(w.before)) }
+
+// Changes returns the files that differ from the tree.
+func (w *Workspace) Changes() (changes []git.Change) {
+	for _, name := range w.Touched() {
+		if !bytes.Equal(w.before[name], w.after[name]) {
+			changes = append(changes, git.Change{Path: name, Content: w.after[name]})
+		}
+	}
+	return changes
+}
+
+// read returns a file with nil Content if it does not exist.
+func (w *Workspace) read(name string) (yamledit.File, error) {
+	if content, open := w.after[name]; open {
+		return yamledit.File{Name: name, Content: content}, nil
+	}
+	content, found, err := w.tree.Read(name)
+	if found && content == nil {
+		content = []byte{}
+	}
+	return yamledit.File{Name: name, Content: content}, err
+}
+
+// open reads a file that is to be written.
+func (w *Workspace) open(name string) (yamledit.File, error) {
+	file, err := w.read(name)
+	if _, open := w.before[name]; !open {
+		w.before[name], w.after[name] = file.Content, file.Content
+	}
+	return file, err
+}
+
+// edit replaces the content of a file that exists.
+func (w *Workspace) edit(name string, change func(yamledit.File) ([]byte, error)) error {
+	file, err := w.open(name)
+	if err != nil {
+		return err
+	}
+	if file.Content == nil {
+		return Failf(v1alpha1.ReasonEditRefused, "the branch has no file %s", name)
+	}
+	content, err := change(file)
+	if err != nil {
+		return Failf(v1alpha1.ReasonEditRefused, "%v", err)
+	}
+	w.after[name] = content
+	return nil
+}
+
+// step is one change. Each is made twice, and final is true the second time.
+type step func(final bool) error
+
+// Apply makes changes that Resolve has returned. places has the place of each.
+func (w *Workspace) Apply(all []v1alpha1.ApplicationChanges, places []Place, world World) error {
+	var steps []step
+	for i, changes := range all {
+		imageSteps, err := w.imageSteps(places[i], changes.Images, world)
+		if err != nil {
+			return err
+		}
+		steps = append(steps, imageSteps...)
+		for _, edit := range changes.Edits {
+			for _, path := range slices.Sorted(maps.Keys(edit.Set)) {
+				steps = append(steps, func(bool) error { return w.setValue(places[i], edit, path) })
+			}
+		}
+	}
+	for _, step := range steps {
+		if err := step(false); err != nil {
+			return err
+		}
+	}
+	// Done again, a change must find its value in place. Otherwise a later one has undone it.
+	done := maps.Clone(w.after)
+	for _, step := range steps {
+		if err := step(true); err != nil {
+			return err
+		}
+		for name, content := range done {
+			if !bytes.Equal(content, w.after[name]) {
+				return invalid("two changes give one value of %s different contents; for several images of one chart, name their values under helm", name)
+			}
+		}
+	}
+	return nil
+}
+
+func (w *Workspace) setValue(place Place, edit v1alpha1.Edit, path string) error {
+	name, err := place.file(edit.File)
+	if err != nil {
+		return err
+	}
+	parsed, err := parsePath(v1alpha1.ValuePath(path))
+	if err != nil {
+		return err
+	}
+	return w.edit(name, func(file yamledit.File) ([]byte, error) {
+		return yamledit.Set(file, document(edit.Document), parsed, rawValue(edit.Set[path]))
+	})
+}
+
+func parsePath(path v1alpha1.ValuePath) (yamledit.Path, error) {
+	parsed, err := yamledit.ParsePath(string(path))
+	if err != nil {
+		return parsed, invalid("%v", err)
+	}
+	return parsed, nil
+}
+
+func rawValue(value runtime.RawExtension) json.RawMessage {
+	if len(value.Raw) == 0 {
+		return json.RawMessage("null")
+	}
+	return value.Raw
+}
+
+func document(chosen *v1alpha1.Document) (doc yamledit.Document) {
+	if chosen == nil {
+		return doc
+	}
+	if chosen.Index != nil {
+		doc.Index = new(int(*chosen.Index))
+	}
+	doc.Kind, doc.Namespace, doc.Name = chosen.Kind, chosen.Namespace, chosen.Name
+	return doc
+}

@@ -1,0 +1,36 @@
+// Package writeback decides what an ApplicationWriteBack commits, and who may have that committed. It has no client and
+// no clock, and reads repositories only through Tree.
+package writeback
+
+import (
+	"fmt"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+)
+
+// Run is the kind that this package is about.
+type Run = v1alpha1.ApplicationWriteBack
+
+// Tree is a repository at one commit.
+type Tree interface {
+	Read(name string) (content []byte, found bool, err error)
+	List() ([]git.Entry, error)
+}
+
+// Failure is an error that trying again does not mend.
+type Failure struct {
+	Reason  v1alpha1.Reason
+	Message string
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+// Failf returns a Failure.
+func Failf(reason v1alpha1.Reason, format string, args ...any) error {
+	return &Failure{reason, fmt.Sprintf(format, args...)}
+}
+
+func invalid(format string, args ...any) error {
+	return Failf(v1alpha1.ReasonInvalidSpec, format, args...)
+}

@@ -1,0 +1,114 @@
+package images
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
+)
+
+// HelmKeys are the paths of the Helm values that hold an image. All empty means image.repository and image.tag.
+type HelmKeys struct {
+	// Repository is written only for an image with a NewName.
+	Repository string
+	// Tag takes TAG@DIGEST if there is no Digest key.
+	Tag string
+	// Digest is cleared by a tag that comes without one.
+	Digest string
+	// Reference holds the whole NAME:TAG@DIGEST.
+	Reference string
+}
+
+// resolve applies the default, and spells each key as Helm's --set does.
+func (k HelmKeys) resolve() (HelmKeys, error) {
+	if k == (HelmKeys{}) {
+		return HelmKeys{Repository: "image.repository", Tag: "image.tag"}, nil
+	}
+	seen := map[string]bool{}
+	for _, key := range []*string{&k.Repository, &k.Tag, &k.Digest, &k.Reference} {
+		if *key == "" {
+			continue
+		}
+		path, err := yamledit.ParsePath(*key)
+		if err != nil {
+			return k, fmt.Errorf("the Helm keys: %w", err)
+		}
+		if *key = path.String(); seen[*key] {
+			return k, fmt.Errorf("the Helm key %s is given for two parts of the image", *key)
+		}
+		seen[*key] = true
+	}
+	return k, nil
+}
+
+// lookup gives the Helm value at a key, and whether it is set.
+type lookup func(key string) (string, bool)
+
+func (l lookup) at(key string) string {
+	if key == "" {
+		return ""
+	}
+	value, _ := l(key)
+	return value
+}
+
+// read gives the image that the values hold.
+func (k HelmKeys) read(name string, values lookup) Image {
+	whole := split(values.at(k.Reference))
+	tag, digest, _ := strings.Cut(values.at(k.Tag), "@")
+	image := Image{Name: name, Tag: cmp.Or(whole.Tag, tag), Digest: cmp.Or(whole.Digest, values.at(k.Digest), digest)}
+	if repository := cmp.Or(whole.Name, values.at(k.Repository)); repository != "" && !Same(repository, name) {
+		image.NewName = repository
+	}
+	return image
+}
+
+type assignment struct{ key, value string }
+
+// assign gives the values that put the image in force.
+func (k HelmKeys) assign(image Image, values lookup) ([]assignment, error) {
+	if err := k.canHold(image); err != nil {
+		return nil, err
+	}
+	var all []assignment
+	if k.Reference != "" {
+		old := split(values.at(k.Reference))
+		old.NewName = old.Name
+		all = append(all, assignment{k.Reference, image.over(old).reference()})
+	}
+	if k.Repository != "" && image.NewName != "" {
+		all = append(all, assignment{k.Repository, image.NewName})
+	}
+	if !image.versioned() {
+		return all, nil
+	}
+	oldTag, _, pinned := strings.Cut(values.at(k.Tag), "@")
+	switch tag := cmp.Or(image.Tag, oldTag); {
+	case k.Tag == "":
+	case k.Digest == "" && tag == "":
+		return nil, fmt.Errorf("image %s: no tag is known for %s to hold TAG@DIGEST; give a tag too, or name the chart's digest key", image.Name, k.Tag)
+	case k.Digest == "" && image.Digest != "":
+		all = append(all, assignment{k.Tag, tag + "@" + image.Digest})
+	case image.Tag != "" || pinned:
+		all = append(all, assignment{k.Tag, tag})
+	}
+	if k.Digest != "" {
+		all = append(all, assignment{k.Digest, image.Digest})
+	}
+	return all, nil
+}
+
+// canHold refuses keys that would silently drop a part of the image.
+func (k HelmKeys) canHold(image Image) error {
+	if err := image.writable(); err != nil || k.Reference != "" {
+		return err
+	}
+	switch {
+	case image.NewName != "" && k.Repository == "":
+		return fmt.Errorf("image %s: a new name needs a repository key or a reference key", image.Name)
+	case image.versioned() && k.Tag == "" && (k.Digest == "" || image.Digest == ""):
+		return fmt.Errorf("image %s: its version needs a tag key or a reference key", image.Name)
+	}
+	return nil
+}

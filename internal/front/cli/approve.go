@@ -1,0 +1,161 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/front/cli/view"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+)
+
+// countPatience is how long approve waits to hear whether the controller counts the approval.
+const countPatience = 30 * time.Second
+
+type approveOptions struct {
+	step, digest string
+	yes          bool
+}
+
+func (s *session) approveCommand() *cobra.Command {
+	o := &approveOptions{}
+	cmd := &cobra.Command{
+		Use:   "approve SEQUENCE",
+		Short: "Approve a step of a sequence",
+		Long: "Show what a step will sync, and approve it in your name once you have confirmed.\n" +
+			"Without a terminal, confirm with --digest or --yes.",
+		Example: `  kubectl syncjob approve release-x7k2p
+  kubectl syncjob approve release-x7k2p --step prod --digest "$DIGEST"`,
+		Args:              arguments("a sequence", 1, 1),
+		ValidArgsFunction: onlyFirst(s.completeRuns(func(run runclient.Run) bool { return run.Sequence != nil && len(openGates(run.Sequence)) > 0 })),
+		RunE:              s.connected(func(ctx context.Context, args []string) error { return s.approve(ctx, o, args[0]) }),
+	}
+	cmd.Flags().Var(into("string", &o.step, verbatim), "step", "Step to approve (default: the one that waits for it)")
+	cmd.Flags().Var(into("string", &o.digest, verbatim), "digest", "Approve without asking, but only if this is the sequence's status.digest")
+	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "Approve without asking")
+	completeFlag(cmd, "step", s.completeGates)
+	return cmd
+}
+
+func (s *session) approve(ctx context.Context, o *approveOptions, name string) error {
+	run, err := s.find(ctx, name, v1alpha1.SequenceKind)
+	if err != nil {
+		return err
+	}
+	index, err := chooseGate(run.Sequence, v1alpha1.Name(o.step))
+	if err != nil {
+		return err
+	}
+	step, digest := run.Sequence.Status.Steps[index], run.Sequence.Status.Digest
+	if o.digest != "" && o.digest != digest {
+		return fmt.Errorf("%s has the digest %s, not %s; nothing was approved", run.Name(), digest, o.digest)
+	}
+	me, err := s.client.WhoAmI(ctx)
+	if err != nil {
+		return err
+	}
+	if requester := run.Spec().RequestedBy; step.PromoteOnly && requester != nil && requester.Username == me.Username {
+		return fmt.Errorf("you asked for %s and may only promote, so somebody else must approve step %s", run.Name(), step.Name)
+	}
+
+	s.out.Print(view.Approval(run.Sequence, index)...)
+	if !o.yes && o.digest == "" {
+		if !s.canAsk() {
+			return fmt.Errorf("there is no terminal to confirm on; to approve exactly this, add --digest %s", digest)
+		}
+		if err := s.confirm(ctx, fmt.Sprintf("Approve step %s as %s?", step.Name, me.Username)); err != nil {
+			return err
+		}
+	}
+	if err := s.client.Approve(ctx, run.Ref(), step.Name, digest); errors.Is(err, runclient.ErrAlreadyApproved) {
+		s.err.Printf("You had already approved this step.")
+	} else if err != nil {
+		return err
+	}
+	// The version that was shown may have an earlier approval of theirs, already judged.
+	if run, err = s.client.Get(ctx, run.Kind(), run.Object().GetNamespace(), run.Name()); err != nil {
+		return err
+	}
+	return s.reportApproval(ctx, run, index, me.Username)
+}
+
+// reportApproval waits for the controller, which alone knows whether the approver has the rights that it takes.
+func (s *session) reportApproval(ctx context.Context, run runclient.Run, index int, approver string) error {
+	name := run.Sequence.Status.Steps[index].Name
+	ctx, judged := context.WithTimeout(ctx, countPatience)
+	defer judged()
+	seen := func(run runclient.Run) bool {
+		return run.Status().ObservedGeneration >= run.Sequence.Generation &&
+			slices.ContainsFunc(run.Sequence.Spec.Approvals, func(a v1alpha1.Approval) bool { return a.Step == name && a.Approver.Username == approver })
+	}
+	if !seen(run) {
+		run, _ = s.client.Follow(ctx, run, func(run runclient.Run, _ error) { // Only the last state matters.
+			if seen(run) {
+				judged()
+			}
+		})
+	}
+	// A sequence that is held counts nothing, and leaves its steps as they were.
+	held := run.Spec().Suspend || run.Status().Reason == v1alpha1.ReasonAuthorizationUnavailable || run.Status().Reason == v1alpha1.ReasonAdmissionPoliciesMissing
+	switch step := run.Sequence.Status.Steps[index]; {
+	case slices.Contains(step.ApprovedBy, approver):
+		s.out.Printf("%s step %s approved", fullName(run.Kind(), run.Name()), name)
+	case seen(run) && !held && (step.Reason == v1alpha1.ReasonWaitingForApproval || step.Phase.Finished()):
+		return fmt.Errorf("your approval is recorded, but does not count: %s", step.Message)
+	default:
+		s.out.Printf("%s step %s: approval recorded, and not yet counted", fullName(run.Kind(), run.Name()), name)
+	}
+	return nil
+}
+
+// openGates returns the indexes of the steps that an approval could still open.
+func openGates(run *sequence.Sequence) (indexes []int) {
+	definition := sequence.DefinitionOf(run)
+	if run.Status.Phase.Finished() || definition.DryRun() || len(definition.Steps) != len(run.Status.Steps) {
+		return nil
+	}
+	for i, step := range run.Status.Steps {
+		if definition.Steps[i].Approval != nil && step.Phase == v1alpha1.StepPending {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+// chooseGate returns the index of the step to approve. One that has not been reached must be named.
+func chooseGate(run *sequence.Sequence, name v1alpha1.Name) (int, error) {
+	status := &run.Status
+	switch {
+	case status.Phase.Finished():
+		return 0, fmt.Errorf("%s has ended: %s", run.Name, status.Phase)
+	case status.Digest == "":
+		return 0, fmt.Errorf("%s has not pinned its revisions yet, so there is nothing to approve; it is %s (%s)", run.Name, status.Phase, status.Reason)
+	}
+	var open []string
+	var chosen []int
+	for _, i := range openGates(run) {
+		step := status.Steps[i]
+		if open = append(open, string(step.Name)); step.Name == name || (name == "" && step.Reason == v1alpha1.ReasonWaitingForApproval) {
+			chosen = append(chosen, i)
+		}
+	}
+	switch names := strings.Join(open, ", "); {
+	case len(chosen) == 1:
+		return chosen[0], nil
+	case len(open) == 0:
+		return 0, fmt.Errorf("%s has no step that still needs an approval", run.Name)
+	case name != "":
+		return 0, fmt.Errorf("%s has no step %s that still needs an approval; those that do: %s", run.Name, name, names)
+	case len(chosen) == 0:
+		return 0, fmt.Errorf("no step of %s waits for an approval yet; to approve ahead, give --step with one of: %s", run.Name, names)
+	default:
+		return 0, fmt.Errorf("several steps of %s wait for an approval; give --step with one of: %s", run.Name, names)
+	}
+}

@@ -1,0 +1,49 @@
+package doctor
+
+import (
+	"context"
+	"slices"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"syncjob.argoproj.io/syncjob/internal/decide/access"
+)
+
+var admissionAPI = schema.GroupVersion{Group: "admissionregistration.k8s.io", Version: "v1"}
+
+type binding struct {
+	Spec struct {
+		PolicyName        string   `json:"policyName"`
+		ValidationActions []string `json:"validationActions"`
+	} `json:"spec"`
+}
+
+func (d *Doctor) admission(ctx context.Context) Finding {
+	if d.controller != nil && d.controller.authorization == "none" {
+		return found(Warning, "The controller has --authorization=none, so whoever may create a run can sync any Application of its namespace.").
+			advise("To check rights, apply config/admission and drop the flag.")
+	}
+	var faults []string
+	for _, name := range access.Policies {
+		switch _, err := d.Cluster.Resource(admissionAPI.WithResource("validatingadmissionpolicies")).Get(ctx, name, metav1.GetOptions{}); {
+		case apierrors.IsNotFound(err):
+			faults = append(faults, "policy "+name+" is missing")
+		case err != nil:
+			return cannotRead("ValidatingAdmissionPolicies", err)
+		}
+		switch bound, err := read[binding](ctx, d.Cluster.Resource(admissionAPI.WithResource("validatingadmissionpolicybindings")), name); {
+		case apierrors.IsNotFound(err):
+			faults = append(faults, "binding "+name+" is missing")
+		case err != nil:
+			return cannotRead("ValidatingAdmissionPolicyBindings", err)
+		case bound.Spec.PolicyName != name || !slices.Contains(bound.Spec.ValidationActions, "Deny"):
+			faults = append(faults, "binding "+name+" does not enforce its policy")
+		}
+	}
+	if len(faults) > 0 {
+		return found(Fault, "Runs wait until this is mended: %s.", list(faults)).advise("Apply config/admission again, or the chart or install.yaml that you installed.")
+	}
+	return found(OK, "The %d admission policies are installed and bound.", len(access.Policies))
+}

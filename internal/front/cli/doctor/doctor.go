@@ -1,0 +1,139 @@
+// Package doctor checks an installation with a user's own rights, and changes nothing. The JSON names are a public format.
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/client-go/dynamic"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+)
+
+// Verdict is the result of a check.
+type Verdict string
+
+const (
+	// OK means that nothing is wrong.
+	OK Verdict = "ok"
+	// Warning is for what may be meant, and keeps no run from working.
+	Warning Verdict = "warning"
+	// Fault keeps runs from working.
+	Fault Verdict = "fault"
+	// Unknown means that the check could not be made.
+	Unknown Verdict = "unknown"
+)
+
+// Finding is what one check has found.
+type Finding struct {
+	Check   string  `json:"check"`
+	Verdict Verdict `json:"verdict"`
+	Message string  `json:"message"`
+	// Advice says what to do.
+	Advice string `json:"advice,omitempty"`
+}
+
+func found(verdict Verdict, format string, args ...any) Finding {
+	return Finding{Verdict: verdict, Message: fmt.Sprintf(format, args...)}
+}
+
+func (f Finding) advise(format string, args ...any) Finding {
+	f.Advice = fmt.Sprintf(format, args...)
+	return f
+}
+
+func cannotRead(what string, err error) Finding {
+	if apierrors.IsForbidden(err) {
+		return found(Unknown, "You may not read %s.", what).advise("Ask somebody who may to run this.")
+	}
+	return found(Unknown, "Reading %s failed: %v", what, err)
+}
+
+// Doctor checks what the runs of a namespace depend on.
+type Doctor struct {
+	Runs      *runclient.Client
+	Cluster   dynamic.Interface
+	Namespace string
+	// ControllerNamespace is empty if the controller is to be looked for.
+	ControllerNamespace string
+
+	// controller is nil unless its Deployment was found.
+	controller *controller
+}
+
+// Examine makes all checks. It returns an error only if the cluster cannot be reached.
+func (d *Doctor) Examine(ctx context.Context) ([]Finding, error) {
+	user, err := d.Runs.WhoAmI(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// The controller's flags decide what the other checks expect.
+	deployment := d.deployment(ctx)
+	var findings []Finding
+	for _, check := range []struct {
+		name    string
+		finding Finding
+	}{
+		{"kubernetes", d.kubernetes(ctx, user.Username)}, {"crds", d.crds(ctx)}, {"admission", d.admission(ctx)},
+		{"controller", deployment}, {"lease", d.lease(ctx)}, {"runs", d.runs(ctx)}, {"argocd", d.argoCD(ctx)},
+	} {
+		check.finding.Check = check.name
+		findings = append(findings, check.finding)
+	}
+	return findings, ctx.Err()
+}
+
+func (d *Doctor) kubernetes(ctx context.Context, user string) Finding {
+	var info struct {
+		GitVersion string `json:"gitVersion"`
+	}
+	if err := d.Runs.Served(ctx, "/version", &info); err != nil {
+		return cannotRead("the server's version", err)
+	}
+	if release, err := version.ParseGeneric(info.GitVersion); err == nil && release.LessThan(version.MajorMinor(1, 30)) {
+		return found(Fault, "Kubernetes is at %s.", info.GitVersion).advise("Upgrade it to 1.30 or later.")
+	}
+	return found(OK, "Kubernetes is at %s, and you are %s.", info.GitVersion, user)
+}
+
+func (d *Doctor) crds(ctx context.Context) Finding {
+	kinds := append(slices.Clone(runclient.Kinds), v1alpha1.PolicyKind)
+	switch missing, err := d.unserved(ctx, v1alpha1.GroupVersion, kinds...); {
+	case err != nil:
+		return cannotRead("the list of kinds", err)
+	case len(missing) > 0:
+		return found(Fault, "The cluster does not serve %s.", list(missing)).advise("Check the context, and install syncjob; its CRDs are in config/crd.")
+	default:
+		return found(OK, "The cluster serves %s.", list(kinds))
+	}
+}
+
+// unserved asks discovery, which every user may read.
+func (d *Doctor) unserved(ctx context.Context, api schema.GroupVersion, kinds ...string) ([]string, error) {
+	var served metav1.APIResourceList
+	if err := d.Runs.Served(ctx, "/apis/"+api.String(), &served); err != nil && !apierrors.IsNotFound(err) {
+		return nil, err
+	}
+	return slices.DeleteFunc(slices.Clone(kinds), func(kind string) bool {
+		return slices.ContainsFunc(served.APIResources, func(resource metav1.APIResource) bool { return resource.Kind == kind })
+	}), nil
+}
+
+// read returns the fields of an object that T has.
+func read[T any](ctx context.Context, resource dynamic.ResourceInterface, name string) (value T, err error) {
+	object, err := resource.Get(ctx, name, metav1.GetOptions{})
+	if err == nil {
+		err = runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &value)
+	}
+	return value, err
+}
+
+func list(names []string) string { return strings.Join(names, ", ") }

@@ -1,0 +1,81 @@
+package doctor
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/yaml"
+
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+)
+
+// examine returns the findings by check, on a cluster that has only the objects whose paths end as the keys do.
+// These faults cannot be made on the API server that all tests share.
+func examine(t *testing.T, objects map[string]string) map[string]string {
+	g := NewWithT(t)
+	objects["selfsubjectreviews"] = "status: {userInfo: {username: me}}"
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		for suffix, fields := range objects {
+			if strings.HasSuffix(r.URL.Path, suffix) {
+				if !strings.HasPrefix(fields, "kind:") {
+					fields = "kind: Any, " + fields
+				}
+				data, _ := yaml.YAMLToJSON([]byte("{apiVersion: syncjob.argoproj.io/v1alpha1, " + fields + "}"))
+				w.Header().Set("Content-Type", "application/json")
+				_, _ = w.Write(data)
+				return
+			}
+		}
+		http.NotFound(w, r)
+	}))
+	defer server.Close()
+	config := &rest.Config{Host: server.URL, QPS: -1}
+	runs, err := runclient.New(config)
+	g.Expect(err).NotTo(HaveOccurred())
+	findings, err := (&Doctor{Runs: runs, Cluster: dynamic.NewForConfigOrDie(config), Namespace: "ns"}).Examine(t.Context())
+	g.Expect(err).NotTo(HaveOccurred())
+	byCheck := map[string]string{}
+	for _, finding := range findings {
+		g.Expect(finding.Verdict != Fault || finding.Advice != "").To(BeTrue(), "%s has no advice", finding.Check)
+		byCheck[finding.Check] = string(finding.Verdict) + ": " + finding.Message
+	}
+	return byCheck
+}
+
+func deployed(args string) string {
+	return "kind: DeploymentList, items: [{metadata: {namespace: ns, name: it}, spec: {template: {spec: {containers: [{args: [" + args + "]}]}}}}]"
+}
+
+func TestFaults(t *testing.T) {
+	for _, test := range []struct{ objects, want map[string]string }{
+		{map[string]string{"/version": "gitVersion: v1.29.3-eks-1", "deployments": "items: []"}, map[string]string{
+			"kubernetes": "^fault", "crds": "^fault", "admission": "^fault: .*policy syncjob-runs is missing", "controller": "^fault: No Deployment", "runs": "^unknown",
+		}},
+		{map[string]string{
+			"deployments": deployed(""), "policies/syncjob-runs": "", "bindings/syncjob-runs": "spec: {policyName: syncjob-runs, validationActions: [Warn]}",
+		}, map[string]string{
+			"admission": "mended: binding syncjob-runs does not enforce", "controller": "^fault: .*no available replica", "lease": "^warning", "argocd": "^fault: .*not installed",
+		}},
+		{map[string]string{"deployments": deployed("--other, x, --authorization, none, --executor=api")}, map[string]string{
+			"admission": "^warning: .*--authorization=none", "argocd": "^warning: .*API server",
+		}},
+		{map[string]string{
+			"applicationsyncsequences": "kind: ApplicationSyncSequenceList",
+			"applicationwritebacks":    `kind: ApplicationWriteBackList, items: [{metadata: {creationTimestamp: "2021-01-01T00:00:00Z"}, status: {reason: RepositoryUnavailable}}]`,
+			"applicationsyncs": `kind: ApplicationSyncList, items: [{status: {reason: WaitingForTurn}},
+				{metadata: {name: old, creationTimestamp: "2020-01-01T00:00:00Z"}, status: {reason: WaitingForController}},
+				{metadata: {name: new, creationTimestamp: "2200-01-01T00:00:00Z"}, status: {reason: WaitingForController}}]`,
+			"/argoproj.io/v1alpha1": "resources: [{kind: Application}]", "applications": "items: [{}]",
+		}, map[string]string{"runs": "^fault: 2 of 4 .* old ", "argocd": "^fault: .*never reconciled"}},
+	} {
+		findings := examine(t, test.objects)
+		for check, pattern := range test.want {
+			NewWithT(t).Expect(findings).To(HaveKeyWithValue(check, MatchRegexp(pattern)))
+		}
+	}
+}

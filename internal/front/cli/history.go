@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"syncjob.argoproj.io/syncjob/internal/decide/summary"
+	"syncjob.argoproj.io/syncjob/internal/front/cli/view"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+)
+
+// outcome is a value of --outcome. Those of finished runs are the exit codes by name.
+type outcome string
+
+const unfinished outcome = "unfinished"
+
+var (
+	outcomes     = []outcome{"succeeded", "failed", "timedout", "cancelled", "unknown", unfinished}
+	outcomeCodes = []ExitCode{ExitSucceeded, ExitFailed, ExitTimedOut, ExitCancelled, ExitUnknown}
+)
+
+func outcomeOf(run runclient.Run) outcome {
+	if !run.Finished() {
+		return unfinished
+	}
+	return outcomes[slices.Index(outcomeCodes, exitCodeOf(run))]
+}
+
+type historyOptions struct {
+	since, until time.Time
+	outcomes     []outcome
+	users        []string
+	limit        int32
+}
+
+func (s *session) historyCommand() *cobra.Command {
+	o := &historyOptions{}
+	cmd := &cobra.Command{
+		Use:   "history [APP]",
+		Short: "List who synced or committed what and when, newest first",
+		Example: `  kubectl syncjob history shop-prod --since 7d
+  kubectl syncjob history --outcome failed,timedout,unknown -o wide
+  kubectl syncjob history -A --since 2030-01-01 --until 2030-04-01 -o csv`,
+		Args:              arguments("an Application", 0, 1),
+		ValidArgsFunction: onlyFirst(s.completeApplications),
+		RunE:              s.connected(func(ctx context.Context, args []string) error { return s.history(ctx, o, args) }),
+	}
+	flags, moment := cmd.Flags(), parseTime(time.Now(), -1)
+	flags.Var(into("time", &o.since, moment), "since", "Only runs from then on: a duration ago, the start of a date in UTC, or a time with its zone")
+	flags.Var(into("time", &o.until, moment), "until", "Only runs before then, written the same way")
+	flags.Var(listed("strings", &o.outcomes, oneOf(outcomes...)), "outcome", "Only runs with one of these outcomes: "+strings.Join(words(outcomes), ", "))
+	flags.Var(repeated("user", &o.users, verbatim), "by", "Only this user's runs, or with \"anonymous\" those that name nobody; may be repeated")
+	flags.Var(into("int", &o.limit, between(1, math.MaxInt32)), "limit", "Only this many of the newest")
+	completeFlag(cmd, "outcome", cobra.FixedCompletions(words(outcomes), cobra.ShellCompDirectiveNoFileComp))
+	s.bindAllNamespaces(flags)
+	s.bindOutput(cmd, formatCSV, formatName, formatWide)
+	return cmd
+}
+
+func (o *historyOptions) admits(run summary.Run, result outcome) bool {
+	user := run.User
+	if run.Identity == summary.Anonymous {
+		user = string(summary.Anonymous)
+	}
+	return !run.LatestTime().Before(o.since) && (o.until.IsZero() || run.Time().Before(o.until)) &&
+		(len(o.outcomes) == 0 || slices.Contains(o.outcomes, result)) && (len(o.users) == 0 || slices.Contains(o.users, user))
+}
+
+func (s *session) history(ctx context.Context, o *historyOptions, args []string) error {
+	app, err := optionalApplication(args)
+	if err != nil {
+		return err
+	}
+	if !o.until.IsZero() && !o.since.Before(o.until) {
+		return errors.New("--since must be earlier than --until; a date means its start")
+	}
+	// Only the summaries are kept, so that a long history fits in memory.
+	var runs []summary.Run
+	if err := s.eachRun(ctx, app, runclient.Kinds, func(run runclient.Run) {
+		if brief := run.Summary(); o.admits(brief, outcomeOf(run)) {
+			runs = append(runs, brief)
+		}
+	}); err != nil {
+		return err
+	}
+	slices.SortStableFunc(runs, func(a, b summary.Run) int {
+		return cmp.Or(b.Time().Compare(a.Time()), b.CreatedAt.Compare(a.CreatedAt), b.FinishedAt.Compare(a.FinishedAt))
+	})
+	if o.limit > 0 {
+		runs = runs[:min(len(runs), int(o.limit))]
+	}
+
+	switch {
+	case s.format == formatCSV:
+		return writeCSV(s.out, runs)
+	case s.format == formatName:
+		for _, run := range runs {
+			s.out.Printf("%s", fullName(run.Kind, run.Name))
+		}
+	case !s.forPeople():
+		return s.encode(listOf(runs))
+	case len(runs) == 0:
+		s.sayNone("such runs")
+	default:
+		s.out.Print(view.History(runs, s.layout())...)
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/front/cli/plan"
+	"syncjob.argoproj.io/syncjob/internal/front/cli/view"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+func (s *session) planCommand() *cobra.Command {
+	described := &sequenceFlags{}
+	var argoCDNamespace string
+	var ignoreRights bool
+	cmd := &cobra.Command{
+		Use:   "plan (APP[,APP]... | -f FILE)",
+		Short: "Show what promote would do, and create nothing",
+		Long: "Show the Applications that promote would match, their revisions, closed sync windows and auto-sync, and create nothing.\n" +
+			"It needs the right to read Applications. The exit code is 2 if the sequence would fail its preflight.",
+		Example: `  kubectl syncjob plan shop-dev shop-staging shop-prod
+  kubectl syncjob plan -f release.yaml -o json`,
+		RunE: s.connected(func(ctx context.Context, args []string) error {
+			run, err := s.describedSequence(described, args)
+			if err != nil {
+				return err
+			}
+			return s.plan(ctx, run, argoCDNamespace, ignoreRights)
+		}),
+	}
+	s.bindSequence(cmd, described)
+	cmd.Flags().StringVar(&argoCDNamespace, "argocd-namespace", "argocd", "Namespace of the AppProjects, for an Application whose status does not say")
+	cmd.Flags().BoolVar(&ignoreRights, "ignore-rights", false, "Do not check your verbs on the Applications, as for a sequence that somebody else will create")
+	s.bindOutput(cmd)
+	return cmd
+}
+
+func (s *session) plan(ctx context.Context, run *sequence.Sequence, argoCDNamespace string, ignoreRights bool) error {
+	mayCreate, err := s.validate(ctx, run)
+	if err != nil {
+		return err
+	}
+	var original *sequence.Sequence
+	if name := run.Spec.RetryOf; name != "" {
+		if found, err := s.client.Get(ctx, v1alpha1.SequenceKind, s.namespace, name); err == nil {
+			original = found.Sequence
+		} else if !runclient.Absent(err) {
+			return err
+		}
+	}
+	facts, err := plan.Gather(ctx, s.applications(argoCDNamespace), run, original)
+	if errors.Is(err, argocd.ErrDenied) {
+		return fmt.Errorf("%w\nplan reads Applications with your rights; promote --dry-run does not", err)
+	} else if err != nil {
+		return err
+	}
+
+	var result plan.Plan
+	if ignoreRights || !mayCreate {
+		result = plan.Make(run, facts, time.Now())
+	} else if result, err = plan.MakeChecked(ctx, s.client, run, facts, time.Now()); err != nil {
+		return err
+	}
+	if s.forPeople() {
+		s.out.Print(view.Plan(result)...)
+	} else if err := s.encode(result); err != nil {
+		return err
+	}
+	if result.Refusal != nil {
+		return ExitFailed
+	}
+	return nil
+}
+
+// validate has the API server apply the schema and admission, which the preflight relies on, without storing anything.
+func (s *session) validate(ctx context.Context, run *sequence.Sequence) (mayCreate bool, err error) {
+	if run.Spec.RequestedBy, err = s.client.WhoAmI(ctx); err != nil {
+		return false, err
+	}
+	_, err = s.client.Validate(ctx, runclient.Run{Sequence: run})
+	if !apierrors.IsForbidden(err) || errors.Is(err, runclient.ErrRefused) {
+		return true, err
+	}
+	s.err.Printf("Warning: you may not create sequences here, so neither this one's fields nor anybody's rights have been checked.")
+	return false, checkShape(run)
+}
+
+// checkShape stands in for those rules of the schema without which the preflight cannot run.
+func checkShape(run *sequence.Sequence) error {
+	if len(run.Spec.Steps) == 0 && run.Spec.RetryOf == "" {
+		return errors.New("spec.steps is required, unless retryOf is set")
+	}
+	for _, step := range run.Spec.Steps {
+		for _, check := range step.Verify {
+			if (check.HTTP == nil) == (check.Resource == nil) || (check.Resource != nil && (check.Resource.Ref == nil) == (check.Resource.Template == nil)) {
+				return fmt.Errorf("check %s of step %s needs exactly one of http, resource.template and resource.ref", check.Name, step.Name)
+			}
+		}
+	}
+	return nil
+}

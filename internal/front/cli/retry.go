@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+func (s *session) retryCommand() *cobra.Command {
+	submit := &submitFlags{}
+	var timeout *v1alpha1.Duration
+	cmd := &cobra.Command{
+		Use:   "retry RUN",
+		Short: "Try an unsuccessful run again, at the same revision",
+		Long: "Try an unsuccessful run again as a new run in your name, with the same settings and revision.\n" +
+			"A sequence skips what has succeeded. A write-back makes its changes to the branch as it is now.\n\n" + exitCodesHelp,
+		Args:              arguments("a run", 1, 1),
+		ValidArgsFunction: onlyFirst(s.completeRuns(func(run runclient.Run) bool { return checkRetry(run) == nil })),
+		RunE: s.connected(func(ctx context.Context, args []string) error {
+			original, err := s.find(ctx, args[0], runclient.Kinds...)
+			if err != nil {
+				return err
+			}
+			if err := checkRetry(original); err != nil {
+				return fmt.Errorf("cannot retry %s: %w", original.Name(), err)
+			}
+			run, note := retryOf(original, time.Now())
+			run.Spec().Timeout = cmp.Or(timeout, run.Spec().Timeout)
+			s.talk().Printf("%s", note)
+			return s.submit(ctx, submit, false, run)
+		}),
+	}
+	cmd.Flags().Var(into("duration", &timeout, apiDuration(parseLimit)), "timeout", "A new limit for the sync or the write-back, or for the whole sequence")
+	s.bindSubmit(cmd, submit)
+	return cmd
+}
+
+func checkRetry(run runclient.Run) error {
+	switch status, owner := run.Status(), sequence.Owner(run.Object()); {
+	case !run.Finished():
+		return fmt.Errorf("it is still %s; wait for it, or cancel it", status.Phase)
+	case status.Phase == v1alpha1.PhaseSucceeded && status.Reason != v1alpha1.ReasonFailuresTolerated:
+		// A retry of such a sequence would report success without syncing anything.
+		return errors.New("it succeeded; to do the same again, use sync, promote or set-image")
+	case owner != "":
+		return fmt.Errorf("it is part of a sequence, whose gates this would skip; retry %s", owner)
+	case run.Sync != nil && run.Sync.Spec.Observed != nil:
+		return errors.New("it is the record of a sync that was started elsewhere; use sync --revision")
+	default:
+		return nil
+	}
+}
+
+// retryOf returns the run that tries another again, and a sentence about it.
+func retryOf(original runclient.Run, now time.Time) (runclient.Run, string) {
+	old := original.Spec()
+	common := v1alpha1.RunSpec{Timeout: old.Timeout, TTLSecondsAfterFinished: old.TTLSecondsAfterFinished, Reason: "Retry of " + original.Name()}
+	if old.Reason != "" {
+		common.Reason = lifecycle.Clip(common.Reason+": "+old.Reason, v1alpha1.MaxMessageLength)
+	}
+	if original.Sequence != nil {
+		run := &sequence.Sequence{Spec: v1alpha1.ApplicationSyncSequenceSpec{
+			RetryOf: original.Name(), ConcurrencyPolicy: original.Sequence.Spec.ConcurrencyPolicy, RunSpec: common,
+		}}
+		run.GenerateName = cmp.Or(original.Sequence.GenerateName, namePrefix("retry", original.Name()))
+		return runclient.Run{Sequence: run}, retryNote(original, original.Summary().Revisions)
+	}
+	if original.WriteBack != nil {
+		run := &v1alpha1.ApplicationWriteBack{Spec: original.WriteBack.Spec}
+		run.GenerateName, run.Spec.RunSpec, run.Spec.Promotion = namePrefix("retry", run.Spec.Application), common, nil
+		return runclient.Run{WriteBack: run}, "Retrying " + original.Name() + " on the branch as it is now. Values that it copies or captures are read anew."
+	}
+
+	spec := original.Sync.Spec
+	run := syncOf("retry", spec.Application, v1alpha1.SyncTemplate{SyncParameters: spec.SyncParameters, QueueTimeout: spec.QueueTimeout})
+	run.Sync.Spec.ConcurrencyPolicy, run.Sync.Spec.RunSpec = spec.ConcurrencyPolicy, common
+	if spec.NotBefore != nil && spec.NotBefore.After(now) {
+		run.Sync.Spec.NotBefore = spec.NotBefore
+	}
+	revisions := syncrun.AppliedRevisions(&original.Sync.Status)
+	if original.Status().Reason == v1alpha1.ReasonRevisionMismatch {
+		return run, "Retrying " + original.Name() + " at the revision that it asked for, and not the one that Argo CD synced."
+	}
+	if len(revisions) > 0 {
+		pinTo(&run.Sync.Spec.SyncParameters, revisions)
+	}
+	return run, retryNote(original, revisions)
+}
+
+func retryNote(original runclient.Run, revisions []string) string {
+	if len(revisions) == 0 {
+		return "Retrying " + original.Name() + ". It recorded no revision, so a branch is resolved anew."
+	}
+	return "Retrying " + original.Name() + " at " + argocd.Abbreviate(revisions...) + "."
+}

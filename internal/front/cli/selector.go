@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/selection"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+// selectPatience is how long the controller gets to say what a selector matches.
+const selectPatience = time.Minute
+
+// selected names the Applications that -l matches.
+func (s *session) selected(ctx context.Context, o *syncOptions) ([]string, error) {
+	switch apps, err := s.applications("").Select(ctx, s.namespace, o.selector); {
+	case errors.Is(err, argocd.ErrDenied), apierrors.IsNotFound(err): // With the api executor, they can be in another cluster.
+		return s.selectedByController(ctx, o.selector, cmp.Or(o.submit.limit, selectPatience))
+	case err != nil:
+		return nil, fmt.Errorf("listing the Applications: %w", err)
+	case len(apps) == 0:
+		return nil, fmt.Errorf("no Application in namespace %s matches %s", s.namespace, o.selector)
+	default:
+		return apps, nil
+	}
+}
+
+// selectedByController reads the matches off the preflight of a sequence that never starts. Syncing through a sequence
+// would supersede other people's; a suspended dry run affects none.
+func (s *session) selectedByController(ctx context.Context, selector labels.Selector, patience time.Duration) ([]string, error) {
+	converted, err := stepSelector(selector)
+	if err != nil {
+		return nil, err
+	}
+	question := &sequence.Sequence{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, GenerateName: "select-"}}
+	question.Spec.SequenceDefinition = v1alpha1.SequenceDefinition{
+		Steps: []v1alpha1.Step{{Name: "select", Selector: converted}}, AllowAutoSync: new(true),
+		Sync: &v1alpha1.SyncTemplate{SyncParameters: v1alpha1.SyncParameters{DryRun: new(true)}},
+	}
+	question.Spec.RunSpec = v1alpha1.RunSpec{Suspend: true, TTLSecondsAfterFinished: new(int32(0)), Reason: "Finds the Applications for sync -l, and syncs nothing"}
+	if question.Spec.RequestedBy, err = s.client.WhoAmI(ctx); err != nil {
+		return nil, err
+	}
+	run, err := s.client.Create(ctx, runclient.Run{Sequence: question})
+	if err != nil {
+		return nil, fmt.Errorf("you cannot list Applications, and the sequence that would select them was not created: %w", err)
+	}
+
+	waiting, answered := context.WithTimeout(ctx, patience)
+	defer answered()
+	run, _ = s.client.Follow(waiting, run, func(run runclient.Run, _ error) { // Its last state says all.
+		if sequence.Planned(run.Sequence) {
+			answered()
+		}
+	})
+	if !run.Finished() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
+		defer cancel()
+		if err := s.client.Cancel(ctx, run.Ref()); err != nil {
+			s.err.Printf("Warning: the sequence %s, which syncs nothing, is left behind: %v", run.Name(), err)
+		}
+	}
+	if !sequence.Planned(run.Sequence) {
+		return nil, fmt.Errorf("selecting the Applications: %s: %s", run.Status().Reason, run.Status().Message)
+	}
+	return run.Summary().Applications, nil
+}
+
+func stepSelector(selector labels.Selector) (*v1alpha1.Selector, error) {
+	operators := map[selection.Operator]metav1.LabelSelectorOperator{
+		selection.Equals: metav1.LabelSelectorOpIn, selection.DoubleEquals: metav1.LabelSelectorOpIn, selection.In: metav1.LabelSelectorOpIn,
+		selection.NotEquals: metav1.LabelSelectorOpNotIn, selection.NotIn: metav1.LabelSelectorOpNotIn,
+		selection.Exists: metav1.LabelSelectorOpExists, selection.DoesNotExist: metav1.LabelSelectorOpDoesNotExist,
+	}
+	requirements, _ := selector.Requirements()
+	converted := &v1alpha1.Selector{}
+	for _, requirement := range requirements {
+		expression := v1alpha1.Requirement{Key: requirement.Key(), Operator: string(operators[requirement.Operator()])}
+		if expression.Operator == "" {
+			return nil, fmt.Errorf("a sequence cannot select by %s; use =, !=, in or notin", requirement.String())
+		}
+		for _, value := range slices.Sorted(slices.Values(requirement.ValuesUnsorted())) {
+			expression.Values = append(expression.Values, v1alpha1.LabelValue(value))
+		}
+		converted.MatchExpressions = append(converted.MatchExpressions, expression)
+	}
+	return converted, nil
+}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+)
+
+type setImageOptions struct {
+	images   imageFlags
+	delivery deliveryFlags
+	submit   submitFlags
+
+	repository, branch string
+	createBranch       bool
+	timeout            *v1alpha1.Duration
+
+	sync, allowBranchMoved, gated bool
+	template                      v1alpha1.SyncTemplate
+	onFailure                     v1alpha1.FailurePolicy
+	allowAutoSync                 *bool
+}
+
+func (s *session) setImageCommand() *cobra.Command {
+	o := &setImageOptions{}
+	cmd := &cobra.Command{
+		Use:   "set-image APP[,APP]... IMAGE...",
+		Short: "Commit new image versions to Git, and wait for the result",
+		Long: "Commit new image versions to the Applications' sources, directly or by pull request, and wait for the result.\n" +
+			"An IMAGE is [NAME=]REPOSITORY[:TAG][@DIGEST], or with --from only a name. Several Applications make one commit.\n" +
+			"Nothing is synced without --sync.\n\n" + exitCodesHelp,
+		Example: `  kubectl syncjob set-image shop-dev ghcr.io/acme/shop:1.4.2 --sync
+  kubectl syncjob set-image shop-eu,shop-us ghcr.io/acme/shop --from shop-staging --pull-request --auto-merge
+  kubectl syncjob set-image shop-dev ghcr.io/acme/shop:1.4.2 --target values --file values-dev.yaml --helm-tag web.image.tag`,
+		Args:              arguments("an Application and an image", 2, many),
+		ValidArgsFunction: onlyFirst(s.completeApplications),
+	}
+	cmd.RunE = s.connected(func(ctx context.Context, args []string) error {
+		run, err := o.describe(cmd.Flags(), strings.Split(args[0], ","), args[1:])
+		if err != nil {
+			return err
+		}
+		return s.submit(ctx, &o.submit, false, run)
+	})
+	o.images.bind(cmd)
+	completeFlag(cmd, "from", forFlag(s.completeApplications))
+	flags := cmd.Flags()
+	flags.Var(into("url", &o.repository, verbatim), "repository", "Repository to write to, in place of the source's")
+	flags.Var(into("string", &o.branch, verbatim), "branch", "Branch to write to (default: the one that the Application tracks)")
+	flags.BoolVar(&o.createBranch, "create-branch", false, "Start --branch if it does not exist")
+	o.delivery.bind(cmd)
+	flags.Var(into("duration", &o.timeout, apiDuration(parseLimit)), "timeout", "Stop a write-back that takes longer (default 10m, and 7d for a pull request)")
+	o.bindSync(cmd)
+	s.bindSubmit(cmd, &o.submit)
+	return cmd
+}
+
+func (o *setImageOptions) bindSync(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&o.sync, "sync", false, "Then sync the Applications to exactly that commit, as a sequence of one step")
+	flags.BoolVar(&o.allowBranchMoved, "allow-branch-moved", false, "Sync even if others have changed the Applications' sources in the meantime")
+	flags.BoolVar(&o.gated, "require-approval", false, "Commit and sync nothing until the step is approved")
+	switchFlag(flags, "prune", "Have the syncs delete resources that are no longer in the source", func(on bool) { o.template.Prune = &on })
+	flags.Var(into("duration", &o.template.Timeout, apiDuration(parseLimit)), "sync-timeout", "Stop a sync that takes longer, with its wait for health (default 10m)")
+	choiceFlag(cmd, &o.onFailure, "on-failure", "", "What to do when a sync fails (Stop by default; a rollback reverts the commit)", v1alpha1.OnFailureStop, v1alpha1.OnFailureRollback)
+	switchFlag(flags, "allow-auto-sync", "Sync Applications that have auto-sync on", func(on bool) { o.allowAutoSync = &on })
+}
+
+// describe returns the run that the command line asks for.
+func (o *setImageOptions) describe(flags *pflag.FlagSet, apps, images []string) (runclient.Run, error) {
+	changes, err := o.images.changes(flags, images)
+	if err := cmp.Or(checkApplications(apps), err, o.delivery.check(flags), o.check(flags, apps)); err != nil {
+		return runclient.Run{}, err
+	}
+	if o.sync {
+		return runclient.Run{Sequence: o.sequence(apps, changes)}, nil
+	}
+	run := &v1alpha1.ApplicationWriteBack{Spec: v1alpha1.ApplicationWriteBackSpec{
+		ApplicationChanges: v1alpha1.ApplicationChanges{Application: apps[0], Changes: changes},
+		Repository:         o.repository, Branch: o.branch, CreateBranch: o.createBranch,
+		Delivery: o.delivery.delivery(), RunSpec: v1alpha1.RunSpec{Timeout: o.timeout},
+	}}
+	for _, app := range apps[1:] {
+		run.Spec.Additional = append(run.Spec.Additional, v1alpha1.ApplicationChanges{Application: app, Changes: changes})
+	}
+	run.GenerateName = namePrefix("set-image", apps[0])
+	return runclient.Run{WriteBack: run}, nil
+}
+
+func (o *setImageOptions) check(flags *pflag.FlagSet, apps []string) error {
+	switch {
+	case len(apps) > v1alpha1.MaxWriteBackApplications:
+		return fmt.Errorf("that is %d Applications, and the limit for one commit is %d", len(apps), v1alpha1.MaxWriteBackApplications)
+	case o.sync && (o.repository != "" || o.branch != "" || o.createBranch):
+		return errors.New("--sync commits to the branch that the Applications track, so it cannot go with --repository, --branch or --create-branch")
+	case o.createBranch && (o.branch == "" || o.delivery.propose):
+		return errors.New("--create-branch needs --branch, and cannot go with --pull-request, which makes a branch of its own")
+	default:
+		return needs(flags, o.sync, "--sync", "allow-branch-moved", "require-approval", "prune", "sync-timeout", "on-failure", "allow-auto-sync")
+	}
+}
+
+func (o *setImageOptions) sequence(apps []string, changes v1alpha1.Changes) *sequence.Sequence {
+	step := v1alpha1.Step{Name: stepName(apps[0], nil), Applications: apps, WriteBack: &v1alpha1.WriteBackTemplate{
+		Changes: changes, Delivery: o.delivery.delivery(), Timeout: o.timeout, AllowBranchMoved: o.allowBranchMoved,
+	}}
+	if o.gated {
+		step.Approval = &v1alpha1.ApprovalGate{Required: 1}
+	}
+	run := &sequence.Sequence{}
+	run.GenerateName = namePrefix("set-image", apps[0])
+	run.Spec.Steps, run.Spec.OnFailure, run.Spec.AllowAutoSync = []v1alpha1.Step{step}, o.onFailure, o.allowAutoSync
+	if o.template.Prune != nil || o.template.Timeout != nil {
+		run.Spec.Sync = &o.template
+	}
+	return run
+}

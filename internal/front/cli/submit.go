@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+)
+
+// writeTimeout bounds a request that an interrupt must not cut short.
+const writeTimeout = time.Minute
+
+// submitFlags are those of every command that creates runs.
+type submitFlags struct {
+	runFlags
+	followFlags
+	async bool
+}
+
+func (s *session) bindSubmit(cmd *cobra.Command, f *submitFlags) {
+	f.bind(cmd)
+	cmd.Flags().BoolVar(&f.async, "async", false, "Do not wait. Exit code 0 then means only that the run was created")
+	s.bindFollow(cmd, &f.followFlags)
+}
+
+func (f *submitFlags) check() error {
+	if f.async && (f.cancelOnInterrupt || f.limit > 0) {
+		return errors.New("--async does not wait, so it cannot go with --wait-timeout or --cancel-on-interrupt")
+	}
+	return nil
+}
+
+// submit creates runs in the caller's name, and follows them.
+func (s *session) submit(ctx context.Context, f *submitFlags, asList bool, runs ...runclient.Run) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	requester, err := s.client.WhoAmI(ctx)
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		f.apply(run)
+		run.Object().SetNamespace(s.namespace)
+		run.Spec().RequestedBy = requester
+		// A refusal of the last must not come after the first has started.
+		if len(runs) > 1 {
+			if _, err := s.client.Validate(ctx, run); err != nil {
+				return fmt.Errorf("no run was created, because that of %s would be refused: %w", run.Sync.Spec.Application, err)
+			}
+		}
+	}
+
+	var created []runclient.Run
+	for _, run := range runs {
+		if ctx.Err() != nil {
+			s.err.Printf("Interrupted after creating %d of %d runs.", len(created), len(runs))
+			return s.interrupted(ctx, &f.followFlags, asList, created)
+		}
+		stored, err := s.create(ctx, run)
+		if err != nil {
+			s.sayGoingOn(created)
+			return err
+		}
+		created = append(created, stored)
+		s.talk().Printf("%s created", fullName(stored.Kind(), stored.Name()))
+	}
+	switch {
+	case ctx.Err() != nil:
+		return s.interrupted(ctx, &f.followFlags, asList, created)
+	case f.async:
+		return s.printRuns(created, asList)
+	default:
+		return s.follow(ctx, &f.followFlags, asList, created)
+	}
+}
+
+// create goes on through an interrupt, which would otherwise leave a run that nobody knows of.
+func (s *session) create(ctx context.Context, run runclient.Run) (runclient.Run, error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
+	defer cancel()
+	stored, err := s.client.Create(ctx, run)
+	var answer apierrors.APIStatus
+	if err == nil || (errors.As(err, &answer) && answer.Status().Code < http.StatusInternalServerError) {
+		return stored, err
+	}
+	s.err.Printf("error: the run may or may not have been created: %v", err)
+	s.err.Printf("Look before you try again: %s", s.hint("history", "--since", "10m"))
+	return stored, ExitUnknown
+}

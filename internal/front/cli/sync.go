@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+)
+
+type syncOptions struct {
+	sync      syncFlags
+	submit    submitFlags
+	selector  labels.Selector
+	notBefore *time.Time
+}
+
+func (s *session) syncCommand() *cobra.Command {
+	o := &syncOptions{}
+	cmd := &cobra.Command{
+		Use:   "sync (APP... | -l SELECTOR)",
+		Short: "Sync Applications, and wait for the result",
+		Long:  "Sync Applications side by side, each as a run of its own, and wait for the result.\n\n" + exitCodesHelp,
+		Example: `  kubectl syncjob sync shop-dev --prune
+  kubectl syncjob sync shop-prod --revision v1.4.2 --reason "hotfix" --timeout 5m
+  kubectl syncjob sync shop-prod --resource apps:Deployment:web --dry-run
+  kubectl syncjob sync -l team=shop,env=dev`,
+		ValidArgsFunction: s.completeApplications,
+		RunE:              s.connected(func(ctx context.Context, args []string) error { return s.sync(ctx, o, args) }),
+	}
+	cmd.Flags().VarP(parsed{"selector", o.addSelector}, "selector", "l", "Sync the Applications that have these labels")
+	o.sync.bindContent(cmd)
+	o.sync.bindManner(cmd)
+	cmd.Flags().Var(optional("time", &o.notBefore, parseTime(time.Now(), 1)), "not-before", "Earliest start: a time with its zone, or a duration from now")
+	s.bindSubmit(cmd, &o.submit)
+	return cmd
+}
+
+// addSelector narrows the selector. If the last -l won, as in kubectl, it would sync more than was asked for.
+func (o *syncOptions) addSelector(text string) error {
+	requirements, err := labels.ParseToRequirements(text)
+	if o.selector == nil {
+		o.selector = labels.NewSelector()
+	}
+	o.selector = o.selector.Add(requirements...)
+	return err
+}
+
+func (s *session) sync(ctx context.Context, o *syncOptions, apps []string) error {
+	if (len(apps) > 0) == (o.selector != nil) {
+		return errors.New("name the Applications or give -l, but not both")
+	}
+	template, err := o.sync.over(v1alpha1.SyncTemplate{})
+	if err != nil {
+		return err
+	}
+	if o.selector != nil {
+		if apps, err = s.selected(ctx, o); err != nil {
+			return err
+		}
+	}
+	if err := checkApplications(apps); err != nil {
+		return err
+	}
+	var runs []runclient.Run
+	for _, app := range apps {
+		run := syncOf("sync", app, template)
+		if o.notBefore != nil {
+			run.Sync.Spec.NotBefore = &metav1.Time{Time: *o.notBefore}
+		}
+		runs = append(runs, run)
+	}
+	return s.submit(ctx, &o.submit, len(apps) > 1 || o.selector != nil, runs...)
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"syncjob.argoproj.io/syncjob/internal/front/ui"
+)
+
+func (s *session) uiCommand() *cobra.Command {
+	var port int32
+	var noBrowser bool
+	cmd := &cobra.Command{
+		Use:               "ui",
+		Short:             "Serve the dashboard on this machine, with your own credentials",
+		Long:              "Serve the dashboard on loopback, with your own credentials, until Ctrl-C. It prints the address to open.",
+		Args:              arguments("", 0, 0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: s.connected(func(ctx context.Context, _ []string) error {
+			cleanUp := func() {}
+			defer func() { cleanUp() }()
+			return ui.Serve(ctx, ui.Options{Client: s.client, Namespace: s.namespace, Port: int(port), Ready: func(url string) {
+				s.out.Printf("%s", url)
+				s.err.Printf("The dashboard is at that address until you press Ctrl-C.")
+				if !noBrowser && s.out.Interactive() {
+					cleanUp = openBrowser(url)
+				}
+			}})
+		}),
+	}
+	cmd.Flags().Var(into("int", &port, between(0, 65535)), "port", "Port on loopback (default: any free one)")
+	cmd.Flags().BoolVar(&noBrowser, "no-browser", false, "Do not open a browser")
+	s.bindAllNamespaces(cmd.Flags())
+	return cmd
+}
+
+// openBrowser keeps the address, which has the token, off the command line. It returns what cleans up afterwards.
+// A failure is ignored, since the address has been printed.
+func openBrowser(url string) (cleanUp func()) {
+	launcher, err := ui.WriteLauncher(url)
+	if err != nil {
+		return func() {}
+	}
+	args := []string{"xdg-open", launcher}
+	switch runtime.GOOS {
+	case "darwin":
+		args = []string{"open", launcher}
+	case "windows":
+		args = []string{"rundll32", "url.dll,FileProtocolHandler", launcher}
+	}
+	opener := exec.Command(args[0], args[1:]...) //nolint:gosec // The file is our own.
+	go func() { _ = opener.Run() }()
+	return func() { _ = os.Remove(launcher) }
+}

@@ -1,0 +1,171 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/utils/ptr"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
+	"syncjob.argoproj.io/syncjob/internal/front/cli/changes"
+	"syncjob.argoproj.io/syncjob/internal/front/cli/screen"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+)
+
+// Result says how a run has ended, and which resources failed. failed are a sequence's unsuccessful children.
+func Result(run runclient.Run, failed []runclient.Run) []screen.Line {
+	status := run.Status()
+	head := screen.Line{screen.Bold.Of(subject(run)), plain(": "), phase(status.Phase), plain(" (" + status.Reason + ")")}
+	if status.Duration != "" {
+		head = append(head, plain(" after "+status.Duration))
+	}
+	if run.Sequence == nil {
+		head = append(head, screen.Faint.Of(", run "+run.Name()))
+	}
+	body := []screen.Line{screen.Row(status.Message)}
+	switch {
+	case run.Sync != nil:
+		body = append(body, resources(run.Sync, ptr.Deref(run.Sync.Spec.DryRun, false))...)
+	case run.WriteBack != nil:
+		body = append(body, landing(run.WriteBack)...)
+	default:
+		body = append(body, tree(run.Sequence, true)...)
+	}
+	for _, child := range failed {
+		body = append(body, Result(child, nil)...)
+	}
+	return append([]screen.Line{head}, screen.Indent(body)...)
+}
+
+func healthCells(resource v1alpha1.UnhealthyResource) (health screen.Span, detail string) {
+	if resource.AlreadyUnhealthy {
+		return screen.Yellow.Of(resource.Health), strings.TrimSpace("(as before the sync) " + resource.Message)
+	}
+	return screen.Red.Of(resource.Health), resource.Message
+}
+
+// resources lists the unhealthy resources, and then all other results, or those that were not simply synced.
+func resources(run *v1alpha1.ApplicationSync, all bool) []screen.Line {
+	styles := map[v1alpha1.ResourceOutcome]screen.Style{
+		v1alpha1.ResourceFailed: screen.Red, v1alpha1.ResourceRunning: screen.Cyan, v1alpha1.ResourcePruneSkipped: screen.Yellow,
+	}
+	var rows []screen.Line
+	for _, resource := range run.Status.UnhealthyResources {
+		health, detail := healthCells(resource)
+		rows = append(rows, screen.Line{health, plain(syncplan.Describe(resource.ResourceRef)), plain(detail)})
+	}
+	shown := 0
+	for _, result := range run.Status.Resources {
+		if !all && result.Result == v1alpha1.ResourceSynced {
+			continue
+		}
+		shown++
+		if !slices.ContainsFunc(run.Status.UnhealthyResources, func(r v1alpha1.UnhealthyResource) bool { return syncplan.Selects(r.ResourceRef, result.ResourceRef) }) {
+			name := syncplan.Describe(result.ResourceRef)
+			if result.Hook != "" {
+				name += " (" + result.Hook + " hook)"
+			}
+			rows = append(rows, screen.Line{styles[result.Result].Of(string(result.Result)), plain(name), plain(result.Message)})
+		}
+	}
+	totals := ptr.Deref(run.Status.ResourceTotals, v1alpha1.ResourceTotals{})
+	wanted := totals.Total
+	if !all {
+		wanted -= totals.Synced
+	}
+	if missing := int(wanted) - shown; missing > 0 {
+		rows = append(rows, screen.Linef("... and %d more, which the run only counts (%d failed in all)", missing, totals.Failed))
+	}
+	return screen.Table(rows)
+}
+
+// Details says all that a run records.
+func Details(run runclient.Run, now time.Time) []screen.Line {
+	s := run.Summary()
+	var application, parent, digest, rollback, settings string
+	var parts []screen.Line
+	switch {
+	case run.Sync != nil:
+		application, settings = run.Sync.Spec.Application, describeSettings(run.Sync.Spec.SyncParameters)
+		parts = section("Resources", resources(run.Sync, true))
+	case run.WriteBack != nil:
+		application, settings = strings.Join(s.Applications, ", "), changes.Delivery(run.WriteBack.Spec.Delivery)
+		s.Revisions = nil // Its commit has not been deployed.
+		parts = slices.Concat(section("Changes", rowEach(changes.OfRun(&run.WriteBack.Spec))), section("Files", rowEach(run.WriteBack.Status.Files)))
+	default:
+		s.Commit, parts = commits(run.Sequence.Status.Commits), section("Steps", tree(run.Sequence, false))
+		digest, rollback = run.Sequence.Status.Digest, string(run.Sequence.Status.Rollback)
+		settings = describeSettings(ptr.Deref(sequence.DefinitionOf(run.Sequence).Sync, v1alpha1.SyncTemplate{}).SyncParameters)
+	}
+	if s.Sequence != "" {
+		parent = fmt.Sprintf("%s, step %s", s.Sequence, s.Step)
+	}
+	lines := fields("Name", s.Name, "Namespace", s.Namespace, "Type", what(s), "Application", application, "Sequence", parent,
+		"Phase", fmt.Sprintf("%s (%s)", s.Phase, s.Reason), "Message", s.Message, "Rollback", rollback,
+		"Revision", strings.Join(s.Revisions, ", "), "Previous", strings.Join(s.PreviousRevisions, ", "), "Digest", digest, "Settings", settings,
+		"Commit", s.Commit, "Pull request", s.PullRequest, "Repository", s.Repository, "Branch", s.Branch,
+		"User", s.Who(), "Approved by", strings.Join(s.ApprovedBy, ", "), "Note", s.Note,
+		"Created", timestamp(s.CreatedAt), "Started", timestamp(s.StartedAt), "Finished", timestamp(s.FinishedAt), "Duration", elapsed(s, now))
+	var timeline []screen.Line
+	for _, entry := range run.Status().History {
+		timeline = append(timeline, screen.Line{plain(timestamp(entry.Time.Time)), phase(entry.Phase), plain(entry.Reason), plain(entry.Message)})
+	}
+	return slices.Concat(lines, parts, section("Timeline", screen.Table(timeline)))
+}
+
+// describeSettings names the settings that change what a sync does to the cluster.
+func describeSettings(sync v1alpha1.SyncParameters) string {
+	var words []string
+	for word, set := range map[string]bool{
+		"dry run": ptr.Deref(sync.DryRun, false), "prune": ptr.Deref(sync.Prune, false), "force": ptr.Deref(sync.Force, false),
+		"no hooks":           strings.EqualFold(string(ptr.Deref(sync.Strategy, "")), string(v1alpha1.StrategyApply)),
+		"no wait for health": sync.Health != nil && !ptr.Deref(sync.Health.Wait, true),
+	} {
+		if set {
+			words = append(words, word)
+		}
+	}
+	slices.Sort(words)
+	words = append(words, sync.SyncOptions...)
+	for _, resource := range sync.Resources {
+		words = append(words, "only "+syncplan.Describe(resource))
+	}
+	return strings.Join(words, ", ")
+}
+
+// Approval shows what an approval of a step consents to, and how the other steps have gone.
+func Approval(run *sequence.Sequence, step int) []screen.Line {
+	s, definition, status := runclient.Run{Sequence: run}.Summary(), sequence.DefinitionOf(run), &run.Status
+	gated := status.Steps[step]
+	lines := fields("Sequence", run.Name, "Step", string(gated.Name), "Requested by", s.Who(), "Note", s.Note,
+		"Settings", describeSettings(definition.SyncOf(step).SyncParameters), "Approved by", strings.Join(gated.ApprovedBy, ", "), "Digest", status.Digest,
+		"Source or destination changed", gated.ChangedApplication)
+	var others, syncs []screen.Line
+	for i, other := range status.Steps {
+		if i != step {
+			var written []string
+			for _, w := range WriteBacksOf(other) {
+				written = append(written, strings.TrimSuffix(w.Role+": "+w.detail(), ": "))
+			}
+			others = append(others, screen.Line{plain(other.Name), phase(other.Phase), plain(other.Reason), plain(sentence(written))})
+		}
+	}
+	for _, entry := range gated.Applications {
+		for _, pin := range pinsOf(status, entry) {
+			syncs = append(syncs, screen.Row(entry.Name, pin.label(pin.Revision), origin(pin.Pin)))
+		}
+	}
+	return slices.Concat(lines, section("Other steps", screen.Table(others)),
+		section("The step will commit", intention(definition.Steps[step].WriteBack)), section("The step will sync", screen.Table(syncs)), []screen.Line{nil})
+}
+
+func origin(pin v1alpha1.Pin) string {
+	if strings.EqualFold(pin.Name, pin.Revision) {
+		return "of " + pin.RepoURL + " " + pin.Chart
+	}
+	return pin.TagPrefix + pin.Name + " of " + pin.RepoURL + " " + pin.Chart
+}

@@ -1,0 +1,135 @@
+package ui
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+)
+
+const (
+	// heartbeat is the longest that a poll is held. The page gives up on one after twice that; see live.js.
+	heartbeat    = 5 * time.Second
+	maxBodyBytes = 4 << 10
+)
+
+// actor changes runs as the user.
+type actor interface {
+	Cancel(ctx context.Context, run runclient.Ref) error
+	Approve(ctx context.Context, run runclient.Ref, step v1alpha1.Name, digest string) error
+}
+
+// session says whose view of what this is.
+type session struct {
+	User      string `json:"user"`
+	Cluster   string `json:"cluster"`
+	Namespace string `json:"namespace,omitempty"`
+}
+
+// api answers the page. Runs are addressed by UID, so that nothing reaches a later run of the same name.
+type api struct {
+	runs     *store
+	actor    actor
+	policies func(ctx context.Context, namespace string) ([]v1alpha1.ApplicationSyncPolicy, error)
+	session  session
+}
+
+// changes is a long poll. With wait=false it answers at once, for a page that must find out where it stands.
+func (a *api) changes(w http.ResponseWriter, r *http.Request) {
+	since, err := strconv.ParseUint(r.URL.Query().Get("since"), 10, 64)
+	if err != nil {
+		refuse(w, http.StatusBadRequest, "since must be the cursor of an earlier answer, or 0.")
+		return
+	}
+	if news := a.runs.news(cursor(since)); news != nil && r.URL.Query().Get("wait") != "false" {
+		select {
+		case <-news:
+		case <-time.After(heartbeat):
+		case <-r.Context().Done():
+			return
+		}
+	}
+	reply(w, http.StatusOK, struct {
+		delta
+		Session session `json:"session"`
+	}{a.runs.since(cursor(since)), a.session})
+}
+
+func (a *api) detail(w http.ResponseWriter, r *http.Request) {
+	if run := a.find(w, r); run != nil {
+		reply(w, http.StatusOK, detailOf(run))
+	}
+}
+
+func (a *api) cancel(w http.ResponseWriter, r *http.Request) {
+	a.act(w, r, a.actor.Cancel)
+}
+
+func (a *api) approve(w http.ResponseWriter, r *http.Request) {
+	var shown struct {
+		Step   v1alpha1.Name `json:"step"`
+		Digest string        `json:"digest"`
+	}
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes)).Decode(&shown); err != nil || shown.Step == "" || shown.Digest == "" {
+		refuse(w, http.StatusBadRequest, "An approval is a small JSON object with a step and a digest.")
+		return
+	}
+	a.act(w, r, func(ctx context.Context, run runclient.Ref) error {
+		if run.Kind != v1alpha1.SequenceKind {
+			return apierrors.NewBadRequest("Only a sequence has steps to approve.")
+		}
+		return a.actor.Approve(ctx, run, shown.Step, shown.Digest)
+	})
+}
+
+func (a *api) act(w http.ResponseWriter, r *http.Request, change func(context.Context, runclient.Ref) error) {
+	run := a.find(w, r)
+	if run == nil {
+		return
+	}
+	if run.Phase.Finished() {
+		refuse(w, http.StatusConflict, fmt.Sprintf("%s has already ended: %s.", run.Name, run.Phase))
+		return
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+	defer cancel()
+	switch err := change(ctx, run.ref()); {
+	case err == nil:
+		reply(w, http.StatusOK, struct{}{})
+	case apierrors.IsForbidden(err):
+		refuse(w, http.StatusForbidden, err.Error())
+	case errors.Is(err, context.DeadlineExceeded):
+		refuse(w, http.StatusGatewayTimeout, "The cluster did not answer in time. It may or may not have made the change.")
+	default: // Never the cluster's own status: its 401 would read as a wrong token.
+		refuse(w, http.StatusUnprocessableEntity, err.Error())
+	}
+}
+
+func (a *api) find(w http.ResponseWriter, r *http.Request) *record {
+	run := a.runs.get(types.UID(r.PathValue("uid")))
+	if run == nil {
+		refuse(w, http.StatusNotFound, "This run no longer exists.")
+	}
+	return run
+}
+
+func refuse(w http.ResponseWriter, status int, message string) {
+	reply(w, status, struct {
+		Message string `json:"message"`
+	}{message})
+}
+
+func reply(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // It fails only if the page has gone.
+}

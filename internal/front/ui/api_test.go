@@ -1,0 +1,91 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	. "github.com/onsi/gomega"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+)
+
+type fakeActor struct {
+	calls []string
+	err   error
+}
+
+func (f *fakeActor) Cancel(_ context.Context, run runclient.Ref) error {
+	f.calls = append(f.calls, fmt.Sprint("cancel ", run.UID))
+	return f.err
+}
+
+func (f *fakeActor) Approve(_ context.Context, run runclient.Ref, step v1alpha1.Name, digest string) error {
+	f.calls = append(f.calls, fmt.Sprintf("approve %s %s %s", run.UID, step, digest))
+	return f.err
+}
+
+func TestRequests(t *testing.T) {
+	const cancel, approve, approval = "POST /api/runs/run1/cancel", "POST /api/runs/release/approve", `{"step": "prod", "digest": "d"}`
+	for name, c := range map[string]struct {
+		request, body, header string
+		cluster               error
+		status                int
+		call                  string
+	}{
+		"a cancel":                     {request: cancel, status: 200, call: "cancel run1"},
+		"an approval":                  {request: approve, body: approval, status: 200, call: "approve release prod d"},
+		"by the name localhost":        {request: cancel, header: "Host: localhost:8000", status: 200, call: "cancel run1"},
+		"from the page":                {request: cancel, header: "Origin: http://127.0.0.1:8000", status: 200, call: "cancel run1"},
+		"the page, without the token":  {request: "GET /", header: "Authorization: ", status: 200},
+		"a change without the token":   {request: cancel, header: "Authorization: ", status: 401},
+		"runs with a wrong token":      {request: "GET /api/changes?since=0", header: "Authorization: Bearer secre", status: 401},
+		"details without the token":    {request: "GET /api/runs/run1", header: "Authorization: ", status: 401},
+		"an approval without a token":  {request: approve, body: approval, header: "Authorization: ", status: 401},
+		"by another name":              {request: "GET /", header: "Host: other.example:8000", status: 403},
+		"from another port":            {request: cancel, header: "Origin: http://127.0.0.1:8001", status: 403},
+		"from an opaque origin":        {request: cancel, header: "Origin: null", status: 403},
+		"from the same site":           {request: cancel, header: "Sec-Fetch-Site: same-site", status: 403},
+		"from another site":            {request: "GET /", header: "Sec-Fetch-Site: cross-site", status: 403},
+		"from the launcher":            {request: "GET /enter/secret", header: "Sec-Fetch-Site: cross-site", status: 200},
+		"from an older launcher":       {request: "GET /enter/other", header: "Sec-Fetch-Site: cross-site", status: 403},
+		"a change by GET":              {request: "GET /api/runs/run1/cancel", status: 404},
+		"a folder":                     {request: "GET /js", status: 404},
+		"a bad cursor":                 {request: "GET /api/changes?since=-1", status: 400},
+		"a large body":                 {request: approve, body: strings.Repeat(" ", maxBodyBytes) + approval, status: 400},
+		"an approval without a digest": {request: approve, body: `{"step": "prod"}`, status: 400},
+		"an approval of a sync":        {request: "POST /api/runs/run1/approve", body: approval, status: 422},
+		"a run that has gone":          {request: "POST /api/runs/gone/cancel", status: 404},
+		"a run that has ended":         {request: "POST /api/runs/run2/cancel", status: 409},
+		"expired credentials":          {request: cancel, cluster: apierrors.NewUnauthorized("expired"), status: 422, call: "cancel run1"},
+		"a silent cluster":             {request: cancel, cluster: context.DeadlineExceeded, status: 504, call: "cancel run1"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g, runs, actor := NewWithT(t), newStore(), &fakeActor{err: c.cluster}
+			runs.put(syncRecord(1, v1alpha1.PhaseRunning))
+			runs.put(syncRecord(2, v1alpha1.PhaseSucceeded))
+			runs.put(recordOf(&v1alpha1.ApplicationSyncSequence{ObjectMeta: metav1.ObjectMeta{UID: "release"}}))
+
+			method, path, _ := strings.Cut(c.request, " ")
+			request := httptest.NewRequest(method, "http://127.0.0.1:8000"+path, strings.NewReader(c.body))
+			request.Header.Set("Authorization", "Bearer secret")
+			if header, value, _ := strings.Cut(c.header, ": "); header == "Host" {
+				request.Host = value
+			} else if header != "" {
+				request.Header.Set(header, value)
+			}
+			response := httptest.NewRecorder()
+			routes(newGuard(8000, "secret"), &api{runs: runs, actor: actor}).ServeHTTP(response, request)
+
+			g.Expect(response.Code).To(Equal(c.status), response.Body.String())
+			g.Expect(strings.Join(actor.calls, "; ")).To(Equal(c.call))
+			g.Expect(response.Header()).To(HaveKeyWithValue("Content-Security-Policy", ConsistOf(ContainSubstring("frame-ancestors 'none'"))))
+			g.Expect(response.Header()).NotTo(HaveKey("Access-Control-Allow-Origin"))
+		})
+	}
+}
