@@ -65,6 +65,7 @@ const StopSyncFinalizer = "syncjob.argoproj.io/stop-sync"
 // +kubebuilder:validation:XValidation:rule="has(self.concurrencyPolicy) ? has(oldSelf.concurrencyPolicy) && self.concurrencyPolicy == oldSelf.concurrencyPolicy : !has(oldSelf.concurrencyPolicy)",fieldPath=".concurrencyPolicy",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.queueTimeout) ? has(oldSelf.queueTimeout) && self.queueTimeout == oldSelf.queueTimeout : !has(oldSelf.queueTimeout)",fieldPath=".queueTimeout",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.notBefore) ? has(oldSelf.notBefore) && self.notBefore == oldSelf.notBefore : !has(oldSelf.notBefore)",fieldPath=".notBefore",message="is immutable"
+// +kubebuilder:validation:XValidation:rule="has(self.origin) ? has(oldSelf.origin) && self.origin == oldSelf.origin : !has(oldSelf.origin)",fieldPath=".origin",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.promotion) ? has(oldSelf.promotion) && self.promotion == oldSelf.promotion : !has(oldSelf.promotion)",fieldPath=".promotion",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.observed) ? has(oldSelf.observed) && self.observed == oldSelf.observed : !has(oldSelf.observed)",fieldPath=".observed",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="!has(self.revision) || !has(self.revisions)",fieldPath=".revisions",message="cannot be set together with revision"
@@ -92,6 +93,10 @@ type ApplicationSyncSpec struct {
 	// +optional
 	NotBefore *metav1.Time `json:"notBefore,omitempty"`
 
+	// origin is set only by the controller. It says which sequence or policy has created the run, and what for.
+	// +optional
+	Origin *Origin `json:"origin,omitempty"`
+
 	// promotion is set only by the controller, on the runs that a sequence or a policy creates.
 	// +optional
 	Promotion *Promotion `json:"promotion,omitempty"`
@@ -102,6 +107,32 @@ type ApplicationSyncSpec struct {
 	Observed *ObservedSync `json:"observed,omitempty"`
 
 	RunSpec `json:",inline"`
+}
+
+// Origin is where a run came from. The run's labels repeat it, for selectors.
+type Origin struct {
+	// sequence names the sequence that the run is part of.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	Sequence string `json:"sequence,omitempty"`
+
+	// step names the step of that sequence.
+	// +optional
+	Step Name `json:"step,omitempty"`
+
+	// role is what the sequence wants of the run: sync, resolve or rollback.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	Role string `json:"role,omitempty"`
+
+	// policy names the policy that has created the run or its sequence.
+	// +optional
+	// +kubebuilder:validation:MaxLength=253
+	Policy string `json:"policy,omitempty"`
+
+	// trigger is why the policy did so.
+	// +optional
+	Trigger Trigger `json:"trigger,omitempty"`
 }
 
 // Promotion is what a sequence or a policy vouches for about one of its runs.
@@ -119,6 +150,10 @@ type Promotion struct {
 	// override is true if the revisions do not come from the Application's own target or history.
 	// +optional
 	Override bool `json:"override,omitempty"`
+
+	// decidedAt is when the run's revisions were chosen. They do not replace a deployment that was decided later.
+	// +optional
+	DecidedAt *Instant `json:"decidedAt,omitempty"`
 
 	// over is what was deployed when the run was decided on. If that has changed by its turn, it ends as Superseded.
 	// +optional

@@ -17,7 +17,8 @@ var GroupVersion = schema.GroupVersion{Group: "syncjob.argoproj.io", Version: "v
 // AddToScheme registers this package's kinds.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &ApplicationSync{}, &ApplicationSyncList{}, &ApplicationSyncSequence{}, &ApplicationSyncSequenceList{},
-		&ApplicationSyncPolicy{}, &ApplicationSyncPolicyList{}, &ApplicationWriteBack{}, &ApplicationWriteBackList{})
+		&ApplicationSyncPolicy{}, &ApplicationSyncPolicyList{}, &ApplicationWriteBack{}, &ApplicationWriteBackList{},
+		&ApplicationDeployment{}, &ApplicationDeploymentList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/controllers/applicationsync"
+	"syncjob.argoproj.io/syncjob/controllers/deployment"
 	"syncjob.argoproj.io/syncjob/controllers/notification"
 	"syncjob.argoproj.io/syncjob/controllers/observed"
 	"syncjob.argoproj.io/syncjob/controllers/policy"
@@ -20,9 +21,11 @@ import (
 	"syncjob.argoproj.io/syncjob/controllers/sequence"
 	"syncjob.argoproj.io/syncjob/controllers/writeback"
 	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/clusters"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/sharedwatch"
 	"syncjob.argoproj.io/syncjob/internal/adapter/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/adapter/check"
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
+	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -38,9 +41,11 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		return err
 	}
 	events, runMetrics := manager.GetEventRecorderFor(name), metrics.NewRuns(ctrlmetrics.Registry)
+	deployments := &records.Records{Cache: manager.GetClient()}
 	syncs := &applicationsync.Reconciler{
 		Client:     manager.GetClient(),
 		Executor:   executor,
+		Records:    deployments,
 		Authorizer: rights,
 		Events:     events,
 		Metrics:    runMetrics,
@@ -53,21 +58,25 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 	sequences := &sequence.Reconciler{
 		Client:     manager.GetClient(),
 		Live:       manager.GetAPIReader(),
-		Executor:   executor,
+		Executor:   deployments.Over(executor),
 		Authorizer: rights,
 		Checks:     &check.Runner{Config: manager.GetConfig(), Mapper: manager.GetRESTMapper(), Hosts: o.checkHosts},
 		Events:     events,
 		Metrics:    runMetrics,
 		WriteBack:  o.writeBack.enabled,
 	}
-	records := &observed.Reconciler{Client: manager.GetClient(), Namespaces: o.namespaces, Events: events, Metrics: runMetrics}
+	recorder := &deployment.Reconciler{
+		Client: manager.GetClient(), Executor: argoCDsOwn(executor), Watch: argoCDsOwn(executor).Watch, Records: deployments, Namespaces: o.namespaces,
+	}
+	observedSyncs := &observed.Reconciler{Client: manager.GetClient(), Namespaces: o.namespaces, Events: events, Metrics: runMetrics}
 	if o.recordObserved {
-		records.Executor = argoCDsOwn(executor)
+		recorder.Watch = sharedwatch.Together(2, recorder.Watch)
+		observedSyncs.Watch = recorder.Watch
 	}
 	policies := &policy.Reconciler{
 		Client:     manager.GetClient(),
 		Live:       manager.GetAPIReader(),
-		Executor:   executor,
+		Executor:   deployments.Over(executor),
 		Authorizer: rights,
 		Events:     events,
 		Metrics:    metrics.NewPolicies(ctrlmetrics.Registry),
@@ -77,7 +86,8 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 	errs := []error{
 		sequences.SetupWithManager(ctx, manager, controllerOptions(o.workers)),
 		runindex.All.Register(ctx, manager.GetFieldIndexer()),
-		records.SetupWithManager(manager, controllerOptions(4)),
+		recorder.SetupWithManager(manager, controllerOptions(4)),
+		observedSyncs.SetupWithManager(manager, controllerOptions(4)),
 		policies.SetupWithManager(manager, controllerOptions(8)),
 		collector.SetupWithManager(ctx, manager, controllerOptions(2)),
 	}
@@ -86,7 +96,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		writeBacks := &writeback.Reconciler{
 			Client:      manager.GetClient(),
 			Live:        manager.GetAPIReader(),
-			Executor:    executor,
+			Executor:    deployments.Over(executor),
 			Authorizer:  rights,
 			Events:      events,
 			Metrics:     runMetrics,

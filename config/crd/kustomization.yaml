@@ -5,3 +5,4 @@ resources:
   - syncjob.argoproj.io_applicationsyncsequences.yaml
   - syncjob.argoproj.io_applicationsyncpolicies.yaml
   - syncjob.argoproj.io_applicationwritebacks.yaml
+  - syncjob.argoproj.io_applicationdeployments.yaml

@@ -197,6 +197,40 @@ spec:
                 - result
                 - startedAt
                 type: object
+              origin:
+                description: origin is set only by the controller. It says which sequence
+                  or policy has created the run, and what for.
+                properties:
+                  policy:
+                    description: policy names the policy that has created the run
+                      or its sequence.
+                    maxLength: 253
+                    type: string
+                  role:
+                    description: 'role is what the sequence wants of the run: sync,
+                      resolve or rollback.'
+                    maxLength: 63
+                    type: string
+                  sequence:
+                    description: sequence names the sequence that the run is part
+                      of.
+                    maxLength: 253
+                    type: string
+                  step:
+                    description: step names the step of that sequence.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    type: string
+                  trigger:
+                    description: trigger is why the policy did so.
+                    enum:
+                    - NewRevision
+                    - Drift
+                    - Schedule
+                    - Prune
+                    - Capture
+                    type: string
+                type: object
               promotion:
                 description: promotion is set only by the controller, on the runs
                   that a sequence or a policy creates.
@@ -209,6 +243,12 @@ spec:
                       type: string
                     maxItems: 128
                     type: array
+                  decidedAt:
+                    description: decidedAt is when the run's revisions were chosen.
+                      They do not replace a deployment that was decided later.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
                   fingerprint:
                     description: |-
                       fingerprint stands for the Application's sources and destination as they were approved. If those change before
@@ -523,6 +563,10 @@ spec:
               message: is immutable
               rule: 'has(self.notBefore) ? has(oldSelf.notBefore) && self.notBefore
                 == oldSelf.notBefore : !has(oldSelf.notBefore)'
+            - fieldPath: .origin
+              message: is immutable
+              rule: 'has(self.origin) ? has(oldSelf.origin) && self.origin == oldSelf.origin
+                : !has(oldSelf.origin)'
             - fieldPath: .promotion
               message: is immutable
               rule: 'has(self.promotion) ? has(oldSelf.promotion) && self.promotion

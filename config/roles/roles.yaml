@@ -1,11 +1,11 @@
-# Reads runs and policies.
+# Reads runs, policies and what is deployed.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: syncjob-viewer
 rules:
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncpolicies]
+    resources: [applicationdeployments, applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
@@ -18,7 +18,7 @@ metadata:
   name: syncjob-user
 rules:
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncpolicies]
+    resources: [applicationdeployments, applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
@@ -31,7 +31,7 @@ metadata:
   name: syncjob-syncer
 rules:
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncpolicies]
+    resources: [applicationdeployments, applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
@@ -47,7 +47,7 @@ metadata:
   name: syncjob-promoter
 rules:
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncpolicies]
+    resources: [applicationdeployments, applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
@@ -63,7 +63,7 @@ metadata:
   name: syncjob-approver
 rules:
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncpolicies]
+    resources: [applicationdeployments, applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
@@ -82,7 +82,7 @@ metadata:
   name: syncjob-writer
 rules:
   - apiGroups: [syncjob.argoproj.io]
-    resources: [applicationsyncpolicies]
+    resources: [applicationdeployments, applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks]
@@ -100,6 +100,9 @@ rules:
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks, applicationsyncpolicies]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection, administer]
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationdeployments]
+    verbs: [get, list, watch]
   - apiGroups: [argoproj.io]
     resources: [applications]
     verbs: [sync, override, promote, approve, writeback]

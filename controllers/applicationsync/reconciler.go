@@ -19,6 +19,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/adapter/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
+	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
@@ -38,6 +39,7 @@ import (
 type Reconciler struct {
 	Client     client.Client
 	Executor   argocd.Executor
+	Records    *records.Records
 	Authorizer *authorizer.Authorizer
 	Events     record.EventRecorder
 	Metrics    *metrics.Runs
@@ -142,7 +144,7 @@ func (p *pass) read(ctx context.Context) {
 		}
 	}
 	if needed {
-		p.app, p.readErr = p.Executor.Get(ctx, p.key, project)
+		p.app, p.readErr = p.Records.Over(p.Executor).Get(ctx, p.key, project)
 		if !errors.Is(p.readErr, argocd.ErrNotFound) && p.readErr != nil {
 			p.errs = append(p.errs, p.readErr)
 		}

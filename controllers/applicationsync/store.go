@@ -92,6 +92,9 @@ func (p *pass) wrote(what string, run *v1alpha1.ApplicationSync, err error) bool
 	switch {
 	case err == nil:
 		p.runs[p.indexOf(run)], p.session.of(run).written = run, run
+		if operation := run.Status.Operation; operation != nil && (operation.Result != "" || run.Status.Phase.Finished()) {
+			p.Records.Note(run)
+		}
 		if engine, ok := p.Executor.(argocd.Engine); ok {
 			engine.Stored(run)
 		}

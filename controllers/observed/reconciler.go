@@ -36,8 +36,8 @@ const (
 // Reconciler keeps the records. A request names an Application.
 type Reconciler struct {
 	Client client.Client
-	// Executor is nil if nothing new is to be recorded. Records that exist are still kept in order.
-	Executor argocd.Executor
+	// Watch is nil if nothing new is to be recorded. Records that exist are still kept in order.
+	Watch func(context.Context, argocd.Observer)
 	// Namespaces are those that are served; all if empty.
 	Namespaces []string
 	Events     record.EventRecorder

@@ -30,7 +30,7 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.O
 }
 
 func (r *Reconciler) watchApplications(ctx context.Context, work workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-	if r.Executor == nil {
+	if r.Watch == nil {
 		return nil
 	}
 	// The first Application to be looked at may have no run left to learn from.
@@ -39,7 +39,7 @@ func (r *Reconciler) watchApplications(ctx context.Context, work workqueue.Typed
 		return err
 	}
 	r.memory.learn(runs)
-	go r.Executor.Watch(ctx, observer{r, ctx, work})
+	go r.Watch(ctx, observer{r, ctx, work})
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -35,7 +36,7 @@ func Record(s Sighting) *v1alpha1.ApplicationSync {
 		record.FinishedAt = *lifecycle.Stamp(state.FinishedAt)
 	}
 	if state.Rendered() && !operation.LocalManifests {
-		record.Revisions, record.MultiSource = syncrun.ClipRevisions(state.Content.Revisions), state.Content.MultiSource
+		record.Revisions, record.MultiSource = deployed.ClipRevisions(state.Content.Revisions), state.Content.MultiSource
 	}
 
 	run := &v1alpha1.ApplicationSync{

@@ -8,8 +8,8 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
-	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 // A capture is pinned to what is deployed, so its commit adds nothing else to the Application, and the policy may sync it.
@@ -77,7 +77,7 @@ func (m *member) capture(promotion *promotion) {
 		spec.Promotion.Pin = v1alpha1.CommitSHA(m.withCaptures()[source])
 	}
 	if m.reappliable() {
-		spec.Promotion.Deployed = []v1alpha1.DeployedRevisions{{Application: m.entry.Name, Revisions: syncrun.ClipRevisions(m.withCaptures())}}
+		spec.Promotion.Deployed = []v1alpha1.DeployedRevisions{{Application: m.entry.Name, Revisions: deployed.ClipRevisions(m.withCaptures())}}
 	}
 	run := &v1alpha1.ApplicationWriteBack{ObjectMeta: m.name(line, m.policy.Name+"-"+m.entry.Name, v1alpha1.TriggerCapture), Spec: spec}
 	m.out.Captures = append(m.out.Captures, run.DeepCopy())
@@ -210,7 +210,7 @@ func (m *member) noteCommit(run *v1alpha1.ApplicationWriteBack) {
 		return
 	}
 	// Argo CD refuses two revisions of one branch in one sync.
-	revisions, written := syncrun.ClipRevisions(m.withCaptures()), m.app.Sources[source]
+	revisions, written := deployed.ClipRevisions(m.withCaptures()), m.app.Sources[source]
 	for i, other := range m.app.Sources {
 		if argocd.SameRepository(other.RepoURL, written.RepoURL) && other.Target == written.Target {
 			revisions[i] = string(run.Status.Commit)

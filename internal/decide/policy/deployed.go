@@ -10,6 +10,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -159,7 +160,7 @@ func (m *member) noteLastSync() (fresh bool) {
 	if at := lifecycle.Stamp(m.deployed.StartedAt); !at.IsZero() && !at.Equal(entry.LastSyncedAt) {
 		entry.LastSyncedAt, fresh = at, true
 	}
-	if revisions := syncrun.ClipRevisions(m.deployed.Revisions); !slices.Equal(revisions, entry.LastSyncedRevisions) {
+	if revisions := deployed.ClipRevisions(m.deployed.Revisions); !slices.Equal(revisions, entry.LastSyncedRevisions) {
 		entry.LastSyncedRevisions, entry.LastSyncedRun, fresh = revisions, "", true
 	}
 	entry.LastSyncedSource = v1alpha1.Digest(m.deployed.SourceDigest)

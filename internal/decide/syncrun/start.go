@@ -9,11 +9,11 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/health"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 const (
-	maxRevisionLength  = 256
 	maxInitiatorLength = 1024
 	maxNameLength      = 253
 	maxWordLength      = 64
@@ -27,13 +27,13 @@ func Begin(run *v1alpha1.ApplicationSync, app *argocd.Application, request argoc
 	status.Operation.Before.ResourceVersion = app.ResourceVersion
 	status.Operation.Before.OperationDigest = app.State.Digest()
 	if app.Compared.Synced {
-		status.Operation.Before.SyncedRevisions = ClipRevisions(app.Compared.Revisions)
+		status.Operation.Before.SyncedRevisions = deployed.ClipRevisions(app.Compared.Revisions)
 	}
 	if notes := health.Before(app); notes != (v1alpha1.ResourceNotes{}) {
 		status.ResourceNotes = &notes
 	}
 	if request.Pinned {
-		status.Operation.RequestedRevisions = ClipRevisions(request.Revisions)
+		status.Operation.RequestedRevisions = deployed.ClipRevisions(request.Revisions)
 	}
 	if traits.Fenced {
 		status.Operation.Initiator = argocd.RunInitiator(run.Name, run.UID)
@@ -150,26 +150,17 @@ func Owns(run *v1alpha1.ApplicationSync, app *argocd.Application) bool {
 	return run.Status.Operation != nil && ownsState(run, app)
 }
 
-// ClipRevisions makes revisions fit the schema.
-func ClipRevisions(revisions []string) v1alpha1.Revisions {
-	var clipped v1alpha1.Revisions
-	for _, revision := range revisions[:min(len(revisions), v1alpha1.MaxSources)] {
-		clipped = append(clipped, lifecycle.Clip(revision, maxRevisionLength))
-	}
-	return clipped
-}
-
 // Over returns what is deployed now, for a run that is not to land on anything else.
 func Over(app *argocd.Application) *v1alpha1.Baseline {
 	if last := app.LastDeployment(); last != nil {
-		return &v1alpha1.Baseline{Revisions: ClipRevisions(last.Revisions)}
+		return &v1alpha1.Baseline{Revisions: deployed.ClipRevisions(last.Revisions)}
 	}
 	return &v1alpha1.Baseline{}
 }
 
 // SplitRevisions returns the revision of a single source, or else the revisions of several.
 func SplitRevisions(content argocd.Content) (string, v1alpha1.Revisions) {
-	revisions := ClipRevisions(content.Revisions)
+	revisions := deployed.ClipRevisions(content.Revisions)
 	if !content.MultiSource && len(revisions) == 1 {
 		return revisions[0], nil
 	}

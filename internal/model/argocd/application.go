@@ -58,6 +58,10 @@ type Application struct {
 	// History has the full, successful syncs, oldest first.
 	History []Deployment
 
+	// Deployed is what is and was deployed, through any executor; package deployed answers questions about it.
+	// Argo CD does not provide it: it is set only where package records has attached it.
+	Deployed v1alpha1.ApplicationDeploymentStatus
+
 	// Unrecorded has the engine's deployments where History is Argo CD's own, oldest first.
 	Unrecorded []Deployment
 

@@ -55,7 +55,7 @@ type Traits struct {
 type Observer interface {
 	// Interested reports whether Changed should be called for the Application, which saves decoding the rest.
 	Interested(key types.NamespacedName) bool
-	// Changed is called with each state of an Application, including the last one of a deleted Application.
+	// Changed is called with each state of an Application, including the last one of a deleted one, which is Deleting.
 	// Other observers get the same value, so it must not be changed.
 	Changed(app *Application)
 	// Resync says that anything may have changed: the watch has just connected, or sync windows were edited.

@@ -66,6 +66,17 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationdeployments
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - update
+  - watch
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
   - applicationsyncpolicies
   verbs:
   - get

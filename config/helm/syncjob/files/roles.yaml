@@ -22,6 +22,14 @@ rules:
   - deletecollection
   - administer
 - apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationdeployments
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - argoproj.io
   resources:
   - applications
@@ -40,6 +48,7 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationdeployments
   - applicationsyncpolicies
   verbs:
   - get
@@ -105,6 +114,7 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationdeployments
   - applicationsyncpolicies
   verbs:
   - get
@@ -138,6 +148,7 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationdeployments
   - applicationsyncpolicies
   verbs:
   - get
@@ -172,6 +183,7 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationdeployments
   - applicationsyncpolicies
   verbs:
   - get
@@ -199,6 +211,7 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationdeployments
   - applicationsyncpolicies
   verbs:
   - get
@@ -223,6 +236,7 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationdeployments
   - applicationsyncpolicies
   verbs:
   - get

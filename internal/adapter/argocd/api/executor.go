@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/sharedwatch"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
@@ -25,7 +26,7 @@ const pollInterval = 3 * time.Second
 type Executor struct {
 	client  *client
 	leading func() error
-	shared  argocd.SharedWatch
+	shared  sharedwatch.Watch
 }
 
 // New checks the options and returns an executor; it does not connect. Sync and Terminate take no precondition, so

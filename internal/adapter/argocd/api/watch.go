@@ -93,13 +93,18 @@ func (e *Executor) stream(ctx context.Context, observer argocd.Observer) error {
 			log.FromContext(ctx).Error(err, "Skipping a change")
 			continue
 		}
-		observer.Changed(whole.Result.Application.Application)
+		app := whole.Result.Application.Application
+		app.Deleting = app.Deleting || whole.Result.Type == "DELETED"
+		observer.Changed(app)
 	}
 	return cmp.Or(lines.Err(), errors.New("the server ended the stream"))
 }
 
 // watchEvent is an event of the stream, with as much of its Application as T reads.
 type watchEvent[T any] struct {
-	Result struct{ Application T }
-	Error  *serverError
+	Result struct {
+		Type        string
+		Application T
+	}
+	Error *serverError
 }

@@ -20,6 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/dynamic"
 
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/sharedwatch"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
@@ -38,7 +39,7 @@ type Executor struct {
 	// ArgoCDNamespace holds the AppProjects and argocd-cm.
 	ArgoCDNamespace string
 
-	shared argocd.SharedWatch
+	shared sharedwatch.Watch
 }
 
 // Traits implements argocd.Executor.

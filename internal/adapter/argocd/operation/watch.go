@@ -111,6 +111,9 @@ func follow(ctx context.Context, client dynamic.ResourceInterface, all bool, con
 				return apierrors.FromObject(event.Object)
 			}
 			if object, ok := event.Object.(*unstructured.Unstructured); ok {
+				if event.Type == watch.Deleted {
+					object.SetDeletionTimestamp(new(metav1.Now()))
+				}
 				changed(object)
 			}
 		}

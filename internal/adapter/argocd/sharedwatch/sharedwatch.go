@@ -1,4 +1,5 @@
-package argocd
+// Package sharedwatch lets observers share one watch on Applications, so that each change is received and decoded once.
+package sharedwatch
 
 import (
 	"context"
@@ -6,14 +7,16 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
+
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
-// SharedWatch lets an executor's observers share one watch, so that each change is received and decoded once.
-type SharedWatch struct{ audience audience }
+// Watch is shared by the observers that come and go.
+type Watch struct{ audience audience }
 
 // Serve reports to the observer what watch sees, until ctx ends. One that wants all gets a watch of its own, so that the
 // others never wait for its list.
-func (s *SharedWatch) Serve(ctx context.Context, observer Observer, watch func(context.Context, Observer)) {
+func (s *Watch) Serve(ctx context.Context, observer argocd.Observer, watch func(context.Context, argocd.Observer)) {
 	if observer.WantsAll() {
 		watch(ctx, observer)
 		return
@@ -22,8 +25,24 @@ func (s *SharedWatch) Serve(ctx context.Context, observer Observer, watch func(c
 	<-ctx.Done()
 }
 
+// Together returns a watch for n observers that want all. It begins when the last has come, so that they share its list.
+func Together(n int, watch func(context.Context, argocd.Observer)) func(context.Context, argocd.Observer) {
+	shared := &audience{wantsAll: true}
+	return func(ctx context.Context, observer argocd.Observer) {
+		shared.mu.Lock()
+		shared.members = append(slices.Clone(shared.members), &member{observer})
+		last := len(shared.members) == n
+		shared.mu.Unlock()
+		if last {
+			watch(ctx, shared)
+		}
+	}
+}
+
 // audience is the observer that stands for several.
 type audience struct {
+	wantsAll bool
+
 	mu sync.Mutex
 	// members is replaced, never changed.
 	members   []*member
@@ -32,10 +51,10 @@ type audience struct {
 }
 
 // member has an identity, which an observer need not have.
-type member struct{ Observer }
+type member struct{ argocd.Observer }
 
 // join adds an observer until leave is called. watch runs while there is any.
-func (a *audience) join(ctx context.Context, observer Observer, watch func(context.Context, Observer)) (leave func()) {
+func (a *audience) join(ctx context.Context, observer argocd.Observer, watch func(context.Context, argocd.Observer)) (leave func()) {
 	joined := &member{observer}
 	a.mu.Lock()
 	if a.members = append(slices.Clone(a.members), joined); len(a.members) == 1 {
@@ -67,7 +86,7 @@ func (a *audience) Interested(key types.NamespacedName) bool {
 	return slices.ContainsFunc(a.present(), func(m *member) bool { return m.Interested(key) })
 }
 
-func (a *audience) Changed(app *Application) {
+func (a *audience) Changed(app *argocd.Application) {
 	for _, m := range a.present() {
 		if m.Interested(app.NamespacedName) {
 			m.Changed(app)
@@ -84,4 +103,4 @@ func (a *audience) Resync() {
 	}
 }
 
-func (*audience) WantsAll() bool { return false }
+func (a *audience) WantsAll() bool { return a.wantsAll }

@@ -1,4 +1,4 @@
-package argocd
+package sharedwatch
 
 import (
 	"context"
@@ -6,6 +6,8 @@ import (
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/types"
+
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 // listener is interested in one Application.
@@ -15,15 +17,15 @@ type listener struct {
 }
 
 func (l *listener) Interested(key types.NamespacedName) bool { return key.Name == l.app }
-func (l *listener) Changed(app *Application)                 { l.heard = append(l.heard, app.Name) }
+func (l *listener) Changed(app *argocd.Application)          { l.heard = append(l.heard, app.Name) }
 func (l *listener) Resync()                                  { l.heard = append(l.heard, "resync") }
 func (*listener) WantsAll() bool                             { return false }
 
 func TestObserversShareOneWatch(t *testing.T) {
 	g, shared, watches := NewWithT(t), &audience{}, make(chan context.Context, 2)
-	watch := func(ctx context.Context, _ Observer) { watches <- ctx }
+	watch := func(ctx context.Context, _ argocd.Observer) { watches <- ctx }
 	change := func(name string) {
-		shared.Changed(&Application{NamespacedName: types.NamespacedName{Name: name}})
+		shared.Changed(&argocd.Application{NamespacedName: types.NamespacedName{Name: name}})
 	}
 	early, late := &listener{app: "a"}, &listener{app: "b"}
 

@@ -1,0 +1,779 @@
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    controller-gen.kubebuilder.io/version: v0.19.0
+  name: applicationdeployments.syncjob.argoproj.io
+spec:
+  group: syncjob.argoproj.io
+  names:
+    kind: ApplicationDeployment
+    listKind: ApplicationDeploymentList
+    plural: applicationdeployments
+    shortNames:
+    - appdeploy
+    singular: applicationdeployment
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.shortRevision
+      name: Revision
+      type: string
+    - jsonPath: .status.health
+      name: Health
+      type: string
+    - jsonPath: .status.incomplete[0].incomplete
+      name: Incomplete
+      type: string
+    - jsonPath: .status.current.startedAt
+      name: Since
+      type: date
+    - jsonPath: .status.current.user
+      name: User
+      type: string
+    - jsonPath: .status.current.run
+      name: Run
+      type: string
+    - jsonPath: .status.current.images
+      name: Images
+      priority: 1
+      type: string
+    name: v1alpha1
+    schema:
+      openAPIV3Schema:
+        description: |-
+          ApplicationDeployment records what is deployed on the Argo CD Application of the same name, and what was before. Only
+          the controller writes it. It covers syncs that were started elsewhere too, and outlives the runs.
+        properties:
+          apiVersion:
+            description: |-
+              APIVersion defines the versioned schema of this representation of an object.
+              Servers should convert recognized schemas to the latest internal value, and
+              may reject unrecognized values.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
+            type: string
+          kind:
+            description: |-
+              Kind is a string value representing the REST resource this object represents.
+              Servers may infer this from the endpoint the client submits requests to.
+              Cannot be updated.
+              In CamelCase.
+              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
+            type: string
+          metadata:
+            type: object
+          status:
+            description: status is the record.
+            properties:
+              applicationUID:
+                description: applicationUID tells the Application from an earlier
+                  one of the same name, whose record does not carry over.
+                maxLength: 64
+                type: string
+              current:
+                description: current is the version that the last full, successful
+                  sync applied.
+                properties:
+                  decidedAt:
+                    description: |-
+                      decidedAt is when the revisions were chosen: when a sequence pinned them, or else when the sync began. A release
+                      that was decided before this does not replace it.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  destination:
+                    description: destination is where it was deployed to. Argo CD's
+                      history does not say, so it is missing from a rebuilt entry.
+                    properties:
+                      name:
+                        description: name is the cluster's name in Argo CD.
+                        maxLength: 253
+                        type: string
+                      namespace:
+                        description: namespace is the default one for the Application's
+                          resources.
+                        maxLength: 253
+                        type: string
+                      server:
+                        description: server is the cluster's URL.
+                        maxLength: 1024
+                        type: string
+                    type: object
+                  finishedAt:
+                    description: finishedAt is when it ended.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  gate:
+                    description: gate is the last verdict on it of a sequence's soak
+                      and checks.
+                    properties:
+                      at:
+                        description: at is when the step ended.
+                        format: date-time
+                        pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      failure:
+                        description: failure is the step's reason, such as CheckFailed.
+                          It is empty if the version passed.
+                        maxLength: 64
+                        type: string
+                      sequence:
+                        description: sequence names the sequence.
+                        maxLength: 253
+                        type: string
+                      step:
+                        description: step names the step.
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - at
+                    - sequence
+                    - step
+                    type: object
+                  healthFailure:
+                    description: healthFailure is the reason with which the last run
+                      that judged its health failed, such as Degraded.
+                    maxLength: 64
+                    type: string
+                  healthySince:
+                    description: healthySince is since when Argo CD had called the
+                      Application Healthy without a break, as last seen under this
+                      version.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  images:
+                    description: images are those that the Application's pods were
+                      last seen to run under this version, sorted.
+                    items:
+                      maxLength: 512
+                      type: string
+                    maxItems: 32
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  incomplete:
+                    description: incomplete is set if the sync did not apply the whole
+                      version.
+                    enum:
+                    - Partial
+                    - Failed
+                    - LocalManifests
+                    type: string
+                  lastRepeat:
+                    description: lastRepeat is the latest sync that applied the same
+                      version again.
+                    properties:
+                      finishedAt:
+                        description: finishedAt is when it ended.
+                        format: date-time
+                        pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      order:
+                        description: order ranks the syncs that began in one second.
+                          It is for the controller alone.
+                        format: int64
+                        maximum: 9007199254740991
+                        minimum: 0
+                        type: integer
+                      policy:
+                        description: policy names the policy that caused the run.
+                        maxLength: 253
+                        type: string
+                      requestedAt:
+                        description: requestedAt is when the controller asked for
+                          the sync. It is missing if the sync was started elsewhere.
+                        format: date-time
+                        pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      run:
+                        description: run names the ApplicationSync that made it or
+                          recorded it. That may have been deleted since.
+                        maxLength: 253
+                        type: string
+                      sequence:
+                        description: sequence names the sequence that the run was
+                          part of.
+                        maxLength: 253
+                        type: string
+                      startedAt:
+                        description: startedAt is when the sync began.
+                        format: date-time
+                        pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                        type: string
+                      user:
+                        description: user is the run's requester. For a sync that
+                          was started elsewhere it is whom Argo CD names, or auto-sync.
+                        maxLength: 512
+                        type: string
+                    required:
+                    - startedAt
+                    type: object
+                  multiSource:
+                    description: multiSource is true if the Application had a list
+                      of sources.
+                    type: boolean
+                  order:
+                    description: order ranks the syncs that began in one second. It
+                      is for the controller alone.
+                    format: int64
+                    maximum: 9007199254740991
+                    minimum: 0
+                    type: integer
+                  policy:
+                    description: policy names the policy that caused the run.
+                    maxLength: 253
+                    type: string
+                  requestedAt:
+                    description: requestedAt is when the controller asked for the
+                      sync. It is missing if the sync was started elsewhere.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  revisions:
+                    description: revisions has the commit or chart version of each
+                      source.
+                    items:
+                      maxLength: 256
+                      type: string
+                    maxItems: 64
+                    type: array
+                  rolledBack:
+                    description: rolledBack is true if a later sync went back to a
+                      version from before this one.
+                    type: boolean
+                  run:
+                    description: run names the ApplicationSync that made it or recorded
+                      it. That may have been deleted since.
+                    maxLength: 253
+                    type: string
+                  sequence:
+                    description: sequence names the sequence that the run was part
+                      of.
+                    maxLength: 253
+                    type: string
+                  sourceDigest:
+                    description: sourceDigest identifies the whole sources, parameters
+                      included, but for their targetRevision.
+                    maxLength: 64
+                    type: string
+                  sources:
+                    description: sources say where the manifests came from. Parameters
+                      are left out, because one can be a password.
+                    items:
+                      description: VersionSource is one source of a version.
+                      properties:
+                        chart:
+                          description: chart is the chart in a Helm repository.
+                          maxLength: 256
+                          type: string
+                        path:
+                          description: path is the folder in a Git repository.
+                          maxLength: 512
+                          type: string
+                        repoURL:
+                          description: repoURL is the repository, without any credentials.
+                          maxLength: 1024
+                          type: string
+                      required:
+                      - repoURL
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  startedAt:
+                    description: startedAt is when the sync began.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  user:
+                    description: user is the run's requester. For a sync that was
+                      started elsewhere it is whom Argo CD names, or auto-sync.
+                    maxLength: 512
+                    type: string
+                required:
+                - decidedAt
+                - startedAt
+                type: object
+              health:
+                description: health is what Argo CD last said of the Application while
+                  no sync was under way.
+                maxLength: 64
+                type: string
+              incomplete:
+                description: |-
+                  incomplete has the syncs since then that applied some of another version, or may have. The newest is first.
+                  While there are any, the cluster holds a mixture.
+                items:
+                  description: Deployment is a version on an Application, with the
+                    sync that put it there.
+                  properties:
+                    decidedAt:
+                      description: |-
+                        decidedAt is when the revisions were chosen: when a sequence pinned them, or else when the sync began. A release
+                        that was decided before this does not replace it.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    destination:
+                      description: destination is where it was deployed to. Argo CD's
+                        history does not say, so it is missing from a rebuilt entry.
+                      properties:
+                        name:
+                          description: name is the cluster's name in Argo CD.
+                          maxLength: 253
+                          type: string
+                        namespace:
+                          description: namespace is the default one for the Application's
+                            resources.
+                          maxLength: 253
+                          type: string
+                        server:
+                          description: server is the cluster's URL.
+                          maxLength: 1024
+                          type: string
+                      type: object
+                    finishedAt:
+                      description: finishedAt is when it ended.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    gate:
+                      description: gate is the last verdict on it of a sequence's
+                        soak and checks.
+                      properties:
+                        at:
+                          description: at is when the step ended.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        failure:
+                          description: failure is the step's reason, such as CheckFailed.
+                            It is empty if the version passed.
+                          maxLength: 64
+                          type: string
+                        sequence:
+                          description: sequence names the sequence.
+                          maxLength: 253
+                          type: string
+                        step:
+                          description: step names the step.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - at
+                      - sequence
+                      - step
+                      type: object
+                    healthFailure:
+                      description: healthFailure is the reason with which the last
+                        run that judged its health failed, such as Degraded.
+                      maxLength: 64
+                      type: string
+                    healthySince:
+                      description: healthySince is since when Argo CD had called the
+                        Application Healthy without a break, as last seen under this
+                        version.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    images:
+                      description: images are those that the Application's pods were
+                        last seen to run under this version, sorted.
+                      items:
+                        maxLength: 512
+                        type: string
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    incomplete:
+                      description: incomplete is set if the sync did not apply the
+                        whole version.
+                      enum:
+                      - Partial
+                      - Failed
+                      - LocalManifests
+                      type: string
+                    lastRepeat:
+                      description: lastRepeat is the latest sync that applied the
+                        same version again.
+                      properties:
+                        finishedAt:
+                          description: finishedAt is when it ended.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        order:
+                          description: order ranks the syncs that began in one second.
+                            It is for the controller alone.
+                          format: int64
+                          maximum: 9007199254740991
+                          minimum: 0
+                          type: integer
+                        policy:
+                          description: policy names the policy that caused the run.
+                          maxLength: 253
+                          type: string
+                        requestedAt:
+                          description: requestedAt is when the controller asked for
+                            the sync. It is missing if the sync was started elsewhere.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        run:
+                          description: run names the ApplicationSync that made it
+                            or recorded it. That may have been deleted since.
+                          maxLength: 253
+                          type: string
+                        sequence:
+                          description: sequence names the sequence that the run was
+                            part of.
+                          maxLength: 253
+                          type: string
+                        startedAt:
+                          description: startedAt is when the sync began.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        user:
+                          description: user is the run's requester. For a sync that
+                            was started elsewhere it is whom Argo CD names, or auto-sync.
+                          maxLength: 512
+                          type: string
+                      required:
+                      - startedAt
+                      type: object
+                    multiSource:
+                      description: multiSource is true if the Application had a list
+                        of sources.
+                      type: boolean
+                    order:
+                      description: order ranks the syncs that began in one second.
+                        It is for the controller alone.
+                      format: int64
+                      maximum: 9007199254740991
+                      minimum: 0
+                      type: integer
+                    policy:
+                      description: policy names the policy that caused the run.
+                      maxLength: 253
+                      type: string
+                    requestedAt:
+                      description: requestedAt is when the controller asked for the
+                        sync. It is missing if the sync was started elsewhere.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    revisions:
+                      description: revisions has the commit or chart version of each
+                        source.
+                      items:
+                        maxLength: 256
+                        type: string
+                      maxItems: 64
+                      type: array
+                    rolledBack:
+                      description: rolledBack is true if a later sync went back to
+                        a version from before this one.
+                      type: boolean
+                    run:
+                      description: run names the ApplicationSync that made it or recorded
+                        it. That may have been deleted since.
+                      maxLength: 253
+                      type: string
+                    sequence:
+                      description: sequence names the sequence that the run was part
+                        of.
+                      maxLength: 253
+                      type: string
+                    sourceDigest:
+                      description: sourceDigest identifies the whole sources, parameters
+                        included, but for their targetRevision.
+                      maxLength: 64
+                      type: string
+                    sources:
+                      description: sources say where the manifests came from. Parameters
+                        are left out, because one can be a password.
+                      items:
+                        description: VersionSource is one source of a version.
+                        properties:
+                          chart:
+                            description: chart is the chart in a Helm repository.
+                            maxLength: 256
+                            type: string
+                          path:
+                            description: path is the folder in a Git repository.
+                            maxLength: 512
+                            type: string
+                          repoURL:
+                            description: repoURL is the repository, without any credentials.
+                            maxLength: 1024
+                            type: string
+                        required:
+                        - repoURL
+                        type: object
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    startedAt:
+                      description: startedAt is when the sync began.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    user:
+                      description: user is the run's requester. For a sync that was
+                        started elsewhere it is whom Argo CD names, or auto-sync.
+                      maxLength: 512
+                      type: string
+                  required:
+                  - decidedAt
+                  - startedAt
+                  type: object
+                maxItems: 5
+                type: array
+                x-kubernetes-list-type: atomic
+              previous:
+                description: previous has the deployments before the current one,
+                  incomplete ones too. The newest is first.
+                items:
+                  description: Deployment is a version on an Application, with the
+                    sync that put it there.
+                  properties:
+                    decidedAt:
+                      description: |-
+                        decidedAt is when the revisions were chosen: when a sequence pinned them, or else when the sync began. A release
+                        that was decided before this does not replace it.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    destination:
+                      description: destination is where it was deployed to. Argo CD's
+                        history does not say, so it is missing from a rebuilt entry.
+                      properties:
+                        name:
+                          description: name is the cluster's name in Argo CD.
+                          maxLength: 253
+                          type: string
+                        namespace:
+                          description: namespace is the default one for the Application's
+                            resources.
+                          maxLength: 253
+                          type: string
+                        server:
+                          description: server is the cluster's URL.
+                          maxLength: 1024
+                          type: string
+                      type: object
+                    finishedAt:
+                      description: finishedAt is when it ended.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    gate:
+                      description: gate is the last verdict on it of a sequence's
+                        soak and checks.
+                      properties:
+                        at:
+                          description: at is when the step ended.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        failure:
+                          description: failure is the step's reason, such as CheckFailed.
+                            It is empty if the version passed.
+                          maxLength: 64
+                          type: string
+                        sequence:
+                          description: sequence names the sequence.
+                          maxLength: 253
+                          type: string
+                        step:
+                          description: step names the step.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - at
+                      - sequence
+                      - step
+                      type: object
+                    healthFailure:
+                      description: healthFailure is the reason with which the last
+                        run that judged its health failed, such as Degraded.
+                      maxLength: 64
+                      type: string
+                    healthySince:
+                      description: healthySince is since when Argo CD had called the
+                        Application Healthy without a break, as last seen under this
+                        version.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    images:
+                      description: images are those that the Application's pods were
+                        last seen to run under this version, sorted.
+                      items:
+                        maxLength: 512
+                        type: string
+                      maxItems: 32
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    incomplete:
+                      description: incomplete is set if the sync did not apply the
+                        whole version.
+                      enum:
+                      - Partial
+                      - Failed
+                      - LocalManifests
+                      type: string
+                    lastRepeat:
+                      description: lastRepeat is the latest sync that applied the
+                        same version again.
+                      properties:
+                        finishedAt:
+                          description: finishedAt is when it ended.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        order:
+                          description: order ranks the syncs that began in one second.
+                            It is for the controller alone.
+                          format: int64
+                          maximum: 9007199254740991
+                          minimum: 0
+                          type: integer
+                        policy:
+                          description: policy names the policy that caused the run.
+                          maxLength: 253
+                          type: string
+                        requestedAt:
+                          description: requestedAt is when the controller asked for
+                            the sync. It is missing if the sync was started elsewhere.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        run:
+                          description: run names the ApplicationSync that made it
+                            or recorded it. That may have been deleted since.
+                          maxLength: 253
+                          type: string
+                        sequence:
+                          description: sequence names the sequence that the run was
+                            part of.
+                          maxLength: 253
+                          type: string
+                        startedAt:
+                          description: startedAt is when the sync began.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        user:
+                          description: user is the run's requester. For a sync that
+                            was started elsewhere it is whom Argo CD names, or auto-sync.
+                          maxLength: 512
+                          type: string
+                      required:
+                      - startedAt
+                      type: object
+                    multiSource:
+                      description: multiSource is true if the Application had a list
+                        of sources.
+                      type: boolean
+                    order:
+                      description: order ranks the syncs that began in one second.
+                        It is for the controller alone.
+                      format: int64
+                      maximum: 9007199254740991
+                      minimum: 0
+                      type: integer
+                    policy:
+                      description: policy names the policy that caused the run.
+                      maxLength: 253
+                      type: string
+                    requestedAt:
+                      description: requestedAt is when the controller asked for the
+                        sync. It is missing if the sync was started elsewhere.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    revisions:
+                      description: revisions has the commit or chart version of each
+                        source.
+                      items:
+                        maxLength: 256
+                        type: string
+                      maxItems: 64
+                      type: array
+                    rolledBack:
+                      description: rolledBack is true if a later sync went back to
+                        a version from before this one.
+                      type: boolean
+                    run:
+                      description: run names the ApplicationSync that made it or recorded
+                        it. That may have been deleted since.
+                      maxLength: 253
+                      type: string
+                    sequence:
+                      description: sequence names the sequence that the run was part
+                        of.
+                      maxLength: 253
+                      type: string
+                    sourceDigest:
+                      description: sourceDigest identifies the whole sources, parameters
+                        included, but for their targetRevision.
+                      maxLength: 64
+                      type: string
+                    sources:
+                      description: sources say where the manifests came from. Parameters
+                        are left out, because one can be a password.
+                      items:
+                        description: VersionSource is one source of a version.
+                        properties:
+                          chart:
+                            description: chart is the chart in a Helm repository.
+                            maxLength: 256
+                            type: string
+                          path:
+                            description: path is the folder in a Git repository.
+                            maxLength: 512
+                            type: string
+                          repoURL:
+                            description: repoURL is the repository, without any credentials.
+                            maxLength: 1024
+                            type: string
+                        required:
+                        - repoURL
+                        type: object
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    startedAt:
+                      description: startedAt is when the sync began.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    user:
+                      description: user is the run's requester. For a sync that was
+                        started elsewhere it is whom Argo CD names, or auto-sync.
+                      maxLength: 512
+                      type: string
+                  required:
+                  - decidedAt
+                  - startedAt
+                  type: object
+                maxItems: 20
+                type: array
+                x-kubernetes-list-type: atomic
+              shortRevision:
+                description: shortRevision is the current revision or revisions, abbreviated
+                  for display.
+                maxLength: 64
+                type: string
+            type: object
+        type: object
+    served: true
+    storage: true
+    subresources: {}

@@ -1,0 +1,138 @@
+// Package deployment is the controller that keeps an ApplicationDeployment for each Application.
+package deployment
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/records"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationdeployments,verbs=get;list;watch;create;update;delete
+
+// gatherFor is how long changes are gathered for one write. No decision waits for it: each updates the record for itself.
+const gatherFor = time.Second
+
+// Reconciler writes the records. A request names an Application.
+type Reconciler struct {
+	Client   client.Client
+	Executor argocd.Executor
+	// Watch reports every Application, and each change of one.
+	Watch   func(context.Context, argocd.Observer)
+	Records *records.Records
+	// Namespaces are those that are served; all if empty.
+	Namespaces []string
+
+	mu      sync.Mutex
+	pending map[types.NamespacedName]news
+}
+
+// news is what the watches have shown of an Application since its record was saved.
+type news struct {
+	// app spares a read.
+	app *argocd.Application
+	// sequences have given a verdict on it.
+	sequences []*sequence.Sequence
+}
+
+// Reconcile implements reconcile.Reconciler.
+func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+	key := request.NamespacedName
+	taken, noted := r.take(key), r.Records.Unsaved(key)
+	written, err := r.save(ctx, key, taken)
+	if err == nil {
+		r.Records.Saved(key, noted, written)
+		return reconcile.Result{}, nil
+	}
+	r.note(key, func(n *news) { n.sequences = append(taken.sequences, n.sequences...) })
+	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
+		return reconcile.Result{RequeueAfter: gatherFor}, nil
+	}
+	return reconcile.Result{}, err
+}
+
+// save returns the record if it has written one.
+func (r *Reconciler) save(ctx context.Context, key types.NamespacedName, taken news) (*v1alpha1.ApplicationDeployment, error) {
+	record := &v1alpha1.ApplicationDeployment{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
+	app, err := taken.app, error(nil)
+	if app == nil || app.Deleting {
+		app, err = r.Executor.Get(ctx, key, "")
+	}
+	if errors.Is(err, argocd.ErrNotFound) {
+		// Argo CD's API server says the same of an Application that the token may not see, which must not cost its record.
+		if r.Executor.Traits().Fenced || (taken.app != nil && taken.app.Deleting) {
+			return nil, r.remove(ctx, record)
+		}
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	reading, err := r.Records.Read(ctx, app)
+	if err != nil {
+		return nil, err
+	}
+	if reading.Stored != nil {
+		reading.Stored.ObjectMeta.DeepCopyInto(&record.ObjectMeta)
+	}
+	record.Status = reading.Record
+	for _, judge := range taken.sequences {
+		record.Status = sequence.WithVerdict(record.Status, judge, key.Name)
+	}
+	// A write decodes into the record, which shares memory with what it was made from.
+	switch record = record.DeepCopy(); {
+	case reading.Stored == nil:
+		err = r.Client.Create(ctx, record)
+	case lifecycle.Semantic.DeepEqual(reading.Stored.Status, record.Status):
+		return nil, nil
+	default:
+		err = r.Client.Update(ctx, record)
+	}
+	if apierrors.HasStatusCause(err, "NamespaceTerminating") {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("writing ApplicationDeployment %s: %w", key.Name, err)
+	}
+	return record, nil
+}
+
+func (r *Reconciler) remove(ctx context.Context, record *v1alpha1.ApplicationDeployment) error {
+	if err := r.Client.Get(ctx, client.ObjectKeyFromObject(record), record); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	return client.IgnoreNotFound(r.Client.Delete(ctx, record, client.Preconditions{UID: &record.UID}))
+}
+
+func (r *Reconciler) note(key types.NamespacedName, change func(*news)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.pending == nil {
+		r.pending = map[types.NamespacedName]news{}
+	}
+	n := r.pending[key]
+	change(&n)
+	r.pending[key] = n
+}
+
+func (r *Reconciler) take(key types.NamespacedName) news {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	taken := r.pending[key]
+	delete(r.pending, key)
+	return taken
+}

@@ -1,0 +1,155 @@
+// Package records reads ApplicationDeployments, and brings them up to date for whoever decides on them.
+package records
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/decide/queue"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+)
+
+// Records reads from the cache, with what this process knows to be newer in its place.
+type Records struct {
+	// Cache must have runindex.All.
+	Cache client.Reader
+
+	mu sync.Mutex
+	// unsaved has the runs that were written or deleted since their Application's record was last saved.
+	unsaved map[types.NamespacedName][]*v1alpha1.ApplicationSync
+	// written has each record as it was last saved, until the cache has caught up.
+	written map[types.NamespacedName]*v1alpha1.ApplicationDeployment
+}
+
+// Reading is an Application's record at one moment.
+type Reading struct {
+	// Stored is nil if there is no such object. It must not be changed.
+	Stored *v1alpha1.ApplicationDeployment
+	// Record is up to date.
+	Record deployed.Record
+}
+
+// Note makes a run count at once, and until the record has it, even if the cache is behind or the run is deleted.
+// The run must not be changed afterwards.
+func (r *Records) Note(run *v1alpha1.ApplicationSync) {
+	if run.Status.Operation == nil && run.Spec.Observed == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.unsaved == nil {
+		r.unsaved = map[types.NamespacedName][]*v1alpha1.ApplicationSync{}
+	}
+	app := runindex.ApplicationOf(run)
+	r.unsaved[app] = withNewer(slices.Clone(r.unsaved[app]), run)
+}
+
+// withNewer puts a run among others, unless they have a newer version of it.
+func withNewer(runs []*v1alpha1.ApplicationSync, run *v1alpha1.ApplicationSync) []*v1alpha1.ApplicationSync {
+	i := slices.IndexFunc(runs, func(other *v1alpha1.ApplicationSync) bool { return other.UID == run.UID })
+	if i < 0 {
+		return append(runs, run)
+	}
+	if queue.CompareVersions(runs[i].ResourceVersion, run.ResourceVersion) < 0 {
+		runs[i] = run
+	}
+	return runs
+}
+
+// Unsaved returns the noted runs of an Application. Give them to Saved once a later Read has been stored.
+func (r *Records) Unsaved(app types.NamespacedName) []*v1alpha1.ApplicationSync {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.unsaved[app]
+}
+
+// Saved forgets the noted runs. record is what has just been written, or nil if nothing had to be.
+func (r *Records) Saved(app types.NamespacedName, noted []*v1alpha1.ApplicationSync, record *v1alpha1.ApplicationDeployment) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if left := slices.DeleteFunc(slices.Clone(r.unsaved[app]), func(run *v1alpha1.ApplicationSync) bool { return slices.Contains(noted, run) }); len(left) > 0 {
+		r.unsaved[app] = left
+	} else {
+		delete(r.unsaved, app)
+	}
+	if r.written == nil {
+		r.written = map[types.NamespacedName]*v1alpha1.ApplicationDeployment{}
+	}
+	if record != nil {
+		r.written[app] = record
+	}
+}
+
+// Cached must be told of each version of a record that reaches the cache, the last one of a deleted record too.
+func (r *Records) Cached(record *v1alpha1.ApplicationDeployment) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	app := client.ObjectKeyFromObject(record)
+	if written := r.written[app]; written != nil && queue.CompareVersions(written.ResourceVersion, record.ResourceVersion) <= 0 {
+		delete(r.written, app)
+	}
+}
+
+// Read returns the record of an Application.
+func (r *Records) Read(ctx context.Context, app *argocd.Application) (Reading, error) {
+	// The memory is read first: what is dropped from it after this is in the cache.
+	r.mu.Lock()
+	noted, stored := r.unsaved[app.NamespacedName], r.written[app.NamespacedName]
+	r.mu.Unlock()
+
+	runs, err := runindex.All.Of(ctx, r.Cache, app.NamespacedName)
+	if err != nil {
+		return Reading{}, err
+	}
+	for _, run := range noted {
+		runs = withNewer(runs, run)
+	}
+	cached := &v1alpha1.ApplicationDeployment{}
+	switch err := r.Cache.Get(ctx, app.NamespacedName, cached); {
+	case client.IgnoreNotFound(err) != nil:
+		return Reading{}, fmt.Errorf("reading ApplicationDeployment %s: %w", app.Name, err)
+	case err == nil && (stored == nil || queue.CompareVersions(stored.ResourceVersion, cached.ResourceVersion) <= 0):
+		stored = cached
+		r.Cached(cached)
+	}
+	var record deployed.Record
+	if stored != nil {
+		record = stored.Status
+	}
+	return Reading{Stored: stored, Record: deployed.Update(record, app, runs)}, nil
+}
+
+// Attach returns a copy of the Application with Deployed set.
+func (r *Records) Attach(ctx context.Context, app *argocd.Application) (*argocd.Application, error) {
+	reading, err := r.Read(ctx, app)
+	if err != nil {
+		return nil, err
+	}
+	attached := *app
+	attached.Deployed = reading.Record
+	return &attached, nil
+}
+
+// Over returns an executor whose Get sets Deployed. Its Watch and List do not.
+func (r *Records) Over(executor argocd.Executor) argocd.Executor { return attaching{executor, r} }
+
+type attaching struct {
+	argocd.Executor
+	records *Records
+}
+
+func (a attaching) Get(ctx context.Context, key types.NamespacedName, project string) (*argocd.Application, error) {
+	app, err := a.Executor.Get(ctx, key, project)
+	if err != nil {
+		return nil, err
+	}
+	return a.records.Attach(ctx, app)
+}

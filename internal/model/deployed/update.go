@@ -1,0 +1,203 @@
+package deployed
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// Update returns the record with all that the Application and its runs show. It changes none of its arguments. To show
+// it the same sync again changes nothing, and neither does it matter which source shows a sync first.
+func Update(stored Record, app *argocd.Application, runs []*v1alpha1.ApplicationSync) Record {
+	if stored.ApplicationUID != string(app.UID) {
+		stored = Record{}
+	}
+	seen := slices.Concat(inRecord(stored), inArgoCD(app, runs))
+	for _, run := range runs {
+		if s, ok := ofRun(run, app); ok {
+			seen = append(seen, s)
+		}
+	}
+	syncs := merge(seen)
+	complete(syncs, stored, app)
+	timeline := collapse(syncs)
+	markRollbacks(timeline)
+	slices.Reverse(timeline)
+
+	record := withTimeline(Record{ApplicationUID: string(app.UID), Health: stored.Health}, timeline)
+	if record.Current != nil {
+		record.ShortRevision = lifecycle.Clip(argocd.Abbreviate(record.Current.Revisions...), 64)
+	}
+	if app.Requested == nil && !slices.ContainsFunc(runs, underway) {
+		noteState(&record, app)
+	}
+	return record
+}
+
+// inRecord returns the first and the last sync of each deployment. What is known of the deployment goes with the last,
+// so that no sync between the two has the last word.
+func inRecord(record Record) (all []sighting) {
+	for _, deployment := range slices.Backward(Timeline(record)) {
+		repeat := deployment.LastRepeat
+		deployment.LastRepeat = nil
+		if repeat != nil {
+			all = append(all, sighting{Deployment: deployment})
+			deployment.SyncRecord = *repeat
+		}
+		all = append(all, sighting{Deployment: deployment, judged: true})
+	}
+	return all
+}
+
+// merge returns one sighting for each sync, oldest first. Where two disagree, the later one in seen counts.
+func merge(seen []sighting) (syncs []sighting) {
+	slices.SortStableFunc(seen, func(a, b sighting) int { return a.StartedAt.Compare(b.StartedAt.Time) })
+	second := 0
+	for _, s := range seen {
+		if second < len(syncs) && !syncs[second].StartedAt.Equal(&s.StartedAt) {
+			second = len(syncs)
+		}
+		if i := slices.IndexFunc(syncs[second:], s.isSync); i >= 0 {
+			syncs[second+i].add(s)
+		} else {
+			syncs = append(syncs, s)
+		}
+	}
+	slices.SortStableFunc(syncs, func(a, b sighting) int { return compare(a.SyncRecord, b.SyncRecord) })
+	return syncs
+}
+
+func compare(a, b v1alpha1.SyncRecord) int {
+	var never v1alpha1.Instant
+	return cmp.Or(a.StartedAt.Compare(b.StartedAt.Time), cmp.Compare(a.Order, b.Order),
+		ptr.Deref(a.RequestedAt, never).Compare(ptr.Deref(b.RequestedAt, never).Time))
+}
+
+// isSync reports whether two sightings of one second are of the same sync.
+func (s *sighting) isSync(other sighting) bool {
+	// Argo CD's history gives a revision for local manifests too.
+	local := s.Incomplete == v1alpha1.IncompleteLocal || other.Incomplete == v1alpha1.IncompleteLocal
+	return (s.Order == other.Order || s.Order == 0 || other.Order == 0) && (s.Run == other.Run || s.Run == "" || other.Run == "") &&
+		(local || (slices.Equal(s.Revisions, other.Revisions) && s.Incomplete == other.Incomplete))
+}
+
+// add takes in another sighting of the same sync.
+func (s *sighting) add(other sighting) {
+	s.addVersion(other.Version)
+	s.Order, s.FinishedAt = max(s.Order, other.Order), cmp.Or(s.FinishedAt, other.FinishedAt)
+	s.Run, s.User = cmp.Or(s.Run, other.Run), cmp.Or(s.User, other.User)
+	if other.RequestedAt != nil {
+		s.Sequence, s.Policy, s.User = other.Sequence, other.Policy, cmp.Or(other.User, s.User)
+		s.RequestedAt, s.DecidedAt = other.RequestedAt, other.DecidedAt
+	}
+	if other.judged {
+		s.judged, s.HealthFailure = true, other.HealthFailure
+	}
+	if s.Incomplete == v1alpha1.IncompleteLocal || other.Incomplete == v1alpha1.IncompleteLocal {
+		s.Incomplete, s.Version = v1alpha1.IncompleteLocal, v1alpha1.Version{}
+	}
+}
+
+// addVersion fills in what another account of the same version knows.
+func (s *sighting) addVersion(other v1alpha1.Version) {
+	s.SourceDigest, s.Destination = cmp.Or(s.SourceDigest, other.SourceDigest), cmp.Or(s.Destination, other.Destination)
+	if len(s.Sources) == 0 {
+		s.Sources = other.Sources
+	}
+}
+
+// complete takes from the Application's spec what no source says of a sync.
+func complete(syncs []sighting, stored Record, app *argocd.Application) {
+	digest, known := app.SourceDigest(), Latest(stored)
+	for i := range syncs {
+		s := &syncs[i]
+		if s.SourceDigest == digest {
+			s.Sources = SourcesOf(app.Sources)
+		}
+		// A sync that is news went to the present destination. Of a past that is rebuilt, only the last is taken to have.
+		news := i == len(syncs)-1
+		if stored.ApplicationUID != "" {
+			news = known == nil || compare(s.SyncRecord, LastSync(known)) > 0
+		}
+		if news && s.Destination == nil && len(s.Revisions) > 0 {
+			s.Destination = DestinationOf(app)
+		}
+	}
+}
+
+// collapse makes one deployment of consecutive syncs of one version. A heal or a failed repeat changes nothing.
+func collapse(syncs []sighting) (timeline []v1alpha1.Deployment) {
+	var open []sighting
+	for _, s := range syncs {
+		n := len(open) - 1
+		switch {
+		case n < 0 || !Same(open[n].Version, s.Version) || (open[n].Incomplete != "" && s.Incomplete == ""):
+			open = append(open, s)
+		case open[n].Incomplete != "" || s.Incomplete == "":
+			open[n].repeat(s)
+		}
+	}
+	for _, s := range open {
+		timeline = append(timeline, s.Deployment)
+	}
+	return timeline
+}
+
+// repeat takes in a later sync of the same version.
+func (s *sighting) repeat(again sighting) {
+	s.addVersion(again.Version)
+	s.LastRepeat, s.Gate, s.HealthySince = &again.SyncRecord, cmp.Or(again.Gate, s.Gate), cmp.Or(again.HealthySince, s.HealthySince)
+	if len(again.Images) > 0 {
+		s.Images = again.Images
+	}
+	if again.judged {
+		s.HealthFailure = again.HealthFailure
+	}
+	if again.Incomplete == v1alpha1.IncompleteFailed {
+		s.Incomplete = again.Incomplete
+	}
+}
+
+// markRollbacks marks what a later sync has gone back past. To return to a version that was itself rolled back is to
+// release it again, and undoes nothing. The timeline is oldest first.
+func markRollbacks(timeline []v1alpha1.Deployment) {
+	for now, deployment := range timeline {
+		for then := now - 1; then >= 0; then-- {
+			earlier := &timeline[then]
+			if earlier.Incomplete != "" || !slices.Equal(earlier.Revisions, deployment.Revisions) {
+				continue
+			}
+			for i := then + 1; i < now && !earlier.RolledBack; i++ {
+				timeline[i].RolledBack = timeline[i].RolledBack || !slices.Equal(timeline[i].Revisions, deployment.Revisions)
+			}
+			break
+		}
+	}
+}
+
+// noteState records what Argo CD says of an Application that no sync is changing.
+func noteState(record *Record, app *argocd.Application) {
+	record.Health = lifecycle.Clip(string(app.Health.Status), 64)
+	current := record.Current
+	if current == nil || len(record.Incomplete) > 0 {
+		return
+	}
+	current.HealthySince = nil
+	if app.Health.Status == argocd.Healthy {
+		current.HealthySince = cmp.Or(current.FinishedAt, new(current.StartedAt))
+		if transition := app.Health.LastTransitionTime; transition != nil && current.HealthySince.Before(transition) {
+			current.HealthySince = transition
+		}
+	}
+	if len(app.Images) > 0 {
+		current.Images = nil
+		for _, image := range slices.Sorted(slices.Values(app.Images))[:min(len(app.Images), v1alpha1.MaxImages)] {
+			current.Images = append(current.Images, lifecycle.Clip(image, 512))
+		}
+	}
+}
