@@ -12,6 +12,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 // The limits of status.repository and status.branch.
@@ -91,7 +92,7 @@ func (a *attempt) locate(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	remote, err := git.ParseRemote(writeback.Public(a.places[0].Repository))
+	remote, err := git.ParseRemote(deployed.PublicURL(a.places[0].Repository))
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func (a *attempt) draft(ctx context.Context, parent string) (plan, error) {
 		return plan{touched: files.Touched()}, err
 	}
 	err = files.Apply(changes, a.places, w)
-	return plan{files.Changes(), files.Touched(), files.Detours(), writeback.NewTexts(a.run, changes)}, err
+	return plan{files.Changes(), files.Touched(), files.Detours(), writeback.NewTexts(a.run, changes, a.places)}, err
 }
 
 func (a *attempt) draftRevert(ctx context.Context, parent string) (result plan, _ error) {
@@ -54,7 +54,7 @@ func (a *attempt) draftRevert(ctx context.Context, parent string) (result plan, 
 	if result.touched, err = a.repo.Changed(ctx, before, commit); err != nil {
 		return result, err
 	}
-	result.texts = writeback.NewTexts(a.run, nil)
+	result.texts = writeback.NewTexts(a.run, nil, nil)
 	result.changes, err = a.repo.Revert(ctx, parent, commit)
 	return result, err
 }

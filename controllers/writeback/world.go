@@ -15,6 +15,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -45,6 +46,12 @@ func (w *world) Live(app *argocd.Application, resource argocd.Resource) (json.Ra
 	return w.Executor.Live(w.ctx, app, resource)
 }
 
+func (w *world) Results(name string) ([]v1alpha1.ResourceResult, error) {
+	var run v1alpha1.ApplicationSync
+	err := w.Client.Get(w.ctx, client.ObjectKey{Namespace: w.run.Namespace, Name: name}, &run)
+	return run.Status.Resources, client.IgnoreNotFound(err)
+}
+
 func (w *world) History(app *argocd.Application, base string) (writeback.History, error) {
 	base, err := w.repo.Expand(w.ctx, base)
 	if err != nil {
@@ -56,13 +63,14 @@ func (w *world) History(app *argocd.Application, base string) (writeback.History
 	}
 	log, logErr := w.repo.Log(w.ctx, base, w.parent)
 	runs, listErr := runindex.WriteBacks(w.ctx, w.Client, client.InNamespace(w.run.Namespace))
+	marked, markedErr := w.repo.WithTrailer(w.ctx, base, w.parent, writeback.CapturedTrailer, string(app.UID))
 	own := slices.Concat(w.promotion().Commits, writeback.Captures(runs, app))
 	for _, entry := range log {
-		if entry.Parent != "" && slices.Contains(own, v1alpha1.CommitSHA(entry.SHA)) {
+		if entry.Parent != "" && (marked[entry.SHA] || slices.Contains(own, v1alpha1.CommitSHA(entry.SHA))) {
 			history.Own = append(history.Own, writeback.Commit{Before: tree{w.ctx, w.repo, entry.Parent}, After: tree{w.ctx, w.repo, entry.SHA}})
 		}
 	}
-	return history, cmp.Or(logErr, listErr)
+	return history, cmp.Or(logErr, listErr, markedErr)
 }
 
 func (w *world) Origin(name string, choice *v1alpha1.SourceRef) (origin writeback.Origin, err error) {
@@ -122,7 +130,7 @@ func (w *world) repository(app *argocd.Application, place writeback.Place) (repo
 	if err := w.checkRepository(w.ctx, app, place); err != nil {
 		return repo, err
 	}
-	if repo.Repo, _, err = w.open(w.ctx, writeback.Public(place.Repository), gitauth.Request{Project: app.Project}); err != nil {
+	if repo.Repo, _, err = w.open(w.ctx, deployed.PublicURL(place.Repository), gitauth.Request{Project: app.Project}); err != nil {
 		return repo, err
 	}
 	// The cache may hold what these credentials cannot read.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -93,6 +94,23 @@ func (r *Repo) Log(ctx context.Context, from, to string) ([]LogEntry, error) {
 		log[i].Files = files[log[i].SHA]
 	}
 	return log, nil
+}
+
+// WithTrailer returns the commits after from, up to to, that have a word in a trailer, and the merges of such commits.
+func (r *Repo) WithTrailer(ctx context.Context, from, to, key, word string) (map[string]bool, error) {
+	if err := r.require(ctx, from, to); err != nil {
+		return nil, err
+	}
+	out, err := r.git(ctx, "rev-list", "--reverse", "--topo-order", "--no-commit-header",
+		"--format=%H %P:%(trailers:key="+key+",valueonly,unfold,separator=%x20)", from+".."+to, "--")
+	found := map[string]bool{}
+	for line := range strings.Lines(out) {
+		head, values, _ := strings.Cut(line, ":")
+		if commits := strings.Fields(head); slices.Contains(strings.Fields(values), word) || (len(commits) == 3 && found[commits[2]]) {
+			found[commits[0]] = true
+		}
+	}
+	return found, err
 }
 
 // filesByCommit reads raw output, in which a path cannot pass for a commit: it follows a record with a colon.

@@ -41,6 +41,23 @@ func TestHistoryFollowsFirstParents(t *testing.T) {
 	}
 }
 
+func TestATrailerMarksItsCommitAndTheMergeOfIt(t *testing.T) {
+	o, root := seeded(t)
+	say := func(message string) string {
+		o.git("commit", "--allow-empty", "-m", message)
+		return strings.TrimSpace(o.git("rev-parse", "HEAD"))
+	}
+	direct := say("Direct\n\nMark: a other\nMark: b ours")
+	say("Another's\n\nMark: b ours2\nElse: ours")
+	say("In the text\n\nMark: ours\n\nSigned-off-by: a")
+	o.git("switch", "-c", "side")
+	side := say("Proposed\n\nMark: b ours")
+	o.git("switch", "main")
+	o.git("merge", "--no-ff", "--no-edit", "side")
+	merge := o.push()
+	equal(t, must(o.open().WithTrailer(t.Context(), root, merge, "Mark", "ours")), map[string]bool{direct: true, side: true, merge: true})
+}
+
 func TestDiff(t *testing.T) {
 	o, first := seeded(t)
 	small, large := o.commit("values.yaml", "tag: 2\n"), o.commit("large", strings.Repeat("é\xff\n", 50000))

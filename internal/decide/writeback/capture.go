@@ -18,6 +18,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 // capture returns the edit that writes the present values of some fields.
@@ -85,14 +86,18 @@ func liveObject(app *argocd.Application, resource argocd.Resource, world World) 
 	if err := json.Unmarshal(content, &object); err != nil {
 		return yamledit.File{}, err
 	}
-	if !deployedBy(app, resource, &object) {
+	_, applied, err := lastApplied(app, resource.ResourceRef, world)
+	if err != nil {
+		return yamledit.File{}, err
+	}
+	if !deployedBy(app, &object, applied) {
 		return yamledit.File{}, Failf(v1alpha1.ReasonNoMatchingResources, "%s was not deployed by Application %q", name, app.Name)
 	}
 	return yamledit.File{Name: name, Content: content}, nil
 }
 
 // deployedBy takes no label alone as proof, since Helm and others give the same ones to objects of their own.
-func deployedBy(app *argocd.Application, resource argocd.Resource, object *metav1.PartialObjectMetadata) bool {
+func deployedBy(app *argocd.Application, object *metav1.PartialObjectMetadata, appliedByLastSync bool) bool {
 	instance := app.InstanceName()
 	if id := object.Annotations["argocd.argoproj.io/tracking-id"]; id != "" {
 		return strings.HasPrefix(id, instance+":")
@@ -105,14 +110,29 @@ func deployedBy(app *argocd.Application, resource argocd.Resource, object *metav
 		slices.ContainsFunc(object.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == "argocd-controller" }) {
 		return true
 	}
-	return appliedByLastSync(app, resource.ResourceRef)
+	return appliedByLastSync
 }
 
-func appliedByLastSync(app *argocd.Application, resource v1alpha1.ResourceRef) bool {
-	return app.State != nil && !app.State.Operation.DryRun && slices.ContainsFunc(app.State.Resources, func(r v1alpha1.ResourceResult) bool {
+// lastApplied returns the revisions of the Application's last sync, whole or not, if that has applied a resource.
+// The record does not name resources, so they come from Argo CD's operation if that is the last sync, or else from the run.
+func lastApplied(app *argocd.Application, resource v1alpha1.ResourceRef, world World) (revisions []string, applied bool, _ error) {
+	applies := func(r v1alpha1.ResourceResult) bool {
 		// Argo CD's results give a cluster's own objects the destination's namespace.
 		return r.Result == v1alpha1.ResourceSynced && syncplan.Selects(resource, r.ResourceRef)
-	})
+	}
+	latest := cmp.Or(deployed.Latest(app.Deployed), &v1alpha1.Deployment{})
+	last := deployed.LastSync(latest)
+	if state := app.State; state != nil && !state.Operation.DryRun && !state.StartedAt.Before(last.StartedAt.Time) && slices.ContainsFunc(state.Resources, applies) {
+		return state.Content.Revisions, true, nil
+	}
+	if last.Run == "" {
+		return nil, false, nil
+	}
+	results, err := world.Results(last.Run)
+	if !slices.ContainsFunc(results, applies) {
+		return nil, false, err
+	}
+	return latest.Revisions, true, nil
 }
 
 // manifest returns the file that defines a resource.

@@ -37,7 +37,10 @@ type captured struct {
 	Base string `json:"base"`
 }
 
-// Captures returns the commits with which runs have captured an Application's fields.
+// CapturedTrailer marks a commit that has captured fields of an Application, with its name and UID. It outlives the run.
+const CapturedTrailer = "Syncjob-Captured"
+
+// Captures returns the commits with which runs have captured an Application's fields. A squash can drop their trailers.
 func Captures(runs []*Run, app *argocd.Application) (commits []v1alpha1.CommitSHA) {
 	for _, run := range runs {
 		if run.Status.Phase == v1alpha1.PhaseSucceeded && slices.ContainsFunc(run.Spec.AllChanges(), func(changes v1alpha1.ApplicationChanges) bool {
@@ -50,19 +53,17 @@ func Captures(runs []*Run, app *argocd.Application) (commits []v1alpha1.CommitSH
 }
 
 // syncedTo returns the commit of a place that a resource was last synced to, or an empty string if that is unknown.
-func syncedTo(place Place, resource v1alpha1.ResourceRef, promotion *v1alpha1.WriteBackPromotion) string {
-	revisions := promotedTo(promotion, place.app)
-	switch last := place.app.LastDeployment(); {
-	case revisions != nil:
-	case appliedByLastSync(place.app, resource):
-		revisions = place.app.State.Content.Revisions
-	case last != nil:
-		revisions = last.Revisions
+func syncedTo(place Place, resource v1alpha1.ResourceRef, promotion *v1alpha1.WriteBackPromotion, world World) (string, error) {
+	revisions, applied, err := lastApplied(place.app, resource, world)
+	if promoted, current := promotedTo(promotion, place.app), place.app.Deployed.Current; promoted != nil {
+		revisions = promoted
+	} else if !applied && current != nil {
+		revisions = current.Revisions
 	}
 	if s := place.source; s != nil && s.position < len(revisions) && argocd.IsSHA(revisions[s.position]) {
-		return revisions[s.position]
+		return revisions[s.position], err
 	}
-	return ""
+	return "", err
 }
 
 // merge takes out of a captured edit the fields that only Git has changed, and fails for one that both sides have.

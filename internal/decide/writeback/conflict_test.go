@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/test/fixture"
+	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 )
 
 func TestACaptureOverwritesNoNewerCommit(t *testing.T) {
@@ -33,7 +33,7 @@ func TestACaptureOverwritesNoNewerCommit(t *testing.T) {
 		"somebody has undone a capture":      {own("blue 1", "green 1"), "blue 1", "pink 1", "conflict"},
 		"beneath the capture of another one": {own("red 1", "red 2"), "red 2", "green 2", "conflict"},
 	} {
-		web := fixture.App("spec: {source: {path: c}}, status: {resources: [{version: v1, kind: Service, name: web}], history: [{id: 1, revision: " + synced + "}]}")
+		web := recorded("spec: {source: {path: c}}, status: {resources: [{version: v1, kind: Service, name: web}], history: [{id: 1, revision: " + synced + "}]}")
 		color, size, _ := strings.Cut(c.live, " ")
 		w := world{
 			live: fmt.Sprintf("{metadata: {annotations: {argocd.argoproj.io/tracking-id: 'app:/Service:ns/web'}}, spec: {color: %s, size: %s}}", color, size),
@@ -46,12 +46,12 @@ func TestACaptureOverwritesNoNewerCommit(t *testing.T) {
 			} else {
 				g.Expect(written["c/values.yaml"], err).To(Equal(at(c.want)["c/values.yaml"]), name)
 			}
-			web.History[0].Revisions = []string{strings.Repeat("b", 40)}
+			web.Deployed.Current.Revisions = []string{strings.Repeat("b", 40)}
 		}
 		r.Status.Resolved = nil
 		_, err := apply(r, web, at(c.tip), w)
 		g.Expect(err).To(failure(v1alpha1.ReasonCaptureConflict, "no longer has bbbbbbb"), name)
-		r.Status.Resolved, web.History = nil, nil
+		r.Status.Resolved, web.Deployed.Current = nil, nil
 		_, err = apply(r, web, at(c.tip), w)
 		g.Expect(err).To(failure(v1alpha1.ReasonCaptureConflict, "nothing shows which commit"), name)
 	}
@@ -59,12 +59,26 @@ func TestACaptureOverwritesNoNewerCommit(t *testing.T) {
 
 func TestACaptureStartsFromTheLastSyncOfItsResource(t *testing.T) {
 	full, failed, promoted := strings.Repeat("a", 40), strings.Repeat("b", 40), strings.Repeat("c", 40)
-	place, _ := Locate(fixture.App(fmt.Sprintf(`status: {history: [{id: 1, revision: %s}], operationState: {phase: Failed, syncResult: {revision: %s,
+	place, _ := Locate(recorded(fmt.Sprintf(`status: {history: [{id: 1, revision: %s, deployedAt: '2030-01-01T00:00:00Z'}],
+		operationState: {phase: Failed, startedAt: '2030-01-02T00:00:00Z', syncResult: {revision: %s,
 		resources: [{kind: A, name: applied, status: Synced}, {kind: A, name: refused, status: SyncFailed}]}}}`, full, failed)), nil, "")
-	g, applied := NewWithT(t), v1alpha1.ResourceRef{Kind: "A", Name: "applied"}
-	g.Expect(syncedTo(place, applied, nil)).To(Equal(failed))
-	g.Expect(syncedTo(place, v1alpha1.ResourceRef{Kind: "A", Name: "refused"}, nil)).To(Equal(full))
+	g, applied, refused := NewWithT(t), v1alpha1.ResourceRef{Kind: "A", Name: "applied"}, v1alpha1.ResourceRef{Kind: "A", Name: "refused"}
+	g.Expect(syncedTo(place, applied, nil, nil)).To(Equal(failed))
+	g.Expect(syncedTo(place, refused, nil, nil)).To(Equal(full))
 	g.Expect(syncedTo(place, applied, &v1alpha1.WriteBackPromotion{
 		Deployed: []v1alpha1.DeployedRevisions{{Application: "app", Revisions: []string{promoted}}},
-	})).To(Equal(promoted))
+	}, nil)).To(Equal(promoted))
+
+	// The engine has synced since, so Argo CD's operation is out of date.
+	last, byEngine := &place.app.Deployed.Incomplete[0], strings.Repeat("d", 40)
+	last.Run, last.Revisions, last.StartedAt.Time = "engine", []string{byEngine}, last.StartedAt.AddDate(0, 0, 1)
+	w := world{results: map[string][]v1alpha1.ResourceResult{"engine": {{ResourceRef: refused, Result: v1alpha1.ResourceSynced}}}}
+	g.Expect(syncedTo(place, refused, nil, w)).To(Equal(byEngine))
+	g.Expect(syncedTo(place, applied, nil, w)).To(Equal(full))
+}
+
+func TestACapturesCommitNamesItsApplication(t *testing.T) {
+	r := run(1, "application: a, images: [{name: web, tag: '2'}], additional: [{application: b, capture: [{resource: {kind: A, name: a}}]}]")
+	commit, err := NewTexts(r, nil, []Place{{}, {app: recorded("metadata: {uid: uid-of-b}")}}).Commit(git.Person{})
+	NewWithT(t).Expect(commit.Message, err).To(HaveSuffix("anonymous\nSyncjob-Captured: b uid-of-b\n"))
 }

@@ -125,6 +125,6 @@ func TestValuesFilesMayBeGlobs(t *testing.T) {
 func TestAnImageIsCopiedThroughAGlob(t *testing.T) {
 	trees := map[string]files{repoURL: {"a.yaml": "image: {tag: a}", "b.yaml": "image: {tag: b}"}, chartURL: {"c/Chart.yaml": ""}}
 	change := v1alpha1.ImageChange{Name: "web", From: "dev"}
-	err := copyImage(&change, &v1alpha1.SourceRef{Position: 1}, world{dev: deployed(chartWith("'$values/*.yaml'"), lendsValues), tree: trees[chartURL], elsewhere: trees})
+	err := copyImage(&change, &v1alpha1.SourceRef{Position: 1}, world{dev: syncedWith(chartWith("'$values/*.yaml'"), lendsValues), tree: trees[chartURL], elsewhere: trees})
 	NewWithT(t).Expect(change.Tag, err).To(Equal("b"))
 }

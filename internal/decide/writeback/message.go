@@ -21,10 +21,12 @@ import (
 type Texts struct {
 	run    *Run
 	values map[string]string
+	// places has one entry for each of the run's changes.
+	places []Place
 }
 
 // NewTexts takes the changes that Resolve has returned.
-func NewTexts(run *Run, changes []v1alpha1.ApplicationChanges) Texts {
+func NewTexts(run *Run, changes []v1alpha1.ApplicationChanges, places []Place) Texts {
 	var summary []string
 	if run.Spec.Revert != "" {
 		summary = append(summary, "revert "+argocd.Abbreviate(string(run.Spec.Revert)))
@@ -47,7 +49,7 @@ func NewTexts(run *Run, changes []v1alpha1.ApplicationChanges) Texts {
 	for name, value := range values {
 		values[name] = oneLine(value)
 	}
-	return Texts{run, values}
+	return Texts{run, values, places}
 }
 
 func oneLine(text string) string {
@@ -92,6 +94,11 @@ func (t Texts) Commit(committer git.Person) (git.Commit, error) {
 	// Git takes only the last paragraph for trailers, so the message cannot forge these.
 	commit.Message = fmt.Sprintf("%s\n\nSyncjob-Run: %s/%s\nSyncjob-Run-UID: %s\nSyncjob-Requested-By: %s\n",
 		message, t.run.Namespace, t.run.Name, t.run.UID, t.values["requester"])
+	for i, changes := range t.run.Spec.AllChanges() {
+		if len(changes.Capture) > 0 {
+			commit.Message += fmt.Sprintf("%s: %s %s\n", CapturedTrailer, changes.Application, t.places[i].app.UID)
+		}
+	}
 	if options.SignOff {
 		commit.Message += fmt.Sprintf("Signed-off-by: %s <%s>\n", commit.Author.Name, commit.Author.Email)
 	}

@@ -9,69 +9,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/edit/images"
 	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
-
-// Origin is an Application that is copied from, as it is deployed.
-type Origin struct {
-	Place
-	Tree Tree
-	// Running are the images of its pods, if those still come from Tree.
-	Running []string
-}
-
-// Deployed returns the origin, but for its tree. A sequence's word on what it has synced counts before the
-// Application's history.
-func Deployed(app *argocd.Application, choice *v1alpha1.SourceRef, promotion *v1alpha1.WriteBackPromotion) (origin Origin, _ error) {
-	then, last := *app, app.LastDeployment()
-	revisions := promotedTo(promotion, app)
-	if last != nil && (revisions == nil || slices.Equal(revisions, last.Revisions)) {
-		then.Sources, revisions, origin.Running = last.Sources, last.Revisions, app.Images
-	}
-	if _, err := syncplan.GitSource(&then, nil); err == nil {
-		choice = nil
-	}
-	i, err := syncplan.GitSource(&then, choice)
-	if err != nil {
-		return origin, invalid("%v", err)
-	}
-	if i >= len(revisions) {
-		return origin, Failf(v1alpha1.ReasonValueNotFound, "the Application %q has never been synced in full, so there is nothing to copy", app.Name)
-	}
-	origin.Place, err = Locate(&then, choice, "")
-	origin.deployed = revisions
-	return origin, err
-}
-
-// promotedTo returns the revisions that a sequence or a policy says an Application is at, or nil.
-func promotedTo(promotion *v1alpha1.WriteBackPromotion, app *argocd.Application) []string {
-	if promotion != nil {
-		if i := slices.IndexFunc(promotion.Deployed, func(d v1alpha1.DeployedRevisions) bool { return d.Application == app.Name }); i >= 0 {
-			return promotion.Deployed[i].Revisions
-		}
-	}
-	return nil
-}
-
-// holds is false for another Application's values in a shared chart, although they are under the origin's path.
-func (o Origin) holds(name string, world World) (bool, error) {
-	if !Owns(o.app, o.key(), name) {
-		return false, nil
-	}
-	all, err := world.Applications()
-	if err != nil {
-		return false, err
-	}
-	survey, err := NewSurvey(o.Tree, o.Repository, all)
-	if err != nil {
-		return false, err
-	}
-	held, err := survey.held(o.app, []string{name})
-	return held != "", err
-}
 
 // World is what changes can take values from.
 type World interface {
@@ -83,6 +24,8 @@ type World interface {
 	Applications() ([]*argocd.Application, error)
 	// Live returns one of an Application's objects.
 	Live(app *argocd.Application, resource argocd.Resource) (json.RawMessage, error)
+	// Results returns what an ApplicationSync has done to each resource, or nil if the run is gone.
+	Results(run string) ([]v1alpha1.ResourceResult, error)
 	// History returns what has happened from a commit to the one that the changes are made on, or git.ErrNoCommit.
 	History(app *argocd.Application, base string) (History, error)
 }
@@ -124,7 +67,10 @@ func (w *Workspace) lookUp(run *Run, places []Place, world World) (result resolv
 			if err != nil {
 				return result, err
 			}
-			base := syncedTo(place, capture.Resource, run.Spec.Promotion)
+			base, err := syncedTo(place, capture.Resource, run.Spec.Promotion, world)
+			if err != nil {
+				return result, err
+			}
 			result.Captured, changes.Edits = append(result.Captured, captured{i, len(changes.Edits), base}), append(changes.Edits, edit)
 		}
 		changes.Capture = nil

@@ -2,7 +2,6 @@ package writeback
 
 import (
 	"encoding/json"
-	"net/url"
 	"path"
 	"regexp"
 	"slices"
@@ -14,6 +13,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/edit/images"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 // source is a source of an Application, with the settings that decide which files Argo CD reads.
@@ -70,21 +70,9 @@ func (s source) revision() string {
 	return s.Target
 }
 
-// Public returns a repository's URL without a password or token. Only a result that git.ParseRemote accepts is safe to show.
-func Public(repoURL string) string {
-	parsed, err := url.Parse(repoURL)
-	if err != nil || parsed.User == nil {
-		return repoURL
-	}
-	if parsed.User = url.User(parsed.User.Username()); parsed.Scheme != "ssh" {
-		parsed.User = nil
-	}
-	return parsed.String()
-}
-
 // RepositoryKey is the same for all spellings of a repository, over HTTP and SSH.
 func RepositoryKey(repoURL string) string {
-	if remote, err := git.ParseRemote(Public(repoURL)); err == nil {
+	if remote, err := git.ParseRemote(deployed.PublicURL(repoURL)); err == nil {
 		return forge.WebHost(remote.Host()) + strings.TrimPrefix(remote.Key(), remote.Host())
 	}
 	return argocd.RepositoryKey(repoURL)

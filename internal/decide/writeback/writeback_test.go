@@ -18,6 +18,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
@@ -47,6 +48,13 @@ func (f files) List() (entries []git.Entry, _ error) {
 
 func app(name, source string) *argocd.Application {
 	return fixture.App(fmt.Sprintf("metadata: {name: %s}, spec: {source: {%s}}", name, source))
+}
+
+// recorded returns an Application with the record that its status gives.
+func recorded(patches ...string) *argocd.Application {
+	app := fixture.App(patches...)
+	app.Deployed = deployed.Update(deployed.Record{}, app, nil)
+	return app
 }
 
 func run(n int, fields string) *Run {
@@ -186,7 +194,7 @@ func TestPublicDropsWhatMayBeSecret(t *testing.T) {
 		"https://token@git.example/a": "https://git.example/a", "https://u:p@git.example/a": "https://git.example/a",
 		"ssh://deploy:p@git.example/a": "ssh://deploy@git.example/a", "git@git.example:a": "git@git.example:a",
 	} {
-		NewWithT(t).Expect(Public(given)).To(Equal(want))
+		NewWithT(t).Expect(deployed.PublicURL(given)).To(Equal(want))
 	}
 }
 
@@ -223,7 +231,11 @@ type world struct {
 	others    []*argocd.Application
 	// past has the history since each commit.
 	past map[string]History
+	// results are those of each ApplicationSync.
+	results map[string][]v1alpha1.ResourceResult
 }
+
+func (w world) Results(run string) ([]v1alpha1.ResourceResult, error) { return w.results[run], nil }
 
 func (w world) History(_ *argocd.Application, base string) (History, error) {
 	if history, found := w.past[base]; found {
@@ -279,7 +291,7 @@ func TestADependencysImageGoesUnderItsName(t *testing.T) {
 func TestAnImageIsCopiedFromThePodsOnlyIfGitHasNoneAndTheyAgree(t *testing.T) {
 	g := NewWithT(t)
 	tree := files{"dev/web.yaml": "", "prod/kustomization.yaml": "images:\n- name: web\n  newTag: old\n"}
-	dev := fixture.App("status: {history: [{id: 1, revision: abc, source: {repoURL: '" + repoURL + "', path: dev}}], summary: {images: ['web:new', 'other:1']}}")
+	dev := recorded("status: {history: [{id: 1, revision: abc, source: {repoURL: '" + repoURL + "', path: dev}}], summary: {images: ['web:new', 'other:1']}}")
 	const spec = "images: [{name: web, from: dev, target: Kustomization}]"
 	g.Expect(apply(run(1, spec), app("prod", "path: prod"), tree, world{dev: dev, tree: tree})).
 		To(Equal(files{"prod/kustomization.yaml": "images:\n- name: web\n  newTag: new\n"}))
@@ -288,10 +300,10 @@ func TestAnImageIsCopiedFromThePodsOnlyIfGitHasNoneAndTheyAgree(t *testing.T) {
 	g.Expect(err).To(failure(v1alpha1.ReasonValueNotFound, "2 versions"))
 }
 
-// deployed returns an Application that has been synced with these sources.
-func deployed(sources ...string) *argocd.Application {
+// syncedWith returns an Application that has been synced with these sources.
+func syncedWith(sources ...string) *argocd.Application {
 	list := "[{" + strings.Join(sources, "}, {") + "}]"
-	return fixture.App(fmt.Sprintf("spec: {source: null, sources: %s}, status: {history: [{id: 1, revisions: [%s], sources: %[1]s}], summary: {images: ['web:pods']}}",
+	return recorded(fmt.Sprintf("spec: {source: null, sources: %s}, status: {history: [{id: 1, revisions: [%s], sources: %[1]s}], summary: {images: ['web:pods']}}",
 		list, strings.Repeat("abc, ", len(sources))))
 }
 
@@ -320,7 +332,7 @@ func TestAnImageIsCopiedFromWhatWinsInAnyRepository(t *testing.T) {
 		}}
 		for i, url := range []string{chartURL, repoURL} {
 			change := v1alpha1.ImageChange{Name: "web", From: "dev"}
-			w := world{dev: deployed(chartWith(c.valueFiles), lendsValues), tree: trees[url], elsewhere: trees}
+			w := world{dev: syncedWith(chartWith(c.valueFiles), lendsValues), tree: trees[url], elsewhere: trees}
 			err := copyImage(&change, &v1alpha1.SourceRef{Position: int32(i + 1)}, w)
 			NewWithT(t).Expect(change.Tag, err).To(Equal(want), url)
 		}
@@ -334,7 +346,7 @@ func TestAnImageThatWouldBeHiddenIsRefused(t *testing.T) {
 		"helm: {valueFiles: [$values/prod.yaml]}":             "",
 	} {
 		w := world{elsewhere: map[string]files{chartURL: {"c/Chart.yaml": "", "c/later.yaml": "image: {tag: '1'}", "c/.argocd-source.yaml": override}}}
-		prod, r := deployed(chartWith("$values/prod.yaml, later.yaml"), lendsValues), run(1, "source: {name: values}, images: [{name: web, tag: '2'}]")
+		prod, r := syncedWith(chartWith("$values/prod.yaml, later.yaml"), lendsValues), run(1, "source: {name: values}, images: [{name: web, tag: '2'}]")
 		if _, err := apply(r, prod, files{"prod.yaml": ""}, w); cause == "" {
 			NewWithT(t).Expect(err).NotTo(HaveOccurred())
 		} else {
@@ -363,14 +375,14 @@ func TestTheEffectOfAnImageIsJudgedAsArgoCDWouldRender(t *testing.T) {
 			NewWithT(t).Expect(err).To(failure(v1alpha1.ReasonEditRefused, c.refusal), name)
 		}
 	}
-	both := deployed("repoURL: 'https://charts.example', chart: c, helm: {valueFiles: [$values/a.yaml], values: 'image: {tag: old}'}", lendsValues+", path: more")
+	both := syncedWith("repoURL: 'https://charts.example', chart: c, helm: {valueFiles: [$values/a.yaml], values: 'image: {tag: old}'}", lendsValues+", path: more")
 	_, err := apply(run(1, "images: ["+fmt.Sprintf(image, ", file: ../a.yaml")+"]"), both, files{"a.yaml": ""}, nil)
 	NewWithT(t).Expect(err).To(failure(v1alpha1.ReasonEditRefused, "overrides that image"), "a source that renders, and lends values too")
 }
 
 func TestAnothersValuesAreNotCopiedThroughASharedChart(t *testing.T) {
 	g, tree := NewWithT(t), files{"c/Chart.yaml": "", "c/values.yaml": "a: shared\n", "c/dev.yaml": "a: dev\n", "c/prod.yaml": "a: prod\n"}
-	dev := deployed("repoURL: '" + repoURL + "', path: c, helm: {valueFiles: [dev.yaml]}")
+	dev := syncedWith("repoURL: '" + repoURL + "', path: c, helm: {valueFiles: [dev.yaml]}")
 	w := world{dev: dev, tree: tree, others: []*argocd.Application{app("prod", "path: c, helm: {valueFiles: [prod.yaml]}")}}
 	const spec = "edits: [{file: dev.yaml, copy: {from: dev, file: %s, paths: [a]}}]"
 	g.Expect(apply(run(1, fmt.Sprintf(spec, "values.yaml")), dev, tree, w)).To(Equal(files{"c/dev.yaml": "a: shared\n"}))
@@ -379,7 +391,7 @@ func TestAnothersValuesAreNotCopiedThroughASharedChart(t *testing.T) {
 }
 
 func TestASecretIsNotCopied(t *testing.T) {
-	tree, dev := files{"c/dev.yaml": "", "c/key.yaml": "kind: Secret\nstringData: {key: hunter2}\n"}, deployed("repoURL: '"+repoURL+"', path: c")
+	tree, dev := files{"c/dev.yaml": "", "c/key.yaml": "kind: Secret\nstringData: {key: hunter2}\n"}, syncedWith("repoURL: '"+repoURL+"', path: c")
 	r := run(1, "edits: [{file: dev.yaml, copy: {from: dev, file: key.yaml, paths: [stringData]}}]")
 	_, err := apply(r, dev, tree, world{dev: dev, tree: tree})
 	NewWithT(t).Expect(err).To(failure(v1alpha1.ReasonInvalidSpec, "is a Secret"))
@@ -403,14 +415,14 @@ func TestALabelAloneDoesNotMakeAnObjectTheApplications(t *testing.T) {
 	} {
 		owner := fixture.App("status: {operationState: {syncResult: {resources: [" + c.result + "]}}}")
 		object := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Labels: c.labels, ManagedFields: []metav1.ManagedFieldsEntry{{Manager: c.manager}}}}
-		resource := argocd.Resource{ResourceRef: v1alpha1.ResourceRef{Kind: "A", Name: "a"}}
-		NewWithT(t).Expect(deployedBy(owner, resource, object)).To(Equal(c.want), "%+v", c)
+		_, applied, err := lastApplied(owner, v1alpha1.ResourceRef{Kind: "A", Name: "a"}, nil)
+		NewWithT(t).Expect(deployedBy(owner, object, applied), err).To(Equal(c.want), "%+v", c)
 	}
 }
 
 func TestACaptureIsReadOnceAndOnlyFromAnObjectThatTheApplicationDeployed(t *testing.T) {
 	g := NewWithT(t)
-	web := fixture.App("spec: {source: {path: c}}, status: {resources: [{version: v1, kind: Service, name: web}], history: [{id: 1, revision: aaaaaaa}]}")
+	web := recorded("spec: {source: {path: c}}, status: {resources: [{version: v1, kind: Service, name: web}], history: [{id: 1, revision: aaaaaaa}]}")
 	tree := files{"c/Chart.yaml": "", "c/values.yaml": "color: blue\n"}
 	live := func(owner, color string) World {
 		return world{live: fmt.Sprintf("{metadata: {annotations: {argocd.argoproj.io/tracking-id: '%s:/Service:ns/web'}}, spec: {color: %s}}", owner, color),
@@ -428,7 +440,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	g := NewWithT(t)
 	r := run(1, `application: web, reason: "${{ run }}\n\nSyncjob-Run: forged", requestedBy: {username: "a\nSigned-off-by: b"},
 		commit: {message: "Why: ${{reason}}"}, pullRequest: {}`)
-	texts := NewTexts(r, nil)
+	texts := NewTexts(r, nil, nil)
 	commit, err := texts.Commit(git.Person{Name: "bot"})
 	g.Expect(commit.Message, err).To(Equal("Why: ${{ run }} Syncjob-Run: forged\n\nSyncjob-Run: ns/run1\nSyncjob-Run-UID: run1\nSyncjob-Requested-By: a Signed-off-by: b\n"))
 	_, body, err := texts.Proposal("+```\n+@everybody\n")
