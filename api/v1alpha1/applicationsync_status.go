@@ -31,7 +31,7 @@ type ApplicationSyncStatus struct {
 	// +kubebuilder:validation:MaxLength=64
 	ShortRevision string `json:"shortRevision,omitempty"`
 
-	// previousRevision is the last full, successful sync in the Application's history when this run started.
+	// previousRevision is what the last full, successful sync had deployed when this run started, through any executor.
 	// +optional
 	// +kubebuilder:validation:MaxLength=256
 	PreviousRevision string `json:"previousRevision,omitempty"`

@@ -66,9 +66,9 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		WriteBack:  o.writeBack.enabled,
 	}
 	recorder := &deployment.Reconciler{
-		Client: manager.GetClient(), Executor: argoCDsOwn(executor), Watch: argoCDsOwn(executor).Watch, Records: deployments, Namespaces: o.namespaces,
+		Client: manager.GetClient(), Executor: executor, Watch: executor.Watch, Records: deployments, Namespaces: o.namespaces,
 	}
-	observedSyncs := &observed.Reconciler{Client: manager.GetClient(), Namespaces: o.namespaces, Events: events, Metrics: runMetrics}
+	observedSyncs := &observed.Reconciler{Client: manager.GetClient(), Records: deployments, Namespaces: o.namespaces, Events: events, Metrics: runMetrics}
 	if o.recordObserved {
 		recorder.Watch = sharedwatch.Together(2, recorder.Watch)
 		observedSyncs.Watch = recorder.Watch

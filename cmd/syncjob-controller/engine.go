@@ -13,7 +13,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/engine"
-	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 // engineOptions are the flags of --executor=engine.
@@ -71,12 +70,4 @@ func (o *engineOptions) complete(argoCDNamespace string) error {
 		return errors.New("--wave-delay must not be negative")
 	}
 	return nil
-}
-
-// argoCDsOwn returns an executor that shows only Argo CD's own operations, and none of the engine's.
-func argoCDsOwn(executor argocd.Executor) argocd.Executor {
-	if e, ok := executor.(*engine.Executor); ok {
-		return e.ArgoCDsOwn()
-	}
-	return executor
 }

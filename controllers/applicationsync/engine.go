@@ -3,33 +3,35 @@ package applicationsync
 import (
 	"context"
 	"slices"
-	"time"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/journal"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
-// collectProgress stores what the engine's steps have done. It reports whether the Application must be read again.
-func (p *pass) collectProgress(ctx context.Context) (stored bool) {
+// takeProgress notes what the engine's steps have done. It comes before the Application is read, so that health is
+// never judged on a status that is older than the result.
+func (p *pass) takeProgress() {
 	engine, ok := p.Executor.(argocd.Engine)
 	if !ok {
-		return false
+		return
 	}
+	p.progress = map[types.UID]*v1alpha1.EngineProgress{}
 	for _, run := range p.runs {
-		if progress := engine.Progress(run); progress != nil && started(run) {
-			stored = p.storeProgress(ctx, run, progress) || stored
+		if started(run) {
+			p.progress[run.UID] = engine.Progress(run)
 		}
 	}
-	return stored
 }
 
-func (p *pass) storeProgress(ctx context.Context, run *v1alpha1.ApplicationSync, progress *v1alpha1.EngineProgress) bool {
+// storeProgress stores the engine's acceptance of a run.
+func (p *pass) storeProgress(ctx context.Context, run *v1alpha1.ApplicationSync, accepted *v1alpha1.EngineProgress) bool {
 	next := run.DeepCopy()
-	next.Status.Engine = progress
-	return p.store(ctx, run, p.withConsequence(next))
+	next.Status.Engine = accepted
+	return p.advance(ctx, run, next, nil)
 }
 
 // startEngineAtOnce stores the intent and the engine's first progress in one write, if the run is held against deletion
@@ -45,26 +47,12 @@ func (p *pass) startEngineAtOnce(ctx context.Context, verdict queue.Verdict, int
 		return false
 	}
 	intent.Status.Engine = app.Accepted
-	if p.store(ctx, verdict.Run, p.withConsequence(intent)) {
-		p.session.of(intent).Notes = syncrun.Notes{RequestedHere: true}
+	notes := p.session.of(intent)
+	notes.Notes = syncrun.Notes{RequestedHere: true}
+	if !p.advance(ctx, verdict.Run, intent, nil) {
+		notes.Notes = syncrun.Notes{}
 	}
 	return true
-}
-
-// withConsequence adds the start or the result that a run's new progress shows, which would else take a write of its
-// own. The Application was read before the progress was made, so an end, a stop and health are left to follow.
-func (p *pass) withConsequence(run *v1alpha1.ApplicationSync) *v1alpha1.ApplicationSync {
-	if p.app == nil || run.Status.Stop != nil || run.Status.Operation.ResultSeenAt != nil {
-		return run
-	}
-	next := run.DeepCopy()
-	syncrun.Advance(next, syncrun.Facts{
-		App: journal.Foresee(p.app, run), Notes: syncrun.Notes{RequestedHere: true}, Traits: p.Executor.Traits(), Timing: p.Timing,
-	}, time.Now())
-	if status := &next.Status; status.Phase != v1alpha1.PhaseRunning || status.Stop != nil || status.Health != nil {
-		return run
-	}
-	return next
 }
 
 // driveEngine comes after the runs have been advanced, so that no step begins for one that is to stop.

@@ -26,20 +26,31 @@ func (p *pass) followStarted(ctx context.Context) {
 			replaced = new(queue.Replaced(replacer))
 		}
 		p.follow(ctx, run, replaced)
+		if p.app != nil && p.latest(run).Status.Phase.Finished() {
+			p.attachRecord(ctx) // The next run may start in this pass, and must know what this one has deployed.
+		}
 	}
 }
 
 func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replaced *lifecycle.State) {
-	now, notes := time.Now(), p.session.of(run)
+	notes := p.session.of(run)
 	next := notes.resume(run)
 	notes.unsent = time.Time{}
 	if next.Status.Operation == nil {
 		if p.app == nil {
 			return
 		}
-		syncrun.Adopt(next, p.app, now)
+		syncrun.Adopt(next, p.app, time.Now())
 	}
-	app := p.app
+	if progress := p.progress[run.UID]; progress != nil {
+		next.Status.Engine = progress
+	}
+	p.advance(ctx, run, next, replaced)
+}
+
+// advance takes next, a copy of the run, a step further, and stores it. It reports whether that has worked.
+func (p *pass) advance(ctx context.Context, run, next *v1alpha1.ApplicationSync, replaced *lifecycle.State) bool {
+	now, notes, app := time.Now(), p.session.of(run), p.app
 	if syncrun.Judging(next, notes.Notes) {
 		app = argocd.Locate(ctx, p.Executor, app)
 	}
@@ -64,9 +75,9 @@ func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replac
 	if due := syncrun.StoreBy(&run.Status, &next.Status, step); now.Before(due) && run.Status.ObservedGeneration == run.Generation {
 		notes.unstored = &unstored{over: run.Status.DeepCopy(), status: &next.Status}
 		p.wakeAt(due)
-		return
+		return true
 	}
-	p.store(ctx, run, next)
+	return p.store(ctx, run, next)
 }
 
 // stopAbandoned terminates an operation that has outlived its run, so that a sync does not happen after its end.

@@ -61,6 +61,8 @@ type pass struct {
 	// runs are in queue order, each as last stored. They may be the cache's, and are copied before a change.
 	runs   []*v1alpha1.ApplicationSync
 	trails map[types.UID]syncrun.Trail
+	// progress has what the engine has done since a run was stored.
+	progress map[types.UID]*v1alpha1.EngineProgress
 	// app is nil if it could not be read, and readErr says why.
 	app     *argocd.Application
 	readErr error
@@ -87,10 +89,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 		return reconcile.Result{}, nil
 	}
 	p.session.repose = nil
+	p.takeProgress()
 	p.read(ctx)
-	if p.collectProgress(ctx) {
-		p.read(ctx)
-	}
 	p.followStarted(ctx)
 	p.driveEngine(ctx)
 	p.stopAbandoned(ctx)
@@ -151,6 +151,12 @@ func (p *pass) read(ctx context.Context) {
 	}
 }
 
+// attachRecord brings what the Application says is deployed up to date with this pass's writes.
+func (p *pass) attachRecord(ctx context.Context) {
+	p.app, p.readErr = p.Records.Attach(ctx, p.app)
+	p.errs = append(p.errs, p.readErr)
+}
+
 // started reports whether the run holds its Application's turn.
 func started(run *v1alpha1.ApplicationSync) bool {
 	return run.Status.Operation != nil && !run.Status.Phase.Finished()
@@ -186,7 +192,7 @@ func (p *pass) underway(run *v1alpha1.ApplicationSync) bool {
 		return p.Executor.Traits().Fenced && syncrun.LandedLate(run, p.app, p.trails[run.UID])
 	}
 	marked := p.app != nil && slices.Contains(p.app.Markers(), run.UID)
-	return marked || p.trails[run.UID].Seen() || !p.session.of(run).neverSent(run)
+	return marked || run.Status.Engine != nil || p.trails[run.UID].Seen() || !p.session.of(run).neverSent(run)
 }
 
 // account publishes what the pass has left: the claim on the limits, the queue's depth, and the need to poll.

@@ -12,7 +12,6 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/write"
 	"syncjob.argoproj.io/syncjob/internal/decide/summary"
-	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -94,9 +93,6 @@ func (p *pass) wrote(what string, run *v1alpha1.ApplicationSync, err error) bool
 		p.runs[p.indexOf(run)], p.session.of(run).written = run, run
 		if operation := run.Status.Operation; operation != nil && (operation.Result != "" || run.Status.Phase.Finished()) {
 			p.Records.Note(run)
-		}
-		if engine, ok := p.Executor.(argocd.Engine); ok {
-			engine.Stored(run)
 		}
 	case apierrors.IsConflict(err), apierrors.IsNotFound(err):
 		p.wakeAt(time.Now().Add(decideAgainAfter))

@@ -17,6 +17,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/write"
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
+	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/observed"
 	"syncjob.argoproj.io/syncjob/internal/decide/summary"
@@ -35,7 +36,8 @@ const (
 
 // Reconciler keeps the records. A request names an Application.
 type Reconciler struct {
-	Client client.Client
+	Client  client.Client
+	Records *records.Records
 	// Watch is nil if nothing new is to be recorded. Records that exist are still kept in order.
 	Watch func(context.Context, argocd.Observer)
 	// Namespaces are those that are served; all if empty.
@@ -81,7 +83,11 @@ func (r *Reconciler) recordNew(ctx context.Context, diary *diary, runs []*v1alph
 		}
 		name := sighting.Name()
 		if !slices.ContainsFunc(runs, func(run *v1alpha1.ApplicationSync) bool { return run.Name == name }) {
-			run := observed.Record(sighting)
+			deployments, err := r.Records.Read(ctx, sighting.App)
+			if err != nil {
+				return runs, time.Time{}, err
+			}
+			run := observed.Record(sighting, deployments.Record)
 			status := run.Status
 			run.Status = v1alpha1.ApplicationSyncStatus{}
 			switch err := r.Client.Create(ctx, run); {

@@ -35,6 +35,8 @@ type Reading struct {
 	Stored *v1alpha1.ApplicationDeployment
 	// Record is up to date.
 	Record deployed.Record
+	// LastRun is as in argocd.Application.
+	LastRun *v1alpha1.ApplicationSync
 }
 
 // Note makes a run count at once, and until the record has it, even if the cache is behind or the run is deleted.
@@ -124,17 +126,31 @@ func (r *Records) Read(ctx context.Context, app *argocd.Application) (Reading, e
 	if stored != nil {
 		record = stored.Status
 	}
-	return Reading{Stored: stored, Record: deployed.Update(record, app, runs)}, nil
+	return Reading{Stored: stored, Record: deployed.Update(record, app, runs), LastRun: lastStarted(app, runs)}, nil
 }
 
-// Attach returns a copy of the Application with Deployed set.
+// lastStarted returns the run that has last started a sync of the Application, or nil.
+func lastStarted(app *argocd.Application, runs []*v1alpha1.ApplicationSync) (last *v1alpha1.ApplicationSync) {
+	for _, run := range runs {
+		switch operation := run.Status.Operation; {
+		case operation == nil || operation.Before.UID != string(app.UID):
+		case !run.Status.Phase.Finished():
+			return run // It is the newest, whatever the clocks say.
+		case last == nil || operation.RequestedAt.After(last.Status.Operation.RequestedAt.Time):
+			last = run
+		}
+	}
+	return last
+}
+
+// Attach returns a copy of the Application with Deployed and LastRun set.
 func (r *Records) Attach(ctx context.Context, app *argocd.Application) (*argocd.Application, error) {
 	reading, err := r.Read(ctx, app)
 	if err != nil {
 		return nil, err
 	}
 	attached := *app
-	attached.Deployed = reading.Record
+	attached.Deployed, attached.LastRun = reading.Record, reading.LastRun
 	return &attached, nil
 }
 

@@ -73,7 +73,7 @@ func status(text string) (*argocd.Application, Sight) {
 func judge(before, applied string, statuses ...string) string {
 	app, _ := status(before)
 	target, _ := status("Healthy")
-	state := &argocd.OperationState{Content: target.Compared.Content}
+	state := argocd.Progress{Content: target.Compared.Content}
 	for _, word := range strings.Fields(applied) {
 		name, message, _ := strings.Cut(word, ":")
 		resource, phase := ref(name), map[bool]argocd.OperationPhase{true: argocd.OperationSucceeded}[message == "awaited"]

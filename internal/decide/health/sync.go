@@ -49,42 +49,42 @@ func Before(app *argocd.Application) v1alpha1.ResourceNotes {
 	return notes
 }
 
-// After notes what the sync did. The state has all its results, of which a run keeps only some.
-func After(before v1alpha1.ResourceNotes, state *argocd.OperationState, destination string) v1alpha1.ResourceNotes {
+// After notes what the sync did. Its progress has all results, of which a run keeps only some.
+func After(before v1alpha1.ResourceNotes, sync argocd.Progress, destination string) v1alpha1.ResourceNotes {
 	applied, changed, completed := set{}, set{}, set{}
 	// A server-side apply does not say whether it changed anything, but the comparison before it does.
-	compared, differed := before.Comparison == comparisonOf(state.Content), unpack(before.Differing)
-	for _, result := range state.Resources {
+	compared, differed := before.Comparison == comparisonOf(sync.Content), unpack(before.Differing)
+	for _, result := range sync.Resources {
 		if id := idOf(result.ResourceRef, destination); isApplied(result) || (result.Hook == "" && result.Result == v1alpha1.ResourceFailed) {
 			applied[id] = true
 			same := argocd.SaysUnchanged(result.Message) || (compared && !differed[id] && argocd.SaysServerSideApplied(result.Message))
 			changed.put(id, !same && !judgedByItsPast(result.ResourceRef))
 		}
 	}
-	for resource, health := range state.Awaited {
+	for resource, health := range sync.Awaited {
 		completed.put(idOf(resource, destination), runsOnce(resource) && health == argocd.Healthy)
 	}
 
 	notes := v1alpha1.ResourceNotes{Completed: completed.pack()}
-	if len(state.Resources) > v1alpha1.MaxResourceResults && applied.fits() {
+	if len(sync.Resources) > v1alpha1.MaxResourceResults && applied.fits() {
 		notes.Applied = applied.pack()
 	}
 	// A result that was recovered from the history has no resources, so anything may have been changed.
-	if before.HealthBefore != "" && state.Resources != nil && changed.fits() {
+	if before.HealthBefore != "" && sync.Resources != nil && changed.fits() {
 		notes.HealthBefore, notes.UnhealthyBefore, notes.Changed = before.HealthBefore, before.UnhealthyBefore, changed.pack()
 	}
 	return notes
 }
 
 // OfFailure names the resources that have failed a sync by being Degraded while it waited for their wave.
-func OfFailure(before v1alpha1.ResourceNotes, state *argocd.OperationState, destination string) Verdict {
-	unhealthy, differed, compared := unpack(before.UnhealthyBefore), unpack(before.Differing), before.Comparison == comparisonOf(state.Content)
+func OfFailure(before v1alpha1.ResourceNotes, sync argocd.Progress, destination string) Verdict {
+	unhealthy, differed, compared := unpack(before.UnhealthyBefore), unpack(before.Differing), before.Comparison == comparisonOf(sync.Content)
 	verdict, news := Verdict{Status: argocd.Degraded}, false
-	for _, result := range state.Resources {
+	for _, result := range sync.Resources {
 		if result.Result != v1alpha1.ResourceFailed {
 			continue
 		}
-		if result.Hook != "" || state.Awaited[result.ResourceRef] != argocd.Degraded {
+		if result.Hook != "" || sync.Awaited[result.ResourceRef] != argocd.Degraded {
 			news = true
 			continue
 		}

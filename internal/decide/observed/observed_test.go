@@ -10,6 +10,7 @@ import (
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
@@ -54,11 +55,11 @@ func TestWhatAStateHasInheritedIsNotBelieved(t *testing.T) {
 	for _, inherited := range []string{"sync: {dryRun: true}", "initiatedBy: {automated: true}, sync: {resources: [{kind: A, name: a}]}"} {
 		seen := sightings(fixture.App(history("oncall"), state("Succeeded", inherited)))
 		g.Expect(seen).To(HaveLen(1))
-		g.Expect(Record(seen[0]).Spec).To(And(HaveField("Observed.Initiator", "oncall"), HaveField("Observed.Reason", api.ReasonSynced), HaveField("Resources", BeEmpty())))
+		g.Expect(Record(seen[0], deployed.Record{}).Spec).To(And(HaveField("Observed.Initiator", "oncall"), HaveField("Observed.Reason", api.ReasonSynced), HaveField("Resources", BeEmpty())))
 	}
 	failed := witnessed("", state("Failed", marker+", initiatedBy: {username: "+runName+"}"))[0]
 	g.Expect(OriginOf(failed, nil, nil)).To(Equal(Elsewhere))
-	g.Expect(Record(failed).Spec.Observed.Initiator).To(Equal("unknown"))
+	g.Expect(Record(failed, deployed.Record{}).Spec.Observed.Initiator).To(Equal("unknown"))
 }
 
 func TestOriginOf(t *testing.T) {
@@ -96,7 +97,7 @@ func TestOriginOf(t *testing.T) {
 func TestARecordClaimsNoRevisionThatWasNotApplied(t *testing.T) {
 	g := NewWithT(t)
 	for _, patch := range []string{state("Error", ""), state("Succeeded", "sync: {manifests: [a]}")} {
-		g.Expect(Record(sightings(fixture.App(patch))[0]).Status.Revision).To(BeEmpty())
+		g.Expect(Record(sightings(fixture.App(patch))[0], deployed.Record{}).Status.Revision).To(BeEmpty())
 	}
 }
 
@@ -107,4 +108,25 @@ func TestHorizon(t *testing.T) {
 	g.Expect(Horizon(nil, now)).To(BeTemporally("==", now.Add(-time.Hour)))
 	g.Expect(Horizon([]*api.ApplicationSync{own}, now)).To(BeTemporally("==", own.Status.StartedAt.Time))
 	g.Expect(Horizon([]*api.ApplicationSync{own, record}, now)).To(BeTemporally("==", fixture.Epoch))
+}
+
+func TestThePreviousRevisionOfARecord(t *testing.T) {
+	at := func(revision string, second time.Duration) (d api.Deployment) {
+		d.Revisions, d.StartedAt = []string{revision}, *lifecycle.Stamp(fixture.Epoch.Add(second * time.Second))
+		return d
+	}
+	failed := at("failed", -1)
+	failed.Incomplete = api.IncompleteFailed
+	for name, c := range map[string]struct {
+		newestFirst []api.Deployment
+		want        string
+	}{
+		"the first sync":              {[]api.Deployment{at("v1", 0)}, ""},
+		"after one of the engine's":   {[]api.Deployment{at("v1", 0), failed, at("engine", -2)}, "engine"},
+		"between two in its second":   {[]api.Deployment{at("later", 0), at("v1", 0), at("earlier", 0)}, "earlier"},
+		"a repeat, and a later other": {[]api.Deployment{at("later", 1), at("v1", -5), at("v0", -9)}, "v1"},
+	} {
+		record := deployed.Record{Current: &c.newestFirst[0], Previous: c.newestFirst[1:]}
+		NewWithT(t).Expect(Record(sightings(fixture.App(history("a")))[0], record).Status.PreviousRevision).To(Equal(c.want), name)
+	}
 }

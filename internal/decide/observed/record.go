@@ -3,6 +3,7 @@ package observed
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -18,7 +19,7 @@ const maxResources = 500
 
 // Record returns the record of a sync, with its status. The spec alone is enough to say how the sync ended, since the
 // controller can be killed between the two writes.
-func Record(s Sighting) *v1alpha1.ApplicationSync {
+func Record(s Sighting, deployments deployed.Record) *v1alpha1.ApplicationSync {
 	state, operation := s.State, s.State.Operation
 	initiator := cmp.Or(operation.Initiator, "unknown")
 	if operation.Automated {
@@ -45,17 +46,31 @@ func Record(s Sighting) *v1alpha1.ApplicationSync {
 	}
 	if !s.FromHistory {
 		run.Spec.Prune, run.Spec.DryRun = &operation.Prune, &operation.DryRun
-		run.Status.Attempts = syncrun.Attempts(state)
+		run.Status.Attempts = state.Progress().Attempts
 		run.Status.Resources, run.Status.ResourceTotals = syncrun.Summarize(state.Resources)
 	}
 	for _, resource := range operation.Resources[:min(len(operation.Resources), maxResources)] {
 		run.Spec.Resources = append(run.Spec.Resources, syncrun.ClipResource(resource))
 	}
-	if s.Previous != nil {
-		run.Status.PreviousRevision, run.Status.PreviousRevisions = syncrun.SplitRevisions(s.Previous.Content)
-	}
+	syncrun.SetPrevious(&run.Status, deployedBefore(s, deployments))
 	Finish(run)
 	return run
+}
+
+// deployedBefore returns what was deployed when a sync began, or nil. The record may have that sync and later ones.
+func deployedBefore(s Sighting, record deployed.Record) *v1alpha1.Deployment {
+	state, timeline := s.State, deployed.Timeline(record)
+	whole := state.Phase == argocd.OperationSucceeded && !state.Operation.DryRun && len(state.Operation.Resources) == 0
+	// Times have whole seconds, so the sync's own place decides where it has one.
+	own := slices.IndexFunc(timeline, func(d v1alpha1.Deployment) bool {
+		return d.StartedAt.Time.Equal(state.StartedAt) && d.RequestedAt == nil && (d.Incomplete == "") == whole && slices.Equal(d.Revisions, state.Content.Revisions)
+	})
+	for _, deployment := range timeline[own+1:] {
+		if deployment.Incomplete == "" && !deployment.StartedAt.After(state.StartedAt) {
+			return &deployment
+		}
+	}
+	return nil
 }
 
 func outcome(s Sighting) lifecycle.State {
@@ -66,7 +81,7 @@ func outcome(s Sighting) lifecycle.State {
 	}
 	switch {
 	case state.Phase != argocd.OperationSucceeded:
-		return syncrun.Failure(state)
+		return syncrun.Failure(state.Progress())
 	case state.Operation.DryRun:
 		return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonDryRunSucceeded, "A dry run that was started elsewhere passed at %s.", content)
 	case s.SelfHeal():

@@ -24,8 +24,6 @@ type Sighting struct {
 	ID string
 	// FromHistory is true if the state is made up from an entry of the history, which has no per-resource results.
 	FromHistory bool
-	// Previous is what the history has before the sync, if anything.
-	Previous *argocd.Deployment
 }
 
 // Witness follows the versions of one Application. An operation that is patched in without clearing the last one's state
@@ -39,11 +37,9 @@ type Witness struct {
 // Sightings takes the next version, and returns the finished syncs that it shows, oldest first.
 func (w *Witness) Sightings(app *argocd.Application) (all []Sighting) {
 	state, request := app.State, w.follow(app)
-	var previous *argocd.Deployment
 	for i := range app.History {
 		entry := &app.History[i]
-		sighting := Sighting{App: app, ID: digest(app.UID, entry.ID, entry.StartedAt.Unix()), Previous: app.DeployedBefore(entry.StartedAt, previous)}
-		previous = entry
+		sighting := Sighting{App: app, ID: digest(app.UID, entry.ID, entry.StartedAt.Unix())}
 		switch {
 		case entry != app.LastDeployment() || !left(state, request, entry):
 			sighting.State, sighting.FromHistory = stateOf(entry), true
@@ -58,7 +54,7 @@ func (w *Witness) Sightings(app *argocd.Application) (all []Sighting) {
 	}
 	if state != nil && state.Phase.Completed() {
 		id := digest(app.UID, state.Digest(), state.Operation.Digest, state.Content.Revisions)
-		all = append(all, Sighting{App: app, State: corrected(state, request), ID: id, Previous: app.DeployedBefore(state.StartedAt, previous)})
+		all = append(all, Sighting{App: app, State: corrected(state, request), ID: id})
 	}
 	return slices.DeleteFunc(all, func(s Sighting) bool { return s.State.StartedAt.IsZero() })
 }

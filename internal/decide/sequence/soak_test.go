@@ -40,7 +40,7 @@ func release(t *testing.T, reportBefore argocd.HealthStatus, step string) (*worl
 		{ResourceRef: report, Result: api.ResourceSynced, Message: "deployment.apps/report unchanged"},
 	}
 	status.ResourceTotals = &api.ResourceTotals{Total: 2}
-	status.ResourceNotes = new(health.After(health.Before(w.apps["a"]), &argocd.OperationState{Resources: status.Resources}, ""))
+	status.ResourceNotes = new(health.After(health.Before(w.apps["a"]), argocd.Progress{Resources: status.Resources}, ""))
 	return w, s
 }
 

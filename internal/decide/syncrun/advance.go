@@ -79,7 +79,7 @@ func Advance(run *v1alpha1.ApplicationSync, facts Facts, now time.Time) Step {
 		facts.Notes.FollowedSince = now
 	}
 	if run.Status.Engine != nil {
-		facts.Trail = Trail{} // The run itself holds the result, so none is ever lost.
+		facts.Trail = Trail{} // It is of Argo CD's operations, and none of those is the run's.
 	}
 	a := &advance{
 		Facts: facts, run: run, status: &run.Status, record: run.Status.Operation, settings: syncplan.SettingsOf(&run.Spec), now: now,
@@ -96,6 +96,8 @@ type advance struct {
 	settings syncplan.Settings
 	now      time.Time
 
+	// sync is the progress of the run's own sync, unless its result was recorded before this pass.
+	sync argocd.Progress
 	// verdict is set if this pass has found the Application unhealthy.
 	verdict health.Verdict
 
@@ -105,13 +107,12 @@ type advance struct {
 
 func (a *advance) next() {
 	if a.record.ResultSeenAt == nil {
-		a.identify()
-		a.collectResult()
+		a.follow()
 	}
 	switch gone := a.applicationGone(); {
 	case a.status.Phase.Finished():
 	// An unfenced request can land on the Application's successor.
-	case gone != nil && a.App != nil && inFlight(a.run, a.App):
+	case gone != nil && a.sync.InFlight():
 		a.whileRunning(*gone)
 	case gone != nil:
 		a.enter(*gone)
@@ -119,13 +120,26 @@ func (a *advance) next() {
 		a.afterSuccess()
 	case a.App == nil:
 		a.whileRunning(lifecycle.Unreachable(&a.status.RunStatus, a.status.Phase, a.ReadErr))
-	case inFlight(a.run, a.App):
+	case a.sync.InFlight():
 		a.Notes.MissingSince = time.Time{}
-		a.whileRunning(a.progress())
+		a.whileRunning(a.running())
 	case a.status.StartedAt == nil && a.untouched():
 		a.awaitRequest()
 	default:
 		a.recover()
+	}
+}
+
+// follow finds the progress of the run's sync, and records its result if it has one.
+func (a *advance) follow() {
+	var app *argocd.Application
+	if a.status.Engine != nil {
+		a.sync, app = a.followEngine()
+	} else {
+		a.sync, app = a.followOperation()
+	}
+	if a.sync.Stage == argocd.StageEnded {
+		a.recordResult(a.sync, app)
 	}
 }
 

@@ -54,7 +54,7 @@ func (a *advance) judgeHealth() lifecycle.State {
 
 // besideOtherSync returns the state of a run after whose operation another has come, unless health can still be judged.
 func (a *advance) besideOtherSync() *lifecycle.State {
-	if a.App.Requested == nil && ownsState(a.run, a.App) {
+	if a.isLatest(a.App) {
 		return nil
 	}
 	if last := a.Trail.Final; last != nil && a.settings.StableFor == 0 && a.proves(last) && last.Health.Status == argocd.Healthy {
@@ -122,7 +122,7 @@ func (a *advance) provable(app *argocd.Application) bool {
 
 // proves reports whether the status shows that Argo CD has seen what the run applied, and nothing later.
 func (a *advance) proves(app *argocd.Application) bool {
-	return a.provable(app) && app.Requested == nil && ownsState(a.run, app) && app.Compared.Synced && a.isApplied(app.Compared.Content)
+	return a.provable(app) && a.isLatest(app) && app.Compared.Synced && a.isApplied(app.Compared.Content)
 }
 
 func (a *advance) isApplied(content argocd.Content) bool {
@@ -155,9 +155,27 @@ func (a *advance) refreshCRDs() {
 	}
 }
 
+// argoCDBefore says where Argo CD's own operations and history stood when the run's sync began.
+func (a *advance) argoCDBefore() (operationDigest string, nextHistoryID int64) {
+	if engine := a.status.Engine; engine != nil {
+		return engine.Request.ArgoCDOperation, engine.Request.ArgoCDHistoryID
+	}
+	return a.record.Before.OperationDigest, a.record.Before.NextHistoryID
+}
+
+// isLatest reports whether no operation has come to the Application after the run's sync.
+func (a *advance) isLatest(app *argocd.Application) bool {
+	if a.status.Engine == nil {
+		return app.Requested == nil && ownsState(a.run, app)
+	}
+	operation, nextID := a.argoCDBefore()
+	return app.Requested == nil && app.State.Digest() == operation && app.NextHistoryID() <= nextID
+}
+
 // overtakenBy describes what a later operation has applied, if that is not what the run applied.
 func (a *advance) overtakenBy() string {
-	if state := a.App.State; state != nil && !state.Operation.DryRun && state.Rendered() {
+	earlier, nextID := a.argoCDBefore()
+	if state := a.App.State; state != nil && state.Digest() != earlier && !state.Operation.DryRun && state.Rendered() {
 		if state.Operation.LocalManifests {
 			return "local manifests"
 		}
@@ -165,7 +183,7 @@ func (a *advance) overtakenBy() string {
 			return other
 		}
 	}
-	if last := a.App.LastDeployment(); last != nil && last.ID >= a.record.Before.NextHistoryID {
+	if last := a.App.LastDeployment(); last != nil && last.ID >= nextID {
 		return a.difference(last.Content)
 	}
 	return ""

@@ -16,47 +16,37 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// collectResult records the operation's result, if the watch or the read has shown it.
-func (a *advance) collectResult() {
-	for _, app := range []*argocd.Application{a.Trail.Final, a.App} {
-		if app != nil && !app.Requested.MarkedFor(a.run.UID) && ownsState(a.run, app) && app.State.Phase.Completed() {
-			a.recordResult(app.State, app)
-			return
-		}
-	}
-}
-
-// recordResult saves a completed state, and ends the run unless it is a success at what was asked for.
-func (a *advance) recordResult(state *argocd.OperationState, app *argocd.Application) {
+// recordResult saves how the sync ended, and ends the run unless it is a success at what was asked for.
+func (a *advance) recordResult(sync argocd.Progress, app *argocd.Application) {
 	a.markStarted()
-	a.recordState(state)
-	a.record.StartedAt = new(metav1.NewTime(state.StartedAt))
-	a.record.ResultSeenAt, a.record.Result = v1alpha1.NewInstant(a.now), string(state.Phase)
+	a.recordProgress(sync)
+	a.record.StartedAt = new(metav1.NewTime(sync.StartedAt))
+	a.record.ResultSeenAt, a.record.Result = v1alpha1.NewInstant(a.now), string(sync.Result)
 	if a.status.Engine != nil {
 		a.status.Engine.Tasks = nil
 	}
 
 	before := ptr.Deref(a.status.ResourceNotes, v1alpha1.ResourceNotes{})
 	a.status.ResourceNotes = nil
-	if notes := health.After(before, state, app.Destination.Namespace); notes != (v1alpha1.ResourceNotes{}) && !a.dryRun() {
+	if notes := health.After(before, sync, app.Destination.Namespace); notes != (v1alpha1.ResourceNotes{}) && !a.dryRun() {
 		a.status.ResourceNotes = &notes
 	}
 
 	switch stop := a.status.Stop; {
-	case state.Phase == argocd.OperationSucceeded:
-		if fault := a.verify(state, app); fault != nil {
+	case sync.Result == argocd.OperationSucceeded:
+		if fault := a.verify(sync, app); fault != nil {
 			a.enter(*fault)
 		}
-	case stop != nil && leftHooks(state):
+	case stop != nil && leftHooks(sync):
 		a.enter(lifecycle.Newf(stop.Phase, v1alpha1.ReasonTerminationUnconfirmed,
 			"%s ended the sync but could not clean up, so its hooks may still be running, also under later runs. "+
-				"Delete them; status.resources lists them. Cause: %s", a.syncer(), state.Message))
-	case stop != nil && state.Rendered():
+				"Delete them; status.resources lists them. Cause: %s", a.syncer(), sync.Message))
+	case stop != nil && sync.Rendered():
 		a.enter(lifecycle.Newf(stop.Phase, stop.Reason, "%s has stopped the sync; what it had applied stays. %s", a.syncer(), stop.Message))
 	case stop != nil:
 		a.enter(*stopState(stop))
 	default:
-		end, verdict := Failure(state), health.OfFailure(before, state, app.Destination.Namespace)
+		end, verdict := Failure(sync), health.OfFailure(before, sync, app.Destination.Namespace)
 		if a.status.UnhealthyResources = ClipUnhealthy(verdict.Unhealthy, v1alpha1.MaxUnhealthyResources); verdict.AlreadyUnhealthy {
 			end = lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonAlreadyUnhealthy, "The sync failed while it waited for a wave.%s", verdict.Cause())
 		}
@@ -65,31 +55,31 @@ func (a *advance) recordResult(state *argocd.OperationState, app *argocd.Applica
 }
 
 // leftHooks reports whether a termination failed. Argo CD renders the manifests first, and gives up if it cannot.
-func leftHooks(state *argocd.OperationState) bool {
-	running := slices.ContainsFunc(state.Resources, func(r v1alpha1.ResourceResult) bool { return r.Result == v1alpha1.ResourceRunning })
-	return state.Phase == argocd.OperationError && (running || argocd.SaysTerminated(state.Message))
+func leftHooks(sync argocd.Progress) bool {
+	running := slices.ContainsFunc(sync.Resources, func(r v1alpha1.ResourceResult) bool { return r.Result == v1alpha1.ResourceRunning })
+	return sync.Result == argocd.OperationError && (running || argocd.SaysTerminated(sync.Message))
 }
 
-// recordState copies the progress of the run's own operation into the status.
-func (a *advance) recordState(state *argocd.OperationState) {
+// recordProgress copies the progress of the run's own sync into the status.
+func (a *advance) recordProgress(sync argocd.Progress) {
 	status := a.status
-	if status.Stop == nil || state.Phase == argocd.OperationSucceeded {
-		status.Attempts = max(status.Attempts, Attempts(state))
+	if status.Stop == nil || sync.Result == argocd.OperationSucceeded {
+		status.Attempts = max(status.Attempts, sync.Attempts)
 	}
-	if !state.Rendered() {
+	if !sync.Rendered() {
 		return
 	}
-	status.Revision, status.Revisions = SplitRevisions(state.Content)
-	status.ShortRevision = lifecycle.Clip(argocd.Abbreviate(state.Content.Revisions...), maxWordLength)
-	a.record.SourceDigest = state.Content.SourceDigest
+	status.Revision, status.Revisions = SplitRevisions(sync.Content)
+	status.ShortRevision = lifecycle.Clip(argocd.Abbreviate(sync.Content.Revisions...), maxWordLength)
+	a.record.SourceDigest = sync.Content.SourceDigest
 	if !a.record.Recovered {
-		status.Resources, status.ResourceTotals = Summarize(state.Resources)
+		status.Resources, status.ResourceTotals = Summarize(sync.Resources)
 	}
 }
 
-// verify checks that an operation which Argo CD calls a success did what the run asked for.
-func (a *advance) verify(state *argocd.OperationState, app *argocd.Application) *lifecycle.State {
-	applied := state.Content.Revisions
+// verify checks that a sync which is called a success did what the run asked for.
+func (a *advance) verify(sync argocd.Progress, app *argocd.Application) *lifecycle.State {
+	applied := sync.Content.Revisions
 	if len(applied) == 0 {
 		return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonOutcomeUnknown,
 			"Argo CD reports success but no revision. Check Application %q.", app.Name))
@@ -99,7 +89,7 @@ func (a *advance) verify(state *argocd.OperationState, app *argocd.Application) 
 			"%s The sync to %s ended before it could be stopped, and may have used the change; check what is deployed.", change.Message, a.status.ShortRevision))
 	}
 	for i, requested := range a.record.RequestedRevisions {
-		if argocd.IsCommit(requested) && (i >= len(applied) || !strings.EqualFold(requested, applied[i])) && !resolved(requested, state) {
+		if argocd.IsCommit(requested) && (i >= len(applied) || !strings.EqualFold(requested, applied[i])) && !resolved(requested, sync) {
 			return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonRevisionMismatch,
 				"Argo CD synced %s, not the requested %s. The Application or its branch changed as the run started; check what is deployed.",
 				a.status.ShortRevision, argocd.Abbreviate(a.record.RequestedRevisions...)))
@@ -107,7 +97,7 @@ func (a *advance) verify(state *argocd.OperationState, app *argocd.Application) 
 	}
 
 	var handled []v1alpha1.ResourceRef
-	for _, result := range state.Resources {
+	for _, result := range sync.Resources {
 		handled = append(handled, result.ResourceRef)
 	}
 	// With this option, a resource that needs no change has no result.
@@ -125,45 +115,45 @@ func (a *advance) verify(state *argocd.OperationState, app *argocd.Application) 
 	return nil
 }
 
-// resolved reports whether the state's revision is what the repository has made of the requested SHA: the commit of an
-// annotated tag, or the digest of an OCI tag. That is so if the operation ran as it was requested, on the only source.
-func resolved(requested string, state *argocd.OperationState) bool {
-	return !state.Content.MultiSource && state.Operation.Revision() == requested
+// resolved reports whether the sync's revision is what the repository has made of the requested SHA: the commit of an
+// annotated tag, or the digest of an OCI tag. That is so if the sync ran as it was requested, on the only source.
+func resolved(requested string, sync argocd.Progress) bool {
+	return !sync.Content.MultiSource && sync.Asked == requested
 }
 
 func (a *advance) hasOption(app *argocd.Application, option string) bool {
 	return slices.Contains(syncplan.MergeOptions(app.SyncOptions, a.run.Spec.SyncOptions), option)
 }
 
-// Failure names the cause of an operation that failed by itself.
-func Failure(state *argocd.OperationState) lifecycle.State {
+// Failure names the cause of a sync that failed by itself.
+func Failure(sync argocd.Progress) lifecycle.State {
 	fail := func(reason v1alpha1.Reason, format string, args ...any) lifecycle.State {
 		return lifecycle.Newf(v1alpha1.PhaseFailed, reason, format, args...)
 	}
 	// Results are in the order of execution, so the first failure is the cause, not a SyncFail hook after it.
-	first := slices.IndexFunc(state.Resources, func(r v1alpha1.ResourceResult) bool { return r.Result == v1alpha1.ResourceFailed })
+	first := slices.IndexFunc(sync.Resources, func(r v1alpha1.ResourceResult) bool { return r.Result == v1alpha1.ResourceFailed })
 	switch {
-	case state.Reason != "":
-		return fail(state.Reason, "%s", state.Message)
-	case argocd.SaysTerminated(state.Message):
+	case sync.Reason != "":
+		return fail(sync.Reason, "%s", sync.Message)
+	case argocd.SaysTerminated(sync.Message):
 		return fail(v1alpha1.ReasonOperationTerminated,
-			"The sync was terminated in Argo CD, by a person or by its own sync timeout. Argo CD says: %s", state.Message)
-	case first >= 0 && state.Resources[first].Hook != "":
-		hook := state.Resources[first]
-		return fail(v1alpha1.ReasonHookFailed, "The %s hook %s failed: %s", hook.Hook, syncplan.Describe(hook.ResourceRef), cmp.Or(hook.Message, state.Message))
+			"The sync was terminated in Argo CD, by a person or by its own sync timeout. Argo CD says: %s", sync.Message)
+	case first >= 0 && sync.Resources[first].Hook != "":
+		hook := sync.Resources[first]
+		return fail(v1alpha1.ReasonHookFailed, "The %s hook %s failed: %s", hook.Hook, syncplan.Describe(hook.ResourceRef), cmp.Or(hook.Message, sync.Message))
 	case first >= 0:
-		resource := state.Resources[first]
-		return fail(v1alpha1.ReasonSyncFailed, "%s failed: %s", syncplan.Describe(resource.ResourceRef), cmp.Or(resource.Message, state.Message))
-	case argocd.SaysUnknownRevision(state.Message):
-		return unknownRevision(state)
+		resource := sync.Resources[first]
+		return fail(v1alpha1.ReasonSyncFailed, "%s failed: %s", syncplan.Describe(resource.ResourceRef), cmp.Or(resource.Message, sync.Message))
+	case argocd.SaysUnknownRevision(sync.Message):
+		return unknownRevision(sync.Message)
 	default:
-		return fail(v1alpha1.ReasonSyncFailed, "The sync failed: %s", state.Message)
+		return fail(v1alpha1.ReasonSyncFailed, "The sync failed: %s", sync.Message)
 	}
 }
 
-func unknownRevision(state *argocd.OperationState) lifecycle.State {
+func unknownRevision(message string) lifecycle.State {
 	return lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonUnknownRevision,
-		"The repository has no such revision. Check it, and that it has been pushed. Argo CD says: %s", state.Message)
+		"The repository has no such revision. Check it, and that it has been pushed. Argo CD says: %s", message)
 }
 
 var outcomesByInterest = []v1alpha1.ResourceOutcome{

@@ -43,7 +43,7 @@ type Application struct {
 	// settings from there into the operation, so only Argo CD's API server could honour them.
 	UnknownPolicy []string
 
-	// Requested is .operation. The Application is busy exactly while it is set.
+	// Requested is .operation. Argo CD is at work on the Application exactly while it is set.
 	Requested *Operation
 	// State is .status.operationState. It may belong to an earlier operation than Requested.
 	State *OperationState
@@ -55,15 +55,15 @@ type Application struct {
 	HealthOfResources bool
 	// Images are those of its pods.
 	Images []string
-	// History has the full, successful syncs, oldest first.
+	// History has the full, successful syncs that Argo CD has made, oldest first. The engine's are not among them.
 	History []Deployment
 
 	// Deployed is what is and was deployed, through any executor; package deployed answers questions about it.
 	// Argo CD does not provide it: it is set only where package records has attached it.
 	Deployed v1alpha1.ApplicationDeploymentStatus
-
-	// Unrecorded has the engine's deployments where History is Argo CD's own, oldest first.
-	Unrecorded []Deployment
+	// LastRun is the run that has last started a sync of it, dry or not, ended or not, or nil. It is attached with Deployed,
+	// and must not be changed. Only it shows a sync that the engine is applying.
+	LastRun *v1alpha1.ApplicationSync
 
 	// Accepted is set only by an Engine's Start.
 	Accepted *v1alpha1.EngineProgress
@@ -168,39 +168,19 @@ type OperationState struct {
 	Operation Operation
 	Phase     OperationPhase
 	Message   string
-	// Reason is set only by an Engine, for an end that no resource's result explains.
-	Reason    v1alpha1.Reason
 	StartedAt time.Time
 	// FinishedAt is also set while a failed attempt waits for its retry.
 	FinishedAt time.Time
 	RetryCount int64
 	Content    Content
 	Resources  []v1alpha1.ResourceResult
-	// Awaited has the health, Healthy or Degraded, that ended the sync's wait for each resource of a wave but the last.
+	// Awaited is as in Progress.
 	Awaited map[v1alpha1.ResourceRef]HealthStatus
-}
-
-// AddResult adds the result of a resource or hook, given its status and its hook phase.
-func (s *OperationState) AddResult(result v1alpha1.ResourceResult, status string, phase OperationPhase) {
-	result.Result = outcome(status, phase, result.Hook != "")
-	s.Resources = append(s.Resources, result)
-	health := map[OperationPhase]HealthStatus{OperationSucceeded: Healthy, OperationFailed: Degraded}[phase]
-	if result.Hook == "" && status == "Synced" && health != "" {
-		if s.Awaited == nil {
-			s.Awaited = map[v1alpha1.ResourceRef]HealthStatus{}
-		}
-		s.Awaited[result.ResourceRef] = health
-	}
 }
 
 // MarkedFor reports whether there is a state and it carries the run's marker. That does not prove it the run's: an
 // operation that is written over an uncleared state inherits the marker.
 func (s *OperationState) MarkedFor(run types.UID) bool { return s != nil && s.Operation.MarkedFor(run) }
-
-// BackingOff reports whether an attempt has failed and the next one is awaited.
-func (s *OperationState) BackingOff() bool {
-	return s.Phase == OperationRunning && !s.FinishedAt.IsZero()
-}
 
 // Rendered reports whether Argo CD got as far as having manifests. Until then, Content may be unresolved.
 func (s *OperationState) Rendered() bool {
@@ -300,18 +280,6 @@ func (a *Application) LastDeployment() *Deployment {
 		return nil
 	}
 	return &a.History[len(a.History)-1]
-}
-
-// DeployedBefore returns the last deployment before a time, given the last that Argo CD has recorded before it, or nil.
-func (a *Application) DeployedBefore(t time.Time, recorded *Deployment) *Deployment {
-	last := recorded
-	for i, deployment := range a.Unrecorded {
-		// Argo CD's times have whole seconds.
-		if !deployment.StartedAt.After(t) && (recorded == nil || deployment.FinishedAt.After(recorded.FinishedAt)) {
-			last = &a.Unrecorded[i]
-		}
-	}
-	return last
 }
 
 // NextHistoryID returns the ID that the next entry of the history will have.

@@ -17,6 +17,4 @@ type Engine interface {
 	Drive(ctx context.Context, run *v1alpha1.ApplicationSync, wake func())
 	// Progress returns what is to be stored as the run's status.engine, or nil.
 	Progress(run *v1alpha1.ApplicationSync) *v1alpha1.EngineProgress
-	// Stored must be called after each write of a run, so that Get does not lag behind it.
-	Stored(run *v1alpha1.ApplicationSync)
 }

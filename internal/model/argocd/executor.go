@@ -43,6 +43,8 @@ type Traits struct {
 	// Fenced means that Start can take effect only on the version of the Application that it was given, and that it
 	// records RunInitiator as the initiator.
 	Fenced bool
+	// Applies means that the executor is an Engine. Argo CD then has no operation and no history of its syncs.
+	Applies bool
 	// RenamesSources means that Start honours a request's RenameSources.
 	RenamesSources bool
 	// StartLimit is how long after a Start without an answer the request might still take effect.

@@ -378,27 +378,12 @@ func (w *wireState) state() (*OperationState, error) {
 		RetryCount: w.RetryCount,
 		Content:    w.SyncResult.content(),
 	}
+	var results Progress
 	for _, result := range w.SyncResult.Resources {
-		state.AddResult(v1alpha1.ResourceResult{ResourceRef: result.ResourceRef, Hook: result.HookType, Message: result.Message}, result.Status, result.HookPhase)
+		results.AddResult(v1alpha1.ResourceResult{ResourceRef: result.ResourceRef, Hook: result.HookType, Message: result.Message}, result.Status, result.HookPhase)
 	}
+	state.Resources, state.Awaited = results.Resources, results.Awaited
 	return state, nil
-}
-
-// outcome sums up a resource's status and hook phase.
-func outcome(status string, phase OperationPhase, hook bool) v1alpha1.ResourceOutcome {
-	switch {
-	case status == "SyncFailed", phase == OperationFailed, phase == OperationError:
-		return v1alpha1.ResourceFailed
-	case status == "Pruned":
-		return v1alpha1.ResourcePruned
-	case status == "PruneSkipped":
-		return v1alpha1.ResourcePruneSkipped
-	// An ordinary resource of the last wave keeps the hook phase Running for ever.
-	case hook && phase != OperationSucceeded:
-		return v1alpha1.ResourceRunning
-	default:
-		return v1alpha1.ResourceSynced
-	}
 }
 
 // SourceDigest is that of the Content which the Application's sources give.

@@ -24,7 +24,7 @@ var (
 	projects     = argov1.SchemeGroupVersion.WithResource("appprojects")
 )
 
-// application is an Application as Argo CD has it, without the engine's syncs laid over it. It is never written back.
+// application is an Application in the types of Argo CD's libraries. It is never written back.
 type application struct {
 	// Application has the metadata and the spec.
 	argov1.Application

@@ -21,10 +21,9 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"k8s.io/utils/lru"
-	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/journal"
 	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/operation"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
@@ -46,7 +45,8 @@ type Executor struct {
 	*operation.Executor
 	options Options
 	leading func() error
-	journal *journal.Journal
+	// runs is the cache.
+	runs client.Reader
 
 	own      *rest.Config
 	client   kubernetes.Interface
@@ -57,13 +57,12 @@ type Executor struct {
 	release  expiring[release]
 	reads    reads
 
-	mu        sync.Mutex
-	sessions  map[types.NamespacedName]*session
-	observers []argocd.Observer
+	mu       sync.Mutex
+	sessions map[types.NamespacedName]*session
 }
 
 // New returns an engine that lives as long as ctx. leading fails unless this process may act.
-func New(ctx context.Context, options Options, base *operation.Executor, own *rest.Config, runs cache.Cache, leading func() error) (*Executor, error) {
+func New(ctx context.Context, options Options, base *operation.Executor, own *rest.Config, runs client.Reader, leading func() error) (*Executor, error) {
 	// What Argo CD's libraries log, and the warnings that kubectl's get, can quote a Secret. Errors are returned as well.
 	logrus.SetOutput(io.Discard)
 	rest.SetDefaultWarningHandler(rest.NoWarnings{})
@@ -81,29 +80,16 @@ func New(ctx context.Context, options Options, base *operation.Executor, own *re
 	if _, err := client.CoreV1().Secrets(base.ArgoCDNamespace).List(probe, metav1.ListOptions{Limit: 1}); err != nil {
 		return nil, fmt.Errorf("reading Argo CD's Secrets (are the engine's roles installed?): %w", err)
 	}
-	syncs, err := journal.New(ctx, runs)
-	if err != nil {
-		return nil, err
-	}
 	manager := settings.NewSettingsManager(ctx, client, base.ArgoCDNamespace)
 	return &Executor{
-		Executor: base, options: options, leading: leading, journal: syncs,
+		Executor: base, options: options, leading: leading, runs: runs,
 		own: own, client: client, settings: manager, db: db.NewDB(base.ArgoCDNamespace, manager, client), repos: repos,
 		reads: reads{parsed: lru.New(keptSchemas)}, sessions: map[types.NamespacedName]*session{},
 	}, nil
 }
 
 // Traits implements argocd.Executor. The start is fenced, being only a write of the run; the applies are not.
-func (e *Executor) Traits() argocd.Traits { return argocd.Traits{Fenced: true} }
-
-// Get implements argocd.Executor.
-func (e *Executor) Get(ctx context.Context, key types.NamespacedName, project string) (*argocd.Application, error) {
-	app, err := e.Executor.Get(ctx, key, project)
-	if err != nil {
-		return nil, err
-	}
-	return e.journal.Overlay(ctx, app)
-}
+func (e *Executor) Traits() argocd.Traits { return argocd.Traits{Fenced: true, Applies: true} }
 
 // Start implements argocd.Engine.
 func (e *Executor) Start(ctx context.Context, app *argocd.Application, request argocd.Request) (*argocd.Application, error) {
@@ -141,6 +127,3 @@ func (e *Executor) Start(ctx context.Context, app *argocd.Application, request a
 	}
 	return &accepted, nil
 }
-
-// Stored implements argocd.Engine.
-func (e *Executor) Stored(run *v1alpha1.ApplicationSync) { e.journal.Stored(run) }

@@ -88,7 +88,6 @@ func (e *Executor) Drive(ctx context.Context, run *v1alpha1.ApplicationSync, wak
 	case argocd.OperationPhase(status.Engine.Phase).Completed():
 		if mine {
 			delete(e.sessions, key)
-			go e.announce(ctx, key)
 		}
 	case status.Phase.Finished():
 		// There is no session if the run's Application was deleted while no controller ran.
@@ -105,7 +104,6 @@ func (e *Executor) Drive(ctx context.Context, run *v1alpha1.ApplicationSync, wak
 		if !mine {
 			s = &session{run: run.UID}
 			e.sessions[key] = s
-			go e.announce(ctx, key)
 		}
 		e.launch(ctx, s, run, stop, wake)
 	}

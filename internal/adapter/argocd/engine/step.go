@@ -10,7 +10,9 @@ import (
 
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
 	"github.com/go-logr/logr"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
@@ -71,10 +73,17 @@ func (s *step) do(ctx context.Context, stop bool) {
 		if news || !lifecycle.Semantic.DeepEqual(s.progress, s.run.Status.Engine) || !sleep(ctx, pause) {
 			return
 		}
-		if s.orphaned = s.journal.Gone(ctx, s.run); s.orphaned {
+		if s.orphaned = s.runGone(ctx); s.orphaned {
 			return
 		}
 	}
+}
+
+// runGone reports whether the run, which the cache has had, is deleted.
+func (s *step) runGone(ctx context.Context) bool {
+	var cached v1alpha1.ApplicationSync
+	err := s.runs.Get(ctx, client.ObjectKeyFromObject(s.run), &cached)
+	return apierrors.IsNotFound(err) || (err == nil && cached.UID != s.run.UID)
 }
 
 // advance does what can be done now. It returns true if the progress must be stored even if it is unchanged.
