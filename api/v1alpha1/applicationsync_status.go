@@ -259,6 +259,11 @@ type ApplicationBaseline struct {
 	// +kubebuilder:validation:Maximum=9007199254740991
 	NextHistoryID int64 `json:"nextHistoryID,omitempty"`
 
+	// target identifies the revisions, sources and destination that Argo CD had last compared with.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Target string `json:"target,omitempty"`
+
 	// syncedRevisions are the revisions at which the Application was Synced, if it was.
 	// +optional
 	SyncedRevisions Revisions `json:"syncedRevisions,omitempty"`

@@ -1040,6 +1040,11 @@ spec:
                           type: string
                         maxItems: 64
                         type: array
+                      target:
+                        description: target identifies the revisions, sources and
+                          destination that Argo CD had last compared with.
+                        maxLength: 64
+                        type: string
                       uid:
                         description: uid tells the Application from a later one of
                           the same name.
@@ -1117,8 +1122,8 @@ spec:
                 - Cancelled
                 type: string
               previousRevision:
-                description: previousRevision is the last full, successful sync in
-                  the Application's history when this run started.
+                description: previousRevision is what the last full, successful sync
+                  had deployed when this run started, through any executor.
                 maxLength: 256
                 type: string
               previousRevisions:

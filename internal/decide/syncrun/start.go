@@ -55,7 +55,7 @@ func recordIntent(run *v1alpha1.ApplicationSync, app *argocd.Application, now ti
 	run.Status.Operation = &v1alpha1.OperationRecord{
 		RequestedAt: *v1alpha1.NewInstant(now),
 		Before: v1alpha1.ApplicationBaseline{
-			UID: string(app.UID), Project: lifecycle.Clip(app.Project, maxNameLength), NextHistoryID: app.NextHistoryID(),
+			UID: string(app.UID), Project: lifecycle.Clip(app.Project, maxNameLength), NextHistoryID: app.NextHistoryID(), Target: app.TargetDigest(),
 		},
 	}
 	lifecycle.Enter(&run.Status.RunStatus, lifecycle.Newf(v1alpha1.PhaseQueued, v1alpha1.ReasonStarting,

@@ -290,6 +290,14 @@ func (a *Application) NextHistoryID() int64 {
 	return 0
 }
 
+// TargetDigest identifies the revisions, sources and destination that Argo CD last compared with. It is empty if it has not.
+func (a *Application) TargetDigest() string {
+	if len(a.Compared.Revisions) == 0 {
+		return ""
+	}
+	return digest(a.Compared.Revisions, a.Compared.SourceDigest, a.Destination)
+}
+
 // Markers returns the runs that the Application's operation and its state are marked for.
 func (a *Application) Markers() []types.UID {
 	var runs []types.UID
