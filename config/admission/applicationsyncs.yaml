@@ -27,9 +27,9 @@ spec:
     - name: maySync
       expression: authorizer.group('argoproj.io').resource('applications').namespace(request.namespace).name(variables.spec.application).check('sync').allowed()
   validations:
-    - expression: "!variables.create || variables.controller || !(has(object.spec.observed) || has(object.spec.promotion))"
+    - expression: "!variables.create || variables.controller || !(has(object.spec.observed) || has(object.spec.origin) || has(object.spec.promotion))"
       reason: Forbidden
-      message: only syncjob's controller may set spec.observed and spec.promotion
+      message: only syncjob's controller may set spec.observed, spec.origin and spec.promotion
     - expression: "!variables.create || has(object.spec.observed) || has(object.spec.promotion) || variables.maySync"
       reason: Forbidden
       messageExpression: request.userInfo.username + ' lacks the verb sync on Application ' + variables.spec.application

@@ -109,7 +109,7 @@ var _ = Describe("Somebody who may sync only dev", func() {
 		}
 		Expect(developer.Patch(own.Object(), "metadata: {labels: {ticket: '7'}}")).To(Succeed())
 		Expect(second(developer.TryCreate(prod.Name+"-app--0123456789", "{application: dev}"))).To(refused("ten hex digits"))
-		for _, field := range []string{"promotion: {approvedBy: [boss]}", "observed: " + observedSpec} {
+		for _, field := range []string{"promotion: {approvedBy: [boss]}", "origin: {role: rollback}", "observed: " + observedSpec} {
 			Expect(second(developer.TryCreate("", "{application: app, "+field+"}"))).To(refused("only syncjob's controller may set"))
 		}
 	})

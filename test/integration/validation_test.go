@@ -100,6 +100,7 @@ var _ = Describe("The ApplicationSync schema", Ordered, ContinueOnFailure, func(
 			"timeout":           {"1", "2m"},
 			"reason":            {"a", "b"},
 			"requestedBy":       {"{username: admin}", "{username: admin, extra: {k: [v]}}"},
+			"origin":            {"{}", "{policy: p}"},
 			"promotion":         {"{}", "{override: true}"},
 			"observed":          {observedSpec, strings.Replace(observedSpec, "somebody", "nobody", 1)},
 		}

@@ -7,6 +7,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 // Authorize returns why the run's requester may not make this request, or nil.
@@ -28,7 +29,7 @@ func Authorize(run *v1alpha1.ApplicationSync, request *argocd.Request, app *argo
 			"Only the groups in spec.requestedBy count.", user.Username, app.Name)
 	}
 	refusal := refuse(v1alpha1.ReasonPermissionDenied,
-		"%q lacks the verb override on Application %q, and %s is neither its target, nor that target's full commit, nor in its history. Nothing was synced.",
+		"%q lacks the verb override on Application %q, and %s is neither its target, nor that target's full commit, nor a revision that it has had deployed. Nothing was synced.",
 		user.Username, app.Name, argocd.Abbreviate(request.Revisions...))
 	refusal.FromStatus = promotion == nil // The commit may be the target's newest, which Argo CD has yet to see.
 	return refusal
@@ -45,9 +46,11 @@ func ownRevisions(revisions []string, app *argocd.Application) bool {
 		current := i < len(app.Compared.Targets) && app.Compared.Targets[i] == target
 		onTarget = onTarget && (revision == target || (current && same(revision, comparedRevision(app, i))))
 	}
-	return onTarget || slices.ContainsFunc(app.History, func(deployed argocd.Deployment) bool {
-		return slices.EqualFunc(revisions, deployed.Revisions, same) && slices.EqualFunc(app.Sources, deployed.Sources, func(a, b argocd.Source) bool {
-			return argocd.SameRepository(a.RepoURL, b.RepoURL) && a.Chart == b.Chart
-		})
+	// A sync that has failed or covered some resources does not make its revisions the Application's own.
+	return onTarget || slices.ContainsFunc(deployed.Timeline(app.Deployed), func(past v1alpha1.Deployment) bool {
+		return past.Incomplete == "" && slices.EqualFunc(revisions, past.Revisions, same) &&
+			slices.EqualFunc(deployed.SourcesOf(app.Sources), past.Sources, func(a, b v1alpha1.VersionSource) bool {
+				return argocd.SameRepository(a.RepoURL, b.RepoURL) && a.Chart == b.Chart
+			})
 	})
 }

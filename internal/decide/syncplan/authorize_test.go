@@ -15,6 +15,10 @@ func TestAuthorize(t *testing.T) {
 	other := strings.Repeat("c", 40)
 	const source = "{repoURL: 'https://git.example/app', targetRevision: main}"
 	status := "status: {sync: {revision: " + head + ", comparedTo: {source: " + source + "}}, history: [{revision: " + old + ", source: " + source + "}]}"
+	lastSync := func(phase string) string {
+		return "status: {operationState: {phase: " + phase + ", startedAt: '2030-01-01T00:00:00Z', operation: {sync: {}}, " +
+			"syncResult: {revision: " + other + ", source: " + source + ", resources: [{kind: A, name: a}]}}}"
+	}
 	for _, c := range []struct{ verbs, run, app, lacks string }{
 		{lacks: "sync"},
 		{verbs: "override promote approve", lacks: "sync"},
@@ -30,6 +34,8 @@ func TestAuthorize(t *testing.T) {
 		{verbs: "sync", run: "revision: " + other[:7], lacks: "override"},
 		{verbs: "sync", run: "revision: " + head, app: "spec: {source: {targetRevision: stable}}", lacks: "override"},
 		{verbs: "sync", run: "revision: " + old, app: "spec: {source: {repoURL: 'https://git.example/fork'}}", lacks: "override"},
+		{verbs: "sync", run: "revision: " + other, app: lastSync("Succeeded")},
+		{verbs: "sync", run: "revision: " + other, app: lastSync("Failed"), lacks: "override"},
 		{verbs: "sync override", run: "revision: " + other},
 		{verbs: "sync", run: "promotion: {}, revision: " + other},
 		{verbs: "sync", run: "promotion: {override: true, approvedBy: [boss]}", lacks: "override"},
@@ -38,7 +44,7 @@ func TestAuthorize(t *testing.T) {
 		{verbs: "promote", run: "promotion: {}", lacks: "sync"},
 	} {
 		g, rights := NewWithT(t), &access.Rights{}
-		run, app := fixture.Run(1, "requestedBy: {username: me}, "+c.run), fixture.App(status, c.app)
+		run, app := fixture.Run(1, "requestedBy: {username: me}, "+c.run), recorded(status, c.app)
 		request, refusal := Plan(run, app)
 		g.Expect(refusal).To(BeNil())
 		for refusal = Authorize(run, &request, app, rights); len(rights.Open()) > 0; refusal = Authorize(run, &request, app, rights) {

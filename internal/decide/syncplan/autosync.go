@@ -51,12 +51,13 @@ func SpareAutoSync(request argocd.Request, app *argocd.Application, traits argoc
 			"Nothing was synced. Let auto-sync or a full run deploy the revision first.", app.Name, cause)
 }
 
-// autoSyncIsDone reports whether auto-sync has no first attempt to make at the compared revisions.
+// autoSyncIsDone reports whether auto-sync has no first attempt to make at the compared revisions: they are deployed, or
+// Argo CD's last operation, by which auto-sync goes, was a full attempt at them.
 func autoSyncIsDone(app *argocd.Application) bool {
-	compared := func(content argocd.Content) bool {
-		return slices.Equal(content.Revisions, app.Compared.Revisions) && content.SourceDigest == app.Compared.SourceDigest
+	compared := func(revisions []string, sourceDigest string) bool {
+		return slices.Equal(revisions, app.Compared.Revisions) && sourceDigest == app.Compared.SourceDigest
 	}
-	last, state := app.LastDeployment(), app.State
-	return app.Compared.Synced || (last != nil && compared(last.Content)) ||
-		(state != nil && !state.Operation.DryRun && len(state.Operation.Resources) == 0 && compared(state.Content))
+	current, state := app.Deployed.Current, app.State
+	return app.Compared.Synced || (current != nil && compared(current.Revisions, current.SourceDigest)) ||
+		(state != nil && !state.Operation.DryRun && len(state.Operation.Resources) == 0 && compared(state.Content.Revisions, state.Content.SourceDigest))
 }

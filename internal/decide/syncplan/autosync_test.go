@@ -47,7 +47,7 @@ func TestNoRunHidesARevisionFromAutoSync(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
-			app := fixture.App(autoSync, "spec: {syncPolicy: {retry: {refresh: true}}}", c.app)
+			app := recorded(autoSync, "spec: {syncPolicy: {retry: {refresh: true}}}", c.app)
 			planned, refusal := Plan(fixture.Run(1, c.run), app)
 			g.Expect(refusal).To(BeNil())
 			for renames, want := range map[bool]string{true: c.renaming, false: c.other} {

@@ -10,6 +10,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -121,7 +122,7 @@ func overtaken(spec *v1alpha1.ApplicationSyncSpec, app *argocd.Application) bool
 	if spec.Promotion == nil || spec.Promotion.Over == nil {
 		return false
 	}
-	return !slices.Equal(spec.Promotion.Over.Revisions, ptr.Deref(app.LastDeployment(), argocd.Deployment{}).Revisions)
+	return !deployed.SameRevisions(spec.Promotion.Over.Revisions, deployed.Baseline(app.Deployed).Revisions)
 }
 
 func checkFilter(filter []v1alpha1.ResourceRef, app *argocd.Application) *Refusal {

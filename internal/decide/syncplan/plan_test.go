@@ -9,6 +9,7 @@ import (
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
@@ -24,6 +25,14 @@ const (
 	branches = "spec: {sources: [{repoURL: 'https://x/a', targetRevision: main}, {repoURL: 'https://x/a', targetRevision: stable}]}"
 	charts   = "spec: {sources: [{repoURL: 'https://x', chart: a, targetRevision: '*'}, {repoURL: 'https://x', chart: b, targetRevision: '*'}]}"
 )
+
+// recorded returns an Application with the record that its own status gives.
+func recorded(patches ...string) *argocd.Application {
+	app := fixture.App(patches...)
+	app.Deployed = deployed.Update(deployed.Record{}, app, nil)
+	app.History = nil
+	return app
+}
 
 func TestRevisions(t *testing.T) {
 	for _, c := range []struct {

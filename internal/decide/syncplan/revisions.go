@@ -7,6 +7,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 // NamedRevisions is WrittenRevisions with the full commit in place of another SHA, where the Application shows it.
@@ -32,9 +33,9 @@ func fullCommit(sha string, app *argocd.Application, source int) string {
 		}
 		known = append(known, synced)
 	}
-	for _, deployed := range app.History {
-		if len(deployed.Revisions) == len(app.Sources) {
-			known = append(known, deployed.Revisions[source])
+	for _, past := range deployed.Timeline(app.Deployed) {
+		if len(past.Revisions) == len(app.Sources) {
+			known = append(known, past.Revisions[source])
 		}
 	}
 	known = slices.Compact(slices.DeleteFunc(known, func(commit string) bool { return !argocd.Abbreviates(sha, commit) }))

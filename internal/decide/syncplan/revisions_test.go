@@ -20,17 +20,17 @@ func TestASHAIsCompletedFromWhatTheApplicationShows(t *testing.T) {
 	for name, c := range map[string]struct{ revision, app, want string }{
 		"the target's commit":       {short, "status: {sync: {revision: " + full + "}}", full},
 		"in capitals":               {"ABCDEF0", "status: {sync: {revision: " + full + "}}", full},
-		"one in the history":        {short, "status: {history: [{revision: " + full + "}, {revision: " + tag + "}, {revision: " + full + "}]}", full},
+		"one in the history":        {short, "status: {history: [{id: 1, revision: " + full + "}, {id: 2, revision: " + tag + "}, {id: 3, revision: " + full + "}]}", full},
 		"that of the last dry run":  {short, lastSync(short, "app"), full},
 		"an unknown one":            {short, "", short},
-		"one that fits two":         {short, "status: {history: [{revision: " + full + "}, {revision: " + twin + "}]}", short},
+		"one that fits two":         {short, "status: {history: [{id: 1, revision: " + full + "}, {id: 2, revision: " + twin + "}]}", short},
 		"too short for Argo CD":     {"abcdef", "status: {sync: {revision: " + full + "}}", "abcdef"},
 		"a chart's version":         {short, "spec: {source: {chart: c}}, status: {sync: {revision: " + full + "}}", short},
 		"a tag that was just seen":  {tag, lastSync(tag, "app"), full},
 		"the same, in another repo": {tag, lastSync(tag, "other"), tag},
 		"a branch named in hex":     {"'20300101'", lastSync("'20300101'", "app"), "20300101"},
 	} {
-		named, _ := NamedRevisions(&fixture.Run(1, "revision: "+c.revision).Spec.SyncParameters, fixture.App(c.app))
+		named, _ := NamedRevisions(&fixture.Run(1, "revision: "+c.revision).Spec.SyncParameters, recorded(c.app))
 		NewWithT(t).Expect(named).To(Equal([]string{c.want}), name)
 	}
 }

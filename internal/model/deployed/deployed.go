@@ -56,7 +56,7 @@ func Good(deployment *v1alpha1.Deployment) bool {
 // nil. An incomplete one counts: a hotfix that has failed or covers one resource is still somebody's newer decision.
 func Superseding(record Record, revisions []string, decidedAt time.Time) *v1alpha1.Deployment {
 	for _, deployment := range Timeline(record) {
-		if deployment.DecidedAt.After(decidedAt) && !slices.Equal(deployment.Revisions, revisions) {
+		if deployment.DecidedAt.After(decidedAt) && !SameRevisions(deployment.Revisions, revisions) {
 			return &deployment
 		}
 		if deployment.Incomplete == "" {

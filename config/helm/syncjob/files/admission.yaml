@@ -81,8 +81,8 @@ spec:
       - applicationsyncs
   validations:
   - expression: '!variables.create || variables.controller || !(has(object.spec.observed)
-      || has(object.spec.promotion))'
-    message: only syncjob's controller may set spec.observed and spec.promotion
+      || has(object.spec.origin) || has(object.spec.promotion))'
+    message: only syncjob's controller may set spec.observed, spec.origin and spec.promotion
     reason: Forbidden
   - expression: '!variables.create || has(object.spec.observed) || has(object.spec.promotion)
       || variables.maySync'
