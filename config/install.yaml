@@ -66,6 +66,67 @@ spec:
           status:
             description: status is the record.
             properties:
+              application:
+                description: application is how the Application is set up now. Its
+                  next sync will use this, whatever the last one used.
+                properties:
+                  destination:
+                    description: destination is where it deploys to.
+                    properties:
+                      name:
+                        description: name is the cluster's name in Argo CD.
+                        maxLength: 253
+                        type: string
+                      namespace:
+                        description: namespace is the default one for the Application's
+                          resources.
+                        maxLength: 253
+                        type: string
+                      server:
+                        description: server is the cluster's URL.
+                        maxLength: 1024
+                        type: string
+                    type: object
+                  digest:
+                    description: digest identifies the sources and the destination
+                      together.
+                    maxLength: 64
+                    type: string
+                  labels:
+                    additionalProperties:
+                      type: string
+                    description: labels are the Application's.
+                    type: object
+                  sourceDigest:
+                    description: sourceDigest identifies the whole sources, as that
+                      of a deployment does.
+                    maxLength: 64
+                    type: string
+                  sources:
+                    description: sources say where the manifests come from, without
+                      parameters.
+                    items:
+                      description: VersionSource is one source of a version.
+                      properties:
+                        chart:
+                          description: chart is the chart in a Helm repository.
+                          maxLength: 256
+                          type: string
+                        path:
+                          description: path is the folder in a Git repository.
+                          maxLength: 512
+                          type: string
+                        repoURL:
+                          description: repoURL is the repository, without any credentials.
+                          maxLength: 1024
+                          type: string
+                      required:
+                      - repoURL
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-type: atomic
+                type: object
               applicationUID:
                 description: applicationUID tells the Application from an earlier
                   one of the same name, whose record does not carry over.

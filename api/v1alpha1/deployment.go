@@ -52,6 +52,10 @@ type ApplicationDeploymentStatus struct {
 	// +kubebuilder:validation:MaxLength=64
 	ApplicationUID string `json:"applicationUID,omitempty"`
 
+	// application is how the Application is set up now. Its next sync will use this, whatever the last one used.
+	// +optional
+	Application ApplicationConfiguration `json:"application,omitzero"`
+
 	// shortRevision is the current revision or revisions, abbreviated for display.
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
@@ -78,6 +82,33 @@ type ApplicationDeploymentStatus struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=20
 	Previous []Deployment `json:"previous,omitempty"`
+}
+
+// ApplicationConfiguration is what a record repeats of its Application, for those who may not read that.
+type ApplicationConfiguration struct {
+	// labels are the Application's.
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+
+	// sources say where the manifests come from, without parameters.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	Sources []VersionSource `json:"sources,omitempty"`
+
+	// sourceDigest identifies the whole sources, as that of a deployment does.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	SourceDigest string `json:"sourceDigest,omitempty"`
+
+	// destination is where it deploys to.
+	// +optional
+	Destination *Destination `json:"destination,omitempty"`
+
+	// digest identifies the sources and the destination together.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Digest string `json:"digest,omitempty"`
 }
 
 // Deployment is a version on an Application, with the sync that put it there.

@@ -16,15 +16,15 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 )
 
-// countPatience is how long approve waits to hear whether the controller counts the approval.
-const countPatience = 30 * time.Second
+// countTimeout is how long approve waits to hear whether the controller counts the approval.
+const countTimeout = 30 * time.Second
 
 type approveOptions struct {
 	step, digest string
 	yes          bool
 }
 
-func (s *session) approveCommand() *cobra.Command {
+func (p *plugin) approveCommand() *cobra.Command {
 	o := &approveOptions{}
 	cmd := &cobra.Command{
 		Use:   "approve SEQUENCE",
@@ -34,18 +34,18 @@ func (s *session) approveCommand() *cobra.Command {
 		Example: `  kubectl syncjob approve release-x7k2p
   kubectl syncjob approve release-x7k2p --step prod --digest "$DIGEST"`,
 		Args:              arguments("a sequence", 1, 1),
-		ValidArgsFunction: onlyFirst(s.completeRuns(func(run runclient.Run) bool { return run.Sequence != nil && len(openGates(run.Sequence)) > 0 })),
-		RunE:              s.connected(func(ctx context.Context, args []string) error { return s.approve(ctx, o, args[0]) }),
+		ValidArgsFunction: onlyFirst(p.completeRuns(func(run runclient.Run) bool { return run.Sequence != nil && len(openGates(run.Sequence)) > 0 })),
+		RunE:              p.connected(func(ctx context.Context, args []string) error { return p.approve(ctx, o, args[0]) }),
 	}
 	cmd.Flags().Var(into("string", &o.step, verbatim), "step", "Step to approve (default: the one that waits for it)")
 	cmd.Flags().Var(into("string", &o.digest, verbatim), "digest", "Approve without asking, but only if this is the sequence's status.digest")
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "Approve without asking")
-	completeFlag(cmd, "step", s.completeGates)
+	completeFlag(cmd, "step", p.completeGates)
 	return cmd
 }
 
-func (s *session) approve(ctx context.Context, o *approveOptions, name string) error {
-	run, err := s.find(ctx, name, v1alpha1.SequenceKind)
+func (p *plugin) approve(ctx context.Context, o *approveOptions, name string) error {
+	run, err := p.find(ctx, name, v1alpha1.SequenceKind)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (s *session) approve(ctx context.Context, o *approveOptions, name string) e
 	if o.digest != "" && o.digest != digest {
 		return fmt.Errorf("%s has the digest %s, not %s; nothing was approved", run.Name(), digest, o.digest)
 	}
-	me, err := s.client.WhoAmI(ctx)
+	me, err := p.client.WhoAmI(ctx)
 	if err != nil {
 		return err
 	}
@@ -65,38 +65,38 @@ func (s *session) approve(ctx context.Context, o *approveOptions, name string) e
 		return fmt.Errorf("you asked for %s and may only promote, so somebody else must approve step %s", run.Name(), step.Name)
 	}
 
-	s.out.Print(view.Approval(run.Sequence, index)...)
+	p.out.Print(view.Approval(run.Sequence, index)...)
 	if !o.yes && o.digest == "" {
-		if !s.canAsk() {
+		if !p.canAsk() {
 			return fmt.Errorf("there is no terminal to confirm on; to approve exactly this, add --digest %s", digest)
 		}
-		if err := s.confirm(ctx, fmt.Sprintf("Approve step %s as %s?", step.Name, me.Username)); err != nil {
+		if err := p.confirm(ctx, fmt.Sprintf("Approve step %s as %s?", step.Name, me.Username)); err != nil {
 			return err
 		}
 	}
-	if err := s.client.Approve(ctx, run.Ref(), step.Name, digest); errors.Is(err, runclient.ErrAlreadyApproved) {
-		s.err.Printf("You had already approved this step.")
+	if err := p.client.Approve(ctx, run.Ref(), step.Name, digest); errors.Is(err, runclient.ErrAlreadyApproved) {
+		p.err.Printf("You had already approved this step.")
 	} else if err != nil {
 		return err
 	}
 	// The version that was shown may have an earlier approval of theirs, already judged.
-	if run, err = s.client.Get(ctx, run.Kind(), run.Object().GetNamespace(), run.Name()); err != nil {
+	if run, err = p.client.Get(ctx, run.Kind(), run.Object().GetNamespace(), run.Name()); err != nil {
 		return err
 	}
-	return s.reportApproval(ctx, run, index, me.Username)
+	return p.reportApproval(ctx, run, index, me.Username)
 }
 
 // reportApproval waits for the controller, which alone knows whether the approver has the rights that it takes.
-func (s *session) reportApproval(ctx context.Context, run runclient.Run, index int, approver string) error {
+func (p *plugin) reportApproval(ctx context.Context, run runclient.Run, index int, approver string) error {
 	name := run.Sequence.Status.Steps[index].Name
-	ctx, judged := context.WithTimeout(ctx, countPatience)
+	ctx, judged := context.WithTimeout(ctx, countTimeout)
 	defer judged()
 	seen := func(run runclient.Run) bool {
 		return run.Status().ObservedGeneration >= run.Sequence.Generation &&
 			slices.ContainsFunc(run.Sequence.Spec.Approvals, func(a v1alpha1.Approval) bool { return a.Step == name && a.Approver.Username == approver })
 	}
 	if !seen(run) {
-		run, _ = s.client.Follow(ctx, run, func(run runclient.Run, _ error) { // Only the last state matters.
+		run, _ = p.client.Follow(ctx, run, func(run runclient.Run, _ error) { // Only the last state matters.
 			if seen(run) {
 				judged()
 			}
@@ -106,11 +106,11 @@ func (s *session) reportApproval(ctx context.Context, run runclient.Run, index i
 	held := run.Spec().Suspend || run.Status().Reason == v1alpha1.ReasonAuthorizationUnavailable || run.Status().Reason == v1alpha1.ReasonAdmissionPoliciesMissing
 	switch step := run.Sequence.Status.Steps[index]; {
 	case slices.Contains(step.ApprovedBy, approver):
-		s.out.Printf("%s step %s approved", fullName(run.Kind(), run.Name()), name)
+		p.out.Printf("%s step %s approved", fullName(run.Kind(), run.Name()), name)
 	case seen(run) && !held && (step.Reason == v1alpha1.ReasonWaitingForApproval || step.Phase.Finished()):
 		return fmt.Errorf("your approval is recorded, but does not count: %s", step.Message)
 	default:
-		s.out.Printf("%s step %s: approval recorded, and not yet counted", fullName(run.Kind(), run.Name()), name)
+		p.out.Printf("%s step %s: approval recorded, and not yet counted", fullName(run.Kind(), run.Name()), name)
 	}
 	return nil
 }

@@ -76,6 +76,8 @@ func TestBadInputIsRefusedBeforeAnyRequest(t *testing.T) {
 		"approve appsync/a":                      "has no ApplicationSyncSequence",
 		"rollback a b":                           `unexpected argument "b"`,
 		"rollback a --to=":                       "it is empty",
+		"status a -l a=b":                        "are for listing",
+		"status a a":                             "named twice",
 		"history --since 2024":                   "a date in UTC",
 		"history --since 1h --until 2h":          "must be earlier",
 		"history --outcome failed,broken":        "one of succeeded",
@@ -200,7 +202,7 @@ func TestNoCellIsAFormula(t *testing.T) {
 		"=1+1": "'=1+1", "+1": "'+1", "-1": "'-1", "@SUM(A1)": "'@SUM(A1)", "\t=1": "' =1", "\r\n=1": "'  =1", "\x00=1": "'=1", "\u200b＝1": "'\u200b＝1",
 		"fix;=1+1": "fix;'=1+1", `a,"=1"`: `a,'"=1"`, "me@example.com": "me@example.com", "shop-dev": "shop-dev", "": "",
 	} {
-		NewWithT(t).Expect(inert(cell)).To(Equal(want))
+		NewWithT(t).Expect(escapeFormula(cell)).To(Equal(want))
 	}
 }
 
@@ -208,7 +210,7 @@ func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
 	g := NewWithT(t)
 	manual, err := os.ReadFile("../../../docs/cli.md")
 	g.Expect(err).NotTo(HaveOccurred())
-	for _, cmd := range (&session{}).rootCommand().Commands() {
+	for _, cmd := range (&plugin{}).rootCommand().Commands() {
 		words := []string{"`" + cmd.Name()}
 		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) { words = append(words, "--"+flag.Name) })
 		for _, word := range words {

@@ -27,9 +27,9 @@ func completeFlag(cmd *cobra.Command, name string, complete cobra.CompletionFunc
 
 // completion offers what find returns, less the arguments that are already there. A failure offers nothing.
 // A name may be followed by a tab and its description.
-func (s *session) completion(find func(context.Context) []string) cobra.CompletionFunc {
+func (p *plugin) completion(find func(context.Context) []string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
-		if s.connect() != nil {
+		if p.connect() != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
 		ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
@@ -62,9 +62,9 @@ func forFlag(complete cobra.CompletionFunc) cobra.CompletionFunc {
 	}
 }
 
-func (s *session) completeRuns(offered func(runclient.Run) bool) cobra.CompletionFunc {
-	return s.completion(func(ctx context.Context) (names []string) {
-		_ = s.eachRun(ctx, "", runclient.Kinds, func(run runclient.Run) {
+func (p *plugin) completeRuns(offered func(runclient.Run) bool) cobra.CompletionFunc {
+	return p.completion(func(ctx context.Context) (names []string) {
+		_ = p.eachRun(ctx, "", runclient.Kinds, func(run runclient.Run) {
 			if offered(run) {
 				names = append(names, run.Name()+"\t"+screen.Clean(string(run.Status().Phase)+" "+string(run.Status().Reason)))
 			}
@@ -73,20 +73,21 @@ func (s *session) completeRuns(offered func(runclient.Run) bool) cobra.Completio
 	})
 }
 
-// completeApplications offers those that runs have named, to a user who cannot list them.
-func (s *session) completeApplications(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
-	return s.completion(func(ctx context.Context) []string {
-		names, err := s.applications("").Select(ctx, s.namespace, labels.Everything())
+// completeApplications offers those that runs and records name, to a user who cannot list them.
+func (p *plugin) completeApplications(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+	return p.completion(func(ctx context.Context) []string {
+		names, err := p.applications("").Select(ctx, p.namespace, labels.Everything())
 		if err != nil {
-			_ = s.eachRun(ctx, "", runclient.Kinds, func(run runclient.Run) { names = append(names, run.Summary().Applications...) })
+			_ = p.eachRun(ctx, "", runclient.Kinds, func(run runclient.Run) { names = append(names, run.Summary().Applications...) })
+			_ = p.client.EachDeployment(ctx, p.namespace, "", func(record *v1alpha1.ApplicationDeployment) { names = append(names, record.Name) })
 		}
 		return names
 	})(cmd, args, prefix)
 }
 
-func (s *session) completeGates(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
-	return s.completion(func(ctx context.Context) (names []string) {
-		if run, err := s.find(ctx, strings.Join(args, " "), v1alpha1.SequenceKind); err == nil {
+func (p *plugin) completeGates(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+	return p.completion(func(ctx context.Context) (names []string) {
+		if run, err := p.find(ctx, strings.Join(args, " "), v1alpha1.SequenceKind); err == nil {
 			for _, i := range openGates(run.Sequence) {
 				names = append(names, string(run.Sequence.Status.Steps[i].Name))
 			}
@@ -95,15 +96,15 @@ func (s *session) completeGates(cmd *cobra.Command, args []string, prefix string
 	})(cmd, nil, prefix)
 }
 
-func (s *session) completeKubeconfigFlags(root *cobra.Command) {
+func (p *plugin) completeKubeconfigFlags(root *cobra.Command) {
 	completeFlag(root, "context", func(_ *cobra.Command, _ []string, prefix string) (names []string, _ cobra.ShellCompDirective) {
-		if config, err := s.rules.Load(); err == nil {
+		if config, err := p.rules.Load(); err == nil {
 			names = slices.Collect(maps.Keys(config.Contexts))
 		}
 		return matching(names, nil, prefix), cobra.ShellCompDirectiveNoFileComp
 	})
-	completeFlag(root, "namespace", forFlag(s.completion(func(ctx context.Context) (names []string) {
-		if list, err := s.dynamic.Resource(schema.GroupVersionResource{Version: "v1", Resource: "namespaces"}).List(ctx, metav1.ListOptions{}); err == nil {
+	completeFlag(root, "namespace", forFlag(p.completion(func(ctx context.Context) (names []string) {
+		if list, err := p.dynamic.Resource(schema.GroupVersionResource{Version: "v1", Resource: "namespaces"}).List(ctx, metav1.ListOptions{}); err == nil {
 			for _, namespace := range list.Items {
 				names = append(names, namespace.GetName())
 			}

@@ -11,21 +11,21 @@ import (
 )
 
 // canAsk reports whether somebody has seen the output and can answer.
-func (s *session) canAsk() bool { return screen.IsTerminal(s.in) && s.talk().Interactive() }
+func (p *plugin) canAsk() bool { return screen.IsTerminal(p.in) && p.commentary().Interactive() }
 
 // confirm returns nil only for a yes.
-func (s *session) confirm(ctx context.Context, question string) error {
-	if _, err := fmt.Fprintf(s.talk(), "%s [y/N] ", screen.Clean(question)); err != nil {
+func (p *plugin) confirm(ctx context.Context, question string) error {
+	if _, err := fmt.Fprintf(p.commentary(), "%s [y/N] ", screen.Clean(question)); err != nil {
 		return err
 	}
 	answers := make(chan string, 1)
 	go func() {
-		answer, _ := bufio.NewReader(s.in).ReadString('\n') // The end of the input is a no.
+		answer, _ := bufio.NewReader(p.in).ReadString('\n') // The end of the input is a no.
 		answers <- strings.ToLower(strings.TrimSpace(answer))
 	}()
 	select {
 	case <-ctx.Done():
-		s.talk().Print(nil)
+		p.commentary().Print(nil)
 		return ctx.Err()
 	case answer := <-answers:
 		if answer != "y" && answer != "yes" {

@@ -37,7 +37,7 @@ func writeCSV(out io.Writer, runs []summary.Run) error {
 			stamp(r.LastRepeatAt), r.Policy, r.Trigger, r.Commit, r.PullRequest, r.Repository, r.Branch,
 		}
 		for i, cell := range row {
-			row[i] = inert(cell)
+			row[i] = escapeFormula(cell)
 		}
 		rows = append(rows, row)
 	}
@@ -51,5 +51,7 @@ func writeCSV(out io.Writer, runs []summary.Run) error {
 // is set to semicolons splits there, and takes no notice of the quotes of a comma's field.
 var formulaStart = regexp.MustCompile(`(^|[;,])([\s\p{Z}\p{Cf}"]*[-=+@＝＋－＠])`)
 
-// inert makes a cell text, by an apostrophe wherever a formula could begin.
-func inert(cell string) string { return formulaStart.ReplaceAllString(screen.Clean(cell), "$1'$2") }
+// escapeFormula makes a cell text, by an apostrophe wherever a formula could begin.
+func escapeFormula(cell string) string {
+	return formulaStart.ReplaceAllString(screen.Clean(cell), "$1'$2")
+}

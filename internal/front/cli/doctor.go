@@ -19,7 +19,7 @@ var verdicts = map[doctor.Verdict]struct {
 	doctor.Unknown: {screen.Yellow.Of("cannot tell"), ExitUnknown},
 }
 
-func (s *session) doctorCommand() *cobra.Command {
+func (p *plugin) doctorCommand() *cobra.Command {
 	var controllerNamespace string
 	cmd := &cobra.Command{
 		Use:   "doctor",
@@ -28,20 +28,20 @@ func (s *session) doctorCommand() *cobra.Command {
 			"The exit code is 2 if there is a fault, and otherwise 5 if a check could not be made.",
 		Args:              arguments("", 0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: s.connected(func(ctx context.Context, _ []string) error {
-			findings, err := (&doctor.Doctor{Runs: s.client, Cluster: s.dynamic, Namespace: s.namespace, ControllerNamespace: controllerNamespace}).Examine(ctx)
+		RunE: p.connected(func(ctx context.Context, _ []string) error {
+			findings, err := (&doctor.Doctor{Runs: p.client, Cluster: p.dynamic, Namespace: p.namespace, ControllerNamespace: controllerNamespace}).Examine(ctx)
 			if err != nil {
 				return err
 			}
-			return s.printFindings(findings)
+			return p.printFindings(findings)
 		}),
 	}
 	cmd.Flags().StringVar(&controllerNamespace, "controller-namespace", "", "Namespace of the controller's Deployment (default: look for it)")
-	s.bindOutput(cmd)
+	p.bindOutput(cmd)
 	return cmd
 }
 
-func (s *session) printFindings(findings []doctor.Finding) error {
+func (p *plugin) printFindings(findings []doctor.Finding) error {
 	var rows []screen.Line
 	code := ExitSucceeded
 	for _, finding := range findings {
@@ -55,9 +55,9 @@ func (s *session) printFindings(findings []doctor.Finding) error {
 			rows = append(rows, screen.Row("", "", finding.Advice))
 		}
 	}
-	if s.forPeople() {
-		s.out.Print(screen.Table(rows)...)
-	} else if err := s.encode(listOf(findings)); err != nil {
+	if p.forPeople() {
+		p.out.Print(screen.Table(rows)...)
+	} else if err := p.encode(listOf(findings)); err != nil {
 		return err
 	}
 	return code.orNil()

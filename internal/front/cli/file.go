@@ -9,8 +9,8 @@ import (
 )
 
 // readSequence reads the file of -f. As in kubectl, its namespace wins over the context's, and must agree with -n.
-func (s *session) readSequence(path string) (*sequence.Sequence, error) {
-	source, name := s.in, "standard input"
+func (p *plugin) readSequence(path string) (*sequence.Sequence, error) {
+	source, name := p.in, "standard input"
 	if path != "-" {
 		file, err := os.Open(path) //nolint:gosec // The user names their own file.
 		if err != nil {
@@ -24,13 +24,13 @@ func (s *session) readSequence(path string) (*sequence.Sequence, error) {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	for _, field := range dropped {
-		s.err.Printf("Warning: %s of %s is ignored.", field, name)
+		p.err.Printf("Warning: %s of %s is ignored.", field, name)
 	}
-	if given := s.overrides.Context.Namespace; run.Namespace != "" {
+	if given := p.overrides.Context.Namespace; run.Namespace != "" {
 		if given != "" && given != run.Namespace {
 			return nil, fmt.Errorf("%s is for namespace %s, but -n says %s", name, run.Namespace, given)
 		}
-		s.namespace = run.Namespace
+		p.namespace = run.Namespace
 	}
 	return run, nil
 }

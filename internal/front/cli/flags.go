@@ -34,8 +34,8 @@ func apiDuration(parse func(string) (time.Duration, error)) func(string) (*v1alp
 	}
 }
 
-// bindContent adds the flags that choose what is synced.
-func (f *syncFlags) bindContent(cmd *cobra.Command) {
+// bindRevisions adds the flags that choose what is synced.
+func (f *syncFlags) bindRevisions(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.Var(optional("string", &f.template.Revision, verbatim), "revision", "Branch, tag, commit or chart version (default: the Application's target)")
 	flags.Var(repeated("string", &f.revisions, verbatim), "revisions", "Revision of one source; repeat it, each with --source-positions or --source-names")
@@ -46,8 +46,8 @@ func (f *syncFlags) bindContent(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("source-positions", "source-names")
 }
 
-// bindManner adds the flags that say how it is synced.
-func (f *syncFlags) bindManner(cmd *cobra.Command) {
+// bindOptions adds the flags that say how it is synced.
+func (f *syncFlags) bindOptions(cmd *cobra.Command) {
 	flags, t := cmd.Flags(), &f.template
 	switchFlag(flags, "prune", "Delete resources that are no longer in the source", func(on bool) { t.Prune = &on })
 	switchFlag(flags, "force", "Delete and create again a resource that cannot be patched", func(on bool) { t.Force = &on })

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// stopPatience is how long --cancel-on-interrupt waits for the runs to stop.
-	stopPatience = 30 * time.Second
+	// stopTimeout is how long --cancel-on-interrupt waits for the runs to stop.
+	stopTimeout = 30 * time.Second
 	// childrenShown is for how many of a sequence's unsuccessful children the results are printed.
 	childrenShown = 10
 )
@@ -28,25 +28,25 @@ type followFlags struct {
 	cancelOnInterrupt bool
 }
 
-func (s *session) bindFollow(cmd *cobra.Command, f *followFlags) {
+func (p *plugin) bindFollow(cmd *cobra.Command, f *followFlags) {
 	limit := func(text string) (_ time.Duration, err error) {
-		s.requestLimit, err = parseLimit(text)
-		return s.requestLimit, err
+		p.requestLimit, err = parseLimit(text)
+		return p.requestLimit, err
 	}
 	cmd.Flags().Var(into("duration", &f.limit, limit), "wait-timeout", "Stop waiting after this long, with exit code 5. The run goes on")
 	cmd.Flags().BoolVar(&f.cancelOnInterrupt, "cancel-on-interrupt", false, "Cancel the run on Ctrl-C or SIGTERM, instead of leaving it going")
-	s.bindOutput(cmd, formatName)
+	p.bindOutput(cmd, formatName)
 }
 
 // follow shows the runs until all have ended, and returns their exit code.
-func (s *session) follow(ctx context.Context, f *followFlags, asList bool, runs []runclient.Run) error {
+func (p *plugin) follow(ctx context.Context, f *followFlags, asList bool, runs []runclient.Run) error {
 	waiting := ctx
 	if f.limit > 0 {
 		var cancel context.CancelFunc
 		waiting, cancel = context.WithTimeout(ctx, f.limit)
 		defer cancel()
 	}
-	runs, errs := s.watch(waiting, runs)
+	runs, errs := p.watch(waiting, runs)
 
 	var codes []ExitCode
 	var going []runclient.Run
@@ -54,31 +54,31 @@ func (s *session) follow(ctx context.Context, f *followFlags, asList bool, runs 
 		codes = append(codes, exitCodeOf(run))
 		switch err := errs[i]; {
 		case err == nil:
-			s.talk().Print(view.Result(run, s.failedChildren(ctx, run))...)
+			p.commentary().Print(view.Result(run, p.failedChildren(ctx, run))...)
 		case errors.Is(err, runclient.ErrVanished):
-			s.err.Printf("The result of %s is unknown: %v. It was last seen %s (%s).", run.Name(), err, run.Status().Phase, run.Status().Reason)
+			p.err.Printf("The result of %s is unknown: %v. It was last seen %s (%s).", run.Name(), err, run.Status().Phase, run.Status().Reason)
 		case waiting.Err() == nil:
-			s.err.Printf("The result of %s is unknown: %v", run.Name(), err)
+			p.err.Printf("The result of %s is unknown: %v", run.Name(), err)
 			fallthrough
 		default:
 			going = append(going, run)
 		}
 	}
 	if len(going) > 0 && ctx.Err() != nil {
-		return s.interrupted(ctx, f, asList, runs)
+		return p.interrupted(ctx, f, asList, runs)
 	}
 	if len(going) > 0 && waiting.Err() != nil {
-		s.err.Printf("Stopped waiting after %s.", f.limit)
+		p.err.Printf("Stopped waiting after %s.", f.limit)
 	}
-	s.sayGoingOn(going)
-	if err := s.printRuns(runs, asList); err != nil {
+	p.sayGoingOn(going)
+	if err := p.printRuns(runs, asList); err != nil {
 		return err
 	}
 	return worst(codes...).orNil()
 }
 
 // watch shows progress until each run has ended or has an error, and returns their last states.
-func (s *session) watch(ctx context.Context, runs []runclient.Run) ([]runclient.Run, []error) {
+func (p *plugin) watch(ctx context.Context, runs []runclient.Run) ([]runclient.Run, []error) {
 	type change struct {
 		index  int
 		run    runclient.Run
@@ -88,7 +88,7 @@ func (s *session) watch(ctx context.Context, runs []runclient.Run) ([]runclient.
 	var followers sync.WaitGroup
 	for i, run := range runs {
 		followers.Go(func() {
-			last[i], errs[i] = s.client.Follow(ctx, run, func(run runclient.Run, outage error) { changes <- change{i, run, outage} })
+			last[i], errs[i] = p.client.Follow(ctx, run, func(run runclient.Run, outage error) { changes <- change{i, run, outage} })
 		})
 	}
 	go func() {
@@ -96,14 +96,14 @@ func (s *session) watch(ctx context.Context, runs []runclient.Run) ([]runclient.
 		close(changes)
 	}()
 
-	display := newProgress(s, runs)
+	display := newProgress(p, runs)
 	tick := time.NewTicker(frame)
 	defer tick.Stop()
 	for {
 		select {
 		case c, open := <-changes:
 			if !open {
-				s.talk().Print()
+				p.commentary().Print()
 				return last, errs
 			}
 			display.update(c.index, c.run, c.outage)
@@ -114,7 +114,7 @@ func (s *session) watch(ctx context.Context, runs []runclient.Run) ([]runclient.
 }
 
 // failedChildren returns those of a sequence's unsuccessful children that can still be read.
-func (s *session) failedChildren(ctx context.Context, run runclient.Run) (children []runclient.Run) {
+func (p *plugin) failedChildren(ctx context.Context, run runclient.Run) (children []runclient.Run) {
 	if run.Sequence == nil {
 		return nil
 	}
@@ -138,7 +138,7 @@ func (s *session) failedChildren(ctx context.Context, run runclient.Run) (childr
 		}
 	}
 	for _, r := range refs[:min(len(refs), childrenShown)] {
-		if child, err := s.client.Get(ctx, r.kind, s.namespace, r.name); err == nil {
+		if child, err := p.client.Get(ctx, r.kind, p.namespace, r.name); err == nil {
 			children = append(children, child)
 		}
 	}
@@ -146,16 +146,16 @@ func (s *session) failedChildren(ctx context.Context, run runclient.Run) (childr
 }
 
 // interrupted leaves the unfinished runs going, or cancels them, and prints all as they were last seen.
-func (s *session) interrupted(ctx context.Context, f *followFlags, asList bool, runs []runclient.Run) error {
+func (p *plugin) interrupted(ctx context.Context, f *followFlags, asList bool, runs []runclient.Run) error {
 	if going := slices.DeleteFunc(slices.Clone(runs), runclient.Run.Finished); !f.cancelOnInterrupt {
-		s.sayGoingOn(going)
+		p.sayGoingOn(going)
 	} else {
-		for _, stopped := range s.stop(ctx, going) {
+		for _, stopped := range p.stop(ctx, going) {
 			runs[slices.IndexFunc(runs, func(run runclient.Run) bool { return run.Ref() == stopped.Ref() })] = stopped
 		}
 	}
 	if len(runs) > 0 {
-		if err := s.printRuns(runs, asList); err != nil {
+		if err := p.printRuns(runs, asList); err != nil {
 			return err
 		}
 	}
@@ -163,50 +163,50 @@ func (s *session) interrupted(ctx context.Context, f *followFlags, asList bool, 
 }
 
 // stop cancels runs, and returns the last states of those that could be.
-func (s *session) stop(ctx context.Context, runs []runclient.Run) []runclient.Run {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopPatience)
+func (p *plugin) stop(ctx context.Context, runs []runclient.Run) []runclient.Run {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
 	defer cancel()
 	// All at once, since whoever has sent the signal may soon kill the program.
 	refusals := make([]error, len(runs))
 	var requests sync.WaitGroup
 	for i, run := range runs {
-		requests.Go(func() { refusals[i] = s.client.Cancel(ctx, run.Ref()) })
+		requests.Go(func() { refusals[i] = p.client.Cancel(ctx, run.Ref()) })
 	}
 	requests.Wait()
 
 	var stopping, going []runclient.Run
 	for i, run := range runs {
 		if refusals[i] != nil {
-			s.err.Printf("error: cancelling %s: %v", run.Name(), refusals[i])
+			p.err.Printf("error: cancelling %s: %v", run.Name(), refusals[i])
 			going = append(going, run)
 		} else {
-			s.err.Printf("Interrupted: cancelling %s.", run.Name())
+			p.err.Printf("Interrupted: cancelling %s.", run.Name())
 			stopping = append(stopping, run)
 		}
 	}
-	s.sayGoingOn(going)
-	stopping, errs := s.watch(ctx, stopping)
+	p.sayGoingOn(going)
+	stopping, errs := p.watch(ctx, stopping)
 	for i, run := range stopping {
 		if errs[i] == nil {
-			s.talk().Print(view.Result(run, nil)...)
+			p.commentary().Print(view.Result(run, nil)...)
 		} else {
-			s.err.Printf("It was not seen to stop. To find out: %s", s.hint("wait", run.Name()))
+			p.err.Printf("It was not seen to stop. To find out: %s", p.hint("wait", run.Name()))
 		}
 	}
 	return stopping
 }
 
-func (s *session) sayGoingOn(runs []runclient.Run) {
+func (p *plugin) sayGoingOn(runs []runclient.Run) {
 	if len(runs) == 0 {
 		return
 	}
 	var names []string
 	for _, run := range runs {
 		names = append(names, run.Name())
-		s.err.Printf("%s goes on. It was last seen %s (%s).", run.Name(), run.Status().Phase, run.Status().Reason)
+		p.err.Printf("%s goes on. It was last seen %s (%s).", run.Name(), run.Status().Phase, run.Status().Reason)
 	}
-	s.err.Print(screen.Indent(screen.Table([]screen.Line{
-		screen.Row("To follow:", s.hint(append([]string{"wait"}, names...)...)),
-		screen.Row("To cancel:", s.hint(append([]string{"cancel"}, names...)...)),
+	p.err.Print(screen.Indent(screen.Table([]screen.Line{
+		screen.Row("To follow:", p.hint(append([]string{"wait"}, names...)...)),
+		screen.Row("To cancel:", p.hint(append([]string{"cancel"}, names...)...)),
 	}))...)
 }

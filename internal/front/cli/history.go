@@ -40,7 +40,7 @@ type historyOptions struct {
 	limit        int32
 }
 
-func (s *session) historyCommand() *cobra.Command {
+func (p *plugin) historyCommand() *cobra.Command {
 	o := &historyOptions{}
 	cmd := &cobra.Command{
 		Use:   "history [APP]",
@@ -49,8 +49,8 @@ func (s *session) historyCommand() *cobra.Command {
   kubectl syncjob history --outcome failed,timedout,unknown -o wide
   kubectl syncjob history -A --since 2030-01-01 --until 2030-04-01 -o csv`,
 		Args:              arguments("an Application", 0, 1),
-		ValidArgsFunction: onlyFirst(s.completeApplications),
-		RunE:              s.connected(func(ctx context.Context, args []string) error { return s.history(ctx, o, args) }),
+		ValidArgsFunction: onlyFirst(p.completeApplications),
+		RunE:              p.connected(func(ctx context.Context, args []string) error { return p.history(ctx, o, args) }),
 	}
 	flags, moment := cmd.Flags(), parseTime(time.Now(), -1)
 	flags.Var(into("time", &o.since, moment), "since", "Only runs from then on: a duration ago, the start of a date in UTC, or a time with its zone")
@@ -59,8 +59,8 @@ func (s *session) historyCommand() *cobra.Command {
 	flags.Var(repeated("user", &o.users, verbatim), "by", "Only this user's runs, or with \"anonymous\" those that name nobody; may be repeated")
 	flags.Var(into("int", &o.limit, between(1, math.MaxInt32)), "limit", "Only this many of the newest")
 	completeFlag(cmd, "outcome", cobra.FixedCompletions(words(outcomes), cobra.ShellCompDirectiveNoFileComp))
-	s.bindAllNamespaces(flags)
-	s.bindOutput(cmd, formatCSV, formatName, formatWide)
+	p.bindAllNamespaces(flags)
+	p.bindOutput(cmd, formatCSV, formatName, formatWide)
 	return cmd
 }
 
@@ -73,7 +73,7 @@ func (o *historyOptions) admits(run summary.Run, result outcome) bool {
 		(len(o.outcomes) == 0 || slices.Contains(o.outcomes, result)) && (len(o.users) == 0 || slices.Contains(o.users, user))
 }
 
-func (s *session) history(ctx context.Context, o *historyOptions, args []string) error {
+func (p *plugin) history(ctx context.Context, o *historyOptions, args []string) error {
 	app, err := optionalApplication(args)
 	if err != nil {
 		return err
@@ -83,7 +83,7 @@ func (s *session) history(ctx context.Context, o *historyOptions, args []string)
 	}
 	// Only the summaries are kept, so that a long history fits in memory.
 	var runs []summary.Run
-	if err := s.eachRun(ctx, app, runclient.Kinds, func(run runclient.Run) {
+	if err := p.eachRun(ctx, app, runclient.Kinds, func(run runclient.Run) {
 		if brief := run.Summary(); o.admits(brief, outcomeOf(run)) {
 			runs = append(runs, brief)
 		}
@@ -98,18 +98,18 @@ func (s *session) history(ctx context.Context, o *historyOptions, args []string)
 	}
 
 	switch {
-	case s.format == formatCSV:
-		return writeCSV(s.out, runs)
-	case s.format == formatName:
+	case p.format == formatCSV:
+		return writeCSV(p.out, runs)
+	case p.format == formatName:
 		for _, run := range runs {
-			s.out.Printf("%s", fullName(run.Kind, run.Name))
+			p.out.Printf("%s", fullName(run.Kind, run.Name))
 		}
-	case !s.forPeople():
-		return s.encode(listOf(runs))
+	case !p.forPeople():
+		return p.encode(listOf(runs))
 	case len(runs) == 0:
-		s.sayNone("such runs")
+		p.sayNone("such runs")
 	default:
-		s.out.Print(view.History(runs, s.layout())...)
+		p.out.Print(view.History(runs, p.layout())...)
 	}
 	return nil
 }

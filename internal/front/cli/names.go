@@ -44,7 +44,7 @@ func parseRun(arg string) (kinds []string, name string, err error) {
 }
 
 // find reads the run that an argument names, if it is of one of these kinds.
-func (s *session) find(ctx context.Context, arg string, allowed ...string) (runclient.Run, error) {
+func (p *plugin) find(ctx context.Context, arg string, allowed ...string) (runclient.Run, error) {
 	kinds, name, err := parseRun(arg)
 	if err != nil {
 		return runclient.Run{}, err
@@ -55,7 +55,7 @@ func (s *session) find(ctx context.Context, arg string, allowed ...string) (runc
 		if !slices.Contains(allowed, kind) {
 			continue
 		}
-		switch run, err := s.client.Get(ctx, kind, s.namespace, name); {
+		switch run, err := p.client.Get(ctx, kind, p.namespace, name); {
 		case err == nil:
 			found = append(found, run)
 		case apierrors.IsForbidden(err), errors.Is(err, runclient.ErrNotInstalled):
@@ -76,16 +76,16 @@ func (s *session) find(ctx context.Context, arg string, allowed ...string) (runc
 	case denied != nil:
 		return runclient.Run{}, denied
 	case len(allowed) == 1:
-		return runclient.Run{}, fmt.Errorf("namespace %s has no %s named %s", s.namespace, allowed[0], name)
+		return runclient.Run{}, fmt.Errorf("namespace %s has no %s named %s", p.namespace, allowed[0], name)
 	default:
-		return runclient.Run{}, fmt.Errorf("namespace %s has no run named %s; \"kubectl syncjob history [APP]\" lists the runs", s.namespace, name)
+		return runclient.Run{}, fmt.Errorf("namespace %s has no run named %s; \"kubectl syncjob history [APP]\" lists the runs", p.namespace, name)
 	}
 }
 
 // findAll reads the runs that the arguments name, each once.
-func (s *session) findAll(ctx context.Context, args []string) (runs []runclient.Run, err error) {
+func (p *plugin) findAll(ctx context.Context, args []string) (runs []runclient.Run, err error) {
 	for _, arg := range args {
-		run, err := s.find(ctx, arg, runclient.Kinds...)
+		run, err := p.find(ctx, arg, runclient.Kinds...)
 		if err != nil {
 			return nil, err
 		}
@@ -117,7 +117,7 @@ func checkApplications(names []string) error {
 }
 
 // eachRun visits the runs of these kinds that involve an Application, or all of them if app is empty.
-func (s *session) eachRun(ctx context.Context, app string, kinds []string, visit func(runclient.Run)) error {
+func (p *plugin) eachRun(ctx context.Context, app string, kinds []string, visit func(runclient.Run)) error {
 	matching := func(run runclient.Run) {
 		if app == "" || slices.Contains(run.Summary().Applications, app) {
 			visit(run)
@@ -128,25 +128,25 @@ func (s *session) eachRun(ctx context.Context, app string, kinds []string, visit
 		if app != "" && kind == v1alpha1.SyncKind { // That field of a write-back names only the first of its Applications.
 			options.FieldSelector = fields.OneTermEqualSelector("spec.application", app).String()
 		}
-		_, err := s.client.Each(ctx, kind, s.namespace, options, matching)
+		_, err := p.client.Each(ctx, kind, p.namespace, options, matching)
 		if options.FieldSelector != "" && apierrors.IsBadRequest(err) { // Kubernetes 1.30 cannot select by that field.
-			_, err = s.client.Each(ctx, kind, s.namespace, metav1.ListOptions{}, matching)
+			_, err = p.client.Each(ctx, kind, p.namespace, metav1.ListOptions{}, matching)
 		}
 		if apierrors.IsResourceExpired(err) {
 			return errors.New("the list took longer than the API server keeps its pages; try again")
-		} else if err := s.excuse(kind, err); err != nil {
+		} else if err := p.skipForbiddenWriteBacks(kind, err); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// excuse lets a list go on without write-backs, for a role that was written for syncs and sequences alone.
-func (s *session) excuse(kind string, err error) error {
+// skipForbiddenWriteBacks lets a list go on without write-backs, for a role that was written for syncs and sequences alone.
+func (p *plugin) skipForbiddenWriteBacks(kind string, err error) error {
 	if kind != v1alpha1.WriteBackKind || !apierrors.IsForbidden(err) {
 		return err
 	}
-	s.err.Printf("Warning: you may not list applicationwritebacks, so write-backs are left out.")
+	p.err.Printf("Warning: you may not list applicationwritebacks, so write-backs are left out.")
 	return nil
 }
 
@@ -162,11 +162,11 @@ func namePrefix(verb, subject string) string {
 }
 
 // hint returns a command line that reaches the same cluster and namespace as this one.
-func (s *session) hint(args ...string) string {
-	args = append(append([]string{"kubectl syncjob"}, args...), "-n", s.namespace)
+func (p *plugin) hint(args ...string) string {
+	args = append(append([]string{"kubectl syncjob"}, args...), "-n", p.namespace)
 	for _, flag := range [][2]string{
-		{"--kubeconfig", s.rules.ExplicitPath}, {"--context", s.overrides.CurrentContext},
-		{"--cluster", s.overrides.Context.Cluster}, {"--server", s.overrides.ClusterInfo.Server},
+		{"--kubeconfig", p.rules.ExplicitPath}, {"--context", p.overrides.CurrentContext},
+		{"--cluster", p.overrides.Context.Cluster}, {"--server", p.overrides.ClusterInfo.Server},
 	} {
 		if strings.ContainsAny(flag[1], " \"$&;()") {
 			args = append(args, flag[0], "'"+flag[1]+"'")

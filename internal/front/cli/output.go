@@ -28,19 +28,19 @@ const (
 	formatCSV  format = "csv"
 )
 
-func (s *session) bindOutput(cmd *cobra.Command, more ...format) {
-	choiceFlag(cmd, &s.format, "output", "o", "Output format", append([]format{formatJSON, formatYAML}, more...)...)
+func (p *plugin) bindOutput(cmd *cobra.Command, more ...format) {
+	choiceFlag(cmd, &p.format, "output", "o", "Output format", append([]format{formatJSON, formatYAML}, more...)...)
 }
 
 // forPeople reports whether standard output is free for text that no program will parse.
-func (s *session) forPeople() bool { return s.format == "" || s.format == formatWide }
+func (p *plugin) forPeople() bool { return p.format == "" || p.format == formatWide }
 
-// talk returns where progress goes.
-func (s *session) talk() *screen.Screen {
-	if s.forPeople() {
-		return s.out
+// commentary returns where progress and questions go, so that they never mix with output for programs.
+func (p *plugin) commentary() *screen.Screen {
+	if p.forPeople() {
+		return p.out
 	}
-	return s.err
+	return p.err
 }
 
 // items is the shape of every list in JSON and YAML.
@@ -53,18 +53,18 @@ type items[T any] struct {
 func listOf[T any](values []T) items[T] { return items[T]{Items: append([]T{}, values...)} }
 
 // encode prints a value as JSON or YAML.
-func (s *session) encode(value any) error {
+func (p *plugin) encode(value any) error {
 	var buffer bytes.Buffer
 	encoder := json.NewEncoder(&buffer)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "    ")
 	err := encoder.Encode(value)
 	data := escapeUnsafe(buffer.Bytes())
-	if err == nil && s.format == formatYAML {
+	if err == nil && p.format == formatYAML {
 		data, err = yaml.JSONToYAML(data)
 	}
 	if err == nil {
-		_, err = s.out.Write(data)
+		_, err = p.out.Write(data)
 	}
 	if err != nil {
 		return fmt.Errorf("writing the output: %w", err)
@@ -91,11 +91,11 @@ func fullName(kind, name string) string {
 }
 
 // printRuns prints runs in a format for programs. As in kubectl, only a single named run is not put in a List.
-func (s *session) printRuns(runs []runclient.Run, asList bool) error {
+func (p *plugin) printRuns(runs []runclient.Run, asList bool) error {
 	list := items[runclient.Object]{APIVersion: "v1", Kind: "List", Items: []runclient.Object{}}
 	for _, run := range runs {
-		if s.format == formatName {
-			s.out.Printf("%s", fullName(run.Kind(), run.Name()))
+		if p.format == formatName {
+			p.out.Printf("%s", fullName(run.Kind(), run.Name()))
 		}
 		object := run.Object()
 		object.GetObjectKind().SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(run.Kind()))
@@ -103,24 +103,24 @@ func (s *session) printRuns(runs []runclient.Run, asList bool) error {
 		list.Items = append(list.Items, object)
 	}
 	switch {
-	case s.format == formatName, s.forPeople():
+	case p.format == formatName, p.forPeople():
 		return nil
 	case asList || len(runs) != 1:
-		return s.encode(list)
+		return p.encode(list)
 	default:
-		return s.encode(list.Items[0])
+		return p.encode(list.Items[0])
 	}
 }
 
-func (s *session) layout() view.Layout {
-	return view.Layout{Wide: s.format == formatWide, Namespaces: s.allNamespaces, Now: time.Now()}
+func (p *plugin) layout() view.Layout {
+	return view.Layout{Wide: p.format == formatWide, Namespaces: p.allNamespaces, Now: time.Now()}
 }
 
 // sayNone says on standard error, as kubectl does, that a list is empty.
-func (s *session) sayNone(what string) {
-	if s.allNamespaces {
-		s.err.Printf("No %s in any namespace.", what)
+func (p *plugin) sayNone(what string) {
+	if p.allNamespaces {
+		p.err.Printf("No %s in any namespace.", what)
 	} else {
-		s.err.Printf("No %s in namespace %s.", what, s.namespace)
+		p.err.Printf("No %s in namespace %s.", what, p.namespace)
 	}
 }

@@ -17,7 +17,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
-func (s *session) planCommand() *cobra.Command {
+func (p *plugin) planCommand() *cobra.Command {
 	described := &sequenceFlags{}
 	var argoCDNamespace string
 	var ignoreRights bool
@@ -28,50 +28,53 @@ func (s *session) planCommand() *cobra.Command {
 			"It needs the right to read Applications. The exit code is 2 if the sequence would fail its preflight.",
 		Example: `  kubectl syncjob plan shop-dev shop-staging shop-prod
   kubectl syncjob plan -f release.yaml -o json`,
-		RunE: s.connected(func(ctx context.Context, args []string) error {
-			run, err := s.describedSequence(described, args)
+		RunE: p.connected(func(ctx context.Context, args []string) error {
+			run, err := p.describedSequence(described, args)
 			if err != nil {
 				return err
 			}
-			return s.plan(ctx, run, argoCDNamespace, ignoreRights)
+			return p.plan(ctx, run, argoCDNamespace, ignoreRights)
 		}),
 	}
-	s.bindSequence(cmd, described)
+	p.bindSequence(cmd, described)
 	cmd.Flags().StringVar(&argoCDNamespace, "argocd-namespace", "argocd", "Namespace of the AppProjects, for an Application whose status does not say")
 	cmd.Flags().BoolVar(&ignoreRights, "ignore-rights", false, "Do not check your verbs on the Applications, as for a sequence that somebody else will create")
-	s.bindOutput(cmd)
+	p.bindOutput(cmd)
 	return cmd
 }
 
-func (s *session) plan(ctx context.Context, run *sequence.Sequence, argoCDNamespace string, ignoreRights bool) error {
-	mayCreate, err := s.validate(ctx, run)
+func (p *plugin) plan(ctx context.Context, run *sequence.Sequence, argoCDNamespace string, ignoreRights bool) error {
+	mayCreate, err := p.validate(ctx, run)
 	if err != nil {
 		return err
 	}
 	var original *sequence.Sequence
 	if name := run.Spec.RetryOf; name != "" {
-		if found, err := s.client.Get(ctx, v1alpha1.SequenceKind, s.namespace, name); err == nil {
+		if found, err := p.client.Get(ctx, v1alpha1.SequenceKind, p.namespace, name); err == nil {
 			original = found.Sequence
 		} else if !runclient.Absent(err) {
 			return err
 		}
 	}
-	facts, err := plan.Gather(ctx, s.applications(argoCDNamespace), run, original)
+	facts, err := plan.Gather(ctx, p.applications(argoCDNamespace), run, original)
 	if errors.Is(err, argocd.ErrDenied) {
 		return fmt.Errorf("%w\nplan reads Applications with your rights; promote --dry-run does not", err)
 	} else if err != nil {
+		return err
+	}
+	if err := p.attachRecords(ctx, facts.Apps); err != nil {
 		return err
 	}
 
 	var result plan.Plan
 	if ignoreRights || !mayCreate {
 		result = plan.Make(run, facts, time.Now())
-	} else if result, err = plan.MakeChecked(ctx, s.client, run, facts, time.Now()); err != nil {
+	} else if result, err = plan.MakeChecked(ctx, p.client, run, facts, time.Now()); err != nil {
 		return err
 	}
-	if s.forPeople() {
-		s.out.Print(view.Plan(result)...)
-	} else if err := s.encode(result); err != nil {
+	if p.forPeople() {
+		p.out.Print(view.Plan(result)...)
+	} else if err := p.encode(result); err != nil {
 		return err
 	}
 	if result.Refusal != nil {
@@ -81,15 +84,15 @@ func (s *session) plan(ctx context.Context, run *sequence.Sequence, argoCDNamesp
 }
 
 // validate has the API server apply the schema and admission, which the preflight relies on, without storing anything.
-func (s *session) validate(ctx context.Context, run *sequence.Sequence) (mayCreate bool, err error) {
-	if run.Spec.RequestedBy, err = s.client.WhoAmI(ctx); err != nil {
+func (p *plugin) validate(ctx context.Context, run *sequence.Sequence) (mayCreate bool, err error) {
+	if run.Spec.RequestedBy, err = p.client.WhoAmI(ctx); err != nil {
 		return false, err
 	}
-	_, err = s.client.Validate(ctx, runclient.Run{Sequence: run})
+	_, err = p.client.Validate(ctx, runclient.Run{Sequence: run})
 	if !apierrors.IsForbidden(err) || errors.Is(err, runclient.ErrRefused) {
 		return true, err
 	}
-	s.err.Printf("Warning: you may not create sequences here, so neither this one's fields nor anybody's rights have been checked.")
+	p.err.Printf("Warning: you may not create sequences here, so neither this one's fields nor anybody's rights have been checked.")
 	return false, checkShape(run)
 }
 

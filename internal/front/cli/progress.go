@@ -15,7 +15,7 @@ const frame = 200 * time.Millisecond
 
 // progress shows runs as they change: redrawn on a terminal, and elsewhere as a log.
 type progress struct {
-	*session
+	*plugin
 	runs    []runclient.Run
 	outages map[int]bool
 	since   time.Time
@@ -24,8 +24,8 @@ type progress struct {
 	advised map[string]bool
 }
 
-func newProgress(s *session, runs []runclient.Run) *progress {
-	p := &progress{session: s, runs: slices.Clone(runs), outages: map[int]bool{}, since: time.Now(), advised: map[string]bool{}}
+func newProgress(shared *plugin, runs []runclient.Run) *progress {
+	p := &progress{plugin: shared, runs: slices.Clone(runs), outages: map[int]bool{}, since: time.Now(), advised: map[string]bool{}}
 	for _, run := range runs {
 		if !run.Finished() {
 			p.report(run)
@@ -55,18 +55,18 @@ func (p *progress) refresh() {
 			p.report(run)
 		}
 	}
-	if p.talk().Live() {
+	if p.commentary().Live() {
 		lines := view.Live(p.runs, time.Since(p.since), time.Now())
 		if !slices.EqualFunc(lines, p.drawn, slices.Equal) {
-			p.talk().Draw(lines)
+			p.commentary().Draw(lines)
 			p.drawn = lines
 		}
 	}
 }
 
 func (p *progress) report(run runclient.Run) {
-	if !p.talk().Live() {
-		p.talk().Print(p.log.Changes(run, time.Since(p.since), time.Now())...)
+	if !p.commentary().Live() {
+		p.commentary().Print(p.log.Changes(run, time.Since(p.since), time.Now())...)
 	}
 	if (view.Unseen(run) && time.Since(p.since) >= view.PickupGrace) || run.Status().Reason == v1alpha1.ReasonAdmissionPoliciesMissing {
 		p.advise("To check the installation: " + p.hint("doctor"))
@@ -96,6 +96,6 @@ func (p *progress) advise(text string) {
 
 // say prints a line above the live view.
 func (p *progress) say(text string) {
-	p.talk().Print(screen.Row(text))
+	p.commentary().Print(screen.Row(text))
 	p.drawn = nil
 }

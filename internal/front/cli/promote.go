@@ -27,7 +27,7 @@ type sequenceFlags struct {
 	allowAutoSync *bool
 }
 
-func (s *session) promoteCommand() *cobra.Command {
+func (p *plugin) promoteCommand() *cobra.Command {
 	described, submit := &sequenceFlags{}, &submitFlags{}
 	cmd := &cobra.Command{
 		Use:   "promote (APP[,APP]... | -f FILE)",
@@ -36,20 +36,20 @@ func (s *session) promoteCommand() *cobra.Command {
 			"Each argument is a step, and Applications joined by commas sync side by side. Flags override a file's spec.\n\n" + exitCodesHelp,
 		Example: `  kubectl syncjob promote shop-dev shop-staging shop-eu,shop-us --require-approval shop-eu --soak 10m
   kubectl syncjob promote -f release.yaml --revision "$COMMIT"`,
-		RunE: s.connected(func(ctx context.Context, args []string) error {
-			run, err := s.describedSequence(described, args)
+		RunE: p.connected(func(ctx context.Context, args []string) error {
+			run, err := p.describedSequence(described, args)
 			if err != nil {
 				return err
 			}
-			return s.submit(ctx, submit, false, runclient.Run{Sequence: run})
+			return p.submit(ctx, submit, false, runclient.Run{Sequence: run})
 		}),
 	}
-	s.bindSequence(cmd, described)
-	s.bindSubmit(cmd, submit)
+	p.bindSequence(cmd, described)
+	p.bindSubmit(cmd, submit)
 	return cmd
 }
 
-func (s *session) bindSequence(cmd *cobra.Command, f *sequenceFlags) {
+func (p *plugin) bindSequence(cmd *cobra.Command, f *sequenceFlags) {
 	flags := cmd.Flags()
 	flags.VarP(parsed{"file", func(path string) error {
 		if f.file != "" {
@@ -63,15 +63,15 @@ func (s *session) bindSequence(cmd *cobra.Command, f *sequenceFlags) {
 	choiceFlag(cmd, &f.onFailure, "on-failure", "", "What to do when a step fails (Stop by default)", v1alpha1.OnFailureStop, v1alpha1.OnFailureRollback)
 	switchFlag(flags, "allow-auto-sync", "Admit Applications that have auto-sync on", func(on bool) { f.allowAutoSync = &on })
 	flags.Var(into("duration", &f.timeout, apiDuration(parseLimit)), "sequence-timeout", "Stop the whole sequence if it takes longer, gates included")
-	f.sync.bindContent(cmd)
-	f.sync.bindManner(cmd)
-	cmd.ValidArgsFunction = s.completeApplications
+	f.sync.bindRevisions(cmd)
+	f.sync.bindOptions(cmd)
+	cmd.ValidArgsFunction = p.completeApplications
 	completeFlag(cmd, "filename", cobra.FixedCompletions([]string{"yaml", "yml", "json"}, cobra.ShellCompDirectiveFilterFileExt))
-	completeFlag(cmd, "require-approval", forFlag(s.completeApplications))
+	completeFlag(cmd, "require-approval", forFlag(p.completeApplications))
 }
 
 // describedSequence returns the sequence that the arguments or the file describe. A file may set the namespace.
-func (s *session) describedSequence(f *sequenceFlags, args []string) (run *sequence.Sequence, err error) {
+func (p *plugin) describedSequence(f *sequenceFlags, args []string) (run *sequence.Sequence, err error) {
 	switch {
 	case (len(args) > 0) == (f.file != ""):
 		return nil, errors.New("name the Applications or give -f, but not both")
@@ -80,7 +80,7 @@ func (s *session) describedSequence(f *sequenceFlags, args []string) (run *seque
 	case len(f.gated) > 0 || f.soak != nil:
 		return nil, errors.New("--require-approval and --soak cannot go with -f; set approval and soak on the file's steps")
 	default:
-		run, err = s.readSequence(f.file)
+		run, err = p.readSequence(f.file)
 	}
 	if err != nil {
 		return nil, err
@@ -94,8 +94,8 @@ func (s *session) describedSequence(f *sequenceFlags, args []string) (run *seque
 		spec.Sync = &template
 	}
 	spec.OnFailure, spec.AllowAutoSync, spec.Timeout = cmp.Or(f.onFailure, spec.OnFailure), cmp.Or(f.allowAutoSync, spec.AllowAutoSync), cmp.Or(f.timeout, spec.Timeout)
-	run.Namespace = s.namespace
-	return run, cmp.Or(checkScopeFlags(&f.sync, spec.Steps), s.checkRevisionFlag(f, spec.Steps))
+	run.Namespace = p.namespace
+	return run, cmp.Or(checkScopeFlags(&f.sync, spec.Steps), p.checkRevisionFlag(f, spec.Steps))
 }
 
 // checkScopeFlags refuses a step that would delete or sync more than the command line says.
@@ -123,7 +123,7 @@ func checkScopeFlags(f *syncFlags, steps []v1alpha1.Step) error {
 func differ(a, b *bool) bool { return a != nil && b != nil && *a != *b }
 
 // checkRevisionFlag keeps a pipeline from believing that it has promoted a commit which the steps have overridden.
-func (s *session) checkRevisionFlag(f *sequenceFlags, steps []v1alpha1.Step) error {
+func (p *plugin) checkRevisionFlag(f *sequenceFlags, steps []v1alpha1.Step) error {
 	var own []string
 	for _, step := range steps {
 		if step.Sync != nil && (step.Sync.Revision != nil || len(step.Sync.Revisions) > 0) {
@@ -135,7 +135,7 @@ func (s *session) checkRevisionFlag(f *sequenceFlags, steps []v1alpha1.Step) err
 	case len(own) == len(steps):
 		return errors.New("every step names its own revision, so the one on the command line would be synced nowhere")
 	default:
-		s.err.Printf("Warning: these steps keep the revision that the file gives them: %s", strings.Join(own, ", "))
+		p.err.Printf("Warning: these steps keep the revision that the file gives them: %s", strings.Join(own, ", "))
 	}
 	return nil
 }

@@ -12,27 +12,27 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 )
 
-func (s *session) queueCommand() *cobra.Command {
+func (p *plugin) queueCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "queue [APP]",
 		Short:             "Show the unfinished runs, their positions, and what each waits for",
 		Args:              arguments("an Application", 0, 1),
-		ValidArgsFunction: onlyFirst(s.completeApplications),
-		RunE:              s.connected(s.queue),
+		ValidArgsFunction: onlyFirst(p.completeApplications),
+		RunE:              p.connected(p.queue),
 	}
-	s.bindAllNamespaces(cmd.Flags())
-	s.bindOutput(cmd, formatWide)
+	p.bindAllNamespaces(cmd.Flags())
+	p.bindOutput(cmd, formatWide)
 	return cmd
 }
 
-func (s *session) queue(ctx context.Context, args []string) error {
+func (p *plugin) queue(ctx context.Context, args []string) error {
 	app, err := optionalApplication(args)
 	if err != nil {
 		return err
 	}
 	var syncs []*v1alpha1.ApplicationSync
 	sequences, writeBacks := []summary.Run{}, []summary.Run{}
-	if err := s.eachRun(ctx, app, runclient.Kinds, func(run runclient.Run) {
+	if err := p.eachRun(ctx, app, runclient.Kinds, func(run runclient.Run) {
 		switch {
 		case run.Finished():
 		case run.Sync != nil:
@@ -49,18 +49,18 @@ func (s *session) queue(ctx context.Context, args []string) error {
 	for _, runs := range [][]summary.Run{sequences, writeBacks} {
 		slices.SortStableFunc(runs, func(a, b summary.Run) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	}
-	if !s.forPeople() {
-		return s.encode(struct {
+	if !p.forPeople() {
+		return p.encode(struct {
 			Queues     []summary.Queue `json:"queues"`
 			Sequences  []summary.Run   `json:"sequences"`
 			WriteBacks []summary.Run   `json:"writeBacks"`
 		}{queues, sequences, writeBacks})
 	}
 
-	if lines := view.Unfinished(queues, sequences, writeBacks, s.layout()); len(lines) > 0 {
-		s.out.Print(lines...)
+	if lines := view.Unfinished(queues, sequences, writeBacks, p.layout()); len(lines) > 0 {
+		p.out.Print(lines...)
 	} else {
-		s.sayNone("unfinished runs")
+		p.sayNone("unfinished runs")
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-func (s *session) retryCommand() *cobra.Command {
+func (p *plugin) retryCommand() *cobra.Command {
 	submit := &submitFlags{}
 	var timeout *v1alpha1.Duration
 	cmd := &cobra.Command{
@@ -26,9 +26,9 @@ func (s *session) retryCommand() *cobra.Command {
 		Long: "Try an unsuccessful run again as a new run in your name, with the same settings and revision.\n" +
 			"A sequence skips what has succeeded. A write-back makes its changes to the branch as it is now.\n\n" + exitCodesHelp,
 		Args:              arguments("a run", 1, 1),
-		ValidArgsFunction: onlyFirst(s.completeRuns(func(run runclient.Run) bool { return checkRetry(run) == nil })),
-		RunE: s.connected(func(ctx context.Context, args []string) error {
-			original, err := s.find(ctx, args[0], runclient.Kinds...)
+		ValidArgsFunction: onlyFirst(p.completeRuns(func(run runclient.Run) bool { return checkRetry(run) == nil })),
+		RunE: p.connected(func(ctx context.Context, args []string) error {
+			original, err := p.find(ctx, args[0], runclient.Kinds...)
 			if err != nil {
 				return err
 			}
@@ -37,12 +37,12 @@ func (s *session) retryCommand() *cobra.Command {
 			}
 			run, note := retryOf(original, time.Now())
 			run.Spec().Timeout = cmp.Or(timeout, run.Spec().Timeout)
-			s.talk().Printf("%s", note)
-			return s.submit(ctx, submit, false, run)
+			p.commentary().Printf("%s", note)
+			return p.submit(ctx, submit, false, run)
 		}),
 	}
 	cmd.Flags().Var(into("duration", &timeout, apiDuration(parseLimit)), "timeout", "A new limit for the sync or the write-back, or for the whole sequence")
-	s.bindSubmit(cmd, submit)
+	p.bindSubmit(cmd, submit)
 	return cmd
 }
 

@@ -19,16 +19,16 @@ import (
 
 // Main runs the command that args name. args[0] is the program. Ending ctx is an interrupt.
 func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Writer) ExitCode {
-	s := &session{in: in, out: screen.New(out), err: screen.New(errOut), warnings: errOut}
-	root := s.rootCommand()
+	p := &plugin{in: in, out: screen.New(out), err: screen.New(errOut), warnings: errOut}
+	root := p.rootCommand()
 	// kubectl asks a program of this name for a plugin's completions.
 	if strings.HasPrefix(filepath.Base(args[0]), "kubectl_complete-") {
 		args = slices.Insert(slices.Clone(args), 1, cobra.ShellCompRequestCmd)
 	}
 	root.SetArgs(args[1:])
 	err := root.ExecuteContext(ctx)
-	if err == nil && s.out.Err() != nil {
-		err = fmt.Errorf("writing the output: %w", s.out.Err())
+	if err == nil && p.out.Err() != nil {
+		err = fmt.Errorf("writing the output: %w", p.out.Err())
 	}
 	var code ExitCode
 	switch {
@@ -40,12 +40,12 @@ func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Write
 		return ExitInterrupted
 	}
 	for line := range strings.Lines("error: " + err.Error()) {
-		s.err.Print(screen.Row(line))
+		p.err.Print(screen.Row(line))
 	}
 	return ExitError
 }
 
-func (s *session) rootCommand() *cobra.Command {
+func (p *plugin) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "kubectl-syncjob",
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl syncjob"},
@@ -53,19 +53,19 @@ func (s *session) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetOut(s.out)
-	root.SetErr(s.err)
+	root.SetOut(p.out)
+	root.SetErr(p.err)
 	root.SetFlagErrorFunc(usageError)
-	s.bindKubeconfig(root.PersistentFlags())
-	s.completeKubeconfigFlags(root)
+	p.bindKubeconfig(root.PersistentFlags())
+	p.completeKubeconfigFlags(root)
 
 	for _, group := range []struct {
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Start runs:", []*cobra.Command{s.syncCommand(), s.promoteCommand(), s.setImageCommand(), s.retryCommand(), s.rollbackCommand()}},
-		{"Steer runs:", []*cobra.Command{s.approveCommand(), s.cancelCommand(), s.suspendCommand(), s.resumeCommand()}},
-		{"Look:", []*cobra.Command{s.planCommand(), s.getCommand(), s.waitCommand(), s.queueCommand(), s.historyCommand(), s.policiesCommand(), s.uiCommand(), s.doctorCommand()}},
+		{"Start runs:", []*cobra.Command{p.syncCommand(), p.promoteCommand(), p.setImageCommand(), p.retryCommand(), p.rollbackCommand()}},
+		{"Steer runs:", []*cobra.Command{p.approveCommand(), p.cancelCommand(), p.suspendCommand(), p.resumeCommand()}},
+		{"Look:", []*cobra.Command{p.statusCommand(), p.planCommand(), p.getCommand(), p.waitCommand(), p.queueCommand(), p.historyCommand(), p.policiesCommand(), p.uiCommand(), p.doctorCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {
@@ -75,7 +75,7 @@ func (s *session) rootCommand() *cobra.Command {
 	}
 	root.AddCommand(&cobra.Command{
 		Use: "version", Short: "Print the plugin's version", Args: arguments("", 0, 0), ValidArgsFunction: cobra.NoFileCompletions,
-		Run: func(*cobra.Command, []string) { s.out.Printf("kubectl-syncjob %s", version.String()) },
+		Run: func(*cobra.Command, []string) { p.out.Printf("kubectl-syncjob %s", version.String()) },
 	}, &cobra.Command{
 		Use: "options", Short: "List the kubeconfig flags, which every command takes", Args: arguments("", 0, 0), ValidArgsFunction: cobra.NoFileCompletions,
 		Run: func(*cobra.Command, []string) { root.Print(root.PersistentFlags().FlagUsages()) },

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -19,18 +20,30 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
-// selectPatience is how long the controller gets to say what a selector matches.
-const selectPatience = time.Minute
+// selectTimeout is how long the controller gets to say what a selector matches.
+const selectTimeout = time.Minute
+
+// selectorFlag adds -l. Each use narrows the selector: if the last won, as in kubectl, more would be synced than was asked for.
+func selectorFlag(cmd *cobra.Command, selector *labels.Selector, usage string) {
+	cmd.Flags().VarP(parsed{"selector", func(text string) error {
+		requirements, err := labels.ParseToRequirements(text)
+		if *selector == nil {
+			*selector = labels.NewSelector()
+		}
+		*selector = (*selector).Add(requirements...)
+		return err
+	}}, "selector", "l", usage+"; each further -l narrows the selection")
+}
 
 // selected names the Applications that -l matches.
-func (s *session) selected(ctx context.Context, o *syncOptions) ([]string, error) {
-	switch apps, err := s.applications("").Select(ctx, s.namespace, o.selector); {
+func (p *plugin) selected(ctx context.Context, o *syncOptions) ([]string, error) {
+	switch apps, err := p.applications("").Select(ctx, p.namespace, o.selector); {
 	case errors.Is(err, argocd.ErrDenied), apierrors.IsNotFound(err): // With the api executor, they can be in another cluster.
-		return s.selectedByController(ctx, o.selector, cmp.Or(o.submit.limit, selectPatience))
+		return p.selectedByController(ctx, o.selector, cmp.Or(o.submit.limit, selectTimeout))
 	case err != nil:
 		return nil, fmt.Errorf("listing the Applications: %w", err)
 	case len(apps) == 0:
-		return nil, fmt.Errorf("no Application in namespace %s matches %s", s.namespace, o.selector)
+		return nil, fmt.Errorf("no Application in namespace %s matches %s", p.namespace, o.selector)
 	default:
 		return apps, nil
 	}
@@ -38,28 +51,28 @@ func (s *session) selected(ctx context.Context, o *syncOptions) ([]string, error
 
 // selectedByController reads the matches off the preflight of a sequence that never starts. Syncing through a sequence
 // would supersede other people's; a suspended dry run affects none.
-func (s *session) selectedByController(ctx context.Context, selector labels.Selector, patience time.Duration) ([]string, error) {
+func (p *plugin) selectedByController(ctx context.Context, selector labels.Selector, patience time.Duration) ([]string, error) {
 	converted, err := stepSelector(selector)
 	if err != nil {
 		return nil, err
 	}
-	question := &sequence.Sequence{ObjectMeta: metav1.ObjectMeta{Namespace: s.namespace, GenerateName: "select-"}}
+	question := &sequence.Sequence{ObjectMeta: metav1.ObjectMeta{Namespace: p.namespace, GenerateName: "select-"}}
 	question.Spec.SequenceDefinition = v1alpha1.SequenceDefinition{
 		Steps: []v1alpha1.Step{{Name: "select", Selector: converted}}, AllowAutoSync: new(true),
 		Sync: &v1alpha1.SyncTemplate{SyncParameters: v1alpha1.SyncParameters{DryRun: new(true)}},
 	}
 	question.Spec.RunSpec = v1alpha1.RunSpec{Suspend: true, TTLSecondsAfterFinished: new(int32(0)), Reason: "Finds the Applications for sync -l, and syncs nothing"}
-	if question.Spec.RequestedBy, err = s.client.WhoAmI(ctx); err != nil {
+	if question.Spec.RequestedBy, err = p.client.WhoAmI(ctx); err != nil {
 		return nil, err
 	}
-	run, err := s.client.Create(ctx, runclient.Run{Sequence: question})
+	run, err := p.client.Create(ctx, runclient.Run{Sequence: question})
 	if err != nil {
 		return nil, fmt.Errorf("you cannot list Applications, and the sequence that would select them was not created: %w", err)
 	}
 
 	waiting, answered := context.WithTimeout(ctx, patience)
 	defer answered()
-	run, _ = s.client.Follow(waiting, run, func(run runclient.Run, _ error) { // Its last state says all.
+	run, _ = p.client.Follow(waiting, run, func(run runclient.Run, _ error) { // Its last state says all.
 		if sequence.Planned(run.Sequence) {
 			answered()
 		}
@@ -67,8 +80,8 @@ func (s *session) selectedByController(ctx context.Context, selector labels.Sele
 	if !run.Finished() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 		defer cancel()
-		if err := s.client.Cancel(ctx, run.Ref()); err != nil {
-			s.err.Printf("Warning: the sequence %s, which syncs nothing, is left behind: %v", run.Name(), err)
+		if err := p.client.Cancel(ctx, run.Ref()); err != nil {
+			p.err.Printf("Warning: the sequence %s, which syncs nothing, is left behind: %v", run.Name(), err)
 		}
 	}
 	if !sequence.Planned(run.Sequence) {

@@ -30,7 +30,7 @@ type setImageOptions struct {
 	allowAutoSync                 *bool
 }
 
-func (s *session) setImageCommand() *cobra.Command {
+func (p *plugin) setImageCommand() *cobra.Command {
 	o := &setImageOptions{}
 	cmd := &cobra.Command{
 		Use:   "set-image APP[,APP]... IMAGE...",
@@ -42,17 +42,17 @@ func (s *session) setImageCommand() *cobra.Command {
   kubectl syncjob set-image shop-eu,shop-us ghcr.io/acme/shop --from shop-staging --pull-request --auto-merge
   kubectl syncjob set-image shop-dev ghcr.io/acme/shop:1.4.2 --target values --file values-dev.yaml --helm-tag web.image.tag`,
 		Args:              arguments("an Application and an image", 2, many),
-		ValidArgsFunction: onlyFirst(s.completeApplications),
+		ValidArgsFunction: onlyFirst(p.completeApplications),
 	}
-	cmd.RunE = s.connected(func(ctx context.Context, args []string) error {
+	cmd.RunE = p.connected(func(ctx context.Context, args []string) error {
 		run, err := o.describe(cmd.Flags(), strings.Split(args[0], ","), args[1:])
 		if err != nil {
 			return err
 		}
-		return s.submit(ctx, &o.submit, false, run)
+		return p.submit(ctx, &o.submit, false, run)
 	})
 	o.images.bind(cmd)
-	completeFlag(cmd, "from", forFlag(s.completeApplications))
+	completeFlag(cmd, "from", forFlag(p.completeApplications))
 	flags := cmd.Flags()
 	flags.Var(into("url", &o.repository, verbatim), "repository", "Repository to write to, in place of the source's")
 	flags.Var(into("string", &o.branch, verbatim), "branch", "Branch to write to (default: the one that the Application tracks)")
@@ -60,7 +60,7 @@ func (s *session) setImageCommand() *cobra.Command {
 	o.delivery.bind(cmd)
 	flags.Var(into("duration", &o.timeout, apiDuration(parseLimit)), "timeout", "Stop a write-back that takes longer (default 10m, and 7d for a pull request)")
 	o.bindSync(cmd)
-	s.bindSubmit(cmd, &o.submit)
+	p.bindSubmit(cmd, &o.submit)
 	return cmd
 }
 

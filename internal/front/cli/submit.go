@@ -23,10 +23,10 @@ type submitFlags struct {
 	async bool
 }
 
-func (s *session) bindSubmit(cmd *cobra.Command, f *submitFlags) {
+func (p *plugin) bindSubmit(cmd *cobra.Command, f *submitFlags) {
 	f.bind(cmd)
 	cmd.Flags().BoolVar(&f.async, "async", false, "Do not wait. Exit code 0 then means only that the run was created")
-	s.bindFollow(cmd, &f.followFlags)
+	p.bindFollow(cmd, &f.followFlags)
 }
 
 func (f *submitFlags) check() error {
@@ -37,21 +37,21 @@ func (f *submitFlags) check() error {
 }
 
 // submit creates runs in the caller's name, and follows them.
-func (s *session) submit(ctx context.Context, f *submitFlags, asList bool, runs ...runclient.Run) error {
+func (p *plugin) submit(ctx context.Context, f *submitFlags, asList bool, runs ...runclient.Run) error {
 	if err := f.check(); err != nil {
 		return err
 	}
-	requester, err := s.client.WhoAmI(ctx)
+	requester, err := p.client.WhoAmI(ctx)
 	if err != nil {
 		return err
 	}
 	for _, run := range runs {
 		f.apply(run)
-		run.Object().SetNamespace(s.namespace)
+		run.Object().SetNamespace(p.namespace)
 		run.Spec().RequestedBy = requester
 		// A refusal of the last must not come after the first has started.
 		if len(runs) > 1 {
-			if _, err := s.client.Validate(ctx, run); err != nil {
+			if _, err := p.client.Validate(ctx, run); err != nil {
 				return fmt.Errorf("no run was created, because that of %s would be refused: %w", run.Sync.Spec.Application, err)
 			}
 		}
@@ -60,37 +60,37 @@ func (s *session) submit(ctx context.Context, f *submitFlags, asList bool, runs 
 	var created []runclient.Run
 	for _, run := range runs {
 		if ctx.Err() != nil {
-			s.err.Printf("Interrupted after creating %d of %d runs.", len(created), len(runs))
-			return s.interrupted(ctx, &f.followFlags, asList, created)
+			p.err.Printf("Interrupted after creating %d of %d runs.", len(created), len(runs))
+			return p.interrupted(ctx, &f.followFlags, asList, created)
 		}
-		stored, err := s.create(ctx, run)
+		stored, err := p.create(ctx, run)
 		if err != nil {
-			s.sayGoingOn(created)
+			p.sayGoingOn(created)
 			return err
 		}
 		created = append(created, stored)
-		s.talk().Printf("%s created", fullName(stored.Kind(), stored.Name()))
+		p.commentary().Printf("%s created", fullName(stored.Kind(), stored.Name()))
 	}
 	switch {
 	case ctx.Err() != nil:
-		return s.interrupted(ctx, &f.followFlags, asList, created)
+		return p.interrupted(ctx, &f.followFlags, asList, created)
 	case f.async:
-		return s.printRuns(created, asList)
+		return p.printRuns(created, asList)
 	default:
-		return s.follow(ctx, &f.followFlags, asList, created)
+		return p.follow(ctx, &f.followFlags, asList, created)
 	}
 }
 
 // create goes on through an interrupt, which would otherwise leave a run that nobody knows of.
-func (s *session) create(ctx context.Context, run runclient.Run) (runclient.Run, error) {
+func (p *plugin) create(ctx context.Context, run runclient.Run) (runclient.Run, error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 	defer cancel()
-	stored, err := s.client.Create(ctx, run)
+	stored, err := p.client.Create(ctx, run)
 	var answer apierrors.APIStatus
 	if err == nil || (errors.As(err, &answer) && answer.Status().Code < http.StatusInternalServerError) {
 		return stored, err
 	}
-	s.err.Printf("error: the run may or may not have been created: %v", err)
-	s.err.Printf("Look before you try again: %s", s.hint("history", "--since", "10m"))
+	p.err.Printf("error: the run may or may not have been created: %v", err)
+	p.err.Printf("Look before you try again: %s", p.hint("history", "--since", "10m"))
 	return stored, ExitUnknown
 }

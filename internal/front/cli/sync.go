@@ -20,7 +20,7 @@ type syncOptions struct {
 	notBefore *time.Time
 }
 
-func (s *session) syncCommand() *cobra.Command {
+func (p *plugin) syncCommand() *cobra.Command {
 	o := &syncOptions{}
 	cmd := &cobra.Command{
 		Use:   "sync (APP... | -l SELECTOR)",
@@ -30,28 +30,18 @@ func (s *session) syncCommand() *cobra.Command {
   kubectl syncjob sync shop-prod --revision v1.4.2 --reason "hotfix" --timeout 5m
   kubectl syncjob sync shop-prod --resource apps:Deployment:web --dry-run
   kubectl syncjob sync -l team=shop,env=dev`,
-		ValidArgsFunction: s.completeApplications,
-		RunE:              s.connected(func(ctx context.Context, args []string) error { return s.sync(ctx, o, args) }),
+		ValidArgsFunction: p.completeApplications,
+		RunE:              p.connected(func(ctx context.Context, args []string) error { return p.sync(ctx, o, args) }),
 	}
-	cmd.Flags().VarP(parsed{"selector", o.addSelector}, "selector", "l", "Sync the Applications that have these labels")
-	o.sync.bindContent(cmd)
-	o.sync.bindManner(cmd)
+	selectorFlag(cmd, &o.selector, "Sync the Applications that have these labels")
+	o.sync.bindRevisions(cmd)
+	o.sync.bindOptions(cmd)
 	cmd.Flags().Var(optional("time", &o.notBefore, parseTime(time.Now(), 1)), "not-before", "Earliest start: a time with its zone, or a duration from now")
-	s.bindSubmit(cmd, &o.submit)
+	p.bindSubmit(cmd, &o.submit)
 	return cmd
 }
 
-// addSelector narrows the selector. If the last -l won, as in kubectl, it would sync more than was asked for.
-func (o *syncOptions) addSelector(text string) error {
-	requirements, err := labels.ParseToRequirements(text)
-	if o.selector == nil {
-		o.selector = labels.NewSelector()
-	}
-	o.selector = o.selector.Add(requirements...)
-	return err
-}
-
-func (s *session) sync(ctx context.Context, o *syncOptions, apps []string) error {
+func (p *plugin) sync(ctx context.Context, o *syncOptions, apps []string) error {
 	if (len(apps) > 0) == (o.selector != nil) {
 		return errors.New("name the Applications or give -l, but not both")
 	}
@@ -60,7 +50,7 @@ func (s *session) sync(ctx context.Context, o *syncOptions, apps []string) error
 		return err
 	}
 	if o.selector != nil {
-		if apps, err = s.selected(ctx, o); err != nil {
+		if apps, err = p.selected(ctx, o); err != nil {
 			return err
 		}
 	}
@@ -75,5 +65,5 @@ func (s *session) sync(ctx context.Context, o *syncOptions, apps []string) error
 		}
 		runs = append(runs, run)
 	}
-	return s.submit(ctx, &o.submit, len(apps) > 1 || o.selector != nil, runs...)
+	return p.submit(ctx, &o.submit, len(apps) > 1 || o.selector != nil, runs...)
 }

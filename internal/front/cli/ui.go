@@ -11,7 +11,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/front/ui"
 )
 
-func (s *session) uiCommand() *cobra.Command {
+func (p *plugin) uiCommand() *cobra.Command {
 	var port int32
 	var noBrowser bool
 	cmd := &cobra.Command{
@@ -20,13 +20,13 @@ func (s *session) uiCommand() *cobra.Command {
 		Long:              "Serve the dashboard on loopback, with your own credentials, until Ctrl-C. It prints the address to open.",
 		Args:              arguments("", 0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: s.connected(func(ctx context.Context, _ []string) error {
+		RunE: p.connected(func(ctx context.Context, _ []string) error {
 			cleanUp := func() {}
 			defer func() { cleanUp() }()
-			return ui.Serve(ctx, ui.Options{Client: s.client, Namespace: s.namespace, Port: int(port), Ready: func(url string) {
-				s.out.Printf("%s", url)
-				s.err.Printf("The dashboard is at that address until you press Ctrl-C.")
-				if !noBrowser && s.out.Interactive() {
+			return ui.Serve(ctx, ui.Options{Client: p.client, Namespace: p.namespace, Port: int(port), Ready: func(url string) {
+				p.out.Printf("%s", url)
+				p.err.Printf("The dashboard is at that address until you press Ctrl-C.")
+				if !noBrowser && p.out.Interactive() {
 					cleanUp = openBrowser(url)
 				}
 			}})
@@ -34,7 +34,7 @@ func (s *session) uiCommand() *cobra.Command {
 	}
 	cmd.Flags().Var(into("int", &port, between(0, 65535)), "port", "Port on loopback (default: any free one)")
 	cmd.Flags().BoolVar(&noBrowser, "no-browser", false, "Do not open a browser")
-	s.bindAllNamespaces(cmd.Flags())
+	p.bindAllNamespaces(cmd.Flags())
 	return cmd
 }
 

@@ -8,7 +8,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 )
 
-func (s *session) waitCommand() *cobra.Command {
+func (p *plugin) waitCommand() *cobra.Command {
 	f := &followFlags{}
 	cmd := &cobra.Command{
 		Use:   "wait RUN...",
@@ -17,15 +17,15 @@ func (s *session) waitCommand() *cobra.Command {
 		Example: `  run=$(kubectl syncjob sync shop-dev --async -o name)
   kubectl syncjob wait "$run" --wait-timeout 30m`,
 		Args:              arguments("a run", 1, many),
-		ValidArgsFunction: s.completeRuns(func(runclient.Run) bool { return true }),
-		RunE: s.connected(func(ctx context.Context, args []string) error {
-			runs, err := s.findAll(ctx, args)
+		ValidArgsFunction: p.completeRuns(func(runclient.Run) bool { return true }),
+		RunE: p.connected(func(ctx context.Context, args []string) error {
+			runs, err := p.findAll(ctx, args)
 			if err != nil {
 				return err
 			}
-			return s.follow(ctx, f, len(args) > 1, runs)
+			return p.follow(ctx, f, len(args) > 1, runs)
 		}),
 	}
-	s.bindFollow(cmd, f)
+	p.bindFollow(cmd, f)
 	return cmd
 }

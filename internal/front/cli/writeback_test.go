@@ -110,7 +110,7 @@ func listing(t *testing.T, items map[string]string) http.HandlerFunc {
 
 func TestListsHaveWriteBacks(t *testing.T) {
 	g, commit := NewWithT(t), strings.Repeat("c", 40)
-	server := listing(t, map[string]string{"applicationsyncs": "", "applicationsyncsequences": "", "applicationwritebacks": `
+	server := listing(t, map[string]string{"applicationsyncs": "", "applicationdeployments": "", "applicationsyncsequences": "", "applicationwritebacks": `
     {metadata: {name: merged}, spec: {application: a, additional: [{application: b}]},
      status: {phase: Succeeded, reason: Merged, commit: ` + commit + `, repository: repo, branch: =main, pullRequest: {url: "https://git.example/1"}}},
     {metadata: {name: open}, spec: {application: a}, status: {phase: Running, reason: WaitingForMerge, pullRequest: {url: "https://git.example/2"}}}`})

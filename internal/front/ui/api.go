@@ -28,8 +28,8 @@ type actor interface {
 	Approve(ctx context.Context, run runclient.Ref, step v1alpha1.Name, digest string) error
 }
 
-// session says whose view of what this is.
-type session struct {
+// connection says whose view of what this is.
+type connection struct {
 	User      string `json:"user"`
 	Cluster   string `json:"cluster"`
 	Namespace string `json:"namespace,omitempty"`
@@ -37,10 +37,10 @@ type session struct {
 
 // api answers the page. Runs are addressed by UID, so that nothing reaches a later run of the same name.
 type api struct {
-	runs     *store
-	actor    actor
-	policies func(ctx context.Context, namespace string) ([]v1alpha1.ApplicationSyncPolicy, error)
-	session  session
+	runs       *store
+	actor      actor
+	policies   func(ctx context.Context, namespace string) ([]v1alpha1.ApplicationSyncPolicy, error)
+	connection connection
 }
 
 // changes is a long poll. With wait=false it answers at once, for a page that must find out where it stands.
@@ -60,8 +60,8 @@ func (a *api) changes(w http.ResponseWriter, r *http.Request) {
 	}
 	reply(w, http.StatusOK, struct {
 		delta
-		Session session `json:"session"`
-	}{a.runs.since(cursor(since)), a.session})
+		Connection connection `json:"connection"`
+	}{a.runs.since(cursor(since)), a.connection})
 }
 
 func (a *api) detail(w http.ResponseWriter, r *http.Request) {
@@ -114,7 +114,7 @@ func (a *api) act(w http.ResponseWriter, r *http.Request, change func(context.Co
 	}
 }
 
-func (a *api) find(w http.ResponseWriter, r *http.Request) *record {
+func (a *api) find(w http.ResponseWriter, r *http.Request) *storedRun {
 	run := a.runs.get(types.UID(r.PathValue("uid")))
 	if run == nil {
 		refuse(w, http.StatusNotFound, "This run no longer exists.")

@@ -78,7 +78,7 @@ type children struct {
 	Rollback string `json:"rollback,omitempty"`
 }
 
-func detailOf(r *record) detail {
+func detailOf(r *storedRun) detail {
 	if run := r.sync; run != nil {
 		return detail{Run: r.row, History: run.Status.History, Sync: &syncDetail{
 			Parameters: run.Spec.SyncParameters, Timeout: run.Spec.Timeout, Observed: run.Spec.Observed,

@@ -59,7 +59,7 @@ func newMirror[List runtime.Object](kind string, client source[List], runs *stor
 
 // load replaces the store's runs with the cluster's.
 func (m *mirror) load(ctx context.Context) error {
-	var records []*record
+	var records []*storedRun
 	for options := (metav1.ListOptions{Limit: pageSize}); ; {
 		listing, cancel := context.WithTimeout(ctx, requestTimeout)
 		page, err := m.list(listing, options)
@@ -69,7 +69,7 @@ func (m *mirror) load(ctx context.Context) error {
 		}
 		if err == nil {
 			err = meta.EachListItemWithAlloc(page, func(object runtime.Object) error {
-				records = append(records, recordOf(object))
+				records = append(records, storedRunOf(object))
 				return nil
 			})
 		}
@@ -146,7 +146,7 @@ func (m *mirror) consume(ctx context.Context, watcher watch.Interface) error {
 			case watch.Error:
 				return apierrors.FromObject(event.Object)
 			case watch.Added, watch.Modified:
-				m.runs.put(recordOf(event.Object))
+				m.runs.put(storedRunOf(event.Object))
 			case watch.Deleted:
 				m.runs.remove(event.Object.(metav1.Object).GetUID())
 			case watch.Bookmark:

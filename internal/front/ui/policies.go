@@ -11,7 +11,7 @@ import (
 func (a *api) listPolicies(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
 	defer cancel()
-	policies, err := a.policies(ctx, a.session.Namespace)
+	policies, err := a.policies(ctx, a.connection.Namespace)
 	if err != nil {
 		refuse(w, http.StatusUnprocessableEntity, err.Error())
 		return

@@ -71,7 +71,7 @@ func serve(ctx context.Context, options Options) error {
 	guard := newGuard(listener.Addr().(*net.TCPAddr).Port, rand.Text())
 	api := &api{
 		runs: runs, actor: options.Client, policies: options.Client.Policies,
-		session: session{User: user.Username, Cluster: options.Client.Host(), Namespace: options.Namespace},
+		connection: connection{User: user.Username, Cluster: options.Client.Host(), Namespace: options.Namespace},
 	}
 	server := &http.Server{
 		Handler:        routes(guard, api),

@@ -73,7 +73,7 @@ type removal struct {
 type store struct {
 	mu       sync.Mutex
 	now      cursor
-	records  map[types.UID]*record
+	records  map[types.UID]*storedRun
 	removals []removal
 	// horizon is the earliest cursor since which all removals are known.
 	horizon cursor
@@ -83,20 +83,20 @@ type store struct {
 }
 
 func newStore(kinds ...string) *store {
-	s := &store{now: 1, horizon: 1, records: map[types.UID]*record{}, links: map[string]link{}, changed: make(chan struct{})}
+	s := &store{now: 1, horizon: 1, records: map[types.UID]*storedRun{}, links: map[string]link{}, changed: make(chan struct{})}
 	for _, kind := range kinds {
 		s.links[kind] = link{State: linkConnecting}
 	}
 	return s
 }
 
-func (s *store) get(uid types.UID) *record {
+func (s *store) get(uid types.UID) *storedRun {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.records[uid]
 }
 
-func (s *store) put(r *record) {
+func (s *store) put(r *storedRun) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.putLocked(r)
@@ -109,7 +109,7 @@ func (s *store) remove(uid types.UID) {
 }
 
 // replace makes these the only runs of their kind.
-func (s *store) replace(kind string, records []*record) {
+func (s *store) replace(kind string, records []*storedRun) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	listed := make(map[types.UID]bool, len(records))
@@ -134,7 +134,7 @@ func (s *store) setLink(kind string, l link) {
 	}
 }
 
-func (s *store) putLocked(r *record) {
+func (s *store) putLocked(r *storedRun) {
 	if old := s.records[r.UID]; old == nil || old.Version != r.Version {
 		r.stored, s.records[r.UID] = s.advance(), r
 	}

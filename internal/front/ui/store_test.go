@@ -11,15 +11,15 @@ import (
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
-func syncRecord(n int, phase v1alpha1.Phase) *record {
+func syncRecord(n int, phase v1alpha1.Phase) *storedRun {
 	run := fixture.Run(n, "")
 	run.Status.Phase = phase
-	return recordOf(run)
+	return storedRunOf(run)
 }
 
 func TestDeltas(t *testing.T) {
 	g, runs := NewWithT(t), newStore()
-	runs.replace(v1alpha1.SyncKind, []*record{syncRecord(1, v1alpha1.PhaseRunning), syncRecord(2, v1alpha1.PhaseQueued)})
+	runs.replace(v1alpha1.SyncKind, []*storedRun{syncRecord(1, v1alpha1.PhaseRunning), syncRecord(2, v1alpha1.PhaseQueued)})
 	first := runs.since(0)
 	g.Expect(first).To(And(HaveField("Reset", true), HaveField("Runs", HaveLen(2))))
 	g.Expect(first.Queues).To(Equal([][]place{{{UID: "run1"}, {UID: "run2", Position: 1}}}))
@@ -27,7 +27,7 @@ func TestDeltas(t *testing.T) {
 
 	news := runs.news(first.Cursor)
 	g.Expect(news).NotTo(BeClosed())
-	runs.replace(v1alpha1.SyncKind, []*record{syncRecord(2, v1alpha1.PhaseQueued), syncRecord(3, v1alpha1.PhaseQueued)})
+	runs.replace(v1alpha1.SyncKind, []*storedRun{syncRecord(2, v1alpha1.PhaseQueued), syncRecord(3, v1alpha1.PhaseQueued)})
 	g.Expect(news).To(BeClosed())
 	g.Expect(runs.news(first.Cursor)).To(BeNil())
 	second := runs.since(first.Cursor)

@@ -130,7 +130,7 @@ func ofObserved(run *v1alpha1.ApplicationSync, app *argocd.Application) (sightin
 	s := newSighting(argocd.Content{Revisions: observed.Revisions, MultiSource: observed.MultiSource}, observed.StartedAt.Time, observed.FinishedAt.Time)
 	s.Run, s.User = run.Name, userOf(observed.Initiator, observed.Automated)
 	if s.Incomplete = incompleteness(observed.Result, len(run.Spec.Resources)); observed.LocalManifests {
-		s.Incomplete = v1alpha1.IncompleteLocal
+		s.Incomplete, s.Version = v1alpha1.IncompleteLocal, v1alpha1.Version{}
 	}
 	return s, !observed.StartedAt.Time.Before(app.CreatedAt) && (len(s.Revisions) > 0 || observed.LocalManifests)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -17,6 +18,39 @@ func Update(stored Record, app *argocd.Application, runs []*v1alpha1.Application
 	if stored.ApplicationUID != string(app.UID) {
 		stored = Record{}
 	}
+	stored.Application = ConfigurationOf(app)
+	record := withSyncs(stored, app, runs)
+	if app.Requested == nil && !slices.ContainsFunc(runs, underway) {
+		noteState(&record, app)
+	}
+	return record
+}
+
+// CatchUp is Update for whoever cannot read the Application. It adds what runs have done since the record was stored.
+func CatchUp(stored Record, runs []*v1alpha1.ApplicationSync) Record {
+	app := &argocd.Application{UID: types.UID(stored.ApplicationUID)}
+	// Only its time tells the observed sync of this Application from that of an earlier one with the same name.
+	latest := Latest(stored)
+	if latest != nil {
+		app.CreatedAt = LastSync(latest).StartedAt.Time
+	} else {
+		runs = slices.DeleteFunc(slices.Clone(runs), func(run *v1alpha1.ApplicationSync) bool { return run.Spec.Observed != nil })
+	}
+	record := withSyncs(stored, app, runs)
+	if now := Latest(record); now != nil && (latest == nil || compare(now.SyncRecord, LastSync(latest)) > 0) {
+		record.Health = "" // It was that of another version.
+	}
+	return record
+}
+
+// MayLack reports whether a run is recent enough to tell a stored record something new.
+func MayLack(stored Record, run *v1alpha1.ApplicationSync) bool {
+	latest, finishedAt := Latest(stored), run.Status.FinishedAt
+	return latest == nil || finishedAt == nil || !finishedAt.Time.Before(LastSync(latest).StartedAt.Time)
+}
+
+// withSyncs returns the record with the syncs that the Application and its runs show.
+func withSyncs(stored Record, app *argocd.Application, runs []*v1alpha1.ApplicationSync) Record {
 	seen := slices.Concat(inRecord(stored), inArgoCD(app, runs))
 	for _, run := range runs {
 		if s, ok := ofRun(run, app); ok {
@@ -24,17 +58,14 @@ func Update(stored Record, app *argocd.Application, runs []*v1alpha1.Application
 		}
 	}
 	syncs := merge(seen)
-	complete(syncs, stored, app)
+	complete(syncs, stored)
 	timeline := collapse(syncs)
 	markRollbacks(timeline)
 	slices.Reverse(timeline)
 
-	record := withTimeline(Record{ApplicationUID: string(app.UID), Health: stored.Health}, timeline)
+	record := withTimeline(Record{ApplicationUID: string(app.UID), Application: stored.Application, Health: stored.Health}, timeline)
 	if record.Current != nil {
 		record.ShortRevision = lifecycle.Clip(argocd.Abbreviate(record.Current.Revisions...), 64)
-	}
-	if app.Requested == nil && !slices.ContainsFunc(runs, underway) {
-		noteState(&record, app)
 	}
 	return record
 }
@@ -112,12 +143,12 @@ func (s *sighting) addVersion(other v1alpha1.Version) {
 }
 
 // complete takes from the Application's spec what no source says of a sync.
-func complete(syncs []sighting, stored Record, app *argocd.Application) {
-	digest, known := app.SourceDigest(), Latest(stored)
+func complete(syncs []sighting, stored Record) {
+	app, known := stored.Application, Latest(stored)
 	for i := range syncs {
 		s := &syncs[i]
-		if s.SourceDigest == digest {
-			s.Sources = SourcesOf(app.Sources)
+		if s.SourceDigest == app.SourceDigest {
+			s.Sources = app.Sources
 		}
 		// A sync that is news went to the present destination. Of a past that is rebuilt, only the last is taken to have.
 		news := i == len(syncs)-1
@@ -125,7 +156,7 @@ func complete(syncs []sighting, stored Record, app *argocd.Application) {
 			news = known == nil || compare(s.SyncRecord, LastSync(known)) > 0
 		}
 		if news && s.Destination == nil && len(s.Revisions) > 0 {
-			s.Destination = DestinationOf(app)
+			s.Destination = app.Destination
 		}
 	}
 }

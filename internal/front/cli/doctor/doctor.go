@@ -3,6 +3,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,7 +84,7 @@ func (d *Doctor) Examine(ctx context.Context) ([]Finding, error) {
 		finding Finding
 	}{
 		{"kubernetes", d.kubernetes(ctx, user.Username)}, {"crds", d.crds(ctx)}, {"admission", d.admission(ctx)},
-		{"controller", deployment}, {"lease", d.lease(ctx)}, {"runs", d.runs(ctx)}, {"argocd", d.argoCD(ctx)},
+		{"controller", deployment}, {"lease", d.lease(ctx)}, {"runs", d.runs(ctx)}, {"deployments", d.records(ctx)}, {"argocd", d.argoCD(ctx)},
 	} {
 		check.finding.Check = check.name
 		findings = append(findings, check.finding)
@@ -105,7 +106,7 @@ func (d *Doctor) kubernetes(ctx context.Context, user string) Finding {
 }
 
 func (d *Doctor) crds(ctx context.Context) Finding {
-	kinds := append(slices.Clone(runclient.Kinds), v1alpha1.PolicyKind)
+	kinds := append(slices.Clone(runclient.Kinds), v1alpha1.PolicyKind, v1alpha1.DeploymentKind)
 	switch missing, err := d.unserved(ctx, v1alpha1.GroupVersion, kinds...); {
 	case err != nil:
 		return cannotRead("the list of kinds", err)
@@ -113,6 +114,22 @@ func (d *Doctor) crds(ctx context.Context) Finding {
 		return found(Fault, "The cluster does not serve %s.", list(missing)).advise("Check the context, and install syncjob; its CRDs are in config/crd.")
 	default:
 		return found(OK, "The cluster serves %s.", list(kinds))
+	}
+}
+
+// records tells of a role that was written before there were ApplicationDeployments.
+func (d *Doctor) records(ctx context.Context) Finding {
+	count := 0
+	switch err := d.Runs.EachDeployment(ctx, d.Namespace, "", func(*v1alpha1.ApplicationDeployment) { count++ }); {
+	case apierrors.IsForbidden(err):
+		return found(Fault, "You may not list ApplicationDeployments, so status and rollback will not work for you.").
+			advise("Have get and list on applicationdeployments.%s added to your role. The shipped roles have them.", v1alpha1.GroupVersion.Group)
+	case errors.Is(err, runclient.ErrNotInstalled):
+		return found(Unknown, "There are no ApplicationDeployments without their CRD.")
+	case err != nil:
+		return cannotRead("the ApplicationDeployments of namespace "+d.Namespace, err)
+	default:
+		return found(OK, "You may read the ApplicationDeployments (%d in this namespace).", count)
 	}
 }
 

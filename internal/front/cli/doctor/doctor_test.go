@@ -25,6 +25,10 @@ func examine(t *testing.T, objects map[string]string) map[string]string {
 				if !strings.HasPrefix(fields, "kind:") {
 					fields = "kind: Any, " + fields
 				}
+				if fields == "kind: Forbidden" {
+					http.Error(w, "", http.StatusForbidden)
+					return
+				}
 				data, _ := yaml.YAMLToJSON([]byte("{apiVersion: syncjob.argoproj.io/v1alpha1, " + fields + "}"))
 				w.Header().Set("Content-Type", "application/json")
 				_, _ = w.Write(data)
@@ -53,15 +57,17 @@ func deployed(args string) string {
 
 func TestFaults(t *testing.T) {
 	for _, test := range []struct{ objects, want map[string]string }{
-		{map[string]string{"/version": "gitVersion: v1.29.3-eks-1", "deployments": "items: []"}, map[string]string{
+		{map[string]string{"/version": "gitVersion: v1.29.3-eks-1", "/deployments": "items: []"}, map[string]string{
 			"kubernetes": "^fault", "crds": "^fault", "admission": "^fault: .*policy syncjob-runs is missing", "controller": "^fault: No Deployment", "runs": "^unknown",
 		}},
 		{map[string]string{
-			"deployments": deployed(""), "policies/syncjob-runs": "", "bindings/syncjob-runs": "spec: {policyName: syncjob-runs, validationActions: [Warn]}",
+			"/deployments": deployed(""), "policies/syncjob-runs": "", "bindings/syncjob-runs": "spec: {policyName: syncjob-runs, validationActions: [Warn]}",
 		}, map[string]string{
 			"admission": "mended: binding syncjob-runs does not enforce", "controller": "^fault: .*no available replica", "lease": "^warning", "argocd": "^fault: .*not installed",
 		}},
-		{map[string]string{"deployments": deployed("--other, x, --authorization, none, --executor=api")}, map[string]string{
+		{map[string]string{"/applicationdeployments": "kind: Forbidden"}, map[string]string{"deployments": "^fault: You may not list"}},
+		{map[string]string{"/applicationdeployments": "kind: ApplicationDeploymentList, items: [{}]"}, map[string]string{"deployments": "^ok: .*1 in this"}},
+		{map[string]string{"/deployments": deployed("--other, x, --authorization, none, --executor=api")}, map[string]string{
 			"admission": "^warning: .*--authorization=none", "argocd": "^warning: .*API server",
 		}},
 		{map[string]string{

@@ -48,7 +48,7 @@ type Application struct {
 	// AlreadySucceeded is true if a retry would skip it.
 	AlreadySucceeded bool   `json:"alreadySucceeded,omitempty"`
 	Window           Window `json:"window,omitzero"`
-	// Deployed are the revisions of the last full sync in Argo CD's history.
+	// Deployed are the revisions of its current deployment.
 	Deployed []string `json:"deployed,omitempty"`
 	Sources  []Source `json:"sources,omitempty"`
 }
@@ -117,8 +117,8 @@ func Make(run *sequence.Sequence, facts Facts, now time.Time) Plan {
 			live, read := facts.Apps[entry.Name]
 			// Those of a plan that is too large are not read.
 			if app.Missing = read && live == nil && len(facts.Apps) <= v1alpha1.MaxSequenceApplications; live != nil {
-				if app.AutoSync = live.AutoSync; live.LastDeployment() != nil {
-					app.Deployed = live.LastDeployment().Revisions
+				if app.AutoSync = live.AutoSync; live.Deployed.Current != nil {
+					app.Deployed = live.Deployed.Current.Revisions
 				}
 			}
 			for _, n := range entry.Pins {

@@ -1,4 +1,4 @@
-// Package rollback finds in an Application's runs the revision to go back to.
+// Package rollback chooses from an Application's record the deployment to go back to.
 package rollback
 
 import (
@@ -10,165 +10,140 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/decide/queue"
-	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/decide/summary"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// Target is where a rollback goes.
-type Target struct {
-	// Revisions has one for each source.
-	Revisions []string
-	// Source says how they are known, as a clause.
-	Source string
+// ErrNoRecord means that the Application has never been deployed, as far as is known.
+var ErrNoRecord = errors.New("no sync of it is on record; use sync --revision")
+
+// Facts are what a target is chosen from.
+type Facts struct {
+	// Record is up to date.
+	Record deployed.Record
+	// Recent has at least the runs since the latest deployment. A record omits a sync that is under way or applied nothing.
+	Recent []*v1alpha1.ApplicationSync
+	// Named is the run that `to` names, if it exists.
+	Named *v1alpha1.ApplicationSync
 }
 
-// record is a run that was not a dry run.
-type record struct {
-	summary.Run
-	run *v1alpha1.ApplicationSync
-	// rejected is true if its own sequence has rolled it back, or if its step's soak or checks have failed.
-	rejected bool
-}
-
-// local reports whether the manifests came from somebody's machine, so that the revisions say nothing.
-func (r record) local() bool { return r.run.Spec.Observed != nil && r.run.Spec.Observed.LocalManifests }
-
-func (r record) good() bool {
-	return r.Phase == v1alpha1.PhaseSucceeded && len(r.Revisions) > 0 && !r.DryRun && !r.Partial && !r.local() && !r.rejected
-}
-
-// mayHaveChanged is false for a run that has not started, or that ended before Argo CD had manifests.
-func (r record) mayHaveChanged() bool {
-	doubt := !r.Phase.Finished() || lifecycle.InDoubt(r.Reason)
-	return len(r.Revisions) > 0 || r.local() || (doubt && r.run.Status.Operation != nil)
-}
-
-// failedEmpty reports whether Argo CD took the sync up, and failed before it had manifests.
-func (r record) failedEmpty() bool {
-	return !r.mayHaveChanged() && !r.StartedAt.IsZero() && (r.Phase == v1alpha1.PhaseFailed || r.Phase == v1alpha1.PhaseTimedOut)
-}
-
-func gateFailed(run summary.Run, sequences []*sequence.Sequence) bool {
-	return slices.ContainsFunc(sequences, func(s *sequence.Sequence) bool {
-		return s.Name == run.Sequence && slices.ContainsFunc(s.Status.Steps, func(step v1alpha1.StepStatus) bool {
-			return string(step.Name) == run.Step && sequence.GateFailed(&step)
-		})
-	})
-}
-
-// recordsOf returns the runs that have tried to change the Application, newest first. It refuses a `to` that names an unfit run.
-func recordsOf(runs []*v1alpha1.ApplicationSync, sequences []*sequence.Sequence, to string) ([]record, error) {
-	rolledBack := map[string]bool{}
-	for _, run := range runs {
-		if brief := summary.OfSync(run); brief.Role == v1alpha1.RoleRollback {
-			rolledBack[brief.Sequence] = true
+// Choose returns the deployment that `to` names: by a run, a revision, or the start of a commit. Without it, that is the
+// newest good deployment that the latest sync has replaced.
+func Choose(facts Facts, to string) (*v1alpha1.Deployment, error) {
+	latest := deployed.Latest(facts.Record)
+	switch {
+	case latest == nil:
+		return nil, ErrNoRecord
+	case to != "":
+		return named(facts, to)
+	}
+	record, last := facts.Record, deployed.LastSync(latest)
+	for _, run := range facts.Recent {
+		brief, operation := summary.OfSync(run), run.Status.Operation
+		running := operation != nil && operation.Result == "" && !brief.Phase.Finished()
+		failed := (brief.Phase == v1alpha1.PhaseFailed || brief.Phase == v1alpha1.PhaseTimedOut) && !lifecycle.InDoubt(brief.Reason)
+		switch {
+		case brief.DryRun:
+		case running && len(brief.Revisions) == 0:
+			return nil, fmt.Errorf("what its latest run, %s, is syncing is not known yet; wait for it, or give --to", run.Name)
+		case running:
+			// So far it has applied some of its version, as a failed sync has.
+			stopped := run.DeepCopy()
+			stopped.Status.Operation.Result = string(argocd.OperationFailed)
+			record = deployed.CatchUp(record, []*v1alpha1.ApplicationSync{stopped})
+		case failed && len(brief.Revisions) == 0 && run.Name != last.Run && !brief.StartedAt.Before(cmp.Or(last.FinishedAt, &last.StartedAt).Time):
+			// Whoever rolls back after that failure does not mean to undo the sync before it.
+			return nil, fmt.Errorf("its latest run, %s, failed before it applied anything, so there is nothing of it to undo; to go back all the same, give --to", run.Name)
 		}
 	}
-	var records []record
-	for _, run := range runs {
-		r := record{Run: summary.OfSync(run), run: run}
-		if r.rejected = r.Role == v1alpha1.RoleSync && (rolledBack[r.Sequence] || gateFailed(r.Run, sequences)); r.Name == to && !r.good() {
-			return nil, fmt.Errorf("run %s is no successful sync of the whole Application, or was rolled back or failed its gates; to deploy its revision anyway, use sync --revision", to)
-		}
-		if !r.DryRun && (r.mayHaveChanged() || r.failedEmpty()) {
-			records = append(records, r)
-		}
-	}
-	slices.SortFunc(records, func(a, b record) int {
-		return cmp.Or(b.LatestTime().Compare(a.LatestTime()), b.FinishedAt.Compare(a.FinishedAt), queue.Compare(b.run, a.run))
-	})
-	return records, nil
+	return previous(record)
 }
 
-// Choose returns the target that `to` names: a run, a revision, or the start of a commit. Without it, that is the
-// newest wholly and successfully synced revision other than the one that the latest sync worked on.
-func Choose(runs []*v1alpha1.ApplicationSync, sequences []*sequence.Sequence, to string) (Target, error) {
-	records, err := recordsOf(runs, sequences, to)
-	if err != nil {
-		return Target{}, err
+func previous(record deployed.Record) (*v1alpha1.Deployment, error) {
+	all := deployed.Timeline(record)
+	if len(all[0].Revisions) == 0 && all[0].Incomplete != v1alpha1.IncompleteLocal {
+		return nil, fmt.Errorf("what its latest run, %s, has synced is not known; give --to", all[0].Run)
 	}
-	// Whoever rolls back after that failure does not mean to undo the sync before it.
-	if to == "" && len(records) > 0 && records[0].failedEmpty() {
-		return Target{}, fmt.Errorf("its latest run, %s, failed before it applied anything, so there is nothing of it to undo; to go back all the same, give --to", records[0].Name)
-	}
-	records = slices.DeleteFunc(records, record.failedEmpty)
-	if len(records) == 0 {
-		return Target{}, errors.New("no sync of it is on record; use sync --revision")
-	}
-
-	latest := records[0]
-	target, err := previous(records)
-	if to != "" {
-		target, err = named(records, to)
-	}
-	if err == nil && len(latest.Revisions) > 0 && len(target.Revisions) != len(latest.Revisions) {
-		err = fmt.Errorf("it had %d sources at %s, and has %d now; use sync --revisions",
-			len(target.Revisions), argocd.Abbreviate(target.Revisions...), len(latest.Revisions))
-	}
-	return target, err
-}
-
-// targets returns all that could be gone back to, newest first.
-func targets(records []record) (all []Target) {
-	for i, r := range records {
-		if r.good() {
-			all = append(all, r.target())
-		}
-		// Argo CD's history also knows syncs whose runs are gone or never were. But it counts one that became Degraded,
-		// and one of local manifests, so a run has the last word where there is one.
-		if len(r.PreviousRevisions) == 0 {
-			continue
-		}
-		older := records[i+1:]
-		switch j := slices.IndexFunc(older, func(other record) bool { return !other.Partial && slices.Equal(other.Revisions, r.PreviousRevisions) }); {
-		case j < 0:
-			all = append(all, Target{r.PreviousRevisions, "which Argo CD had last synced before run " + r.Name})
-		case older[j].good():
-			all = append(all, older[j].target())
+	for i := 1; i < len(all); i++ {
+		// Only a version's newest whole deployment speaks for it. That also rules out the version that is being undone.
+		if deployed.Good(&all[i]) && !slices.ContainsFunc(all[:i], func(newer v1alpha1.Deployment) bool { return isWholeOf(newer, all[i]) }) {
+			return &all[i], nil
 		}
 	}
-	return all
+	return nil, fmt.Errorf("no deployment before %s is on record that succeeded and was not rolled back; \"kubectl syncjob status APP\" lists those "+
+		"that --to can name, and sync --revision takes any revision", deployed.Describe(&all[0]))
 }
 
-func (r record) target() Target {
-	return Target{r.Revisions, fmt.Sprintf("which run %s synced at %s", r.Name, r.Time().Format(time.RFC3339))}
+func isWholeOf(d, other v1alpha1.Deployment) bool {
+	return d.Incomplete == "" && deployed.Same(d.Version, other.Version)
 }
 
-func previous(records []record) (Target, error) {
-	latest := records[0]
-	if len(latest.Revisions) == 0 && !latest.local() {
-		return Target{}, fmt.Errorf("what its latest run, %s, has synced is not known (%s, %s); give --to", latest.Name, latest.Phase, latest.Reason)
-	}
-	for _, target := range targets(records) {
-		if latest.local() || !slices.Equal(target.Revisions, latest.Revisions) {
-			return target, nil
-		}
-	}
-	return Target{}, fmt.Errorf("no successful sync to another revision than %s is on record; use sync --revision", argocd.Abbreviate(latest.Revisions...))
+// succeeded is true also of a deployment that was rolled back, since to name one is to ask for just that.
+func succeeded(d v1alpha1.Deployment) bool {
+	d.RolledBack = false
+	return deployed.Good(&d)
 }
 
-func named(records []record, to string) (Target, error) {
-	if i := slices.IndexFunc(records, func(r record) bool { return r.Name == to }); i >= 0 {
-		return records[i].target(), nil
+func named(facts Facts, to string) (*v1alpha1.Deployment, error) {
+	all := deployed.Timeline(facts.Record)
+	if i := indexOfRun(all, facts.Named, to); i >= 0 && succeeded(all[i]) {
+		return &all[i], nil
+	} else if i >= 0 || facts.Named != nil {
+		return nil, fmt.Errorf("run %s is no successful sync of the whole Application, failed its gates, or is older than the record; "+
+			"to deploy its revision anyway, use sync --revision", to)
 	}
+
 	meant := func(revision string) bool {
 		return revision == to || (len(to) >= 7 && argocd.IsCommit(revision) && strings.HasPrefix(revision, strings.ToLower(to)))
 	}
-	var found *Target
-	for _, target := range targets(records) {
+	var found *v1alpha1.Deployment
+	// The latest comes last, because an earlier deployment of its revision with other parameters is the one that is meant.
+	for _, d := range append(all[1:], all[0]) {
 		switch {
-		case !slices.ContainsFunc(target.Revisions, meant):
+		case !succeeded(d) || !slices.ContainsFunc(d.Revisions, meant):
 		case found == nil:
-			found = &target
-		case !slices.Equal(found.Revisions, target.Revisions):
-			return Target{}, fmt.Errorf("%s fits both %s and %s; give the name of a run", to, argocd.Abbreviate(found.Revisions...), argocd.Abbreviate(target.Revisions...))
+			found = &d
+		case !slices.Equal(found.Revisions, d.Revisions):
+			return nil, fmt.Errorf("%s fits both %s and %s; give the name of a run", to, argocd.Abbreviate(found.Revisions...), argocd.Abbreviate(d.Revisions...))
 		}
 	}
 	if found == nil {
-		return Target{}, fmt.Errorf("%s is not the name or the revision of one of its successful syncs (a commit needs 7 digits); for any other revision, use sync --revision", to)
+		return nil, fmt.Errorf("%s is not the name or the revision of one of its successful syncs (a commit needs 7 digits); for any other revision, use sync --revision", to)
 	}
-	return *found, nil
+	return found, nil
+}
+
+// indexOfRun finds the deployment that a run made or repeated. The record names only its first and its last run.
+func indexOfRun(all []v1alpha1.Deployment, run *v1alpha1.ApplicationSync, name string) int {
+	i := slices.IndexFunc(all, func(d v1alpha1.Deployment) bool { return d.Run == name || deployed.LastSync(&d).Run == name })
+	if i >= 0 || run == nil {
+		return i
+	}
+	brief := summary.OfSync(run)
+	if brief.Phase != v1alpha1.PhaseSucceeded || brief.DryRun || brief.Partial {
+		return -1
+	}
+	return slices.IndexFunc(all, func(d v1alpha1.Deployment) bool {
+		return slices.Equal(d.Revisions, brief.Revisions) && !d.StartedAt.After(brief.StartedAt)
+	})
+}
+
+// Obstacle says why a sync of the target's revisions might not bring the target back. It is empty if nothing stands in the way.
+func Obstacle(record deployed.Record, target *v1alpha1.Deployment) string {
+	differences := deployed.Differences(target.Version, record.Application)
+	if target.SourceDigest == "" {
+		differences = append(differences, "the parameters that it was synced with are not on record")
+	}
+	return strings.Join(differences, "; ")
+}
+
+// Describe names a target with its origin, as in `39ad733, which run sync-x7k2p synced at 2030-01-31T22:00:00Z`.
+func Describe(target *v1alpha1.Deployment) string {
+	who := "Argo CD"
+	if target.Run != "" {
+		who = "run " + target.Run
+	}
+	return fmt.Sprintf("%s, which %s synced at %s", argocd.Abbreviate(target.Revisions...), who, target.StartedAt.UTC().Format(time.RFC3339))
 }

@@ -14,7 +14,7 @@ export function confirmChange({ title, content, yes, no, tone, path, body }) {
     h('div.content', content),
     problem && h('p.notice.bad', { role: 'alert' }, problem),
     h('footer',
-      h('span.muted', `As ${live.session.user} on ${live.session.cluster}`),
+      h('span.muted', `As ${live.connection.user} on ${live.connection.cluster}`),
       h('button.button', { key: 'no', autofocus: true, disabled: sending, onclick: () => dialog.close() }, no),
       h('button.button', { key: 'yes', class: tone, disabled: sending, onclick: send }, sending ? 'Sending…' : yes)),
   ]);

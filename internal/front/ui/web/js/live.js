@@ -16,7 +16,7 @@ export const live = {
   newestFirst: [],
   /** For each Application with unfinished runs, their places. */
   queues: [],
-  session: null,
+  connection: null,
   /** connecting, live, lost (the cluster), gone (the server) or locked (a wrong token). */
   state: 'connecting',
   problem: '',
@@ -61,7 +61,7 @@ function apply(delta) {
     byName = new Map(live.newestFirst.map(run => [`${kindOf(run)}/${run.namespace}/${run.name}`, run]));
   }
   cursor = delta.cursor;
-  Object.assign(live, { loaded: true, queues: delta.queues ?? live.queues, session: delta.session, state: delta.link.state, problem: delta.link.problem });
+  Object.assign(live, { loaded: true, queues: delta.queues ?? live.queues, connection: delta.connection, state: delta.link.state, problem: delta.link.problem });
   if (live.state === 'live') live.currentAt = Date.now();
 }
 

@@ -44,7 +44,7 @@ export function cancelButton(run, size) {
 /** A step can be approved before it is reached, but not before the revisions are pinned. */
 export function approveButton({ run, sequence }, step) {
   if (!step.required || step.phase !== 'Pending' || !sequence.digest || finished(run) || run.stopping) return null;
-  if (step.approvers?.includes(live.session.user)) return h('span.muted', `You have approved ${step.name}`);
+  if (step.approvers?.includes(live.connection.user)) return h('span.muted', `You have approved ${step.name}`);
   const apps = step.applications ?? [];
   const used = new Set(apps.flatMap(app => app.pins ?? []));
   const onclick = () => confirmChange({
@@ -64,7 +64,7 @@ export function approveButton({ run, sequence }, step) {
       step.changedApplication && h('p.notice.warn', `The source or destination of ${step.changedApplication} has changed since the sequence was created.`),
       step.writes?.allowBranchMoved && h('p.notice.warn', 'The step has allowBranchMoved: whatever others commit in the meantime is synced too.'),
       step.reason !== 'WaitingForApproval' && h('p.notice.warn', 'The step has not been reached. Once it has its approvals, it will start without asking again.'),
-      step.promoteOnly && run.user === live.session.user && h('p.notice.warn', 'You requested this sequence, so your own approval will not count.'),
+      step.promoteOnly && run.user === live.connection.user && h('p.notice.warn', 'You requested this sequence, so your own approval will not count.'),
       h('p', 'An approval holds only for these revisions and the Applications’ present sources and destinations, and cannot be taken back.'),
     ],
     yes: 'Approve', no: 'Not now', tone: 'primary',

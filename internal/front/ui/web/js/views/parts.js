@@ -29,7 +29,7 @@ export const qualifiers = run => [
 export const runLink = run => h('a.name', { href: runHref(run), title: run.name }, run.name);
 
 /** Names an Application, with its namespace if the dashboard shows several. */
-export const appName = (namespace, app) => [!live.session.namespace && h('span.muted', `${namespace}/`), app];
+export const appName = (namespace, app) => [!live.connection.namespace && h('span.muted', `${namespace}/`), app];
 
 export const appLink = (namespace, app) => h('a.name.app', { href: appHref(namespace, app), title: `History of ${app}` }, appName(namespace, app));
 

@@ -55,7 +55,7 @@ function policyCard({ metadata: { namespace, name, uid }, spec, status }, wanted
     spec.sequence && tag('sequence'), spec.update === 'Manual' && tag('manual'), spec.prune?.enabled && tag('prune'), spec.capture && tag('capture'),
   ];
   const idle = !status.progress || !status.applications || spec.suspend;
-  return card(live.session.namespace ? name : `${namespace}/${name}`,
+  return card(live.connection.namespace ? name : `${namespace}/${name}`,
     [h('span.line', tags), status.progress && h('span.totals', `${status.progress} synced`), pager],
     idle && h('div.notice', cause(status)),
     some.length > 0 && table([

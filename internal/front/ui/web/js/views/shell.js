@@ -25,7 +25,7 @@ export function shell(currentTab, path, view) {
         h('a.brand', { href: href('') }, h('img', { src: '/icon.svg', alt: '' }), 'syncjob'),
         h('nav.tabs', { 'aria-label': 'Views' }, tabs.map(([tab, label], i) =>
           h('a', { href: href(tab), 'aria-current': tab === currentTab && 'page', 'aria-keyshortcuts': i + 1, title: `Key ${i + 1}` }, label))),
-        live.session && context(live.session),
+        live.connection && context(live.connection),
         h('span.link', { role: 'status', class: trouble ? 'bad' : live.state === 'live' ? 'good' : 'quiet' },
           trouble ? 'Not live' : live.state === 'live' ? 'Live' : 'Connecting'),
         h('button.plain', { onclick: switchTheme, 'aria-label': 'Switch between light and dark', title: 'Switch between light and dark' }, icon(theme()))),

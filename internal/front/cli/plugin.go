@@ -22,8 +22,8 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/version"
 )
 
-// session is what all commands share: the streams, and the way to the cluster.
-type session struct {
+// plugin is what all commands share: the streams, and the way to the cluster.
+type plugin struct {
 	in       io.Reader
 	out, err *screen.Screen
 	// warnings takes the API server's, from any goroutine. client-go refuses one with control characters.
@@ -43,50 +43,50 @@ type session struct {
 	namespace string
 }
 
-func (s *session) bindKubeconfig(flags *pflag.FlagSet) {
-	s.rules = clientcmd.NewDefaultClientConfigLoadingRules()
-	flags.StringVar(&s.rules.ExplicitPath, clientcmd.RecommendedConfigPathFlag, "", "Path to the kubeconfig file to use")
+func (p *plugin) bindKubeconfig(flags *pflag.FlagSet) {
+	p.rules = clientcmd.NewDefaultClientConfigLoadingRules()
+	flags.StringVar(&p.rules.ExplicitPath, clientcmd.RecommendedConfigPathFlag, "", "Path to the kubeconfig file to use")
 	names := clientcmd.RecommendedConfigOverrideFlags("")
 	names.ClusterOverrideFlags.APIServer.ShortName = "s"
 	names.ContextOverrideFlags.Namespace.Description = "The namespace of the Applications and their runs"
-	clientcmd.BindOverrideFlags(&s.overrides, flags, names)
+	clientcmd.BindOverrideFlags(&p.overrides, flags, names)
 }
 
-func (s *session) bindAllNamespaces(flags *pflag.FlagSet) {
-	flags.BoolVarP(&s.allNamespaces, "all-namespaces", "A", false, "Show the runs of all namespaces")
+func (p *plugin) bindAllNamespaces(flags *pflag.FlagSet) {
+	flags.BoolVarP(&p.allNamespaces, "all-namespaces", "A", false, "Look in all namespaces")
 }
 
 // connect reads the kubeconfig. It makes no request.
-func (s *session) connect() error {
-	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(s.rules, &s.overrides)
+func (p *plugin) connect() error {
+	loader := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(p.rules, &p.overrides)
 	config, err := loader.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
 		return errors.New("no cluster is configured; set KUBECONFIG or pass --kubeconfig")
 	} else if err != nil {
 		return fmt.Errorf("reading the kubeconfig: %w", err)
 	}
-	if !s.allNamespaces {
-		if s.namespace, _, err = loader.Namespace(); err != nil {
+	if !p.allNamespaces {
+		if p.namespace, _, err = loader.Namespace(); err != nil {
 			return fmt.Errorf("reading the kubeconfig: %w", err)
 		}
-		if faults := validation.IsDNS1123Label(s.namespace); len(faults) > 0 {
-			return fmt.Errorf("%q is no namespace name: %s", s.namespace, strings.Join(faults, "; "))
+		if faults := validation.IsDNS1123Label(p.namespace); len(faults) > 0 {
+			return fmt.Errorf("%q is no namespace name: %s", p.namespace, strings.Join(faults, "; "))
 		}
 	}
 	config.UserAgent, config.QPS = "kubectl-syncjob/"+strings.Trim(version.String(), "()"), -1
-	config.Timeout = cmp.Or(config.Timeout, s.requestLimit)
-	config.WarningHandler = rest.NewWarningWriter(s.warnings, rest.WarningWriterOptions{Deduplicate: true})
-	if s.client, err = runclient.New(config); err != nil {
+	config.Timeout = cmp.Or(config.Timeout, p.requestLimit)
+	config.WarningHandler = rest.NewWarningWriter(p.warnings, rest.WarningWriterOptions{Deduplicate: true})
+	if p.client, err = runclient.New(config); err != nil {
 		return err
 	}
-	s.dynamic, err = dynamic.NewForConfig(config)
+	p.dynamic, err = dynamic.NewForConfig(config)
 	return err
 }
 
 // connected makes a command of a function that needs the cluster.
-func (s *session) connected(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+func (p *plugin) connected(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		if err := s.connect(); err != nil {
+		if err := p.connect(); err != nil {
 			return err
 		}
 		return run(cmd.Context(), args)
@@ -94,6 +94,6 @@ func (s *session) connected(run func(ctx context.Context, args []string) error) 
 }
 
 // applications reads Applications as the controller does, with the user's rights.
-func (s *session) applications(argoCDNamespace string) *operation.Executor {
-	return &operation.Executor{Client: s.dynamic, ArgoCDNamespace: argoCDNamespace}
+func (p *plugin) applications(argoCDNamespace string) *operation.Executor {
+	return &operation.Executor{Client: p.dynamic, ArgoCDNamespace: argoCDNamespace}
 }

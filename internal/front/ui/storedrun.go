@@ -38,25 +38,25 @@ type stepRow struct {
 	GateFailed bool `json:"gateFailed,omitempty"`
 }
 
-// record is one version of a run. It has a sync, a sequence or a write-back, and does not change once it is in the store.
-type record struct {
+// storedRun is one version of a run. It has a sync, a sequence or a write-back, and does not change once it is in the store.
+type storedRun struct {
 	row
 	sync      *v1alpha1.ApplicationSync
 	sequence  *v1alpha1.ApplicationSyncSequence
 	writeBack *v1alpha1.ApplicationWriteBack
-	// stored is the store's cursor when the record came in.
+	// stored is the store's cursor when the run came in.
 	stored cursor
 }
 
-// recordOf takes the object over, and drops the bulky parts that are never shown.
-func recordOf(object runtime.Object) *record {
+// storedRunOf takes the object over, and drops the bulky parts that are never shown.
+func storedRunOf(object runtime.Object) *storedRun {
 	switch run := object.(type) {
 	case *v1alpha1.ApplicationSync:
 		run.ManagedFields, run.Annotations, run.Status.Conditions = nil, nil, nil
-		return &record{row: rowOf(summary.OfSync(run), &run.ObjectMeta, &run.Spec.RunSpec), sync: run}
+		return &storedRun{row: rowOf(summary.OfSync(run), &run.ObjectMeta, &run.Spec.RunSpec), sync: run}
 	case *v1alpha1.ApplicationSyncSequence:
 		run.ManagedFields, run.Annotations, run.Status.Conditions = nil, nil, nil
-		r := &record{row: rowOf(summary.OfSequence(run), &run.ObjectMeta, &run.Spec.RunSpec), sequence: run}
+		r := &storedRun{row: rowOf(summary.OfSequence(run), &run.ObjectMeta, &run.Spec.RunSpec), sequence: run}
 		r.Rollback = run.Status.Rollback
 		for _, step := range run.Status.Steps {
 			undone := slices.ContainsFunc(step.Applications, func(app v1alpha1.ApplicationResult) bool { return app.Rollback == v1alpha1.RollbackOfAppDone })
@@ -65,7 +65,7 @@ func recordOf(object runtime.Object) *record {
 		return r
 	case *v1alpha1.ApplicationWriteBack:
 		run.ManagedFields, run.Annotations, run.Status.Conditions, run.Status.Resolved = nil, nil, nil, nil
-		return &record{row: rowOf(summary.OfWriteBack(run), &run.ObjectMeta, &run.Spec.RunSpec), writeBack: run}
+		return &storedRun{row: rowOf(summary.OfWriteBack(run), &run.ObjectMeta, &run.Spec.RunSpec), writeBack: run}
 	default:
 		panic(fmt.Sprintf("%T is no kind of run", object))
 	}
@@ -75,6 +75,6 @@ func rowOf(run summary.Run, object *metav1.ObjectMeta, spec *v1alpha1.RunSpec) r
 	return row{Run: run, Time: run.Time(), Version: object.ResourceVersion, Stopping: spec.Cancel || object.DeletionTimestamp != nil}
 }
 
-func (r *record) ref() runclient.Ref {
+func (r *storedRun) ref() runclient.Ref {
 	return runclient.Ref{Kind: r.Kind, NamespacedName: types.NamespacedName{Namespace: r.Namespace, Name: r.Name}, UID: r.UID}
 }
