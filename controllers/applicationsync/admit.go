@@ -20,8 +20,6 @@ const (
 	writesPerPass = 20
 	// askAgainAfter is the pause after Argo CD has refused a sync for a cause that can pass. It grows with each refusal.
 	askAgainAfter = 3 * time.Second
-	// startBudget bounds the steps from recording the intent to recording the answer, which a shutdown waits for.
-	startBudget = 25 * time.Second
 )
 
 // admitWaiting gives each waiting run its state, and starts the one whose turn it is.
@@ -35,7 +33,7 @@ func (p *pass) admitWaiting(ctx context.Context) {
 	})
 	if slices.ContainsFunc(verdicts, func(v queue.Verdict) bool { return v.Refresh }) && p.refresh(ctx) {
 		for _, verdict := range verdicts {
-			notes := p.session.of(verdict.Run)
+			notes := p.notes(verdict.Run)
 			notes.refreshed = notes.refreshed || verdict.Refresh
 		}
 	}
@@ -87,7 +85,7 @@ func (p *pass) wait(ctx context.Context, verdict queue.Verdict, state lifecycle.
 // takeTurn starts the run at the head of the queue, unless a sync window or a limit holds it back.
 func (p *pass) takeTurn(ctx context.Context, verdict queue.Verdict, windows func() (argocd.Window, error)) {
 	run := verdict.Run
-	if pause := p.session.of(run).askAgainAt; time.Now().Before(pause) {
+	if pause := p.notes(run).askAgainAt; time.Now().Before(pause) {
 		p.wakeAt(pause)
 		return
 	}
@@ -124,64 +122,10 @@ func (p *pass) takeTurn(ctx context.Context, verdict queue.Verdict, windows func
 // refreshSinceLastWait reports whether an earlier pass has requested a refresh for the run, which has waited for nothing
 // else since. Otherwise it requests one. A refresh that is under way does not count: it may have read Git already.
 func (p *pass) refreshSinceLastWait(ctx context.Context, run *v1alpha1.ApplicationSync) bool {
-	notes := p.session.of(run)
+	notes := p.notes(run)
 	if notes.refreshed && run.Status.Reason == v1alpha1.ReasonRefreshing {
 		return true
 	}
 	notes.refreshed = !p.app.RefreshPending && p.refresh(ctx)
 	return false
-}
-
-// start records the intent, holds the run against deletion, and only then asks Argo CD. Both writes are under the
-// run's resourceVersion, so a stale cache, a second leader or a cancel that has just arrived stops it there.
-func (p *pass) start(ctx context.Context, verdict queue.Verdict, limits []string) {
-	// A shutdown between the intent and the request would leave an outcome unknown for no need.
-	if ctx.Err() != nil {
-		return
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), startBudget)
-	defer cancel()
-
-	notes, run := p.session.of(verdict.Run), p.placed(verdict, limits)
-	syncrun.Begin(run, p.app, *verdict.Turn, p.Executor.Traits(), time.Now())
-	if p.startEngineAtOnce(ctx, verdict, run) {
-		return
-	}
-	if failures := len(p.errs); !p.store(ctx, verdict.Run, run) {
-		// Unless it met a conflict, the intent may be stored with only the answer lost. Nothing has been sent for it.
-		if len(p.errs) > failures {
-			notes.unsent = run.Status.Operation.RequestedAt.Time
-		}
-		return
-	}
-	// Whatever has borne the run's marker until now was somebody else's.
-	p.memory.forgetTrail(p.key, run.UID)
-	delete(p.trails, run.UID)
-	notes.unsent, notes.Notes = run.Status.Operation.RequestedAt.Time, syncrun.Notes{RequestedHere: true}
-	if !p.setFinalizer(ctx, run, true) {
-		return
-	}
-	run = p.latest(run)
-
-	app, err := p.Executor.Start(ctx, p.app, *verdict.Turn)
-	switch {
-	case err == nil && app.Accepted != nil:
-		// If this write fails the intent is still unsent, and the run takes its turn again.
-		if p.storeProgress(ctx, run, app.Accepted) {
-			notes.unsent = time.Time{}
-		}
-	case err == nil:
-		p.app = app
-		p.follow(ctx, run, nil)
-	case errors.Is(err, argocd.ErrStale):
-		p.asked("requesting the sync", err)
-	case argocd.Refused(err):
-		notes.refusals++
-		notes.askAgainAt, verdict.Run = time.Now().Add(time.Duration(min(notes.refusals, 10))*askAgainAfter), run
-		p.wakeAt(notes.askAgainAt)
-		p.wait(ctx, verdict, queue.Refusal(run, err), nil)
-	default:
-		notes.unsent, notes.RequestErr = time.Time{}, err
-		p.asked("requesting the sync", err)
-	}
 }

@@ -41,7 +41,7 @@ func (p *pass) unapprovedAttempt(run *v1alpha1.ApplicationSync) *lifecycle.State
 	if !syncplan.Approved(run) || run.Status.Engine != nil || p.app == nil {
 		return nil
 	}
-	record := p.session.of(run).resume(run).Status.Operation
+	record := p.notes(run).resume(run).Status.Operation
 	// An Application that manages itself is changed by the very commit that was approved.
 	self := v1alpha1.ResourceRef{Group: "argoproj.io", Kind: "Application", Namespace: p.app.Namespace, Name: p.app.Name}
 	if record == nil || record.ResultSeenAt != nil || slices.ContainsFunc(p.app.Resources, func(r argocd.Resource) bool { return r.ResourceRef == self }) {

@@ -33,7 +33,7 @@ func (p *pass) followStarted(ctx context.Context) {
 }
 
 func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replaced *lifecycle.State) {
-	notes := p.session.of(run)
+	notes := p.notes(run)
 	next := notes.resume(run)
 	notes.unsent = time.Time{}
 	if next.Status.Operation == nil {
@@ -50,7 +50,7 @@ func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replac
 
 // advance takes next, a copy of the run, a step further, and stores it. It reports whether that has worked.
 func (p *pass) advance(ctx context.Context, run, next *v1alpha1.ApplicationSync, replaced *lifecycle.State) bool {
-	now, notes, app := time.Now(), p.session.of(run), p.app
+	now, notes, app := time.Now(), p.notes(run), p.app
 	if syncrun.Judging(next, notes.Notes) {
 		app = argocd.Locate(ctx, p.Executor, app)
 	}

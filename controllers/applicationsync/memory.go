@@ -154,3 +154,5 @@ func (s *session) current(cached []*v1alpha1.ApplicationSync) []*v1alpha1.Applic
 	slices.SortFunc(runs, queue.Compare)
 	return runs
 }
+
+func (p *pass) notes(run *v1alpha1.ApplicationSync) *runNotes { return p.session.of(run) }

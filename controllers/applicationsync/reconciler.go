@@ -171,7 +171,7 @@ func (p *pass) queueFacts() queue.Facts {
 			facts.Active = run
 		default:
 			facts.Waiting = append(facts.Waiting, run)
-			if p.session.of(run).refreshed {
+			if p.notes(run).refreshed {
 				facts.RefreshedFor[run.UID] = true
 			}
 		}
@@ -192,7 +192,7 @@ func (p *pass) underway(run *v1alpha1.ApplicationSync) bool {
 		return p.Executor.Traits().Fenced && syncrun.LandedLate(run, p.app, p.trails[run.UID])
 	}
 	marked := p.app != nil && slices.Contains(p.app.Markers(), run.UID)
-	return marked || run.Status.Engine != nil || p.trails[run.UID].Seen() || !p.session.of(run).neverSent(run)
+	return marked || run.Status.Engine != nil || p.trails[run.UID].Seen() || !p.notes(run).neverSent(run)
 }
 
 // account publishes what the pass has left: the claim on the limits, the queue's depth, and the need to poll.

@@ -90,7 +90,7 @@ func (p *pass) setFinalizer(ctx context.Context, run *v1alpha1.ApplicationSync, 
 func (p *pass) wrote(what string, run *v1alpha1.ApplicationSync, err error) bool {
 	switch {
 	case err == nil:
-		p.runs[p.indexOf(run)], p.session.of(run).written = run, run
+		p.runs[p.indexOf(run)], p.notes(run).written = run, run
 		if operation := run.Status.Operation; operation != nil && (operation.Result != "" || run.Status.Phase.Finished()) {
 			p.Records.Note(run)
 		}

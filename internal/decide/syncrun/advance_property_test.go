@@ -20,7 +20,7 @@ import (
 
 var wanted, earlier = strings.Repeat("a", 40), strings.Repeat("b", 40)
 
-// model is an Argo CD that does things in any order, around one run and a controller that may die at any time.
+// model is an Argo CD, and for some seeds an engine, that does things in any order, around one run and a controller that may die at any time.
 type model struct {
 	*WithT
 	random *rand.Rand
@@ -53,6 +53,7 @@ func newModel(t *testing.T, seed uint64) *model {
 			Notes:  syncrun.Notes{RequestedHere: true},
 		},
 	}
+	m.facts.Traits.Applies = m.facts.Traits.Fenced && random.IntN(2) == 0
 	m.compare()
 	syncrun.Begin(m.run, &m.app, argocd.Request{Revisions: []string{wanted}, Pinned: true}, m.facts.Traits, m.now)
 	return m
@@ -76,6 +77,10 @@ func (m *model) land() {
 		return
 	}
 	m.unanswered = false
+	if m.facts.Traits.Applies {
+		m.accept()
+		return
+	}
 	operation := argocd.Operation{Run: m.run.UID, Initiator: "syncjob", Digest: "the run's"}
 	if m.facts.Traits.Fenced {
 		operation.Initiator = argocd.RunInitiator(m.run.Name, m.run.UID)
@@ -85,6 +90,34 @@ func (m *model) land() {
 	}
 	if m.landed {
 		m.request(operation)
+	}
+}
+
+// accept stores the engine's first progress, unless the Application has changed since the intent.
+func (m *model) accept() {
+	if m.landed = m.app.ResourceVersion == m.run.Status.Operation.Before.ResourceVersion; m.landed {
+		m.run.Status.Engine = &api.EngineProgress{Phase: string(argocd.OperationRunning), StartedAt: metav1.NewTime(m.now), Request: api.EngineRequest{
+			ArgoCDOperation: m.app.State.Digest(), ArgoCDHistoryID: m.app.NextHistoryID(),
+		}}
+	}
+}
+
+// apply ends the engine's sync. Like the engine, it gives up if Argo CD has synced meanwhile.
+func (m *model) apply() {
+	engine := m.run.Status.Engine
+	if engine == nil || engine.FinishedAt != nil {
+		return
+	}
+	engine.Phase, engine.FinishedAt, engine.Revisions = string(argocd.OperationFailed), api.NewInstant(m.now), []string{wanted}
+	switch {
+	case m.app.Requested != nil || m.app.State.Digest() != engine.Request.ArgoCDOperation:
+		engine.Reason, engine.Message = api.ReasonOvertaken, "Argo CD began a sync."
+	case m.run.Status.Stop != nil && m.random.IntN(4) > 0:
+		engine.Message = "Operation terminated"
+	case m.random.IntN(4) == 0:
+		m.failed = true
+	default:
+		engine.Phase, m.live, m.succeeded = string(argocd.OperationSucceeded), wanted, true
 	}
 }
 
@@ -207,7 +240,7 @@ func (m *model) play() {
 		do   func()
 	}
 	moves := slices.Concat(
-		slices.Repeat([]move{{"pass", m.pass}, {"work", m.work}, {"land", m.land}}, 8),
+		slices.Repeat([]move{{"pass", m.pass}, {"work", m.work}, {"land", m.land}, {"apply", m.apply}}, 8),
 		slices.Repeat([]move{{"wait", m.wait}, {"stale", m.refreshStale}}, 5),
 		slices.Repeat([]move{{"compare", m.compare}, {"crash", m.crash}, {"elsewhere", m.syncElsewhere}}, 2),
 		[]move{{"blind", m.passBlind}},
@@ -229,7 +262,7 @@ func (m *model) play() {
 
 func TestWhateverHappensARunEndsAndTellsTheTruth(t *testing.T) {
 	var ends []api.Reason
-	for seed := range uint64(3000) {
+	for seed := range uint64(4000) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			m := newModel(t, seed)
 			m.play()
@@ -246,6 +279,7 @@ func TestWhateverHappensARunEndsAndTellsTheTruth(t *testing.T) {
 				holds(!m.broken, "health was judged after the sync")
 			}
 			holds(status.Reason != api.ReasonSyncFailed || m.failed, "a failure is never guessed")
+			holds(syncrun.Settled(m.run) || status.Operation == nil || syncrun.Abandoned(m.run), "a run that leaves the engine at work says so")
 			holds(m.app.Requested == nil || m.app.Requested.Digest == "foreign" || syncrun.Abandoned(m.run), "a run that leaves its sync behind says so")
 		})
 	}

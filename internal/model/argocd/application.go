@@ -64,9 +64,6 @@ type Application struct {
 	// LastRun is the run that has last started a sync of it, dry or not, ended or not, or nil. It is attached with Deployed,
 	// and must not be changed. Only it shows a sync that the engine is applying.
 	LastRun *v1alpha1.ApplicationSync
-
-	// Accepted is set only by an Engine's Start.
-	Accepted *v1alpha1.EngineProgress
 }
 
 // Destination is where an Application deploys to. A cluster is given by Server or by Name.

@@ -57,8 +57,8 @@ type Executor struct {
 	release  expiring[release]
 	reads    reads
 
-	mu       sync.Mutex
-	sessions map[types.NamespacedName]*session
+	mu      sync.Mutex
+	workers map[types.NamespacedName]*worker
 }
 
 // New returns an engine that lives as long as ctx. leading fails unless this process may act.
@@ -84,15 +84,20 @@ func New(ctx context.Context, options Options, base *operation.Executor, own *re
 	return &Executor{
 		Executor: base, options: options, leading: leading, runs: runs,
 		own: own, client: client, settings: manager, db: db.NewDB(base.ArgoCDNamespace, manager, client), repos: repos,
-		reads: reads{parsed: lru.New(keptSchemas)}, sessions: map[types.NamespacedName]*session{},
+		reads: reads{parsed: lru.New(keptSchemas)}, workers: map[types.NamespacedName]*worker{},
 	}, nil
 }
 
 // Traits implements argocd.Executor. The start is fenced, being only a write of the run; the applies are not.
 func (e *Executor) Traits() argocd.Traits { return argocd.Traits{Fenced: true, Applies: true} }
 
-// Start implements argocd.Engine.
-func (e *Executor) Start(ctx context.Context, app *argocd.Application, request argocd.Request) (*argocd.Application, error) {
+// Start refuses, so that the embedded executor never asks Argo CD for a sync in the engine's name.
+func (e *Executor) Start(context.Context, *argocd.Application, argocd.Request) (*argocd.Application, error) {
+	return nil, fmt.Errorf("%w: the engine requests no operation of Argo CD", argocd.ErrRejected)
+}
+
+// Accept implements argocd.Engine.
+func (e *Executor) Accept(ctx context.Context, app *argocd.Application, request argocd.Request) (*v1alpha1.EngineProgress, error) {
 	if app.Requested != nil || e.working(app.NamespacedName) {
 		return nil, argocd.ErrBusy
 	}
@@ -121,9 +126,5 @@ func (e *Executor) Start(ctx context.Context, app *argocd.Application, request a
 	if err := checkRequestFits(saved); err != nil {
 		return nil, fmt.Errorf("%w: %w", argocd.ErrRejected, err)
 	}
-	accepted := *app
-	accepted.Accepted = &v1alpha1.EngineProgress{
-		Phase: string(argocd.OperationRunning), StartedAt: metav1.Now().Rfc3339Copy(), Request: saved,
-	}
-	return &accepted, nil
+	return &v1alpha1.EngineProgress{Phase: string(argocd.OperationRunning), StartedAt: metav1.Now().Rfc3339Copy(), Request: saved}, nil
 }

@@ -14,8 +14,8 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// session is this process's work on one run. Its fields are under Executor.mu, but for memo.
-type session struct {
+// worker is this process's work on one run. Its fields are under Executor.mu, but for memo.
+type worker struct {
 	run types.UID
 	// halt is set while a step is under way.
 	halt     context.CancelFunc
@@ -43,33 +43,33 @@ type memo struct {
 func (e *Executor) Progress(run *v1alpha1.ApplicationSync) *v1alpha1.EngineProgress {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if s := e.sessions[runindex.ApplicationOf(run)]; s != nil && s.follows(run) {
-		return s.result.DeepCopy()
+	if w := e.workers[runindex.ApplicationOf(run)]; w != nil && w.follows(run) {
+		return w.result.DeepCopy()
 	}
 	return nil
 }
 
 // follows reports whether the result is the successor of the run's stored progress.
-func (s *session) follows(run *v1alpha1.ApplicationSync) bool {
-	return s.run == run.UID && s.result != nil && run.Status.Engine != nil && s.result.Step == run.Status.Engine.Step+1
+func (w *worker) follows(run *v1alpha1.ApplicationSync) bool {
+	return w.run == run.UID && w.result != nil && run.Status.Engine != nil && w.result.Step == run.Status.Engine.Step+1
 }
 
 // working reports whether a step is under way, which before a start is that of a run that has ended or is gone.
 func (e *Executor) working(app types.NamespacedName) bool {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	s := e.sessions[app]
-	if s == nil || s.halt == nil {
+	w := e.workers[app]
+	if w == nil || w.halt == nil {
 		return false
 	}
-	s.interrupt(true)
+	w.interrupt(true)
 	return true
 }
 
 // interrupt halts the step under way, unless that is the stop.
-func (s *session) interrupt(abandoned bool) {
-	if s.abandoned = s.abandoned || abandoned; !s.stopping {
-		s.halt()
+func (w *worker) interrupt(abandoned bool) {
+	if w.abandoned = w.abandoned || abandoned; !w.stopping {
+		w.halt()
 	}
 }
 
@@ -78,66 +78,66 @@ func (e *Executor) Drive(ctx context.Context, run *v1alpha1.ApplicationSync, wak
 	key, status := runindex.ApplicationOf(run), &run.Status
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	s := e.sessions[key]
-	mine, stop := s != nil && s.run == run.UID, status.Stop != nil || status.Phase.Finished()
+	w := e.workers[key]
+	mine, stop := w != nil && w.run == run.UID, status.Stop != nil || status.Phase.Finished()
 	switch {
-	case s != nil && s.halt != nil:
+	case w != nil && w.halt != nil:
 		if mine && stop {
-			s.interrupt(status.Phase.Finished())
+			w.interrupt(status.Phase.Finished())
 		}
 	case argocd.OperationPhase(status.Engine.Phase).Completed():
 		if mine {
-			delete(e.sessions, key)
+			delete(e.workers, key)
 		}
 	case status.Phase.Finished():
-		// There is no session if the run's Application was deleted while no controller ran.
-		if s == nil {
-			s = &session{run: run.UID}
-			e.sessions[key] = s
+		// There is no worker if the run's Application was deleted while no controller ran.
+		if w == nil {
+			w = &worker{run: run.UID}
+			e.workers[key] = w
 		}
-		if s.run == run.UID && !s.abandoned {
-			s.abandoned = true
-			e.launch(ctx, s, run, true, wake)
+		if w.run == run.UID && !w.abandoned {
+			w.abandoned = true
+			e.launch(ctx, w, run, true, wake)
 		}
-	case status.StartedAt == nil, mine && s.follows(run):
+	case status.StartedAt == nil, mine && w.follows(run):
 	default:
 		if !mine {
-			s = &session{run: run.UID}
-			e.sessions[key] = s
+			w = &worker{run: run.UID}
+			e.workers[key] = w
 		}
-		e.launch(ctx, s, run, stop, wake)
+		e.launch(ctx, w, run, stop, wake)
 	}
 }
 
 // launch must be called with mu held.
-func (e *Executor) launch(process context.Context, s *session, run *v1alpha1.ApplicationSync, stop bool, wake func()) {
+func (e *Executor) launch(process context.Context, w *worker, run *v1alpha1.ApplicationSync, stop bool, wake func()) {
 	logger := log.FromContext(process).WithValues("run", run.Name)
 	// At a high verbosity, client-go would log the bodies of Secrets to the context's logger.
 	process = log.IntoContext(process, logr.Discard())
 	ctx, halt := context.WithCancel(process)
 	// If what is stored is not this process's own result, it may have other revisions than those that were rendered here.
-	if !lifecycle.Semantic.DeepEqual(s.result, run.Status.Engine) {
-		s.memo = memo{}
+	if !lifecycle.Semantic.DeepEqual(w.result, run.Status.Engine) {
+		w.memo = memo{}
 	}
-	s.halt, s.stopping, s.result = halt, stop, nil
-	work := &step{Executor: e, memo: &s.memo, log: logger, run: run, progress: run.Status.Engine.DeepCopy()}
+	w.halt, w.stopping, w.result = halt, stop, nil
+	next := &step{Executor: e, memo: &w.memo, log: logger, run: run, progress: run.Status.Engine.DeepCopy()}
 	go func() {
 		defer wake()
 		defer halt()
-		work.do(ctx, stop)
-		work.progress.Step++
+		next.do(ctx, stop)
+		next.progress.Step++
 
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		if s.abandoned = s.abandoned || work.orphaned; s.abandoned {
-			s.stopping = true
+		if w.abandoned = w.abandoned || next.orphaned; w.abandoned {
+			w.stopping = true
 			e.mu.Unlock()
-			work.abandon(process)
+			next.abandon(process)
 			e.mu.Lock()
-			// The empty session stays, to say that this has been done.
-			s.memo, work.progress = memo{}, nil
+			// The empty worker stays, to say that this has been done.
+			w.memo, next.progress = memo{}, nil
 		}
-		s.halt, s.result = nil, work.progress
+		w.halt, w.result = nil, next.progress
 	}()
 }
 

@@ -1,0 +1,105 @@
+package applicationsync
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/queue"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+// startBudget bounds the steps from recording the intent to recording the answer, which a shutdown waits for.
+const startBudget = 25 * time.Second
+
+// start records the intent, holds the run against deletion, and only then asks Argo CD. Both writes are under the
+// run's resourceVersion, so a stale cache, a second leader or a cancel that has just arrived stops it there.
+func (p *pass) start(ctx context.Context, verdict queue.Verdict, limits []string) {
+	// A shutdown between the intent and the request would leave an outcome unknown for no need.
+	if ctx.Err() != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), startBudget)
+	defer cancel()
+
+	notes, run := p.notes(verdict.Run), p.placed(verdict, limits)
+	syncrun.Begin(run, p.app, *verdict.Turn, p.Executor.Traits(), time.Now())
+	if p.startEngineAtOnce(ctx, verdict, run) {
+		return
+	}
+	if failures := len(p.errs); !p.store(ctx, verdict.Run, run) {
+		// Unless it met a conflict, the intent may be stored with only the answer lost. Nothing has been sent for it.
+		if len(p.errs) > failures {
+			notes.unsent = run.Status.Operation.RequestedAt.Time
+		}
+		return
+	}
+	// Whatever has borne the run's marker until now was somebody else's.
+	p.memory.forgetTrail(p.key, run.UID)
+	delete(p.trails, run.UID)
+	notes.unsent, notes.Notes = run.Status.Operation.RequestedAt.Time, syncrun.Notes{RequestedHere: true}
+	if !p.setFinalizer(ctx, run, true) {
+		return
+	}
+	verdict.Run = p.latest(run)
+
+	switch err := p.request(ctx, verdict.Run, *verdict.Turn); {
+	case err == nil:
+	case errors.Is(err, argocd.ErrStale):
+		p.asked("requesting the sync", err)
+	case argocd.Refused(err):
+		notes.refusals++
+		notes.askAgainAt = time.Now().Add(time.Duration(min(notes.refusals, 10)) * askAgainAfter)
+		p.wakeAt(notes.askAgainAt)
+		p.wait(ctx, verdict, queue.Refusal(run, err), nil)
+	default:
+		notes.unsent, notes.RequestErr = time.Time{}, err
+		p.asked("requesting the sync", err)
+	}
+}
+
+// request asks the executor for the sync of a run whose intent is stored, and follows it from there.
+func (p *pass) request(ctx context.Context, run *v1alpha1.ApplicationSync, request argocd.Request) error {
+	if engine, ok := p.Executor.(argocd.Engine); ok {
+		accepted, err := engine.Accept(ctx, p.app, request)
+		if err != nil {
+			return err
+		}
+		next := run.DeepCopy()
+		// If this write fails the intent is still unsent, and the run takes its turn again.
+		if next.Status.Engine = accepted; p.advance(ctx, run, next, nil) {
+			p.notes(run).unsent = time.Time{}
+		}
+		return nil
+	}
+	app, err := p.Executor.Start(ctx, p.app, request)
+	if err == nil {
+		p.app = app
+		p.follow(ctx, run, nil)
+	}
+	return err
+}
+
+// startEngineAtOnce stores the intent and the engine's first progress in one write, if the run is held against deletion
+// already. It reports whether it has tried. A refusal is left to the longer way, since Accept has no effect.
+func (p *pass) startEngineAtOnce(ctx context.Context, verdict queue.Verdict, intent *v1alpha1.ApplicationSync) bool {
+	engine, ok := p.Executor.(argocd.Engine)
+	// After a write whose answer is lost, a run under a limit would sync without its place there.
+	if !ok || !slices.Contains(intent.Finalizers, v1alpha1.StopSyncFinalizer) || len(intent.Status.Queue.Limits) > 0 {
+		return false
+	}
+	accepted, err := engine.Accept(ctx, p.app, *verdict.Turn)
+	if err != nil {
+		return false
+	}
+	intent.Status.Engine = accepted
+	notes := p.notes(intent)
+	notes.Notes = syncrun.Notes{RequestedHere: true}
+	if !p.advance(ctx, verdict.Run, intent, nil) {
+		notes.Notes = syncrun.Notes{}
+	}
+	return true
+}
