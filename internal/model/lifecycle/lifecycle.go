@@ -33,18 +33,24 @@ func Current(status *v1alpha1.RunStatus) State {
 	return State{status.Phase, status.Reason, status.Message}
 }
 
-// Finished reports whether a run of any kind has ended.
-func Finished(object metav1.Object) bool {
+// RunOf returns the parts that all kinds of run share. They are nil for an object that is no run.
+func RunOf(object metav1.Object) (*v1alpha1.RunSpec, *v1alpha1.RunStatus) {
 	switch run := object.(type) {
 	case *v1alpha1.ApplicationSync:
-		return run.Status.Phase.Finished()
+		return &run.Spec.RunSpec, &run.Status.RunStatus
 	case *v1alpha1.ApplicationSyncSequence:
-		return run.Status.Phase.Finished()
+		return &run.Spec.RunSpec, &run.Status.RunStatus
 	case *v1alpha1.ApplicationWriteBack:
-		return run.Status.Phase.Finished()
+		return &run.Spec.RunSpec, &run.Status.RunStatus
 	default:
-		return false
+		return nil, nil
 	}
+}
+
+// Finished reports whether a run of any kind has ended.
+func Finished(object metav1.Object) bool {
+	_, status := RunOf(object)
+	return status != nil && status.Phase.Finished()
 }
 
 // InDoubt reports whether a run that ended for this reason left its effect unknown.

@@ -2,9 +2,19 @@ package lifecycle
 
 import (
 	"strings"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 )
+
+// Refusal is why a child was not created.
+type Refusal struct {
+	Err error
+	// Rejected is true if asking again cannot help.
+	Rejected bool
+	// Since is when the child was first refused in this way.
+	Since time.Time
+}
 
 // Rejected reports whether the API server has judged against an object that was to be created: the schema, an admission
 // policy or a webhook has said no. Any other failure can pass by itself, as a full quota or a webhook that is down does.
