@@ -4974,6 +4974,11 @@ spec:
                 description: allowAutoSync admits Applications that have auto-sync
                   on, although Argo CD can then sync them out of order.
                 type: boolean
+              allowOlder:
+                description: |-
+                  allowOlder lets a retry replace what has been deployed since the original chose its revisions. Without it, such a
+                  retry ends as Superseded. What is deployed after the retry has started still supersedes it.
+                type: boolean
               approvals:
                 description: approvals open approval gates. Entries can be added,
                   and never changed or removed.
@@ -5047,7 +5052,7 @@ spec:
               concurrencyPolicy:
                 description: |-
                   concurrencyPolicy says what to do about earlier sequences that share an Application: Queue (the default) waits
-                  while they sync, Forbid fails this one, and Replace cancels them.
+                  while they sync, soak or check, Forbid fails this one, and Replace cancels them.
                 enum:
                 - Queue
                 - Forbid
@@ -6348,6 +6353,13 @@ spec:
               message: is immutable
               rule: 'has(self.retryOf) ? has(oldSelf.retryOf) && self.retryOf == oldSelf.retryOf
                 : !has(oldSelf.retryOf)'
+            - fieldPath: .allowOlder
+              message: is immutable
+              rule: 'has(self.allowOlder) ? has(oldSelf.allowOlder) && self.allowOlder
+                == oldSelf.allowOlder : !has(oldSelf.allowOlder)'
+            - fieldPath: .allowOlder
+              message: can be set only together with retryOf
+              rule: '!has(self.allowOlder) || has(self.retryOf)'
             - fieldPath: .concurrencyPolicy
               message: is immutable
               rule: 'has(self.concurrencyPolicy) ? has(oldSelf.concurrencyPolicy)
@@ -6495,6 +6507,13 @@ spec:
                 description: currentStep names the step that status.message is about.
                 maxLength: 63
                 pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                type: string
+              decidedAt:
+                description: |-
+                  decidedAt is when the first pin was resolved. A retry has the time of the original, unless it has allowOlder.
+                  The sequence replaces no deployment that was decided later.
+                format: date-time
+                pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               digest:
                 description: |-

@@ -107,6 +107,7 @@ const (
 	ReasonCheckTimeout      Reason = "CheckTimeout"
 	ReasonApprovalTimeout   Reason = "ApprovalTimeout"
 	ReasonSequenceTimeout   Reason = "SequenceTimeout"
+	ReasonGateFailed        Reason = "GateFailed"
 	ReasonSuperseded        Reason = "Superseded"
 )
 

@@ -80,6 +80,8 @@ const (
 // +kubebuilder:validation:XValidation:rule="has(self.allowAutoSync) ? has(oldSelf.allowAutoSync) && self.allowAutoSync == oldSelf.allowAutoSync : !has(oldSelf.allowAutoSync)",fieldPath=".allowAutoSync",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.serviceAccountName) ? has(oldSelf.serviceAccountName) && self.serviceAccountName == oldSelf.serviceAccountName : !has(oldSelf.serviceAccountName)",fieldPath=".serviceAccountName",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.retryOf) ? has(oldSelf.retryOf) && self.retryOf == oldSelf.retryOf : !has(oldSelf.retryOf)",fieldPath=".retryOf",message="is immutable"
+// +kubebuilder:validation:XValidation:rule="has(self.allowOlder) ? has(oldSelf.allowOlder) && self.allowOlder == oldSelf.allowOlder : !has(oldSelf.allowOlder)",fieldPath=".allowOlder",message="is immutable"
+// +kubebuilder:validation:XValidation:rule="!has(self.allowOlder) || has(self.retryOf)",fieldPath=".allowOlder",message="can be set only together with retryOf"
 // +kubebuilder:validation:XValidation:rule="has(self.concurrencyPolicy) ? has(oldSelf.concurrencyPolicy) && self.concurrencyPolicy == oldSelf.concurrencyPolicy : !has(oldSelf.concurrencyPolicy)",fieldPath=".concurrencyPolicy",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.steps) || has(self.retryOf)",fieldPath=".steps",message="is required, unless retryOf is set"
 // +kubebuilder:validation:XValidation:rule="has(self.steps) || !(has(self.sync) || has(self.onFailure) || has(self.allowAutoSync) || has(self.serviceAccountName))",fieldPath=".steps",message="is required together with sync, onFailure, allowAutoSync and serviceAccountName"
@@ -96,8 +98,13 @@ type ApplicationSyncSequenceSpec struct {
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-.a-z0-9]*[a-z0-9])?$`
 	RetryOf string `json:"retryOf,omitempty"`
 
+	// allowOlder lets a retry replace what has been deployed since the original chose its revisions. Without it, such a
+	// retry ends as Superseded. What is deployed after the retry has started still supersedes it.
+	// +optional
+	AllowOlder bool `json:"allowOlder,omitempty"`
+
 	// concurrencyPolicy says what to do about earlier sequences that share an Application: Queue (the default) waits
-	// while they sync, Forbid fails this one, and Replace cancels them.
+	// while they sync, soak or check, Forbid fails this one, and Replace cancels them.
 	// +optional
 	ConcurrencyPolicy ConcurrencyPolicy `json:"concurrencyPolicy,omitempty"`
 

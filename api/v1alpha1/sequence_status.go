@@ -27,6 +27,11 @@ type ApplicationSyncSequenceStatus struct {
 	// +kubebuilder:validation:MaxItems=10000
 	Pins []Pin `json:"pins,omitempty"`
 
+	// decidedAt is when the first pin was resolved. A retry has the time of the original, unless it has allowOlder.
+	// The sequence replaces no deployment that was decided later.
+	// +optional
+	DecidedAt *Instant `json:"decidedAt,omitempty"`
+
 	// digest identifies this sequence with its Applications and pins, once all are resolved. An approval must quote it.
 	// It changes when the sources or the destination of an Application do that has yet to be synced behind an approval gate.
 	// +optional

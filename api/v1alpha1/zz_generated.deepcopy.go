@@ -507,6 +507,10 @@ func (in *ApplicationSyncSequenceStatus) DeepCopyInto(out *ApplicationSyncSequen
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
+	if in.DecidedAt != nil {
+		in, out := &in.DecidedAt, &out.DecidedAt
+		*out = (*in).DeepCopy()
+	}
 	if in.Steps != nil {
 		in, out := &in.Steps, &out.Steps
 		*out = make([]StepStatus, len(*in))

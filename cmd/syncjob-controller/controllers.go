@@ -59,6 +59,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		Client:     manager.GetClient(),
 		Live:       manager.GetAPIReader(),
 		Executor:   deployments.Over(executor),
+		Records:    deployments,
 		Authorizer: rights,
 		Checks:     &check.Runner{Config: manager.GetConfig(), Mapper: manager.GetRESTMapper(), Hosts: o.checkHosts},
 		Events:     events,

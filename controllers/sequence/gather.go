@@ -17,6 +17,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own map[string]child, session *session) (sequence.Facts, error) {
@@ -87,7 +88,8 @@ func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence,
 	acting, judged := sequence.Needs(current)
 	launched := sequence.Launched(current, facts.Children)
 	acting = slices.DeleteFunc(acting, func(name string) bool { return launched[name] })
-	watched := slices.Concat(judged, slices.DeleteFunc(sequence.UnderReview(current), sets.New(acting...).Has))
+	onRecord := sets.New(slices.Concat(judged, sequence.Prerequisites(current), r.suspects(ctx, current))...)
+	watched := onRecord.Union(sets.New(sequence.UnderReview(current)...)).Delete(acting...).UnsortedList()
 	changed := r.memory.follow(session, slices.Concat(acting, watched))
 	facts.Current = session.confirm
 	if poll := r.Executor.Traits().Poll; poll > 0 && len(acting)+len(watched) > 0 {
@@ -97,9 +99,21 @@ func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence,
 		r.wakeAt(client.ObjectKeyFromObject(current), time.Now().Add(every))
 	}
 
-	known := map[string]*argocd.Application{}
+	known, synced := map[string]*argocd.Application{}, sets.New[string]()
+	for _, run := range facts.Children {
+		if run.Status.Phase.Finished() {
+			synced.Insert(run.Spec.Application)
+		}
+	}
 	for _, name := range watched {
-		if app, ok := session.watched[name]; ok && !changed[name] && !facts.Current {
+		app, ok := session.watched[name]
+		if ok = ok && !changed[name] && !facts.Current; ok && app != nil && (onRecord.Has(name) || synced.Has(name)) {
+			// The record changes without the Application. This takes no request.
+			var err error
+			app, err = r.Records.Attach(ctx, app)
+			ok = err == nil
+		}
+		if ok {
 			known[name] = app
 		} else {
 			acting = append(acting, name)
@@ -112,6 +126,20 @@ func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence,
 	r.locate(ctx, facts.Apps, judged)
 	maps.Copy(facts.Apps, known)
 	session.watched = facts.Apps
+}
+
+// suspects names the Applications whose stored records object to the sequence. Those can be a moment behind, so they
+// only say which Applications are worth reading.
+func (r *Reconciler) suspects(ctx context.Context, current *sequence.Sequence) (names []string) {
+	stored := func(app string) deployed.Record {
+		var record v1alpha1.ApplicationDeployment
+		_ = r.Client.Get(ctx, client.ObjectKey{Namespace: current.Namespace, Name: app}, &record) // A missing one is empty.
+		return record.Status
+	}
+	for _, objection := range sequence.Objections(current, stored) {
+		names = append(names, objection.Application)
+	}
+	return names
 }
 
 // locate looks for the resources that may be gone, of those of the Applications whose health is watched.

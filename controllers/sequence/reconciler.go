@@ -23,6 +23,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/adapter/check"
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
+	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/decide/summary"
@@ -53,6 +54,7 @@ type Reconciler struct {
 	// Live reads past the cache.
 	Live       client.Reader
 	Executor   argocd.Executor
+	Records    *records.Records
 	Authorizer *authorizer.Authorizer
 	Checks     *check.Runner
 	Events     record.EventRecorder

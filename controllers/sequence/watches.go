@@ -22,6 +22,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 const byOwner = "sequence"
@@ -45,6 +46,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 		Watches(&sequence.Sequence{}, handler.EnqueueRequestsFromMapFunc(r.withNeighbours)).
 		Watches(&v1alpha1.ApplicationSync{}, syncHandler{handler.EnqueueRequestsFromMapFunc(ownerOf)}).
 		Watches(&sequence.WriteBack{}, handler.EnqueueRequestsFromMapFunc(ownerOf)).
+		Watches(&v1alpha1.ApplicationDeployment{}, handler.EnqueueRequestsFromMapFunc(r.concernedBy)).
 		WatchesRawSource(source.Func(r.start)).
 		Complete(r)
 }
@@ -95,6 +97,31 @@ func (r *Reconciler) withNeighbours(ctx context.Context, object client.Object) [
 	}
 	for _, other := range others {
 		if sequence.Overlap(changed, other) {
+			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(other)})
+		}
+	}
+	return requests
+}
+
+// concernedBy wakes the sequences that follow a record's Application, and those that the record objects to.
+func (r *Reconciler) concernedBy(ctx context.Context, object client.Object) (requests []reconcile.Request) {
+	record, ok := object.(*v1alpha1.ApplicationDeployment)
+	if !ok {
+		return nil
+	}
+	r.enqueue(r.memory.following(client.ObjectKeyFromObject(record), false)...)
+	unfinished, err := runindex.UnfinishedSequences.In(ctx, r.Client, record.Namespace)
+	if err != nil {
+		log.FromContext(ctx).Error(err, "Could not wake the sequences of an Application", "application", record.Name)
+	}
+	only := func(app string) deployed.Record {
+		if app == record.Name {
+			return record.Status
+		}
+		return deployed.Record{}
+	}
+	for _, other := range unfinished {
+		if _, entry := sequence.Find(other, record.Name); entry != nil && len(sequence.Objections(other, only)) > 0 {
 			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(other)})
 		}
 	}

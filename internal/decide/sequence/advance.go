@@ -11,6 +11,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/check"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -125,8 +126,12 @@ func (a *advance) next() lifecycle.State {
 	} else if hold != nil && a.status.Stop == nil {
 		return *hold
 	}
-	if state := a.begin(); state != nil {
-		return *state
+	wait := a.begin()
+	if objections := Objections(a.sequence, a.recordOf); len(objections) > 0 {
+		a.stop(objections[0].State)
+		a.out.Create, a.out.Refresh = nil, nil
+	} else if wait != nil {
+		return *wait
 	}
 
 	a.review()
@@ -143,6 +148,14 @@ func (a *advance) next() lifecycle.State {
 		}
 	}
 	return a.conclude(ordered)
+}
+
+// recordOf returns the record of an Application that was read, or else an empty one.
+func (f Facts) recordOf(name string) deployed.Record {
+	if app := f.Apps[name]; app != nil {
+		return app.Deployed
+	}
+	return deployed.Record{}
 }
 
 // reached reports whether t has come, and sets a timer for it if not.
@@ -225,8 +238,9 @@ func (a *advance) conclude(ordered []int) lifecycle.State {
 	for _, child := range a.Children {
 		childrenLeft = childrenLeft || !child.Status.Phase.Finished()
 		if stop != nil {
-			// A newer sequence can wait for a sync that is under way, which is better than leaving it half done.
-			a.cancel(child, stop.Reason != v1alpha1.ReasonSuperseded || a.sequence.Spec.Cancel || a.sequence.DeletionTimestamp != nil)
+			// Where nobody has asked for the stop, it is better to let a sync finish than to leave it half done.
+			unasked := stop.Reason == v1alpha1.ReasonSuperseded || stop.Reason == v1alpha1.ReasonRolledBack || stop.Reason == v1alpha1.ReasonGateFailed
+			a.cancel(child, !unasked || a.sequence.Spec.Cancel || a.sequence.DeletionTimestamp != nil)
 		}
 	}
 	if unfinished == nil && a.status.Rollback == v1alpha1.RollbackRunning {

@@ -127,6 +127,11 @@ func (a *advance) maySupersede(newer *Sequence, contested int, app *v1alpha1.App
 		!a.Rights.MaySync(a.requester(), app.Name, app.Override) {
 		return true
 	}
+	return a.mayTakeOver(newer)
+}
+
+// mayTakeOver reports whether a newer sequence's requester could do all that this one has left to do.
+func (a *advance) mayTakeOver(newer *Sequence) bool {
 	user := newer.Spec.RequestedBy
 	return a.outranks(newer, a.sequence, func(step int, entry *v1alpha1.ApplicationResult) bool {
 		return a.status.Steps[step].Phase.Finished() || a.Rights.MaySync(user, entry.Name, false) ||

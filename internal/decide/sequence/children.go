@@ -8,7 +8,6 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
-	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
@@ -63,9 +62,12 @@ func (a *advance) create(role Role, step int, app *argocd.Application, revisions
 	spec.Application, spec.Reason, spec.RequestedBy = app.Name, sequence.Spec.Reason, sequence.Spec.RequestedBy
 	_, entry := a.find(app.Name)
 	spec.Promotion = &v1alpha1.Promotion{ApprovedBy: a.status.Steps[step].ApprovedBy, Override: entry.Override && role != roleRollback}
-	// A sync window can hold a policy's run while a person's passes it.
-	if role == roleSync && sequence.Labels[v1alpha1.PolicyLabel] != "" {
-		spec.Promotion.Over = syncrun.Over(app)
+	if role != roleResolve && !a.DryRun() {
+		spec.Promotion.DecidedAt = childDecidedAt(sequence, entry, app.Deployed)
+	}
+	spec.Origin = &v1alpha1.Origin{
+		Sequence: sequence.Name, Step: a.Steps[step].Name, Role: string(role),
+		Policy: sequence.Labels[v1alpha1.PolicyLabel], Trigger: v1alpha1.Trigger(sequence.Labels[v1alpha1.TriggerLabel]),
 	}
 	syncplan.Pin(&spec.SyncParameters, app, revisions)
 	child := &v1alpha1.ApplicationSync{ObjectMeta: a.childMeta(role, step, app.Name), Spec: spec}

@@ -139,6 +139,15 @@ func (d Definition) judgesAfterSync(step int) bool {
 	return !d.DryRun() && (d.Steps[step].Soak.Or(0) > 0 || len(d.Steps[step].Verify) > 0)
 }
 
+func (d Definition) judgesAny() bool {
+	for i := range d.Steps {
+		if d.judgesAfterSync(i) {
+			return true
+		}
+	}
+	return false
+}
+
 func (d Definition) maxParallel(step, apps int) int {
 	return max(scale(d.Steps[step].MaxParallel, apps, apps), 1)
 }

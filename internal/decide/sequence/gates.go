@@ -1,10 +1,9 @@
 package sequence
 
 import (
-	"slices"
-
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 // deployed returns the step's synced Applications, if all were read and still have what the step deployed.
@@ -22,7 +21,7 @@ func (s stepper) deployed(reason v1alpha1.Reason) ([]*argocd.Application, bool) 
 			return nil, s.wait(reason, "Reading its Applications.")
 		case app == nil || app.Deleting:
 			return nil, s.fail(v1alpha1.ReasonApplicationDeleted, "Application %q was deleted.", entry.Name)
-		case s.movedOn(entry, app):
+		case movedOn(s.status, entry, app):
 			return nil, s.fail(v1alpha1.ReasonOvertaken, "Application %q has been synced to something else, so the gates cannot judge this revision.", entry.Name)
 		default:
 			apps = append(apps, app)
@@ -31,13 +30,13 @@ func (s stepper) deployed(reason v1alpha1.Reason) ([]*argocd.Application, bool) 
 	return apps, true
 }
 
-// movedOn reports whether something other than the pinned revisions has been applied since the step's sync.
-func (s stepper) movedOn(entry *v1alpha1.ApplicationResult, app *argocd.Application) bool {
-	if state := app.State; state != nil && !state.Operation.DryRun && state.Rendered() &&
-		(state.Operation.LocalManifests || !isPinned(s.status, entry, state.Content.Revisions)) {
+// movedOn reports whether something other than the pinned revisions has been applied since the step's sync, or is being.
+func movedOn(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, app *argocd.Application) bool {
+	// The record has only the syncs that have ended. One that is under way already affects the health.
+	if sync, dryRun := app.LastProgress(); app.Changing() && sync.InFlight() && !dryRun && sync.Rendered() &&
+		((app.Requested != nil && app.Requested.LocalManifests) || !isPinned(status, entry, sync.Content.Revisions)) {
 		return true
 	}
-	// A partial sync leaves the history as it was.
-	last := app.LastDeployment()
-	return last != nil && !isPinned(s.status, entry, last.Revisions) && (s.SyncOf(s.index).Resources == nil || !slices.Equal(last.Revisions, entry.Previous))
+	latest := deployed.Latest(app.Deployed)
+	return latest != nil && !isPinned(status, entry, latest.Revisions)
 }

@@ -1,6 +1,7 @@
 package sequence
 
 import (
+	"maps"
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -46,6 +47,8 @@ type neighbours struct {
 	// claimed has the Applications that a newer sequence is about to sync or has synced.
 	claimed  map[string][]*Sequence
 	replacer *Sequence
+	// newer share an Application, and have passed their preflight.
+	newer []*Sequence
 }
 
 func (a *advance) survey() neighbours {
@@ -67,6 +70,7 @@ func (a *advance) survey() neighbours {
 				}
 			}
 		case Planned(other):
+			n.newer = append(n.newer, other)
 			if a.replacedBy(other) {
 				n.replacer = other
 			}
@@ -111,7 +115,10 @@ func (a *advance) overtaken() *lifecycle.State {
 		return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonReplaced, "The sequence was replaced by %q.", a.replacer.Name))
 	}
 	for step, entry := range entries(a.status) {
-		if !stillNeeds(a.Definition, a.status, step, entry) {
+		// A soak or a check gets to finish, unless the step is held up. Otherwise frequent releases would never pass one.
+		judging := entry.Phase == v1alpha1.StepSucceeded && !a.sequence.Spec.Suspend && a.status.Steps[step].Phase == v1alpha1.StepRunning &&
+			!held(a.status.Steps[step].Reason)
+		if judging || !stillNeeds(a.Definition, a.status, step, entry) {
 			continue
 		}
 		if i := slices.IndexFunc(a.claimed[entry.Name], func(newer *Sequence) bool { return a.maySupersede(newer, step, entry) }); i >= 0 {
@@ -134,23 +141,91 @@ func (a *advance) waitForTurn() *lifecycle.State {
 	}
 	for _, other := range slices.Backward(a.older) {
 		status := &other.Status
-		held := slices.Contains([]v1alpha1.Reason{
-			v1alpha1.ReasonSuspended, v1alpha1.ReasonWaitingForApproval, v1alpha1.ReasonWaitingForMerge, v1alpha1.ReasonSyncWindowClosed,
-			v1alpha1.ReasonCreationRefused,
-		}, status.Reason)
 		judging := status.Reason == v1alpha1.ReasonSoaking || status.Reason == v1alpha1.ReasonVerifying
 		switch {
 		case !Planned(other), policy == v1alpha1.ConcurrencyReplace:
-		case held:
+		case held(status.Reason):
 			continue
 		case policy == v1alpha1.ConcurrencyForbid:
 			return refuse(v1alpha1.ReasonConcurrencyForbidden,
 				"Sequence %q is at work on some of these Applications, and spec.concurrencyPolicy is Forbid. Try again later, or use Queue.", other.Name)
-		case judging:
+		case judging && !needsAnyOf(other, a.sequence):
 			continue
+		}
+		if newest := a.successor(); newest != nil {
+			return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
+				"The newer sequence %q waits for the same Applications, and goes next in place of this one. Nothing was synced.", newest.Name))
 		}
 		a.status.Queue.Behind = other.Name
 		return new(lifecycle.Newf(v1alpha1.PhaseQueued, v1alpha1.ReasonWaitingForTurn, "Waiting for the earlier sequence %q.", other.Name))
 	}
 	return nil
+}
+
+// held reports whether a reason is that of a wait which can last for days, and so must hold no other sequence up.
+func held(reason v1alpha1.Reason) bool {
+	return slices.Contains([]v1alpha1.Reason{
+		v1alpha1.ReasonSuspended, v1alpha1.ReasonWaitingForApproval, v1alpha1.ReasonWaitingForMerge, v1alpha1.ReasonSyncWindowClosed,
+		v1alpha1.ReasonCreationRefused,
+	}, reason)
+}
+
+// needsAnyOf reports whether a sequence has yet to sync or judge one of another's Applications.
+func needsAnyOf(sequence, other *Sequence) bool {
+	definition, names := DefinitionOf(sequence), targetsOf(other)
+	for step, entry := range entries(&sequence.Status) {
+		if names[entry.Name] != "" && stillNeeds(definition, &sequence.Status, step, entry) {
+			return true
+		}
+	}
+	return false
+}
+
+// successor returns a newer sequence that makes this waiting one needless, or nil. That is only behind one with a soak
+// or checks, where a queue would otherwise grow for as long as releases come faster than they can pass.
+func (a *advance) successor() *Sequence {
+	if !slices.ContainsFunc(a.older, func(older *Sequence) bool { return older.Status.StartedAt != nil && DefinitionOf(older).judgesAny() }) {
+		return nil
+	}
+	own := targetsOf(a.sequence)
+	var newest *Sequence
+	for _, newer := range a.newer {
+		// A retry is newer only as an object: its pins are old.
+		if newer.Status.Reason == v1alpha1.ReasonWaitingForTurn && newer.Status.Stop == nil && newer.Spec.RetryOf == "" &&
+			(newest == nil || PositionOf(newer).Compare(PositionOf(newest)) > 0) && covers(targetsOf(newer), own) && a.mayTakeOver(newer) {
+			newest = newer
+		}
+	}
+	return newest
+}
+
+// targetsOf returns, by Application, a digest of what a sequence changes there, whatever the values and the revisions.
+func targetsOf(sequence *Sequence) map[string]string {
+	definition, targets := DefinitionOf(sequence), map[string]string{}
+	for i := range sequence.Status.Steps {
+		parts := []any{definition.SyncOf(i).Resources}
+		if template := definition.Steps[i].WriteBack; template != nil {
+			parts = append(parts, template.Source, template.Capture)
+			for _, image := range template.Images {
+				parts = append(parts, image.Name)
+			}
+			for _, edit := range template.Edits {
+				parts = append(parts, edit.File, edit.Document, edit.Copy, slices.Sorted(maps.Keys(edit.Set)))
+			}
+		}
+		digest := hash(parts...)
+		for _, entry := range sequence.Status.Steps[i].Applications {
+			targets[entry.Name] = digest
+		}
+	}
+	return targets
+}
+
+func covers(targets, others map[string]string) bool {
+	for app, digest := range others {
+		if targets[app] != digest {
+			return false
+		}
+	}
+	return true
 }

@@ -35,7 +35,11 @@ func (a *advance) pin() *lifecycle.State {
 			return failure
 		}
 	}
-	if left := resolvers(a.status); len(left) > 0 {
+	left := resolvers(a.status)
+	if a.status.DecidedAt == nil && (len(left) == 0 || slices.ContainsFunc(a.status.Pins, func(pin v1alpha1.Pin) bool { return pin.Resolver == nil })) {
+		a.status.DecidedAt = v1alpha1.NewInstant(a.now)
+	}
+	if len(left) > 0 {
 		if delay := a.delay(ChildName(a.sequence, roleResolve, left[0])); delay != "" {
 			return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonCreationRefused, "%s", delay))
 		}

@@ -55,8 +55,6 @@ func TestASyncThatWasNotCheckedLeavesThePin(t *testing.T) {
 func TestAFailedSyncOfATagIsRolledBack(t *testing.T) {
 	w := newWorld(t, "a")
 	s := w.add("onFailure: Rollback, sync: {revision: " + tag + "}, steps: [{name: a, applications: [a]}]")
-	w.setApp("a", "status: {operationState: {phase: Failed, operation: {info: [{name: ApplicationSync, value: "+w.syncOf(s, "a").Name+"}]}, "+
-		"syncResult: {revision: "+commit+", resources: [{kind: Job, name: hook}]}}}")
 	w.Expect(w.reportSync(s, "a", api.ReasonHookFailed, "Failed", commit).Status.Steps[0].Applications[0].Rollback).To(Equal(api.RollbackOfAppRunning))
 }
 

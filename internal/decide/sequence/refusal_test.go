@@ -79,7 +79,7 @@ func TestADelayedRollbackDoesNotLandOnALaterSync(t *testing.T) {
 	s := w.add("onFailure: Rollback, steps: [{name: a, applications: [a]}]")
 	w.refused = map[string]Refusal{ChildName(s, roleRollback, "a"): {Err: errors.New("no room"), Since: w.now}}
 	w.end(s, "a", api.PhaseFailed, api.ReasonDegraded)
-	w.setApp("a", "status: {history: [{revision: "+tag+"}]}")
+	w.sync("a", hotfix)
 	w.refused = nil
 	w.Expect(state(w.settle(s))).To(ContainSubstring("Left alone, synced since: a."))
 }

@@ -26,6 +26,9 @@ func (a *advance) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 				a.Original.Name, pin.Name, pin.RepoURL)
 		}
 	}
+	if !a.sequence.Spec.AllowOlder {
+		planned.DecidedAt = decidedAt(old)
+	}
 	markBorrowedPins(planned, old, oldDefinition.DryRun() && !a.DryRun(), resolved)
 	if oldDefinition.DryRun() || a.DryRun() || len(oldDefinition.Steps) != len(old.Steps) {
 		return nil
@@ -72,10 +75,16 @@ func (a *advance) skipSuccesses(planned, old *v1alpha1.ApplicationSyncSequenceSt
 		whole := old.Steps[j].Phase == v1alpha1.StepSucceeded && sameGates(a.Steps[i], oldDefinition.Steps[j])
 		for k := range step.Applications {
 			entry := &step.Applications[k]
-			if done := standing[entry.Name]; slices.Equal(revisionsOf(old, &done), revisionsOf(planned, entry)) {
+			done, own := standing[entry.Name], deploymentOf(planned, entry, a.recordOf(entry.Name))
+			if slices.Equal(revisionsOf(old, &done), revisionsOf(planned, entry)) && (own == nil || !own.RolledBack) {
 				entry.Phase, entry.Reason, entry.Previous = v1alpha1.StepSucceeded, v1alpha1.ReasonAlreadySucceeded, done.Previous
-			} else {
-				whole = false
+			}
+			whole = whole && entry.Phase != "" && !failedSince(own, &old.Steps[j])
+		}
+		for k := range step.Applications {
+			// A gate that is to be passed again can judge only what is still deployed.
+			if entry := &step.Applications[k]; !whole && a.judgesAfterSync(i) && movedOn(planned, entry, a.Apps[entry.Name]) {
+				entry.Phase, entry.Reason, entry.Previous = "", "", nil
 			}
 		}
 		if whole {

@@ -16,9 +16,7 @@ func (d Definition) gated(step int) bool { return d.Steps[step].Approval != nil 
 
 // underReview reports whether a change to an Application would still be deployed on the strength of an approval.
 func underReview(definition Definition, status *v1alpha1.ApplicationSyncSequenceStatus, step int, entry *v1alpha1.ApplicationResult) bool {
-	phase := status.Steps[step].Phase
-	return definition.gated(step) && (phase == v1alpha1.StepPending || phase == v1alpha1.StepRunning) &&
-		(entry.Phase == "" || entry.Phase == v1alpha1.StepPending || entry.Phase == v1alpha1.StepQueued)
+	return definition.gated(step) && yetToSync(&status.Steps[step], entry)
 }
 
 // UnderReview names the Applications whose changes void approvals.

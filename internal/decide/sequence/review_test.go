@@ -86,7 +86,7 @@ func TestAStepThatIsBackAtItsGateIsRolledBackUnderItsOldApproval(t *testing.T) {
 	w.children[ChildName(s, roleRollback, "other")].Status.Phase = api.PhaseSucceeded
 	w.Expect(w.settle(s).Status.Steps[0].Phase).To(Equal(api.StepCancelled))
 	approved := w.syncOf(s, "a").Spec.Promotion.Fingerprint
-	w.Expect(w.children[ChildName(s, roleRollback, "a")].Spec.Promotion).To(Equal(&api.Promotion{ApprovedBy: []string{"first"}, Fingerprint: approved}))
+	w.Expect(w.children[ChildName(s, roleRollback, "a")].Spec.Promotion).To(Equal(&api.Promotion{ApprovedBy: []string{"first"}, Fingerprint: approved, DecidedAt: s.Status.DecidedAt}))
 }
 
 func TestAChangeToALaterStepLeavesAnOpenOneAlone(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/health"
-	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -94,7 +94,7 @@ func (a *advance) followRollback(step int, entry *v1alpha1.ApplicationResult) v1
 			return v1alpha1.RollbackOfAppRunning
 		case status.Phase == v1alpha1.PhaseSucceeded, asUnhealthyAsBefore(&status, a.syncOf(entry)):
 			return v1alpha1.RollbackOfAppDone
-		case status.Reason == v1alpha1.ReasonConcurrencyForbidden:
+		case status.Reason == v1alpha1.ReasonConcurrencyForbidden, status.Reason == v1alpha1.ReasonSuperseded:
 			return v1alpha1.RollbackOfAppSyncedSince
 		case status.Phase == v1alpha1.PhaseCancelled:
 			return v1alpha1.RollbackOfAppCancelled
@@ -140,29 +140,27 @@ func asUnhealthyAsBefore(rollback *v1alpha1.ApplicationSyncStatus, undone *v1alp
 
 // previousIsForeign reports whether the previous revisions were those of other repositories or charts.
 func (a *advance) previousIsForeign(entry *v1alpha1.ApplicationResult, app *argocd.Application) bool {
-	for _, deployment := range slices.Backward(app.History) {
-		if slices.Equal(deployment.Revisions, entry.Previous) {
-			return !a.sameOrigins(entry, deployment.Sources)
-		}
-	}
-	return false
+	previous := deployed.Newest(app.Deployed, func(d *v1alpha1.Deployment) bool {
+		return len(d.Sources) > 0 && slices.Equal(d.Revisions, entry.Previous)
+	})
+	return previous != nil && !slices.EqualFunc(previous.Sources, deployed.SourcesOf(app.Sources), func(then, now v1alpha1.VersionSource) bool {
+		return originOf(then.RepoURL, then.Chart) == originOf(now.RepoURL, now.Chart)
+	})
 }
 
 // syncedSince reports whether anything but dry runs has come to the Application after the sequence's own sync.
 func (a *advance) syncedSince(entry *v1alpha1.ApplicationResult, app *argocd.Application) bool {
-	own := func(revisions []string) bool {
-		// A sync that fails can show the commit of a short SHA too, and leaves the pin as it is.
-		child := a.syncOf(entry)
-		return isPinned(a.status, entry, revisions) || (child != nil && slices.Equal(revisions, syncrun.AppliedRevisions(&child.Status)))
+	latest := deployed.Latest(app.Deployed)
+	if app.Changing() || latest == nil {
+		return app.Changing()
 	}
-	if app.Requested != nil && !app.Requested.DryRun {
-		return true
+	own := SyncName(a.sequence, entry)
+	if deployed.LastSync(latest).Run == own {
+		return false
 	}
-	if state := app.State; state != nil && !state.Operation.DryRun {
-		return state.Operation.RunName != SyncName(a.sequence, entry) || (state.Rendered() && !own(state.Content.Revisions))
-	}
-	last := app.LastDeployment()
-	return last != nil && !own(last.Revisions) && !slices.Equal(last.Revisions, entry.Previous)
+	// A sync that has failed before Argo CD named its revision is not in the record, which then still ends where it began.
+	recorded := deployed.Newest(app.Deployed, func(d *v1alpha1.Deployment) bool { return d.Run == own || deployed.LastSync(d).Run == own })
+	return recorded != nil || !slices.Equal(latest.Revisions, entry.Previous)
 }
 
 // rollbackReport says how the rollback went, if there was one.

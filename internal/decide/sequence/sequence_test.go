@@ -16,6 +16,7 @@ import (
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/adapter/check"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
@@ -52,7 +53,7 @@ func (w *world) setApp(name string, patches ...string) {
 
 func (w *world) add(fields string) *Sequence {
 	n := strconv.Itoa(len(w.sequences) + 1)
-	s := &Sequence{ObjectMeta: metav1.ObjectMeta{Name: "s" + n, UID: types.UID(n), ResourceVersion: n, CreationTimestamp: metav1.NewTime(fixture.Epoch)}}
+	s := &Sequence{ObjectMeta: metav1.ObjectMeta{Name: "s" + n, UID: types.UID(n), ResourceVersion: n, CreationTimestamp: metav1.NewTime(w.now)}}
 	w.Expect(yaml.UnmarshalStrict([]byte("{"+fields+"}"), &s.Spec)).To(Succeed())
 	w.sequences = append(w.sequences, s)
 	return w.settle(s)
@@ -77,13 +78,14 @@ func (w *world) settle(s *Sequence) *Sequence {
 				facts.Original = other
 			}
 		}
+		w.record()
 		actions := w.advance(s, facts)
 		for _, child := range actions.Create {
 			if w.refused[child.Name].Err != nil {
 				continue
 			}
-			child.Status.Phase, child.Status.Operation = api.PhaseRunning, &api.OperationRecord{}
-			w.children[child.Name], w.created = child, append(w.created, s.Name+":"+child.Spec.Application)
+			w.start(child)
+			w.created = append(w.created, s.Name+":"+child.Spec.Application)
 		}
 		for _, child := range actions.Cancel {
 			child.Spec.Cancel = true
@@ -102,6 +104,35 @@ func (w *world) settle(s *Sequence) *Sequence {
 	return s
 }
 
+func (w *world) start(run *api.ApplicationSync) {
+	run.Status.Phase, run.Status.Operation = api.PhaseRunning, &api.OperationRecord{RequestedAt: *api.NewInstant(w.now)}
+	run.Status.Operation.Before.UID, run.Status.Operation.Before.NextHistoryID = "app", int64(len(w.children))
+	w.children[run.Name] = run
+}
+
+// record brings the record of each Application up to date.
+func (w *world) record() {
+	runs := map[string][]*api.ApplicationSync{}
+	for _, run := range w.children {
+		runs[run.Spec.Application] = append(runs[run.Spec.Application], run)
+	}
+	for name, app := range w.apps {
+		if app != nil {
+			app.Deployed = deployed.Update(app.Deployed, app, runs[name])
+		}
+	}
+}
+
+// sync is a plain run by alice, with two seconds before and after it.
+func (w *world) sync(app, revision string) *api.ApplicationSync {
+	w.now = w.now.Add(2 * time.Second)
+	run := fixture.Run(len(w.children), "requestedBy: {username: alice}")
+	w.start(run)
+	run.Spec.Application, run.Status.Revision, run.Status.Phase, run.Status.Operation.Result = app, revision, api.PhaseSucceeded, "Succeeded"
+	w.now = w.now.Add(2 * time.Second)
+	return run
+}
+
 // after lets some seconds pass.
 func (w *world) after(s *Sequence, seconds int) *Sequence {
 	w.now = w.now.Add(time.Duration(seconds) * time.Second)
@@ -117,6 +148,9 @@ func (w *world) end(s *Sequence, app string, phase api.Phase, reason api.Reason)
 	child := w.syncOf(s, app)
 	status := &child.Status
 	status.Phase, status.Reason, status.Revision, status.PreviousRevision = phase, reason, *child.Spec.Revision, previous
+	if phase == api.PhaseSucceeded {
+		status.Operation.Result = "Succeeded"
+	}
 	return w.settle(s)
 }
 
@@ -167,8 +201,8 @@ func TestAStepOverridesFieldByField(t *testing.T) {
 	w := newWorld(t, "a")
 	s := w.add(`reason: why, sync: {prune: true, force: true, timeout: 60, syncOptions: [A=1, B=1], health: {stableFor: 5}},
 		steps: [{name: a, applications: [a], sync: {prune: false, syncOptions: [B=2], health: {degradedGrace: 1}}}]`)
-	want := fixture.Run(1, "promotion: {}, reason: why, revision: "+commit+", prune: false, force: true, timeout: 60, syncOptions: [A=1, B=2], health: {stableFor: 5, degradedGrace: 1}").Spec
-	want.Application = "a"
+	want := fixture.Run(1, "origin: {sequence: s1, step: a, role: sync}, promotion: {}, reason: why, revision: "+commit+", prune: false, force: true, timeout: 60, syncOptions: [A=1, B=2], health: {stableFor: 5, degradedGrace: 1}").Spec
+	want.Application, want.Promotion.DecidedAt = "a", api.NewInstant(w.now)
 	w.Expect(w.children[ChildName(s, roleSync, "a")].Spec).To(Equal(want))
 }
 
@@ -227,7 +261,7 @@ func TestSuspendedTimeDoesNotCount(t *testing.T) {
 func TestASoakOfSomebodyElsesRevisionFailsWithoutARollback(t *testing.T) {
 	w := newWorld(t, "a")
 	s := w.succeed(w.add("onFailure: Rollback, steps: [{name: a, applications: [a], soak: 60}]"), "a")
-	w.setApp("a", "status: {history: [{revision: "+previous+"}]}")
+	w.sync("a", previous)
 	w.Expect(w.settle(s).Status).To(And(HaveField("Reason", api.ReasonOvertaken), HaveField("Rollback", BeEmpty())))
 }
 

@@ -43,6 +43,11 @@ func (a *advance) record(entry *v1alpha1.ApplicationResult, child *v1alpha1.Appl
 	if entry.Previous = run.PreviousRevisions; run.PreviousRevision != "" {
 		entry.Previous = v1alpha1.Revisions{run.PreviousRevision}
 	}
+	// The sync controller has the last word on what is newer. A rollback that has begun goes on.
+	if run.Reason == v1alpha1.ReasonSuperseded && a.status.Rollback == "" {
+		a.stop(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
+			"The sync of Application %q was superseded: %s", entry.Name, run.Message))
+	}
 	if run.Phase != v1alpha1.PhaseCancelled {
 		a.recordUnhealthy(entry.Name, run.UnhealthyResources)
 	}
@@ -96,6 +101,10 @@ func (s stepper) sync() bool {
 	}
 	if s.tooManyFailures() {
 		return s.failFor(s.failures())
+	}
+
+	if s.ReadErr != nil && opening(s.step) {
+		return s.unreachable(v1alpha1.ReasonArgoCDUnavailable) // The steps before it may be among the unread.
 	}
 
 	var active []*v1alpha1.ApplicationResult
@@ -200,7 +209,7 @@ func (s stepper) describe(active []*v1alpha1.ApplicationResult) bool {
 
 func (s stepper) waitForOlder(app string) bool {
 	return s.wait(v1alpha1.ReasonWaitingForTurn, "Waiting for the earlier sequence %q to be done with Application %q. "+
-		"It gives way only to somebody who may sync all that it has left to do.", s.reserved[app], app)
+		"It finishes a soak or a check first, and gives way only to somebody who may sync all that it has left to do.", s.reserved[app], app)
 }
 
 // unreachable leaves out the error, whose text may differ from try to try. The controller logs it.

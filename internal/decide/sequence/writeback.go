@@ -187,7 +187,7 @@ func (s stepper) launchWriteBack() bool {
 		switch app, read := s.Apps[entry.Name]; {
 		case s.reserved[entry.Name] != "":
 			return s.waitForOlder(entry.Name)
-		case !read && s.ReadErr != nil:
+		case s.ReadErr != nil:
 			return s.unreachable(v1alpha1.ReasonArgoCDUnavailable)
 		case !read:
 			return s.committing()

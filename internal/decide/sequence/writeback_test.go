@@ -364,7 +364,7 @@ func TestACancelledRollbackRevertsNoMore(t *testing.T) {
 func TestACommitStaysWithAnApplicationThatIsLeftAlone(t *testing.T) {
 	w := newGitWorld(t, "a", "b")
 	s := w.failInB("onFailure: Rollback, ")
-	w.setApp("a", "spec: {source: {targetRevision: main}}, status: {history: [{revision: '"+string(c4)+"'}]}")
+	w.sync("a", string(c4))
 	w.commit(w.rollBack(s, "b"), roleRevert, "b", c3)
 	w.Expect(state(s)).To(MatchRegexp(`^Failed .*Not reverted: 1111111 \(Overtaken\)`))
 	w.Expect(w.created).NotTo(ContainElement("s1:revert:a"))

@@ -1,0 +1,184 @@
+package sequence
+
+import (
+	"slices"
+	"time"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+)
+
+// A release must not go on if it would replace something newer, or if it has been withdrawn where it had passed. The
+// records of its Applications tell both.
+
+// Objection is what an Application's record holds against a sequence, and how the sequence ends for it.
+type Objection struct {
+	Application string
+	lifecycle.State
+}
+
+// Objections returns why a sequence must sync nothing more. recordOf is asked only about the Applications that matter,
+// and returns the zero record for one that it does not know.
+func Objections(sequence *Sequence, recordOf func(app string) deployed.Record) (objections []Objection) {
+	definition, status := DefinitionOf(sequence), &sequence.Status
+	if decidedAt(status) == nil || status.Stop != nil || status.Rollback != "" || definition.DryRun() {
+		return nil
+	}
+	var ahead []int
+	for i := range status.Steps {
+		if hasSyncsAhead(&status.Steps[i]) {
+			ahead = append(ahead, i)
+		}
+	}
+	for i := range status.Steps {
+		step := &status.Steps[i]
+		passed := step.Phase == v1alpha1.StepSucceeded && slices.ContainsFunc(ahead, func(later int) bool { return definition.follows(later, i) })
+		for j := range step.Applications {
+			var end *lifecycle.State
+			switch entry := &step.Applications[j]; {
+			case yetToSync(step, entry):
+				end = superseded(sequence, entry, recordOf(entry.Name))
+			case passed && entry.Phase == v1alpha1.StepSucceeded:
+				end = discredited(sequence, step, entry, recordOf(entry.Name))
+			}
+			if end != nil {
+				objections = append(objections, Objection{step.Applications[j].Name, *end})
+			}
+		}
+	}
+	return objections
+}
+
+// yetToSync reports whether an Application's sync is still to start.
+func yetToSync(step *v1alpha1.StepStatus, entry *v1alpha1.ApplicationResult) bool {
+	return (step.Phase == v1alpha1.StepPending || step.Phase == v1alpha1.StepRunning) &&
+		(entry.Phase == "" || entry.Phase == v1alpha1.StepPending || entry.Phase == v1alpha1.StepQueued)
+}
+
+func hasSyncsAhead(step *v1alpha1.StepStatus) bool {
+	return slices.ContainsFunc(step.Applications, func(entry v1alpha1.ApplicationResult) bool { return yetToSync(step, &entry) })
+}
+
+// decidedAt returns when a sequence chose its revisions, or nil if it has yet to.
+func decidedAt(status *v1alpha1.ApplicationSyncSequenceStatus) *v1alpha1.Instant {
+	if status.DecidedAt == nil && status.Digest != "" && status.StartedAt != nil {
+		// A sequence that was stored without the field pinned as it started, at some time within that second.
+		return v1alpha1.NewInstant(status.StartedAt.Add(time.Second))
+	}
+	return status.DecidedAt
+}
+
+// superseded returns how a sequence ends whose sync of an Application would replace a newer deployment, or nil.
+func superseded(sequence *Sequence, entry *v1alpha1.ApplicationResult, record deployed.Record) *lifecycle.State {
+	if deployed.Latest(record) == nil {
+		return nil
+	}
+	status := &sequence.Status
+	others := deployed.InPlace(record, func(d *v1alpha1.Deployment) bool {
+		// Auto-sync can deploy a commit of the sequence's before its write-back has told which that is.
+		return isOwn(sequence, entry, d) || (d.User == "auto-sync" && len(ExpectedWriteBacks(sequence)) > 0)
+	})
+	revisions := revisionsOf(status, entry)
+	newer := deployed.Superseding(others, revisions, decidedAt(status).Time)
+	if newer == nil && !slices.ContainsFunc(entry.Pins, func(n v1alpha1.Count) bool { return !argocd.IsCommit(status.Pins[n].Name) }) {
+		// Commits that the spec names were chosen when it was written, however long the sequence has waited to start.
+		// Other sequences are left out, because those that it has waited for were created before it.
+		others = deployed.InPlace(others, func(d *v1alpha1.Deployment) bool { return d.Sequence != "" })
+		newer = deployed.Superseding(others, revisions, sequence.CreationTimestamp.Add(time.Second))
+	}
+	if newer == nil {
+		return nil
+	}
+	return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
+		"Application %q was synced to %s after this release was chosen, and the sequence would undo that. %s",
+		entry.Name, deployed.Describe(newer), howToDeployAnyway(sequence)))
+}
+
+func howToDeployAnyway(sequence *Sequence) string {
+	return "Start a new sequence, or deploy this release anyway with `kubectl syncjob retry " + sequence.Name + " --allow-older`."
+}
+
+// isOwn reports whether a deployment holds nothing but the sequence's pins and commits, whoever has synced it.
+func isOwn(sequence *Sequence, entry *v1alpha1.ApplicationResult, d *v1alpha1.Deployment) bool {
+	status := &sequence.Status
+	if isPinned(status, entry, d.Revisions) || (d.Sequence == sequence.Name && d.Run == SyncName(sequence, entry)) {
+		return true
+	}
+	return slices.EqualFunc(pinsOf(status, entry), d.Revisions, func(pinned, revision string) bool {
+		return revision == pinned || slices.Contains(status.Commits, v1alpha1.CommitSHA(revision))
+	})
+}
+
+// childDecidedAt returns spec.promotion.decidedAt for a run. The sync controller knows neither the sequence's commits nor
+// its earlier runs, so the time is moved past what those have deployed.
+func childDecidedAt(sequence *Sequence, entry *v1alpha1.ApplicationResult, record deployed.Record) *v1alpha1.Instant {
+	at := *decidedAt(&sequence.Status)
+	for _, d := range deployed.Timeline(deployed.InPlace(record, func(d *v1alpha1.Deployment) bool { return !isOwn(sequence, entry, d) })) {
+		if d.DecidedAt.After(at.Time) {
+			at = d.DecidedAt
+		}
+	}
+	return &at
+}
+
+// discredited returns how a sequence ends whose release has been rolled back on an Application that it had passed, or
+// has failed a gate there since, or nil. A newer release in its place says nothing against it.
+func discredited(sequence *Sequence, step *v1alpha1.StepStatus, entry *v1alpha1.ApplicationResult, record deployed.Record) *lifecycle.State {
+	switch d := deploymentOf(&sequence.Status, entry, record); {
+	case d == nil:
+		return nil
+	case d.RolledBack:
+		return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonRolledBack,
+			"This release passed step %q, but Application %q has been rolled back since, and now has %s. The later steps are not synced.",
+			step.Name, entry.Name, deployed.Describe(deployed.Latest(record))))
+	case failedSince(d, step):
+		return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonGateFailed,
+			"This release passed step %q, but has since failed on Application %q as %s, in sequence %q. The later steps are not synced.",
+			step.Name, entry.Name, d.Gate.Failure, d.Gate.Sequence))
+	default:
+		return nil
+	}
+}
+
+// deploymentOf returns the latest deployment of a sequence's release on an Application, or nil.
+func deploymentOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, record deployed.Record) *v1alpha1.Deployment {
+	return deployed.Newest(record, func(d *v1alpha1.Deployment) bool {
+		return d.Incomplete != v1alpha1.IncompleteFailed && isPinned(status, entry, d.Revisions)
+	})
+}
+
+// failedSince reports whether a soak or a check has judged against a deployment after a step had passed it.
+func failedSince(d *v1alpha1.Deployment, step *v1alpha1.StepStatus) bool {
+	return d != nil && d.Gate != nil && d.Gate.Failure != "" && step.FinishedAt.Before(&d.Gate.At)
+}
+
+// opening reports whether a step is about to create its first run, or its write-back.
+func opening(step *v1alpha1.StepStatus) bool {
+	if step.Phase != v1alpha1.StepRunning {
+		return false
+	}
+	claimed := step.WriteBack != nil && step.WriteBack.Phase == v1alpha1.StepPending
+	for _, entry := range step.Applications {
+		if entry.Phase != "" && entry.Phase != v1alpha1.StepPending && entry.Reason != v1alpha1.ReasonAlreadySucceeded {
+			return false
+		}
+		claimed = claimed || entry.Phase == v1alpha1.StepPending
+	}
+	return claimed
+}
+
+// Prerequisites names the Applications of the steps directly before those that are opening. A stored record can be a
+// moment behind, so these are read once more before anything follows from them.
+func Prerequisites(sequence *Sequence) (names []string) {
+	definition, steps := DefinitionOf(sequence), sequence.Status.Steps
+	for i := range steps {
+		if opening(&steps[i]) && !definition.DryRun() {
+			for _, before := range definition.dependencies(i) {
+				names = append(names, namesOf(&steps[before])...)
+			}
+		}
+	}
+	return names
+}
