@@ -27,7 +27,6 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
 	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
-	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
@@ -36,7 +35,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 	if err != nil {
 		return err
 	}
-	limits, err := limitsOf(manager, o)
+	directory, err := clustersOf(manager, o)
 	if err != nil {
 		return err
 	}
@@ -49,7 +48,8 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		Authorizer: rights,
 		Events:     events,
 		Metrics:    runMetrics,
-		Limits:     limits,
+		Limits:     o.limits,
+		Clusters:   directory,
 		Timing:     o.timing,
 	}
 	if err := syncs.SetupWithManager(ctx, manager, controllerOptions(o.workers)); err != nil {
@@ -116,17 +116,16 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 	return errors.Join(errs...)
 }
 
-// limitsOf leaves the clusters unknown to the api executor, whose Argo CD may be another than this cluster's.
-func limitsOf(manager ctrl.Manager, o *options) (queue.Limits, error) {
-	limits := o.limits
+// clustersOf leaves the clusters unknown to the api executor, whose Argo CD may be another than this cluster's.
+func clustersOf(manager ctrl.Manager, o *options) (applicationsync.Clusters, error) {
 	if o.executor == executorAPI {
-		return limits, nil
+		return nil, nil
 	}
 	core, err := typedcorev1.NewForConfig(manager.GetConfig())
-	if err == nil {
-		limits.Clusters = &clusters.Directory{Secrets: core.Secrets(o.argoCDNamespace)}
+	if err != nil {
+		return nil, err
 	}
-	return limits, err
+	return &clusters.Directory{Secrets: core.Secrets(o.argoCDNamespace)}, nil
 }
 
 func newAuthorizer(ctx context.Context, manager ctrl.Manager, o *options) (*authorizer.Authorizer, error) {

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
@@ -15,35 +16,19 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-const (
-	// writesPerPass keeps a flooded queue from holding a worker, or delaying its own active run.
-	writesPerPass = 20
-	// askAgainAfter is the pause after Argo CD has refused a sync for a cause that can pass. It grows with each refusal.
-	askAgainAfter = 3 * time.Second
-)
+// writesPerPass keeps a flooded queue from holding a worker, or delaying its own active run.
+const writesPerPass = 20
 
-// admitWaiting gives each waiting run its state, and starts the one whose turn it is.
+// admitWaiting takes the waiting runs through the gates, stores where each stands, and starts the one that has passed.
 func (p *pass) admitWaiting(ctx context.Context) {
-	windows := sync.OnceValues(func() (argocd.Window, error) { return p.Executor.Window(ctx, p.app) })
-	verdicts := decide(ctx, p, func(facts queue.Facts, now time.Time) []queue.Verdict {
-		if facts.App != nil && slices.ContainsFunc(facts.Waiting, func(run *v1alpha1.ApplicationSync) bool { return queue.Automatic(run) && !run.Spec.Suspend }) {
-			facts.Window, _ = windows() // takeTurn gets the same error, and starts nothing.
-		}
-		return queue.Decide(facts, now)
-	})
-	if slices.ContainsFunc(verdicts, func(v queue.Verdict) bool { return v.Refresh }) && p.refresh(ctx) {
-		for _, verdict := range verdicts {
-			notes := p.notes(verdict.Run)
-			notes.refreshed = notes.refreshed || verdict.Refresh
-		}
-	}
-
+	verdicts := p.verdicts(ctx)
+	p.refreshFor(ctx, verdicts)
 	writes := 0
 	for _, verdict := range verdicts {
 		p.wakeAt(verdict.WakeAt)
 		switch {
 		case verdict.Turn != nil:
-			p.takeTurn(ctx, verdict, windows)
+			p.start(ctx, verdict)
 		case inEffect(verdict):
 		case writes == writesPerPass:
 			p.wakeAt(time.Now())
@@ -51,81 +36,86 @@ func (p *pass) admitWaiting(ctx context.Context) {
 		default:
 			writes++
 			// The verdicts behind assume that this run has ended.
-			if !p.wait(ctx, verdict, verdict.State, nil) && verdict.State.Phase.Finished() {
+			if !p.storeVerdict(ctx, verdict) && verdict.State.Phase.Finished() {
 				return
 			}
 		}
 	}
 }
 
+// verdicts decides, gathers what a gate has asked for, and decides again, until no question is open.
+func (p *pass) verdicts(ctx context.Context) []queue.Verdict {
+	answers := queue.Answers{Room: map[types.UID]queue.Room{}}
+	for {
+		decision := decide(ctx, p, func(facts queue.Facts, now time.Time) queue.Decision {
+			facts.Answers = answers
+			return queue.Decide(facts, now)
+		})
+		switch decision.Question {
+		case queue.AskWindow:
+			window, err := p.Executor.Window(ctx, p.app)
+			if answers.Window, answers.WindowErr = &window, err; err != nil && !errors.Is(err, argocd.ErrRejected) {
+				p.errs = append(p.errs, fmt.Errorf("reading the sync windows: %w", err))
+			}
+		case queue.AskRoom:
+			answers.Room[decision.Asker.UID] = p.takeRoom(ctx, decision.Asker)
+		default:
+			return decision.Verdicts
+		}
+	}
+}
+
+// decide makes a decision about the queue, with the answers to its questions about rights.
+func decide[T any](ctx context.Context, p *pass, decision func(queue.Facts, time.Time) T) (result T) {
+	facts := queue.Facts{
+		App: p.app, ReadErr: p.readErr, Notes: map[types.UID]queue.Notes{},
+		Rights: p.rights, FingerprintKey: p.fingerprintKey, Traits: p.Executor.Traits(),
+	}
+	for _, run := range p.runs {
+		switch {
+		case run.Status.Phase.Finished():
+		case p.underway(run):
+			facts.Active = run
+		default:
+			facts.Waiting, facts.Notes[run.UID] = append(facts.Waiting, run), p.notes(run).gates
+		}
+	}
+	p.errs = append(p.errs, p.Authorizer.Decide(ctx, p.key.Namespace, p.rights, func() { result = decision(facts, time.Now()) }))
+	return result
+}
+
+// refreshFor requests one refresh for all the verdicts that need one. A refresh that is under way does not count,
+// because it may have read Git already. Its end wakes the queue.
+func (p *pass) refreshFor(ctx context.Context, verdicts []queue.Verdict) {
+	requested := slices.ContainsFunc(verdicts, func(v queue.Verdict) bool { return v.Refresh }) && !p.app.RefreshPending && p.refresh(ctx)
+	for _, verdict := range verdicts {
+		if verdict.Refresh {
+			p.notes(verdict.Run).gates.Refreshed = requested
+		}
+	}
+}
+
 // inEffect spares the many runs of a long queue a copy and a comparison in every pass.
 func inEffect(verdict queue.Verdict) bool {
-	run := verdict.Run
-	return lifecycle.Current(&run.Status.RunStatus) == verdict.State && run.Status.ObservedGeneration == run.Generation && !started(run)
+	run, status := verdict.Run, &verdict.Run.Status
+	return lifecycle.Current(&status.RunStatus) == verdict.State && status.ObservedGeneration == run.Generation && !started(run) &&
+		status.Queue != nil && slices.Equal(status.Queue.Limits, verdict.Limits)
 }
 
 // placed returns a copy of the run with its place in the queue.
-func (p *pass) placed(verdict queue.Verdict, limits []string) *v1alpha1.ApplicationSync {
+func (p *pass) placed(verdict queue.Verdict) *v1alpha1.ApplicationSync {
 	next := verdict.Run.DeepCopy()
 	syncrun.Withdraw(&next.Status)
 	next.Status.Admitted = p.rights.Admitted(next, &next.Status.RunStatus)
 	next.Status.Queue = &v1alpha1.QueueStatus{
-		Ticket: queue.PositionOf(next).Ticket, Since: verdict.Since, Behind: verdict.Behind, Limits: limits,
+		Ticket: queue.PositionOf(next).Ticket, Since: verdict.Since, Behind: verdict.Behind, Limits: verdict.Limits,
 	}
 	return next
 }
 
-// wait stores the state of a run that does not start.
-func (p *pass) wait(ctx context.Context, verdict queue.Verdict, state lifecycle.State, limits []string) bool {
-	next := p.placed(verdict, limits)
-	lifecycle.Enter(&next.Status.RunStatus, state, 0, time.Now())
+// storeVerdict stores the state of a run that does not start.
+func (p *pass) storeVerdict(ctx context.Context, verdict queue.Verdict) bool {
+	next := p.placed(verdict)
+	lifecycle.Enter(&next.Status.RunStatus, verdict.State, 0, time.Now())
 	return p.store(ctx, verdict.Run, next)
-}
-
-// takeTurn starts the run at the head of the queue, unless a sync window or a limit holds it back.
-func (p *pass) takeTurn(ctx context.Context, verdict queue.Verdict, windows func() (argocd.Window, error)) {
-	run := verdict.Run
-	if pause := p.notes(run).askAgainAt; time.Now().Before(pause) {
-		p.wakeAt(pause)
-		return
-	}
-	window, err := windows()
-	switch {
-	case errors.Is(err, argocd.ErrRejected):
-		p.wait(ctx, verdict, queue.Refusal(run, err), nil)
-		return
-	case err != nil:
-		p.errs = append(p.errs, fmt.Errorf("reading the sync windows: %w", err))
-		p.wait(ctx, verdict, lifecycle.Unreachable(&run.Status.RunStatus, v1alpha1.PhaseQueued, err), nil)
-		return
-	case !window.Open:
-		p.wakeAt(window.RecheckAt)
-		p.wait(ctx, verdict, queue.WindowClosed(p.app.Project, window.Cause), nil)
-		return
-	}
-	limits := p.Limits.For(ctx, p.app)
-	if full := p.ledger.Acquire(p.key, queue.PositionOf(run), limits); full != "" {
-		p.wait(ctx, verdict, queue.LimitReached(full, p.Limits.Capacity(full)), limits)
-		return
-	}
-	if queue.NeedsGitRead(run, verdict.Turn) {
-		if hold := queue.HoldPrune(run, p.app, p.refreshSinceLastWait(ctx, run)); hold != nil {
-			p.wait(ctx, verdict, *hold, limits)
-			return
-		}
-	}
-	if p.spareAutoSync(ctx, verdict, limits) {
-		p.start(ctx, verdict, limits)
-	}
-}
-
-// refreshSinceLastWait reports whether an earlier pass has requested a refresh for the run, which has waited for nothing
-// else since. Otherwise it requests one. A refresh that is under way does not count: it may have read Git already.
-func (p *pass) refreshSinceLastWait(ctx context.Context, run *v1alpha1.ApplicationSync) bool {
-	notes := p.notes(run)
-	if notes.refreshed && run.Status.Reason == v1alpha1.ReasonRefreshing {
-		return true
-	}
-	notes.refreshed = !p.app.RefreshPending && p.refresh(ctx)
-	return false
 }

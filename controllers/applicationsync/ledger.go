@@ -11,6 +11,23 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 )
 
+// Clusters knows Argo CD's clusters by name.
+type Clusters interface {
+	// ServerOf is empty if the server cannot be told.
+	ServerOf(ctx context.Context, name string) string
+}
+
+// takeRoom takes room for a run under the operator's limits, or puts it in line for that.
+func (p *pass) takeRoom(ctx context.Context, run *v1alpha1.ApplicationSync) queue.Room {
+	var namedServer string
+	if destination := p.app.Destination; destination.Server == "" && p.Limits.PerCluster > 0 && p.Clusters != nil {
+		namedServer = p.Clusters.ServerOf(ctx, destination.Name)
+	}
+	limits := p.Limits.For(p.app, namedServer)
+	full := p.ledger.Acquire(p.key, queue.PositionOf(run), limits)
+	return queue.Room{Limits: limits, Full: full, Capacity: p.Limits.Capacity(full)}
+}
+
 type lazyLedger struct {
 	mu     sync.Mutex
 	loaded *queue.Ledger

@@ -43,10 +43,7 @@ type runNotes struct {
 	ticket string
 	// unsent is the time of an intent that this process stored, and that certainly did not reach Argo CD.
 	unsent time.Time
-	// refreshed is true if a refresh was requested to check the run before its start.
-	refreshed  bool
-	askAgainAt time.Time
-	refusals   int
+	gates  queue.Notes
 }
 
 // unstored is a status that was made of a stored one, and has yet to be written.

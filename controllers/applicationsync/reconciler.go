@@ -44,7 +44,9 @@ type Reconciler struct {
 	Events     record.EventRecorder
 	Metrics    *metrics.Runs
 	Limits     queue.Limits
-	Timing     syncrun.Timing
+	// Clusters may be nil.
+	Clusters Clusters
+	Timing   syncrun.Timing
 
 	work    workqueue.TypedRateLimitingInterface[reconcile.Request]
 	memory  memory
@@ -94,9 +96,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	p.followStarted(ctx)
 	p.driveEngine(ctx)
 	p.stopAbandoned(ctx)
-	if p.endUnapproved(ctx) {
-		p.admitWaiting(ctx)
-	}
+	p.admitWaiting(ctx)
 	p.remindArgoCD(ctx)
 	p.releaseFinished(ctx)
 	p.markRuns(ctx)
@@ -160,30 +160,6 @@ func (p *pass) attachRecord(ctx context.Context) {
 // started reports whether the run holds its Application's turn.
 func started(run *v1alpha1.ApplicationSync) bool {
 	return run.Status.Operation != nil && !run.Status.Phase.Finished()
-}
-
-func (p *pass) queueFacts() queue.Facts {
-	facts := queue.Facts{App: p.app, ReadErr: p.readErr, RefreshedFor: map[types.UID]bool{}, Rights: p.rights}
-	for _, run := range p.runs {
-		switch {
-		case run.Status.Phase.Finished():
-		case p.underway(run):
-			facts.Active = run
-		default:
-			facts.Waiting = append(facts.Waiting, run)
-			if p.notes(run).refreshed {
-				facts.RefreshedFor[run.UID] = true
-			}
-		}
-	}
-	return facts
-}
-
-// decide makes a decision about the queue, with the answers to its questions about rights.
-func decide[T any](ctx context.Context, p *pass, decision func(queue.Facts, time.Time) T) (result T) {
-	facts := p.queueFacts()
-	p.errs = append(p.errs, p.Authorizer.Decide(ctx, p.key.Namespace, p.rights, func() { result = decision(facts, time.Now()) }))
-	return result
 }
 
 // underway reports whether an unfinished run has, or may have, an operation.

@@ -17,7 +17,7 @@ const startBudget = 25 * time.Second
 
 // start records the intent, holds the run against deletion, and only then asks Argo CD. Both writes are under the
 // run's resourceVersion, so a stale cache, a second leader or a cancel that has just arrived stops it there.
-func (p *pass) start(ctx context.Context, verdict queue.Verdict, limits []string) {
+func (p *pass) start(ctx context.Context, verdict queue.Verdict) {
 	// A shutdown between the intent and the request would leave an outcome unknown for no need.
 	if ctx.Err() != nil {
 		return
@@ -25,7 +25,7 @@ func (p *pass) start(ctx context.Context, verdict queue.Verdict, limits []string
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), startBudget)
 	defer cancel()
 
-	notes, run := p.notes(verdict.Run), p.placed(verdict, limits)
+	notes, run := p.notes(verdict.Run), p.placed(verdict)
 	syncrun.Begin(run, p.app, *verdict.Turn, p.Executor.Traits(), time.Now())
 	if p.startEngineAtOnce(ctx, verdict, run) {
 		return
@@ -51,10 +51,9 @@ func (p *pass) start(ctx context.Context, verdict queue.Verdict, limits []string
 	case errors.Is(err, argocd.ErrStale):
 		p.asked("requesting the sync", err)
 	case argocd.Refused(err):
-		notes.refusals++
-		notes.askAgainAt = time.Now().Add(time.Duration(min(notes.refusals, 10)) * askAgainAfter)
-		p.wakeAt(notes.askAgainAt)
-		p.wait(ctx, verdict, queue.Refusal(run, err), nil)
+		verdict = notes.gates.Refused(verdict, err, time.Now())
+		p.wakeAt(verdict.WakeAt)
+		p.storeVerdict(ctx, verdict)
 	default:
 		notes.unsent, notes.RequestErr = time.Time{}, err
 		p.asked("requesting the sync", err)

@@ -1,26 +1,17 @@
 package queue
 
 import (
-	"context"
+	"cmp"
 	"strings"
 
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
-// Clusters knows Argo CD's clusters by name.
-type Clusters interface {
-	// ServerOf is empty if the server cannot be told.
-	ServerOf(ctx context.Context, name string) string
-}
-
 const inCluster = "in-cluster"
 
 // clusterOf identifies a destination's cluster by its server, or by its name if the server cannot be told.
-func (l Limits) clusterOf(ctx context.Context, destination argocd.Destination) string {
-	server := destination.Server
-	if server == "" && l.Clusters != nil {
-		server = l.Clusters.ServerOf(ctx, destination.Name)
-	}
+func clusterOf(destination argocd.Destination, namedServer string) string {
+	server := cmp.Or(destination.Server, namedServer)
 	if server == "" {
 		return destination.Name
 	}

@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"context"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,15 +11,11 @@ import (
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
-type knownClusters map[string]string
-
-func (k knownClusters) ServerOf(_ context.Context, name string) string { return k[name] }
-
 func TestOneClusterHasOneLimit(t *testing.T) {
 	const local = "server: 'https://kubernetes.default.svc'"
-	known := knownClusters{"eu": "https://eu.example", "us": "https://us.example", "home": "https://kubernetes.default.svc"}
+	known := map[string]string{"eu": "https://eu.example", "us": "https://us.example", "home": "https://kubernetes.default.svc"}
 	for name, c := range map[string]struct {
-		clusters knownClusters
+		clusters map[string]string
 		capacity int
 		// destinations ask in turn, and want has a + for each that starts.
 		destinations, want string
@@ -33,10 +28,11 @@ func TestOneClusterHasOneLimit(t *testing.T) {
 		"but only one of them":       {nil, 2, "server: 'https://eu.example'; server: 'https://us.example'; name: eu", "+++"},
 		"names alone are told apart": {nil, 1, "name: eu; name: us; name: eu", "++-"},
 	} {
-		limits, got := Limits{PerCluster: c.capacity, Clusters: c.clusters}, ""
+		limits, got := Limits{PerCluster: c.capacity}, ""
 		ledger := NewLedger(limits, nil, func(types.NamespacedName) {})
 		for i, destination := range strings.Split(c.destinations, "; ") {
-			id, needs := strconv.Itoa(i), limits.For(t.Context(), fixture.App("spec: {destination: {"+destination+"}}"))
+			app := fixture.App("spec: {destination: {" + destination + "}}")
+			id, needs := strconv.Itoa(i), limits.For(app, c.clusters[app.Destination.Name])
 			if ledger.Acquire(types.NamespacedName{Name: id}, Position{Ticket: id}, needs) == "" {
 				got += "+"
 			} else {

@@ -2,7 +2,6 @@ package queue
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -28,15 +27,14 @@ type Limits struct {
 	PerCluster int
 	// PerLabel gives, by label key, the limit for each value of that label.
 	PerLabel map[string]int
-	// Clusters may be nil.
-	Clusters Clusters
 }
 
-// For names the limits that a sync of the Application counts against.
-func (l Limits) For(ctx context.Context, app *argocd.Application) []string {
+// For names the limits that a sync of the Application counts against. If its destination names a cluster, namedServer
+// is that cluster's server, or is empty if that cannot be told.
+func (l Limits) For(app *argocd.Application, namedServer string) []string {
 	var names []string
 	if l.PerCluster > 0 {
-		names = append(names, lifecycle.Clip(clusterPrefix+l.clusterOf(ctx, app.Destination), maxLimitName))
+		names = append(names, lifecycle.Clip(clusterPrefix+clusterOf(app.Destination, namedServer), maxLimitName))
 	}
 	for _, key := range slices.Sorted(maps.Keys(l.PerLabel)) {
 		if value, labelled := app.Labels[key]; labelled {
@@ -53,6 +51,14 @@ func (l Limits) Capacity(name string) int {
 		return l.PerLabel[key]
 	}
 	return l.PerCluster
+}
+
+// Room is the result of asking for room under the limits that a sync counts against.
+type Room struct {
+	Limits []string
+	// Full describes a limit that has no room, and Capacity is its size. It is empty if the room has been taken.
+	Full     string
+	Capacity int
 }
 
 // Claim is an Application's hold on some limits, or its wait for them.

@@ -1,4 +1,5 @@
-// Package queue decides whose turn it is: among one Application's runs, and under the limits across Applications.
+// Package queue decides which run may start a sync. It has the order of runs, the list of gates that each must pass
+// (gates.go), and the ledger of the limits across Applications.
 package queue
 
 import (

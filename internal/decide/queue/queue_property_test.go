@@ -1,4 +1,4 @@
-package queue_test
+package queue
 
 import (
 	"errors"
@@ -14,11 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
-
-var now = fixture.Epoch.Add(time.Minute)
 
 func forSeeds(t *testing.T, property func(*WithT, *rand.Rand)) {
 	for seed := range uint64(500) {
@@ -26,7 +23,7 @@ func forSeeds(t *testing.T, property func(*WithT, *rand.Rand)) {
 	}
 }
 
-func anyQueue(random *rand.Rand) (facts queue.Facts) {
+func anyQueue(random *rand.Rand) (facts Facts) {
 	switch random.IntN(6) {
 	case 0:
 		facts.ReadErr = errors.New("down")
@@ -64,7 +61,7 @@ func TestTheTurnIsTheOldestFreeRunsAndEveryOtherSaysWhy(t *testing.T) {
 		if facts.Active != nil {
 			ahead = facts.Active.Name
 		}
-		verdicts := queue.Decide(facts, now)
+		verdicts := verdictsOf(facts)
 		g.Expect(verdicts).To(HaveLen(len(facts.Waiting)))
 		for i, verdict := range verdicts {
 			run, state := facts.Waiting[i], verdict.State
@@ -86,7 +83,7 @@ func TestTheTurnIsTheOldestFreeRunsAndEveryOtherSaysWhy(t *testing.T) {
 func TestARunEndsInTheQueueOnlyBySomebodysWish(t *testing.T) {
 	forSeeds(t, func(g *WithT, random *rand.Rand) {
 		facts := anyQueue(random)
-		for i, verdict := range queue.Decide(facts, now) {
+		for i, verdict := range verdictsOf(facts) {
 			spec := verdict.Run.Spec
 			wished := map[api.Reason]bool{
 				api.ReasonCancelled:            spec.Cancel,
@@ -104,9 +101,9 @@ func TestARunEndsInTheQueueOnlyBySomebodysWish(t *testing.T) {
 func TestHeldRunsMakeNoDifferenceToTheOthers(t *testing.T) {
 	forSeeds(t, func(g *WithT, random *rand.Rand) {
 		facts := anyQueue(random)
-		want := slices.DeleteFunc(queue.Decide(facts, now), func(verdict queue.Verdict) bool { return held(verdict.Run) })
+		want := slices.DeleteFunc(verdictsOf(facts), func(verdict Verdict) bool { return held(verdict.Run) })
 		facts.Waiting = slices.DeleteFunc(facts.Waiting, held)
-		g.Expect(queue.Decide(facts, now)).To(HaveExactElements(want))
+		g.Expect(verdictsOf(facts)).To(HaveExactElements(want))
 	})
 }
 
@@ -125,7 +122,7 @@ func TestSortingRestoresTheOrderOfCreation(t *testing.T) {
 		}
 		shuffled := slices.Clone(runs)
 		random.Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
-		slices.SortFunc(shuffled, queue.Compare)
+		slices.SortFunc(shuffled, Compare)
 		g.Expect(shuffled).To(Equal(runs))
 	})
 }
@@ -134,13 +131,13 @@ func TestSortingRestoresTheOrderOfCreation(t *testing.T) {
 func TestTheLedgerKeepsEveryLimitAndForgetsNobody(t *testing.T) {
 	forSeeds(t, func(g *WithT, random *rand.Rand) {
 		const apps = 12
-		limits := queue.Limits{PerCluster: 1 + random.IntN(3), PerLabel: map[string]int{"team": 1 + random.IntN(2)}}
+		limits := Limits{PerCluster: 1 + random.IntN(3), PerLabel: map[string]int{"team": 1 + random.IntN(2)}}
 		asking, needs := random.Perm(apps), make([][]string, apps)
 		for app := range needs {
 			needs[app] = []string{"cluster " + []string{"a", "b", "https://a", "https://b"}[random.IntN(4)], fmt.Sprint("label team=", random.IntN(3))}[:1+random.IntN(2)]
 		}
 		key := func(app int) types.NamespacedName { return types.NamespacedName{Name: strconv.Itoa(app)} }
-		ledger := queue.NewLedger(limits, nil, func(woken types.NamespacedName) {
+		ledger := NewLedger(limits, nil, func(woken types.NamespacedName) {
 			if app, _ := strconv.Atoi(woken.Name); !slices.Contains(asking, app) {
 				asking = append(asking, app)
 			}
@@ -161,8 +158,8 @@ func TestTheLedgerKeepsEveryLimitAndForgetsNobody(t *testing.T) {
 				for _, limit := range needs[app] {
 					used[limit]--
 				}
-				ledger.Set(key(app), queue.Claim{})
-			} else if app := take(&asking); ledger.Acquire(key(app), queue.Position{Ticket: strconv.Itoa(app)}, needs[app]) == "" {
+				ledger.Set(key(app), Claim{})
+			} else if app := take(&asking); ledger.Acquire(key(app), Position{Ticket: strconv.Itoa(app)}, needs[app]) == "" {
 				running, served = append(running, app), served+1
 				for _, limit := range needs[app] {
 					used[limit]++

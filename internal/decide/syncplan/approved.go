@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/access"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
@@ -38,8 +39,9 @@ func Approved(run *v1alpha1.ApplicationSync) bool {
 }
 
 // Unapproved returns how a run ends whose Application is no longer what was approved, or nil.
-func Unapproved(run *v1alpha1.ApplicationSync, app *argocd.Application, key string) *lifecycle.State {
-	if !Approved(run) || run.Spec.Promotion.Fingerprint == Fingerprint(app, key) {
+func Unapproved(run *v1alpha1.ApplicationSync, app *argocd.Application, rights *access.Rights, key string) *lifecycle.State {
+	// Without the admission policies there is no key, and nothing starts.
+	if !Approved(run) || (rights != nil && rights.Missing != "") || run.Spec.Promotion.Fingerprint == Fingerprint(app, key) {
 		return nil
 	}
 	return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSourcesChanged,

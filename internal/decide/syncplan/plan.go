@@ -10,7 +10,6 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
-	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -100,9 +99,6 @@ func check(spec *v1alpha1.ApplicationSyncSpec, app *argocd.Application) *Refusal
 	switch settings := SettingsOf(spec); {
 	case spec.Observed != nil:
 		return refuse(v1alpha1.ReasonInvalidSpec, "The run is the record of a sync that was started elsewhere, and is never executed.")
-	case overtaken(spec, app):
-		return &Refusal{State: lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
-			"Application %q has been synced to another revision since the run was created. Nothing was synced.", app.Name)}
 	case app.Deleting:
 		return refuse(v1alpha1.ReasonApplicationDeleted,
 			"Application %q is being deleted. If it is created again, create a new run.", app.Name)
@@ -115,14 +111,6 @@ func check(spec *v1alpha1.ApplicationSyncSpec, app *argocd.Application) *Refusal
 	default:
 		return nil
 	}
-}
-
-// overtaken reports whether a policy's run would land on a sync that the policy did not know of.
-func overtaken(spec *v1alpha1.ApplicationSyncSpec, app *argocd.Application) bool {
-	if spec.Promotion == nil || spec.Promotion.Over == nil {
-		return false
-	}
-	return !deployed.SameRevisions(spec.Promotion.Over.Revisions, deployed.Baseline(app.Deployed).Revisions)
 }
 
 func checkFilter(filter []v1alpha1.ResourceRef, app *argocd.Application) *Refusal {

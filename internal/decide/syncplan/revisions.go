@@ -24,11 +24,11 @@ func NamedRevisions(parameters *v1alpha1.SyncParameters, app *argocd.Application
 // fullCommit returns the one commit that the Application knows a SHA of a source to mean, or else that SHA.
 func fullCommit(sha string, app *argocd.Application, source int) string {
 	known := []string{comparedRevision(app, source)}
-	if state := app.State; state != nil && state.Phase == argocd.OperationSucceeded && len(state.Content.Revisions) == len(app.Sources) {
-		synced := state.Content.Revisions[source]
+	if last, _ := app.LastProgress(); last.Result == argocd.OperationSucceeded && len(last.Content.Revisions) == len(app.Sources) {
+		synced := last.Content.Revisions[source]
 		// That sync has shown the commit of a tag's SHA, which Argo CD's cache would now hide.
-		if argocd.IsCommit(sha) && argocd.IsCommit(synced) && state.Operation.Revision() == sha && !state.Content.MultiSource &&
-			state.Content.SourceDigest == app.SourceDigest() {
+		if argocd.IsCommit(sha) && argocd.IsCommit(synced) && last.Asked == sha && !last.Content.MultiSource &&
+			last.Content.SourceDigest == app.SourceDigest() {
 			return synced
 		}
 		known = append(known, synced)

@@ -30,7 +30,7 @@ type Directory struct {
 	readAt  time.Time
 }
 
-// ServerOf implements queue.Clusters.
+// ServerOf returns the server of the cluster with that name. It is empty if that cannot be told.
 func (d *Directory) ServerOf(ctx context.Context, name string) string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
