@@ -3541,6 +3541,13 @@ spec:
                 - Forbid
                 - Replace
                 type: string
+              configurationDigest:
+                description: |-
+                  configurationDigest ties the run to the Application's sources and destination. It is a value of
+                  status.application.digest in the ApplicationDeployment. If they change before the sync has ended, the run ends as
+                  SourcesChanged.
+                maxLength: 64
+                type: string
               dryRun:
                 description: dryRun checks the sync and changes nothing. Health is
                   not awaited.
@@ -4007,6 +4014,10 @@ spec:
               message: is immutable
               rule: 'has(self.notBefore) ? has(oldSelf.notBefore) && self.notBefore
                 == oldSelf.notBefore : !has(oldSelf.notBefore)'
+            - fieldPath: .configurationDigest
+              message: is immutable
+              rule: 'has(self.configurationDigest) ? has(oldSelf.configurationDigest)
+                && self.configurationDigest == oldSelf.configurationDigest : !has(oldSelf.configurationDigest)'
             - fieldPath: .origin
               message: is immutable
               rule: 'has(self.origin) ? has(oldSelf.origin) && self.origin == oldSelf.origin

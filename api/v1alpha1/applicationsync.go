@@ -65,6 +65,7 @@ const StopSyncFinalizer = "syncjob.argoproj.io/stop-sync"
 // +kubebuilder:validation:XValidation:rule="has(self.concurrencyPolicy) ? has(oldSelf.concurrencyPolicy) && self.concurrencyPolicy == oldSelf.concurrencyPolicy : !has(oldSelf.concurrencyPolicy)",fieldPath=".concurrencyPolicy",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.queueTimeout) ? has(oldSelf.queueTimeout) && self.queueTimeout == oldSelf.queueTimeout : !has(oldSelf.queueTimeout)",fieldPath=".queueTimeout",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.notBefore) ? has(oldSelf.notBefore) && self.notBefore == oldSelf.notBefore : !has(oldSelf.notBefore)",fieldPath=".notBefore",message="is immutable"
+// +kubebuilder:validation:XValidation:rule="has(self.configurationDigest) ? has(oldSelf.configurationDigest) && self.configurationDigest == oldSelf.configurationDigest : !has(oldSelf.configurationDigest)",fieldPath=".configurationDigest",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.origin) ? has(oldSelf.origin) && self.origin == oldSelf.origin : !has(oldSelf.origin)",fieldPath=".origin",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.promotion) ? has(oldSelf.promotion) && self.promotion == oldSelf.promotion : !has(oldSelf.promotion)",fieldPath=".promotion",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.observed) ? has(oldSelf.observed) && self.observed == oldSelf.observed : !has(oldSelf.observed)",fieldPath=".observed",message="is immutable"
@@ -92,6 +93,13 @@ type ApplicationSyncSpec struct {
 	// notBefore is the earliest start. Until then the run holds nothing up.
 	// +optional
 	NotBefore *metav1.Time `json:"notBefore,omitempty"`
+
+	// configurationDigest ties the run to the Application's sources and destination. It is a value of
+	// status.application.digest in the ApplicationDeployment. If they change before the sync has ended, the run ends as
+	// SourcesChanged.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	ConfigurationDigest string `json:"configurationDigest,omitempty"`
 
 	// origin is set only by the controller. It says which sequence or policy has created the run, and what for.
 	// +optional

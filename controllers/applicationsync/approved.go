@@ -12,7 +12,11 @@ import (
 // unapprovedAttempt returns why a sync whose result has yet to be seen is to stop. Argo CD reads the destination anew for
 // each wave, and the source for each retry; 2.14 reads that for each wave too. The engine refuses any change by itself.
 func (p *pass) unapprovedAttempt(run *v1alpha1.ApplicationSync) *lifecycle.State {
-	if !syncplan.Approved(run) || run.Status.Engine != nil || p.app == nil {
+	if run.Status.Engine != nil || p.app == nil {
+		return nil
+	}
+	changed := syncplan.SourcesChanged(run, p.app, p.rights, p.fingerprintKey)
+	if changed == nil {
 		return nil
 	}
 	record := p.notes(run).resume(run).Status.Operation
@@ -21,5 +25,5 @@ func (p *pass) unapprovedAttempt(run *v1alpha1.ApplicationSync) *lifecycle.State
 	if record == nil || record.ResultSeenAt != nil || slices.ContainsFunc(p.app.Resources, func(r argocd.Resource) bool { return r.ResourceRef == self }) {
 		return nil
 	}
-	return syncplan.Unapproved(run, p.app, p.rights, p.fingerprintKey)
+	return changed
 }

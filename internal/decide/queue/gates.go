@@ -9,7 +9,7 @@ import (
 // before it having passed the run.
 var gates = []gate{
 	// These end a run wherever it stands, so that nobody waits for a run that cannot start.
-	{approval, theRun},
+	{sameSources, theRun},
 	{cancellation, theRun},
 	{admission, theRun},
 	{applicationExists, theRun},

@@ -13,12 +13,12 @@ import (
 
 // The gates in this file judge whether a run is fit to sync.
 
-// approval ends a run whose Application is no longer what its approvers saw.
-func approval(c *candidate) *lifecycle.State {
+// sameSources ends a run whose Application is no longer what its approvers or its requester saw.
+func sameSources(c *candidate) *lifecycle.State {
 	if c.App == nil {
 		return nil
 	}
-	return nothingSynced(syncplan.Unapproved(c.Run, c.App, c.Rights, c.FingerprintKey))
+	return nothingSynced(syncplan.SourcesChanged(c.Run, c.App, c.Rights, c.FingerprintKey))
 }
 
 func cancellation(c *candidate) *lifecycle.State {

@@ -81,6 +81,7 @@ func TestDecide(t *testing.T) {
 		unapproved      = "promotion: {fingerprint: other}"
 	)
 	approved := "promotion: {fingerprint: '" + syncplan.Fingerprint(fixture.App(), "") + "'}"
+	tied := "configurationDigest: '" + deployed.ConfigurationOf(fixture.App()).Digest + "'"
 	for name, c := range map[string]struct {
 		app       string
 		readErr   error
@@ -111,6 +112,8 @@ func TestDecide(t *testing.T) {
 		"nor one being refreshed":        {app: autoSync + ", " + refreshPending, refreshed: true, runs: []string{"revision: v1"}, want: "Refreshing"},
 		"a fresh one does":               {app: autoSync, refreshed: true, runs: []string{"revision: v1", ""}, want: "AutoSyncConflict turn"},
 		"only what was approved":         {runs: []string{unapproved, approved, unapproved + ", suspend: true"}, want: "SourcesChanged turn SourcesChanged"},
+		"the sources that it is tied to": {runs: []string{tied}, want: "turn"},
+		"and no others":                  {app: "spec: {source: {helm: {values: 'tag: 2'}}}", runs: []string{tied, ""}, want: "SourcesChanged turn"},
 		"no Application":                 {readErr: argocd.ErrNotFound, runs: []string{"", "suspend: true"}, want: "ApplicationNotFound ApplicationNotFound"},
 		"no Argo CD":                     {readErr: errors.New("down"), runs: []string{byPolicy, "cancel: true", replace}, want: "ArgoCDUnavailable Cancelled WaitingForTurn:run1"},
 	} {

@@ -13,6 +13,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // Identity says how far a run's user can be believed.
@@ -84,9 +85,8 @@ func OfSync(run *v1alpha1.ApplicationSync) Run {
 	if status.PreviousRevision != "" {
 		s.PreviousRevisions = []string{status.PreviousRevision}
 	}
-	if s.Sequence = sequence.Owner(run); s.Sequence != "" {
-		s.Step, s.Role = run.Labels[v1alpha1.StepLabel], run.Labels[v1alpha1.RoleLabel]
-	}
+	origin := lifecycle.OriginOf(run)
+	s.Sequence, s.Step, s.Role, s.Policy, s.Trigger = origin.Sequence, string(origin.Step), origin.Role, origin.Policy, string(origin.Trigger)
 	if spec.Promotion != nil {
 		s.ApprovedBy = spec.Promotion.ApprovedBy
 	}

@@ -24,6 +24,18 @@ func TestTheFormat(t *testing.T) {
 		"createdAt": "2030-01-01T00:00:00Z", "startedAt": "2030-01-01T00:00:00Z", "finishedAt": "2030-01-01T00:00:00Z"}`))
 }
 
+func TestASyncsOriginIsThatOfItsSpec(t *testing.T) {
+	for fields, want := range map[string][]string{
+		"": {"", "", "", "", ""},
+		"origin: {sequence: s, step: prod, role: sync, policy: p, trigger: NewRevision}": {"s", "prod", "sync", "p", "NewRevision"},
+	} {
+		run := fixture.Run(1, fields)
+		run.Labels = map[string]string{api.PolicyLabel: "label", api.TriggerLabel: "label", api.StepLabel: "label"}
+		s := OfSync(run)
+		NewWithT(t).Expect([]string{s.Sequence, s.Step, s.Role, s.Policy, s.Trigger}).To(Equal(want))
+	}
+}
+
 func TestANameThatNobodyVouchesForIsMarked(t *testing.T) {
 	for fields, want := range map[string]string{"": "anonymous", "requestedBy: {username: ci}": "ci (unverified)", "observed: {initiator: ci}": "ci (observed)"} {
 		NewWithT(t).Expect(OfSync(fixture.Run(1, fields)).Who()).To(Equal(want))

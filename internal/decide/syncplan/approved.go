@@ -9,6 +9,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -33,17 +34,19 @@ func decoded(raw json.RawMessage) (value any) {
 	return value
 }
 
-// Approved reports whether a run is bound to what its approvers have seen of the Application.
-func Approved(run *v1alpha1.ApplicationSync) bool {
-	return run.Spec.Promotion != nil && run.Spec.Promotion.Fingerprint != ""
-}
-
-// Unapproved returns how a run ends whose Application is no longer what was approved, or nil.
-func Unapproved(run *v1alpha1.ApplicationSync, app *argocd.Application, rights *access.Rights, key string) *lifecycle.State {
+// SourcesChanged returns how a run ends whose Application is no longer what its approvers or its requester saw, or nil.
+func SourcesChanged(run *v1alpha1.ApplicationSync, app *argocd.Application, rights *access.Rights, key string) *lifecycle.State {
 	// Without the admission policies there is no key, and nothing starts.
-	if !Approved(run) || (rights != nil && rights.Missing != "") || run.Spec.Promotion.Fingerprint == Fingerprint(app, key) {
+	haveKey := rights == nil || rights.Missing == ""
+	var since string
+	switch promotion, digest := run.Spec.Promotion, run.Spec.ConfigurationDigest; {
+	case haveKey && promotion != nil && promotion.Fingerprint != "" && promotion.Fingerprint != Fingerprint(app, key):
+		since = "the run's step was approved"
+	case digest != "" && digest != deployed.ConfigurationOf(app).Digest:
+		since = "the run was created"
+	default:
 		return nil
 	}
 	return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSourcesChanged,
-		"The source or destination of Application %q has changed since the run's step was approved.", app.Name))
+		"The source or destination of Application %q has changed since %s.", app.Name, since))
 }
