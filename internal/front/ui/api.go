@@ -37,10 +37,11 @@ type connection struct {
 
 // api answers the page. Runs are addressed by UID, so that nothing reaches a later run of the same name.
 type api struct {
-	runs       *store
-	actor      actor
-	policies   func(ctx context.Context, namespace string) ([]v1alpha1.ApplicationSyncPolicy, error)
-	connection connection
+	runs        *store
+	actor       actor
+	policies    func(ctx context.Context, namespace string) ([]v1alpha1.ApplicationSyncPolicy, error)
+	deployments func(ctx context.Context, namespace, name string, visit func(*v1alpha1.ApplicationDeployment)) error
+	connection  connection
 }
 
 // changes is a long poll. With wait=false it answers at once, for a page that must find out where it stands.

@@ -45,6 +45,7 @@ func TestRequests(t *testing.T) {
 		"the page, without the token":  {request: "GET /", header: "Authorization: ", status: 200},
 		"a change without the token":   {request: cancel, header: "Authorization: ", status: 401},
 		"runs with a wrong token":      {request: "GET /api/changes?since=0", header: "Authorization: Bearer secre", status: 401},
+		"records without the token":    {request: "GET /api/deployments", header: "Authorization: ", status: 401},
 		"details without the token":    {request: "GET /api/runs/run1", header: "Authorization: ", status: 401},
 		"an approval without a token":  {request: approve, body: approval, header: "Authorization: ", status: 401},
 		"by another name":              {request: "GET /", header: "Host: other.example:8000", status: 403},

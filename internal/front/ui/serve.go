@@ -70,7 +70,7 @@ func serve(ctx context.Context, options Options) error {
 	}
 	guard := newGuard(listener.Addr().(*net.TCPAddr).Port, rand.Text())
 	api := &api{
-		runs: runs, actor: options.Client, policies: options.Client.Policies,
+		runs: runs, actor: options.Client, policies: options.Client.Policies, deployments: options.Client.EachDeployment,
 		connection: connection{User: user.Username, Cluster: options.Client.Host(), Namespace: options.Namespace},
 	}
 	server := &http.Server{
@@ -95,6 +95,7 @@ func serve(ctx context.Context, options Options) error {
 func routes(guard guard, api *api) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /api/changes", guard.withToken(api.changes))
+	mux.Handle("GET /api/deployments", guard.withToken(api.listDeployments))
 	mux.Handle("GET /api/policies", guard.withToken(api.listPolicies))
 	mux.Handle("GET /api/runs/{uid}", guard.withToken(api.detail))
 	mux.Handle("POST /api/runs/{uid}/cancel", guard.withToken(api.cancel))

@@ -2,7 +2,7 @@
 
 import { href } from './route.js';
 
-export const tabs = [['', 'Queues'], ['history', 'History'], ['sequences', 'Sequences'], ['policies', 'Policies']];
+export const tabs = [['', 'Queues'], ['history', 'History'], ['sequences', 'Sequences'], ['policies', 'Policies'], ['deployed', 'Deployed']];
 
 export function onShortcut(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest('input, select, dialog')) return;

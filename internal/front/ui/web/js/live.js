@@ -3,9 +3,9 @@
 import { Refusal, request } from './api.js';
 
 /** Twice the server's heartbeat. */
-const patience = 10_000;
+const timeout = 10_000;
 /** Changes that come within this time are fetched together. */
-const breather = 150;
+const gatherFor = 150;
 const retryAfter = 1000;
 
 export const live = {
@@ -67,7 +67,7 @@ function apply(delta) {
 
 /** Timers stand still while a machine sleeps, so on waking only the clock shows that the last answer is old. */
 export function expire() {
-  if (live.state === 'live' && Date.now() - live.currentAt > patience) live.state = 'connecting';
+  if (live.state === 'live' && Date.now() - live.currentAt > timeout) live.state = 'connecting';
 }
 
 const pause = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
@@ -87,7 +87,7 @@ export async function follow(changed) {
     }
     hiding = new AbortController();
     try {
-      const signal = AbortSignal.any([hiding.signal, AbortSignal.timeout(patience)]);
+      const signal = AbortSignal.any([hiding.signal, AbortSignal.timeout(timeout)]);
       apply(await request(`changes?since=${cursor}&wait=${answered}`, { signal }));
       answered = true;
     } catch (error) {
@@ -96,6 +96,6 @@ export async function follow(changed) {
       live.state = error instanceof Refusal && error.status === 401 ? 'locked' : 'gone';
     }
     changed();
-    await pause(answered ? breather : retryAfter);
+    await pause(answered ? gatherFor : retryAfter);
   }
 }

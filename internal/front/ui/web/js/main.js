@@ -6,6 +6,7 @@ import { onShortcut } from './keys.js';
 import { expire, follow, live } from './live.js';
 import { href, route } from './route.js';
 import { theme } from './theme.js';
+import { deploymentsView } from './views/deployments.js';
 import { historyView } from './views/history.js';
 import { empty } from './views/parts.js';
 import { policiesView } from './views/policies.js';
@@ -24,6 +25,7 @@ function page({ path, query }) {
     case 'history': return { tab: 'history', title: 'History', view: () => historyView(query) };
     case 'sequences': return { tab: 'sequences', title: 'Sequences', view: () => sequencesView(query) };
     case 'policies': return { tab: 'policies', title: 'Policies', view: () => policiesView(query) };
+    case 'deployed': return { tab: 'deployed', title: 'Deployed', view: () => deploymentsView(query) };
     case 'sync/': return { tab: 'history', title: name, view: () => runView(section, namespace, name, syncView) };
     case 'write-back/': return { tab: 'history', title: name, view: () => runView(section, namespace, name, writeBackView) };
     case 'sequence/': return { tab: 'sequences', title: name, view: () => runView(section, namespace, name, sequenceView) };

@@ -9,9 +9,9 @@ import { hrefWith, runHref } from '../route.js';
 import { icon } from './icons.js';
 import { appName, mark, revisions, tag } from './parts.js';
 
-export const grid = (rows, axis) => h('div.grid', { style: { '--columns': axis.length }, onkeydown: onGridKey },
-  h('div.grid-head', h('span'), h('div.track', { 'aria-hidden': 'true' }, ticks(axis)), h('span.last', 'Last sync')),
-  rows.map(row => rowOf(row, axis)));
+export const grid = (rows, axis, records) => h('div.grid', { style: { '--columns': axis.length }, onkeydown: onGridKey },
+  h('div.grid-head', h('span'), h('div.track', { 'aria-hidden': 'true' }, ticks(axis)), h('span.last', 'Last sync'), h('span.deployed', 'Deployed')),
+  rows.map(row => rowOf(row, axis, records.get(row.key))));
 
 /** Labels the buckets that begin at rounder times than the rest. */
 function ticks({ start, size, first, length }) {
@@ -21,13 +21,14 @@ function ticks({ start, size, first, length }) {
     h('span.tick', { style: { '--column': column + 1 } }, label(start + column * size)));
 }
 
-function rowOf({ key, runs, last }, axis) {
+function rowOf({ key, runs, last }, axis, record) {
   const { namespace, applications: [app] } = runs[0];
   return h('div.grid-row', { key, role: 'group', 'aria-label': app },
     h('a.name.app', { href: hrefWith({ only: key, app: '', page: '', apps: '' }), title: key }, appName(namespace, app)),
     h('div.track', bucketsOf(runs, axis).map(bucket => cell(key, bucket))),
     last ? h('a.last', { href: runHref(last), tabindex: -1, title: describe(last) },
-      mark(outcomeOf(last)), last.partial ? tag('partial') : revisions(last.revisions?.slice(0, 1)), h('span.muted', ago(last.lastRepeatAt ?? last.time))) : h('span.last.muted', '–'));
+      mark(outcomeOf(last)), last.partial && tag('partial'), h('span.muted', ago(last.lastRepeatAt ?? last.time))) : h('span.last.muted', '–'),
+    h('span.deployed', revisions(record?.current?.revisions?.slice(0, 1)), record?.warnings && mark({ tone: 'warn', icon: 'alert', label: record.warnings.join('; ') })));
 }
 
 const describe = run => [`${outcomeOf(run).label} (${run.reason})`, dateClock(run.at), run.revisions?.map(shortRevision).join(', '), who(run)].filter(Boolean).join(' · ');

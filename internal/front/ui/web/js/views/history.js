@@ -5,6 +5,7 @@ import { count, hour } from '../format.js';
 import { axisOf, matching, orders, periodOf, rowsOf } from '../history.js';
 import { isWriteBack, judgedSyncs, laterFirst, live } from '../live.js';
 import { failed } from '../outcome.js';
+import { recordsByKey } from './deployments.js';
 import { filters, noMatch } from './filters.js';
 import { grid, legend } from './grid.js';
 import { card, empty, menu, paged } from './parts.js';
@@ -37,5 +38,5 @@ function gridCard(runs, all, period, now, query) {
   const rows = rowsOf(runs, all, query.order);
   const [someRows, rowPager] = paged(rows, 'apps', 20);
   const totals = `${count(runs.length, 'run')} of ${count(rows.length, 'Application')}, ${runs.filter(failed).length.toLocaleString()} failed`;
-  return card('Applications', [h('span.totals', totals), menu('order', 'Order', orders, query), rowPager], grid(someRows, axis), legend(axis));
+  return card('Applications', [h('span.totals', totals), menu('order', 'Order', orders, query), rowPager], grid(someRows, axis, recordsByKey(query.only)), legend(axis));
 }

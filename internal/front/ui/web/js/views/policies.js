@@ -1,46 +1,26 @@
 // The policies, with where each Application stands.
 
-import { request } from '../api.js';
 import { h } from '../dom.js';
 import { fullTime } from '../format.js';
 import { find, live } from '../live.js';
-import { redraw } from '../redraw.js';
+import { polled } from '../polled.js';
 import { runHref } from '../route.js';
 import { appLink, badge, card, empty, paged, revisions, searchBox, table, tag } from './parts.js';
 import { cause } from './tables.js';
-
-const askEvery = 2000;
-const patience = 10_000;
 
 /** From the most to the least in need of attention. */
 const states = new Map([['Error', ['bad', 'cross']], ['Progressing', ['busy', 'spinner']], ['OutOfSync', ['warn', 'alert']], ['Synced', ['good', 'check']]]);
 const rank = ({ state }) => [...states.keys()].indexOf(state);
 
-let answer = { at: 0 };
-let loading = false;
-
-async function load() {
-  loading = true;
-  try {
-    answer = { policies: await request('policies', { signal: AbortSignal.timeout(patience) }), at: Date.now() };
-  } catch (error) {
-    answer = { error, at: Date.now() };
-  }
-  loading = false;
-  redraw();
-}
-
 export function policiesView(query) {
-  const age = Date.now() - answer.at;
-  if (!loading && age > askEvery) load();
+  const { value: policies, error } = polled('policies', 2000);
   const heading = h('div.heading', h('h1', 'Policies'), h('div.filters', searchBox('app', 'Application', query)));
-  // An answer from an earlier visit must not pass for the present.
-  if (age > askEvery + patience) return [heading, empty('spinner', 'Loading policies')];
-  if (answer.error) return [heading, h('section.card', empty('alert', 'The policies cannot be read', answer.error.message))];
-  if (!answer.policies.length) return [heading, h('section.card', empty('clock', 'No policies yet', 'An ApplicationSyncPolicy creates runs on a new commit, on drift or on a schedule.'))];
+  if (!policies && !error) return [heading, empty('spinner', 'Loading policies')];
+  if (error) return [heading, h('section.card', empty('alert', 'The policies cannot be read', error.message))];
+  if (!policies.length) return [heading, h('section.card', empty('clock', 'No policies yet', 'An ApplicationSyncPolicy creates runs on a new commit, on drift or on a schedule.'))];
 
   const wanted = entry => entry.name.includes(query.app?.trim().toLowerCase() ?? '');
-  const matching = answer.policies.filter(policy => !query.app || policy.status.applications?.some(wanted));
+  const matching = policies.filter(policy => !query.app || policy.status.applications?.some(wanted));
   const [some, pager] = paged(matching, 'page', 10);
   return [heading, pager, some.length ? some.map(policy => policyCard(policy, wanted)) : h('section.card', empty('search', 'No policy has such an Application'))];
 }
