@@ -264,6 +264,12 @@ spec:
                         format: date-time
                         pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                         type: string
+                      target:
+                        description: |-
+                          target identifies the revisions, sources and destination that Argo CD compared the Application with at the time.
+                          It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
+                        maxLength: 64
+                        type: string
                       user:
                         description: user is the run's requester. For a sync that
                           was started elsewhere it is whom Argo CD names, or auto-sync.
@@ -348,6 +354,12 @@ spec:
                     description: startedAt is when the sync began.
                     format: date-time
                     pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
+                  target:
+                    description: |-
+                      target identifies the revisions, sources and destination that Argo CD compared the Application with at the time.
+                      It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
+                    maxLength: 64
                     type: string
                   user:
                     description: user is the run's requester. For a sync that was
@@ -499,6 +511,12 @@ spec:
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
+                        target:
+                          description: |-
+                            target identifies the revisions, sources and destination that Argo CD compared the Application with at the time.
+                            It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
+                          maxLength: 64
+                          type: string
                         user:
                           description: user is the run's requester. For a sync that
                             was started elsewhere it is whom Argo CD names, or auto-sync.
@@ -583,6 +601,12 @@ spec:
                       description: startedAt is when the sync began.
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    target:
+                      description: |-
+                        target identifies the revisions, sources and destination that Argo CD compared the Application with at the time.
+                        It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
+                      maxLength: 64
                       type: string
                     user:
                       description: user is the run's requester. For a sync that was
@@ -731,6 +755,12 @@ spec:
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
+                        target:
+                          description: |-
+                            target identifies the revisions, sources and destination that Argo CD compared the Application with at the time.
+                            It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
+                          maxLength: 64
+                          type: string
                         user:
                           description: user is the run's requester. For a sync that
                             was started elsewhere it is whom Argo CD names, or auto-sync.
@@ -815,6 +845,12 @@ spec:
                       description: startedAt is when the sync began.
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
+                    target:
+                      description: |-
+                        target identifies the revisions, sources and destination that Argo CD compared the Application with at the time.
+                        It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
+                      maxLength: 64
                       type: string
                     user:
                       description: user is the run's requester. For a sync that was

@@ -246,6 +246,12 @@ type SyncRecord struct {
 	// +optional
 	RequestedAt *Instant `json:"requestedAt,omitempty"`
 
+	// target identifies the revisions, sources and destination that Argo CD compared the Application with at the time.
+	// It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Target string `json:"target,omitempty"`
+
 	// order ranks the syncs that began in one second. It is for the controller alone.
 	// +optional
 	// +kubebuilder:validation:Minimum=0

@@ -21,7 +21,7 @@ const scheduleDeadline = time.Hour
 
 // Facts is all that is known around a policy.
 type Facts struct {
-	// Apps are the policy's, with nil for a named one that does not exist.
+	// Apps are the policy's, each with its record. A named one that does not exist is nil.
 	Apps    map[string]*argocd.Application
 	ReadErr error
 	// Runs has each Application's runs, whoever created them. One that Expected names and that is not here does not exist.
@@ -43,188 +43,162 @@ type Facts struct {
 
 // Actions are to be taken once the status is stored, and not otherwise.
 type Actions struct {
-	Syncs     []*v1alpha1.ApplicationSync
-	Sequence  *sequence.Sequence
+	Syncs    []*v1alpha1.ApplicationSync
+	Sequence *sequence.Sequence
+	Captures []*v1alpha1.ApplicationWriteBack
+	// Supersede are the syncs to cancel, unless they have started meanwhile.
 	Supersede []*v1alpha1.ApplicationSync
-	Captures  []*v1alpha1.ApplicationWriteBack
+	// SupersedeSequence is a sequence to cancel, because it would undo a rollback.
+	SupersedeSequence *sequence.Sequence
 	// Withdraw are the write-backs to cancel.
 	Withdraw []*v1alpha1.ApplicationWriteBack
 	Refresh  []string
 	WakeAt   time.Time
 }
 
-type advance struct {
-	Facts
+// timer is the time of a pass, and the earliest later one that a decision waits for.
+type timer struct{ now, wakeAt time.Time }
+
+// reached reports whether a time has come, and asks for a pass at it if not.
+func (t *timer) reached(at time.Time) bool {
+	if t.now.Before(at) {
+		t.wakeAt = lifecycle.Earliest(t.wakeAt, at)
+		return false
+	}
+	return true
+}
+
+// pass is what the decisions of one Advance share.
+type pass struct {
+	facts  Facts
 	policy *Policy
 	spec   *v1alpha1.ApplicationSyncPolicySpec
-	status *v1alpha1.ApplicationSyncPolicyStatus
 	// requester is nil for a policy without an account.
 	requester *v1alpha1.UserInfo
-	edited    bool
-	rivals    []rival
+	backoff   backoff
+	timer     *timer
 	// pruneRoom is how many more resources can be listed for pruning.
 	pruneRoom int
-	now       time.Time
 	out       Actions
 }
 
 // Advance updates a policy's status.
-func Advance(p *Policy, facts Facts, now time.Time) Actions {
-	a := &advance{Facts: facts, policy: p, spec: &p.Spec, status: &p.Status, now: now, edited: p.Status.ObservedGeneration != p.Generation}
-	if p.Spec.ServiceAccountName != "" {
-		a.requester = access.ServiceAccount(p.Namespace, p.Spec.ServiceAccountName)
+func Advance(policy *Policy, facts Facts, now time.Time) Actions {
+	p := &pass{facts: facts, policy: policy, spec: &policy.Spec, backoff: backoffOf(&policy.Spec), timer: &timer{now: now}}
+	if p.spec.ServiceAccountName != "" {
+		p.requester = access.ServiceAccount(policy.Namespace, p.spec.ServiceAccountName)
 	}
-	a.noteEdit()
-	state := a.next()
+	status := &policy.Status
+	if edited(policy) {
+		noteEdit(status, p.backoff)
+	}
+	state := policyObstacle(p)
+	if state == nil {
+		advanceApplications(p)
+		state = new(conclude(policy))
+	} else {
+		// What was last seen of the Applications may no longer be true.
+		for i := range status.Applications {
+			entry := &status.Applications[i]
+			entry.State, entry.Reason, entry.Message = v1alpha1.StateError, state.Reason, "The policy does nothing now. Its status.message says why."
+		}
+		status.Progress = ""
+	}
 
-	status := a.status
-	status.ObservedGeneration, status.Reason, status.Message = p.Generation, state.Reason, state.Message
+	status.ObservedGeneration, status.Reason, status.Message = policy.Generation, state.Reason, state.Message
 	ready := metav1.Condition{
 		Type: v1alpha1.ConditionReady, Status: metav1.ConditionFalse, Reason: string(state.Reason), Message: state.Message,
-		ObservedGeneration: p.Generation, LastTransitionTime: *lifecycle.Stamp(now),
+		ObservedGeneration: policy.Generation, LastTransitionTime: *lifecycle.Stamp(now),
 	}
 	if state.Reason == v1alpha1.ReasonSynced {
 		ready.Status = metav1.ConditionTrue
 	}
 	meta.SetStatusCondition(&status.Conditions, ready)
-	return a.out
+	p.out.WakeAt = p.timer.wakeAt
+	return p.out
+}
+
+// advanceApplications takes in all that has happened to every Application before it creates a run for any.
+func advanceApplications(p *pass) {
+	apps := listApplications(p)
+	noteSchedule(p.policy, p.timer)
+	sequences := followSequence(p, apps)
+	followCaptures(p, apps, sequences)
+	for _, a := range apps {
+		observe(p, a, sequences)
+	}
+	decideSequence(p, apps, sequences)
+	for _, a := range apps {
+		supersedeOutdated(p, a)
+		if a.obstacle == nil {
+			decideCapture(p, a, sequences)
+			decideSync(p, a)
+		}
+		report(p, a, sequences)
+	}
 }
 
 func say(reason v1alpha1.Reason, format string, args ...any) lifecycle.State {
 	return lifecycle.Newf("", reason, format, args...)
 }
 
+func edited(policy *Policy) bool { return policy.Status.ObservedGeneration != policy.Generation }
+
 // noteEdit gives what has failed another chance, since the edit may have mended it.
-func (a *advance) noteEdit() {
-	if !a.edited {
-		return
-	}
-	a.status.NextScheduleTime = nil
-	lines := []*v1alpha1.Attempts{&a.status.Sequence}
-	for i := range a.status.Applications {
-		entry := &a.status.Applications[i]
+func noteEdit(status *v1alpha1.ApplicationSyncPolicyStatus, backoff backoff) {
+	status.NextScheduleTime = nil
+	all := []*v1alpha1.Attempts{&status.Sequence}
+	for i := range status.Applications {
+		entry := &status.Applications[i]
 		entry.Heals, entry.Capture.Commits = 0, 0
-		lines = append(lines, &entry.Update, &entry.Upkeep, &entry.Capture.Attempts)
+		all = append(all, &entry.Update, &entry.Upkeep, &entry.Capture.Attempts)
 	}
-	for _, line := range lines {
-		line.Failures, line.ScheduledAt = min(line.Failures, 1, a.failureLimit()-1), nil
-	}
-}
-
-func (a *advance) next() lifecycle.State {
-	if hold := a.hold(); hold != nil {
-		// What was last seen of the Applications is no longer vouched for.
-		for i := range a.status.Applications {
-			entry := &a.status.Applications[i]
-			entry.State, entry.Reason, entry.Message = v1alpha1.StateError, hold.Reason, "The policy is not at work; see its own message."
-		}
-		a.status.Progress = ""
-		return *hold
-	}
-	a.enrol()
-	a.tick()
-	members := make([]*member, len(a.status.Applications))
-	for i := range members {
-		members[i] = a.member(&a.status.Applications[i])
-	}
-	promotion := a.followSequence(members)
-	a.followCaptures(members, promotion)
-	for _, m := range members {
-		m.observe(promotion)
-	}
-	promotion.decide(members)
-	for _, m := range members {
-		m.decide(promotion)
-	}
-	return a.conclude()
-}
-
-// hold returns why the policy can do nothing at all, or nil.
-func (a *advance) hold() *lifecycle.State {
-	steady := func(state lifecycle.State) *lifecycle.State {
-		return new(lifecycle.Steady(&v1alpha1.RunStatus{Reason: a.status.Reason, Message: a.status.Message}, state))
-	}
-	switch refusal, fault := a.admit(), validate(a.policy, a.now); {
-	case refusal != nil:
-		return refusal
-	case fault != nil:
-		return new(say(v1alpha1.ReasonInvalidSpec, "The policy does nothing, because %v.", fault))
-	case a.Rights != nil && a.requester == nil:
-		return new(say(v1alpha1.ReasonInvalidSpec, "The policy does nothing without spec.serviceAccountName, the account whose rights its runs have."))
-	case len(a.Apps) > v1alpha1.MaxPolicyApplications:
-		return new(say(v1alpha1.ReasonPlanTooLarge, "The policy does nothing: it has %d Applications, and the limit is %d. Split it.", len(a.Apps), v1alpha1.MaxPolicyApplications))
-	case a.ReadErr != nil:
-		return steady(lifecycle.Unreachable(&v1alpha1.RunStatus{}, "", a.ReadErr))
-	case a.Rights != nil && a.Rights.Err != nil:
-		return steady(*a.Rights.Unavailable(&v1alpha1.RunStatus{}, ""))
-	default:
-		return nil
+	for _, attempts := range all {
+		attempts.Failures, attempts.ScheduledAt = min(attempts.Failures, 1, backoff.limit-1), nil
 	}
 }
 
-// admit records whether admission has vouched for this generation. An edit carries no time, so it counts only if the
-// same admission policies were in force at the pass before it.
-func (a *advance) admit() *lifecycle.State {
-	status, rights := a.status, a.Rights
-	if rights == nil || rights.Missing != "" {
-		status.Admitted, status.AdmissionSince = status.Admitted && !a.edited, nil
-		return rights.Admit(a.policy, &v1alpha1.RunStatus{}, "")
-	}
-	since := lifecycle.Stamp(rights.Since)
-	if a.edited {
-		status.Admitted = since.Equal(status.AdmissionSince) || (status.ObservedGeneration < 1 && rights.Unbroken(a.policy, &v1alpha1.RunStatus{}))
-	}
-	if a.reached(rights.Since.Add(access.Grace)) {
-		status.AdmissionSince = since
-	}
-	if status.Admitted {
-		return nil
-	}
-	return new(say(v1alpha1.ReasonNotAdmitted, "The policy does nothing: it was written while the admission policies were not in force, so nothing "+
-		"vouches for its account. Check its spec, and then change it in any way, as by suspending and resuming it."))
-}
-
-// enrol makes the status list the policy's Applications as they are now.
-func (a *advance) enrol() {
-	known := map[string]v1alpha1.PolicyApplication{}
-	for _, entry := range a.status.Applications {
+// listApplications makes the status list the policy's Applications as they are now, and returns them.
+func listApplications(p *pass) (apps []*application) {
+	status, known := &p.policy.Status, map[string]v1alpha1.PolicyApplication{}
+	for _, entry := range status.Applications {
 		known[entry.Name] = entry
 	}
-	a.status.Applications, a.pruneRoom = nil, v1alpha1.MaxPendingPrunes
-	for _, name := range slices.Sorted(maps.Keys(a.Apps)) {
+	status.Applications, p.pruneRoom = nil, v1alpha1.MaxPendingPrunes
+	for _, name := range slices.Sorted(maps.Keys(p.facts.Apps)) {
 		entry := known[name]
 		entry.Name = name
-		a.status.Applications, a.pruneRoom = append(a.status.Applications, entry), a.pruneRoom-len(entry.PendingPrunes)
+		status.Applications, p.pruneRoom = append(status.Applications, entry), p.pruneRoom-len(entry.PendingPrunes)
 	}
-	for _, other := range a.Others {
-		if other.UID != a.policy.UID {
-			a.rivals = append(a.rivals, rival{other, ScopeOf(other)})
-		}
+	others := otherPolicies(p.policy, p.facts.Others)
+	for i := range status.Applications {
+		a := newApplication(p.policy.Name, &status.Applications[i], p.facts)
+		a.obstacle = applicationObstacle(p, a, others)
+		apps = append(apps, a)
 	}
+	return apps
 }
 
-// tick notes that the schedule is owed a run, if its time has come. Missed times count as one.
-func (a *advance) tick() {
-	schedule, _ := scheduleOf(a.spec.Triggers) // It was validated.
-	if schedule == nil {
+// noteSchedule records that the schedule is owed a run, if its time has come. Missed times count as one.
+func noteSchedule(policy *Policy, timer *timer) {
+	spec, status := &policy.Spec, &policy.Status
+	schedule, _ := scheduleOf(spec.Triggers) // It was validated.
+	due := status.NextScheduleTime
+	if schedule == nil || (due != nil && !timer.reached(due.Time)) {
 		return
 	}
-	due := a.status.NextScheduleTime
-	if due != nil && !a.reached(due.Time) {
+	status.NextScheduleTime = lifecycle.Stamp(schedule.Next(timer.now))
+	timer.reached(status.NextScheduleTime.Time)
+	if due == nil || spec.Suspend {
 		return
 	}
-	a.status.NextScheduleTime = lifecycle.Stamp(schedule.Next(a.now))
-	a.reached(a.status.NextScheduleTime.Time)
-	if due == nil || a.spec.Suspend {
+	deployed := schedulesDeployed(spec.Triggers)
+	if spec.Sequence != nil && !deployed {
+		status.Sequence.ScheduledAt = due
 		return
 	}
-	deployed := schedulesDeployed(a.spec.Triggers)
-	if a.spec.Sequence != nil && !deployed {
-		a.status.Sequence.ScheduledAt = due
-		return
-	}
-	for i := range a.status.Applications {
-		if entry := &a.status.Applications[i]; deployed || entry.Update.Held != "" {
+	for i := range status.Applications {
+		if entry := &status.Applications[i]; deployed || entry.Update.Held != "" {
 			entry.Upkeep.ScheduledAt = due
 		} else {
 			entry.Update.ScheduledAt = due
@@ -232,25 +206,16 @@ func (a *advance) tick() {
 	}
 }
 
-// reached reports whether t has come, and sets a timer for it if not.
-func (a *advance) reached(t time.Time) bool {
-	if a.now.Before(t) {
-		a.out.WakeAt = lifecycle.Earliest(a.out.WakeAt, t)
-		return false
-	}
-	return true
-}
-
-// conclude speaks of the Application that is most in need of attention.
-func (a *advance) conclude() lifecycle.State {
-	entries, synced := a.status.Applications, 0
+// conclude counts the Applications that are Synced, and returns the state of the one that is most in need of attention.
+func conclude(policy *Policy) lifecycle.State {
+	entries, synced := policy.Status.Applications, 0
 	for _, entry := range entries {
 		if entry.State == v1alpha1.StateSynced {
 			synced++
 		}
 	}
-	a.status.Progress = fmt.Sprintf("%d/%d", synced, len(entries))
-	if a.spec.Suspend {
+	policy.Status.Progress = fmt.Sprintf("%d/%d", synced, len(entries))
+	if policy.Spec.Suspend {
 		return say(v1alpha1.ReasonSuspended, "The policy is suspended, and creates no runs. Set spec.suspend to false to go on.")
 	}
 	for _, state := range []v1alpha1.ApplicationState{v1alpha1.StateError, v1alpha1.StateProgressing, v1alpha1.StateOutOfSync} {

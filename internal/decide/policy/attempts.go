@@ -16,19 +16,30 @@ import (
 
 const longestBackoff = time.Hour
 
-func open(line *v1alpha1.Attempts) bool {
-	return line.Run != nil && line.Run.Phase != "" && !line.Run.Phase.Finished()
+// open reports whether the latest run exists and has not ended.
+func open(attempts *v1alpha1.Attempts) bool {
+	return attempts.Run != nil && attempts.Run.Phase != "" && !attempts.Run.Phase.Finished()
+}
+
+// latestRun returns the latest run of some attempts, or nil if it is not among the runs.
+func latestRun[Run metav1.Object](attempts *v1alpha1.Attempts, runs []Run) (none Run) {
+	for _, run := range runs {
+		if attempts.Run != nil && run.GetName() == attempts.Run.Name {
+			return run
+		}
+	}
+	return none
 }
 
 // Expected names the runs that the status says exist, or may. Absent from a cache, they must be looked for live.
 func Expected(p *Policy) (syncs map[string][]string, writeBacks []string, sequence string) {
-	unfinished := func(line *v1alpha1.Attempts) bool { return line.Run != nil && !line.Run.Phase.Finished() }
+	unfinished := func(attempts *v1alpha1.Attempts) bool { return attempts.Run != nil && !attempts.Run.Phase.Finished() }
 	syncs = map[string][]string{}
 	for i := range p.Status.Applications {
 		entry := &p.Status.Applications[i]
-		for _, line := range []*v1alpha1.Attempts{&entry.Update, &entry.Upkeep} {
-			if unfinished(line) {
-				syncs[entry.Name] = append(syncs[entry.Name], line.Run.Name)
+		for _, attempts := range []*v1alpha1.Attempts{&entry.Update, &entry.Upkeep} {
+			if unfinished(attempts) {
+				syncs[entry.Name] = append(syncs[entry.Name], attempts.Run.Name)
 			}
 		}
 		if unfinished(&entry.Capture.Attempts) {
@@ -41,15 +52,15 @@ func Expected(p *Policy) (syncs map[string][]string, writeBacks []string, sequen
 	return syncs, writeBacks, sequence
 }
 
-// follow takes in the status of the line's run, which is nil if there is no such run. It reports whether the run has
+// follow takes in the status of the latest run, which is nil if there is no such run. It reports whether the run has
 // just ended.
-func (a *advance) follow(line *v1alpha1.Attempts, status *v1alpha1.RunStatus) (ended bool) {
-	run := line.Run
+func follow(p *pass, attempts *v1alpha1.Attempts, status *v1alpha1.RunStatus) (ended bool) {
+	run := attempts.Run
 	switch {
 	case run == nil, run.Phase.Finished():
 		return false
 	case status != nil:
-	case a.Refused[run.Name] != nil:
+	case p.facts.Refused[run.Name] != nil:
 		status = &v1alpha1.RunStatus{Phase: v1alpha1.PhaseFailed, Reason: v1alpha1.ReasonSyncRejected}
 	case run.Phase == "":
 		return false
@@ -57,97 +68,105 @@ func (a *advance) follow(line *v1alpha1.Attempts, status *v1alpha1.RunStatus) (e
 		status = &v1alpha1.RunStatus{Phase: v1alpha1.PhaseCancelled, Reason: v1alpha1.ReasonDeleted}
 	}
 	if run.Phase == "" && run.Trigger == v1alpha1.TriggerSchedule {
-		line.ScheduledAt = nil
+		attempts.ScheduledAt = nil
 	}
 	if run.Phase = cmp.Or(status.Phase, v1alpha1.PhasePending); !run.Phase.Finished() {
 		return false
 	}
-	run.Reason, run.FinishedAt = status.Reason, cmp.Or(status.FinishedAt, lifecycle.Stamp(a.now))
+	run.Reason, run.FinishedAt = status.Reason, cmp.Or(status.FinishedAt, lifecycle.Stamp(p.timer.now))
 	if run.Trigger == v1alpha1.TriggerNewRevision || run.Trigger == v1alpha1.TriggerSchedule {
-		line.Owed = run.Phase != v1alpha1.PhaseSucceeded && (line.Owed || run.Phase != v1alpha1.PhaseCancelled)
+		attempts.Owed = run.Phase != v1alpha1.PhaseSucceeded && (attempts.Owed || run.Phase != v1alpha1.PhaseCancelled)
 	}
 	if !run.Outdated {
-		judge(line)
+		noteOutcome(attempts)
 	}
 	return true
 }
 
-// judge draws the consequences of a run's end. Only a plain failure is tried again.
-func judge(line *v1alpha1.Attempts) {
-	switch run := line.Run; {
+// noteOutcome draws the consequences of a run's end. Only a plain failure is tried again.
+func noteOutcome(attempts *v1alpha1.Attempts) {
+	switch run := attempts.Run; {
 	case run.Phase == v1alpha1.PhaseSucceeded:
-		line.Failures, line.Due = 0, line.Due && run.Trigger == v1alpha1.TriggerPrune
+		attempts.Failures, attempts.Due = 0, attempts.Due && run.Trigger == v1alpha1.TriggerPrune
 	case lifecycle.InDoubt(run.Reason):
-		line.Held = v1alpha1.ReasonOutcomeUnknown
+		attempts.Held = v1alpha1.ReasonOutcomeUnknown
 	case run.Reason == v1alpha1.ReasonSuperseded && run.Trigger != v1alpha1.TriggerNewRevision:
 	case run.Phase == v1alpha1.PhaseCancelled && run.Trigger == v1alpha1.TriggerSchedule: // That skips one time, not all.
 	case run.Phase == v1alpha1.PhaseCancelled, run.Reason == v1alpha1.ReasonOperationTerminated, run.Reason == v1alpha1.ReasonOvertaken,
 		run.Reason == v1alpha1.ReasonApprovalTimeout, run.Reason == v1alpha1.ReasonPullRequestClosed:
-		line.Held = v1alpha1.ReasonCancelled
+		attempts.Held = v1alpha1.ReasonCancelled
 	default:
-		line.Failures++
+		attempts.Failures++
 	}
 }
 
 // renew forgets what was about the last target.
-func renew(line *v1alpha1.Attempts, due bool) {
-	line.Due, line.Failures, line.Held = due, 0, ""
-	if line.Run != nil {
-		line.Run.Outdated = true
+func renew(attempts *v1alpha1.Attempts, due bool) {
+	attempts.Due, attempts.Failures, attempts.Held = due, 0, ""
+	if attempts.Run != nil {
+		attempts.Run.Outdated = true
 	}
 }
 
-func (a *advance) failureLimit() v1alpha1.Count {
-	return v1alpha1.Count(cmp.Or(a.spec.FailureLimit, 3))
+// backoff is how often, and how soon, a failed run is tried again.
+type backoff struct {
+	limit v1alpha1.Count
+	first time.Duration
 }
 
-func (a *advance) gaveUp(line *v1alpha1.Attempts) bool { return line.Failures >= a.failureLimit() }
+func backoffOf(spec *v1alpha1.ApplicationSyncPolicySpec) backoff {
+	return backoff{limit: v1alpha1.Count(cmp.Or(spec.FailureLimit, 3)), first: min(spec.FailureBackoff.Or(30*time.Second), longestBackoff)}
+}
 
-// stopped reports whether the line waits for the next commit.
-func (a *advance) stopped(line *v1alpha1.Attempts) bool { return line.Held != "" || a.gaveUp(line) }
+func (b backoff) gaveUp(attempts *v1alpha1.Attempts) bool { return attempts.Failures >= b.limit }
 
-// retryAt is zero unless the line's last run has failed.
-func (a *advance) retryAt(line *v1alpha1.Attempts) time.Time {
-	if line.Failures == 0 || line.Run == nil || line.Run.FinishedAt == nil {
+// stopped reports whether the attempts wait for the next commit.
+func (b backoff) stopped(attempts *v1alpha1.Attempts) bool {
+	return attempts.Held != "" || b.gaveUp(attempts)
+}
+
+// retryAt is zero unless the last run has failed.
+func (b backoff) retryAt(attempts *v1alpha1.Attempts) time.Time {
+	if attempts.Failures == 0 || attempts.Run == nil || attempts.Run.FinishedAt == nil {
 		return time.Time{}
 	}
-	pause := min(a.spec.FailureBackoff.Or(30*time.Second), longestBackoff) << min(line.Failures-1, 20)
-	return line.Run.FinishedAt.Add(min(pause, longestBackoff) + time.Second) // finishedAt is rounded down.
+	pause := b.first << min(attempts.Failures-1, 20)
+	return attempts.Run.FinishedAt.Add(min(pause, longestBackoff) + time.Second) // finishedAt is rounded down.
 }
 
-// free reports whether the line may have a new run now.
-func (a *advance) free(line *v1alpha1.Attempts) bool {
-	return !a.spec.Suspend && !a.stopped(line) && a.reached(a.retryAt(line))
+// mayAttempt reports whether a new run may be created now.
+func mayAttempt(p *pass, attempts *v1alpha1.Attempts) bool {
+	return !p.spec.Suspend && !p.backoff.stopped(attempts) && p.timer.reached(p.backoff.retryAt(attempts))
 }
 
 // scheduled reports whether the schedule is owed a run, and drops one that it is too late for.
-func (a *advance) scheduled(line *v1alpha1.Attempts) bool {
-	if line.ScheduledAt != nil && (a.now.Sub(line.ScheduledAt.Time) > scheduleDeadline || a.stopped(line)) {
-		line.ScheduledAt = nil
+func scheduled(p *pass, attempts *v1alpha1.Attempts) bool {
+	if attempts.ScheduledAt != nil && (p.timer.now.Sub(attempts.ScheduledAt.Time) > scheduleDeadline || p.backoff.stopped(attempts)) {
+		attempts.ScheduledAt = nil
 	}
-	return line.ScheduledAt != nil
+	return attempts.ScheduledAt != nil
 }
 
-// name records the line's next run, and returns its metadata. It has no owner, so that it outlives the policy.
-func (a *advance) name(line *v1alpha1.Attempts, readable string, trigger v1alpha1.Trigger) metav1.ObjectMeta {
+// nameNext records the next run, and returns its metadata. It has no owner, so that it outlives the policy.
+func nameNext(policy *Policy, attempts *v1alpha1.Attempts, readable string, trigger v1alpha1.Trigger) metav1.ObjectMeta {
 	var name string
-	if line.Run != nil && line.Run.Phase == "" {
-		name = line.Run.Name
+	if attempts.Run != nil && attempts.Run.Phase == "" {
+		name = attempts.Run.Name
 	} else {
-		a.status.Serial++
-		name = lifecycle.ReservedName(readable, string(digest(a.policy.UID, strconv.FormatInt(a.status.Serial, 10))))
+		policy.Status.Serial++
+		name = lifecycle.ReservedName(readable, string(digest(policy.UID, strconv.FormatInt(policy.Status.Serial, 10))))
 	}
-	line.Run = &v1alpha1.PolicyRun{Name: name, Trigger: trigger}
+	attempts.Run = &v1alpha1.PolicyRun{Name: name, Trigger: trigger}
 	return metav1.ObjectMeta{
-		Namespace: a.policy.Namespace, Name: name,
-		Labels: map[string]string{v1alpha1.PolicyLabel: a.policy.Name, v1alpha1.TriggerLabel: string(trigger)},
+		Namespace: policy.Namespace, Name: name,
+		Labels: map[string]string{v1alpha1.PolicyLabel: policy.Name, v1alpha1.TriggerLabel: string(trigger)},
 	}
 }
 
 // runSpec returns what all of the policy's runs share. changes is true for one that changes what is deployed.
-func (a *advance) runSpec(trigger v1alpha1.Trigger, timeout *v1alpha1.Duration, changes bool) v1alpha1.RunSpec {
+func runSpec(p *pass, trigger v1alpha1.Trigger, timeout *v1alpha1.Duration, changes bool) v1alpha1.RunSpec {
 	return v1alpha1.RunSpec{
-		RequestedBy: a.requester, Timeout: timeout, Suspend: changes && a.spec.Update == v1alpha1.UpdateManual,
-		Reason: "Policy " + a.policy.Name + ": " + string(trigger),
+		RequestedBy: p.requester, Timeout: timeout, Suspend: changes && p.spec.Update == v1alpha1.UpdateManual,
+		Reason: "Policy " + p.policy.Name + ": " + string(trigger),
 	}
 }

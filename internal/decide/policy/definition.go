@@ -119,6 +119,6 @@ func digest(parts ...any) v1alpha1.Digest {
 	return v1alpha1.Digest(fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", parts))))
 }
 
-func digestOf(content argocd.Content) v1alpha1.Digest {
-	return digest(content.Revisions, content.SourceDigest)
+func digestOf(version v1alpha1.Version) v1alpha1.Digest {
+	return digest(version.Revisions, version.SourceDigest)
 }

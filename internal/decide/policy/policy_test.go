@@ -3,7 +3,6 @@ package policy
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -17,6 +16,7 @@ import (
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
@@ -40,6 +40,8 @@ type world struct {
 	// resources are words such as "a", "a:changed" and "a:left".
 	resources string
 	patch     string
+	// record is the Application's stored one.
+	record deployed.Record
 	// lost makes the creation of runs fail.
 	lost bool
 }
@@ -81,10 +83,17 @@ func (w *world) after(d time.Duration) *world {
 		stored, err := yaml.Marshal(w.policy)
 		w.policy = &Policy{}
 		w.Expect(yaml.Unmarshal(stored, w.policy), err).To(Succeed())
-		w.facts.Apps = map[string]*argocd.Application{"app": w.app()}
-		maps.Copy(w.facts.Apps, w.others)
+		app := w.app()
+		w.record = deployed.Update(w.record, app, w.facts.Runs["app"])
+		app.Deployed, w.facts.Apps = w.record, map[string]*argocd.Application{"app": app}
+		for name, other := range w.others {
+			other.Deployed, w.facts.Apps[name] = deployed.Update(other.Deployed, other, nil), other
+		}
 		actions := Advance(w.policy, w.facts, w.now)
 		for _, run := range actions.Supersede {
+			lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.PhaseCancelled, Reason: api.ReasonSuperseded}, 0, w.now)
+		}
+		if run := actions.SupersedeSequence; run != nil {
 			lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.PhaseCancelled, Reason: api.ReasonSuperseded}, 0, w.now)
 		}
 		for _, name := range actions.Refresh {
@@ -133,8 +142,11 @@ func (w *world) finish(run *api.ApplicationSync, phase api.Phase, reason api.Rea
 		}
 	}
 	run.Status.Operation = &api.OperationRecord{
-		RequestedAt: *api.NewInstant(w.now), StartedAt: lifecycle.Stamp(w.now), Result: string(result),
-		SourceDigest: app.Compared.SourceDigest, Before: api.ApplicationBaseline{UID: string(app.UID)},
+		RequestedAt: *api.NewInstant(w.now), StartedAt: lifecycle.Stamp(w.now), Result: string(result), SourceDigest: app.Compared.SourceDigest,
+		Before: api.ApplicationBaseline{UID: string(app.UID), NextHistoryID: app.NextHistoryID(), Target: app.TargetDigest()},
+	}
+	if w.engine {
+		run.Status.Engine = &api.EngineProgress{Request: api.EngineRequest{ArgoCDHistoryID: app.NextHistoryID()}}
 	}
 }
 
@@ -287,9 +299,9 @@ func TestTheSchedule(t *testing.T) {
 	w.end(api.PhaseCancelled, api.ReasonCancelled, "a:changed").after(time.Hour).expect("Progressing Syncing", "Schedule v1", "Schedule v1")
 }
 
-func TestAHistoryThatHasLostItsLastEntryIsNotBelieved(t *testing.T) {
+func TestARebuiltRecordThatLacksTheLastSyncIsNotBelieved(t *testing.T) {
 	w := newWorld(t, "triggers: {newRevision: true, drift: true, schedule: '@hourly'}").commit("v2", "a:changed").succeed("a")
-	w.history, w.began, w.facts.Runs["app"] = w.history[:1], w.began[:1], nil
+	w.history, w.began, w.facts.Runs["app"], w.record = w.history[:1], w.began[:1], nil, deployed.Record{}
 	w.after(time.Hour).expect("Progressing Syncing", "Schedule v2").end(api.PhaseCancelled, api.ReasonCancelled, "a")
 	w.commit("v3", "a:changed").expect("Progressing Syncing", "Schedule v2", "NewRevision v3")
 	w.Expect(w.last().Spec.Promotion.Over.Revisions).To(ConsistOf("v1"), "as the sync controller will see it")

@@ -86,10 +86,13 @@ func ofState(app *argocd.Application) sighting {
 	return s
 }
 
+// autoSync is the user of a sync that Argo CD has started by itself.
+const autoSync = "auto-sync"
+
 func userOf(initiator string, automated bool) string {
 	switch {
 	case automated:
-		return "auto-sync"
+		return autoSync
 	case argocd.IsRunInitiator(initiator):
 		return ""
 	default:
@@ -167,6 +170,7 @@ func ofOwn(run *v1alpha1.ApplicationSync) (sighting, bool) {
 func (s *sighting) attribute(run *v1alpha1.ApplicationSync) {
 	origin := lifecycle.OriginOf(run)
 	s.Run, s.Sequence, s.Policy = run.Name, origin.Sequence, origin.Policy
+	s.Target = run.Status.Operation.Before.Target
 	s.RequestedAt, s.DecidedAt = new(run.Status.Operation.RequestedAt), run.Status.Operation.RequestedAt
 	if promotion := run.Spec.Promotion; promotion != nil && promotion.DecidedAt != nil {
 		s.DecidedAt = *promotion.DecidedAt

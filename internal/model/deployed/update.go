@@ -58,7 +58,7 @@ func withSyncs(stored Record, app *argocd.Application, runs []*v1alpha1.Applicat
 		}
 	}
 	syncs := merge(seen)
-	complete(syncs, stored)
+	complete(syncs, stored, app.TargetDigest())
 	timeline := collapse(syncs)
 	markRollbacks(timeline)
 	slices.Reverse(timeline)
@@ -124,7 +124,7 @@ func (s *sighting) add(other sighting) {
 	s.Run, s.User = cmp.Or(s.Run, other.Run), cmp.Or(s.User, other.User)
 	if other.RequestedAt != nil {
 		s.Sequence, s.Policy, s.User = other.Sequence, other.Policy, cmp.Or(other.User, s.User)
-		s.RequestedAt, s.DecidedAt = other.RequestedAt, other.DecidedAt
+		s.RequestedAt, s.DecidedAt, s.Target = other.RequestedAt, other.DecidedAt, other.Target
 	}
 	if other.judged {
 		s.judged, s.HealthFailure = true, other.HealthFailure
@@ -143,7 +143,7 @@ func (s *sighting) addVersion(other v1alpha1.Version) {
 }
 
 // complete takes from the Application's spec what no source says of a sync.
-func complete(syncs []sighting, stored Record) {
+func complete(syncs []sighting, stored Record, target string) {
 	app, known := stored.Application, Latest(stored)
 	for i := range syncs {
 		s := &syncs[i]
@@ -157,6 +157,10 @@ func complete(syncs []sighting, stored Record) {
 		}
 		if news && s.Destination == nil && len(s.Revisions) > 0 {
 			s.Destination = app.Destination
+		}
+		// A run says which target it found. Another sync has the one under which it is first seen to have ended.
+		if news && stored.ApplicationUID != "" && s.RequestedAt == nil {
+			s.Target = target
 		}
 	}
 }

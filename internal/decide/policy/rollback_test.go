@@ -100,7 +100,7 @@ func TestARollbackStandsHoweverItEnds(t *testing.T) {
 		"local":      func(w *world) *world { return operation(w, "phase: Succeeded, operation: {sync: {manifests: [a]}}") },
 		"observed": func(w *world) *world {
 			run := w.queue("").last()
-			run.Spec.Observed, run.Status.Revision = &api.ObservedSync{StartedAt: *lifecycle.Stamp(w.now), Result: "Failed"}, "v1"
+			run.Spec.Observed = &api.ObservedSync{StartedAt: *lifecycle.Stamp(w.now), Result: "Failed", Revisions: []string{"v1"}}
 			return w.after(0)
 		},
 	} {
@@ -169,20 +169,31 @@ func TestARollbackRightAfterThePolicysRunIsSeen(t *testing.T) {
 	w.Expect(w.after(time.Second).facts.Sequences).To(HaveLen(1))
 }
 
-func TestANewPolicyLeavesARollback(t *testing.T) {
-	for _, fields := range []string{"revision: v1", "revision: v0", "revision: v1, resources: [{kind: A, name: a}]"} {
-		onEachExecutor(t, onBoth, func(w *world) {
-			w.commit("v3", "a").queue(fields).recreatePolicy().succeed("a:changed").wait().expect("OutOfSync RolledBack", second)
-			w.recreatePolicy().wait().expect("OutOfSync RolledBack", second)
-			if !w.engine && fields == "revision: v1" {
+func TestANewPolicyLeavesARollbackUntilTheNextCommit(t *testing.T) {
+	for _, target := range []string{"v2", "v3"} {
+		for _, fields := range []string{"revision: v1", "revision: v0", "revision: v1, resources: [{kind: A, name: a}]"} {
+			onEachExecutor(t, onBoth, func(w *world) {
+				w.commit(target, "a").queue(fields).recreatePolicy().succeed("a:changed").wait().expect("OutOfSync RolledBack", second)
 				w.forget().recreatePolicy().wait().expect("OutOfSync RolledBack")
-			}
-		})
+				w.target = "v4" // It comes while there is no policy.
+				w.recreatePolicy().expect("Progressing Syncing", "NewRevision v4")
+			})
+		}
 	}
+}
+
+func TestANewPolicyDeploysWhatNobodyHasTakenBack(t *testing.T) {
 	onEachExecutor(t, onBoth, func(w *world) {
 		w.target, w.resources = "v3", "a:changed"
 		w.recreatePolicy().expect("Progressing Syncing", second, "NewRevision v3")
+		w.end(api.PhaseFailed, api.ReasonHookFailed, "a").forget().recreatePolicy().expect("Progressing Syncing", "NewRevision v3")
 	})
+}
+
+func TestADestinationThatChangedBeforeThePolicyCameIsNoDrift(t *testing.T) {
+	w := newWorld(t, "triggers: {drift: true}")
+	w.patch, w.resources = moved, "a:changed"
+	w.recreatePolicy().wait().expect("OutOfSync DriftUnknown")
 }
 
 func TestNoSequenceUndoesARollback(t *testing.T) {
