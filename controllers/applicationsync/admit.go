@@ -31,7 +31,7 @@ func (p *pass) admitWaiting(ctx context.Context) {
 			p.start(ctx, verdict)
 		case inEffect(verdict):
 		case writes == writesPerPass:
-			p.wakeAt(time.Now())
+			p.wakeAt(p.Now())
 			return
 		default:
 			writes++
@@ -80,7 +80,7 @@ func decide[T any](ctx context.Context, p *pass, decision func(queue.Facts, time
 			facts.Waiting, facts.Notes[run.UID] = append(facts.Waiting, run), p.notes(run).gates
 		}
 	}
-	p.errs = append(p.errs, p.Authorizer.Decide(ctx, p.key.Namespace, p.rights, func() { result = decision(facts, time.Now()) }))
+	p.errs = append(p.errs, p.Authorizer.Decide(ctx, p.key.Namespace, p.rights, func() { result = decision(facts, p.Now()) }))
 	return result
 }
 
@@ -116,6 +116,6 @@ func (p *pass) placed(verdict queue.Verdict) *v1alpha1.ApplicationSync {
 // storeVerdict stores the state of a run that does not start.
 func (p *pass) storeVerdict(ctx context.Context, verdict queue.Verdict) bool {
 	next := p.placed(verdict)
-	lifecycle.Enter(&next.Status.RunStatus, verdict.State, 0, time.Now())
+	lifecycle.Enter(&next.Status.RunStatus, verdict.State, 0, p.Now())
 	return p.store(ctx, verdict.Run, next)
 }

@@ -19,7 +19,7 @@ func (p *pass) unapprovedAttempt(run *v1alpha1.ApplicationSync) *lifecycle.State
 	if changed == nil {
 		return nil
 	}
-	record := p.notes(run).resume(run).Status.Operation
+	record := p.syncs.Draft(run).Status.Operation
 	// An Application that manages itself is changed by the very commit that was approved.
 	self := v1alpha1.ResourceRef{Group: "argoproj.io", Kind: "Application", Namespace: p.app.Namespace, Name: p.app.Name}
 	if record == nil || record.ResultSeenAt != nil || slices.ContainsFunc(p.app.Resources, func(r argocd.Resource) bool { return r.ResourceRef == self }) {

@@ -33,7 +33,7 @@ func (p *pass) driveEngine(ctx context.Context) {
 	reconciler, key := p.Reconciler, p.key
 	for _, run := range p.runs {
 		if run.Status.Engine != nil {
-			engine.Drive(ctx, run, func() { reconciler.enqueue(key) })
+			engine.Drive(ctx, run, func() { reconciler.Wake(key) })
 		}
 	}
 }

@@ -2,7 +2,6 @@ package applicationsync
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -33,14 +32,13 @@ func (p *pass) followStarted(ctx context.Context) {
 }
 
 func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replaced *lifecycle.State) {
-	notes := p.notes(run)
-	next := notes.resume(run)
-	notes.unsent = time.Time{}
+	next := p.syncs.Draft(run)
+	p.notes(run).unsent = time.Time{}
 	if next.Status.Operation == nil {
 		if p.app == nil {
 			return
 		}
-		syncrun.Adopt(next, p.app, time.Now())
+		syncrun.Adopt(next, p.app, p.Now())
 	}
 	if progress := p.progress[run.UID]; progress != nil {
 		next.Status.Engine = progress
@@ -50,7 +48,7 @@ func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replac
 
 // advance takes next, a copy of the run, a step further, and stores it. It reports whether that has worked.
 func (p *pass) advance(ctx context.Context, run, next *v1alpha1.ApplicationSync, replaced *lifecycle.State) bool {
-	now, notes, app := time.Now(), p.notes(run), p.app
+	now, notes, app := p.Now(), p.notes(run), p.app
 	if syncrun.Judging(next, notes.Notes) {
 		app = argocd.Locate(ctx, p.Executor, app)
 	}
@@ -60,7 +58,6 @@ func (p *pass) advance(ctx context.Context, run, next *v1alpha1.ApplicationSync,
 	}, now)
 	notes.Notes = step.Notes
 	p.wakeAt(step.WakeAt)
-	p.waits = append(p.waits, onlyWaits(&next.Status, step))
 
 	// The action comes first, to keep it close to the read that it rests on.
 	switch step.Action {
@@ -72,12 +69,7 @@ func (p *pass) advance(ctx context.Context, run, next *v1alpha1.ApplicationSync,
 		notes.Rejudging.Asked = p.asked("asking for the causes of the health", p.Executor.Rejudge(ctx, p.app))
 	case syncrun.NoAction:
 	}
-	if due := syncrun.StoreBy(&run.Status, &next.Status, step); now.Before(due) && run.Status.ObservedGeneration == run.Generation {
-		notes.unstored = &unstored{over: run.Status.DeepCopy(), status: &next.Status}
-		p.wakeAt(due)
-		return true
-	}
-	return p.store(ctx, run, next)
+	return p.wrote(p.syncs.SaveBy(ctx, run, next, syncrun.StoreBy(&run.Status, &next.Status, step)))
 }
 
 // stopAbandoned terminates an operation that has outlived its run, so that a sync does not happen after its end.
@@ -91,7 +83,7 @@ func (p *pass) stopAbandoned(ctx context.Context) {
 
 // remindArgoCD writes to an Application on which Argo CD seems to have overlooked a request of ours.
 func (p *pass) remindArgoCD(ctx context.Context) {
-	now := time.Now()
+	now := p.Now()
 	if p.app == nil || !slices.ContainsFunc(p.runs, func(run *v1alpha1.ApplicationSync) bool { return syncrun.AwaitsArgoCD(run, p.app) }) {
 		p.backlog.Answered(p.key, now)
 		return
@@ -109,13 +101,7 @@ func (p *pass) refresh(ctx context.Context) bool {
 	return p.asked("requesting a refresh", p.Executor.Refresh(ctx, p.app))
 }
 
-// asked reports whether a request to Argo CD succeeded. One that met a newer Application is decided again, not repeated.
+// asked is succeeded for a request to Argo CD.
 func (p *pass) asked(what string, err error) bool {
-	switch {
-	case errors.Is(err, argocd.ErrStale):
-		p.wakeAt(time.Now().Add(decideAgainAfter))
-	case err != nil:
-		p.errs = append(p.errs, fmt.Errorf("%s: %w", what, err))
-	}
-	return err == nil
+	return err == nil || p.succeeded(fmt.Errorf("%s: %w", what, err))
 }

@@ -55,7 +55,7 @@ func (r *Reconciler) loadLedger(ctx context.Context) (*queue.Ledger, error) {
 			claims[app] = claim
 		}
 	}
-	r.ledger.loaded = queue.NewLedger(r.Limits, claims, r.enqueue)
+	r.ledger.loaded = queue.NewLedger(r.Limits, claims, func(app types.NamespacedName) { r.Wake(app) })
 	return r.ledger.loaded, nil
 }
 

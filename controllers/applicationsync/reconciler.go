@@ -12,11 +12,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/record"
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
 	"syncjob.argoproj.io/syncjob/internal/adapter/records"
@@ -48,8 +48,9 @@ type Reconciler struct {
 	Clusters Clusters
 	Timing   syncrun.Timing
 
-	work    workqueue.TypedRateLimitingInterface[reconcile.Request]
-	memory  memory
+	control.Loop
+	syncs   *control.Store[*v1alpha1.ApplicationSync]
+	memory  control.Memory[control.Key, memory]
 	ledger  lazyLedger
 	backlog argocd.Backlog
 }
@@ -57,12 +58,12 @@ type Reconciler struct {
 // pass is one go at one Application's queue.
 type pass struct {
 	*Reconciler
-	key     types.NamespacedName
-	session *session
-	ledger  *queue.Ledger
+	key    types.NamespacedName
+	ledger *queue.Ledger
 	// runs are in queue order, each as last stored. They may be the cache's, and are copied before a change.
-	runs   []*v1alpha1.ApplicationSync
-	trails map[types.UID]syncrun.Trail
+	runs     []*v1alpha1.ApplicationSync
+	runNotes map[types.UID]*runNotes
+	trails   map[types.UID]syncrun.Trail
 	// progress has what the engine has done since a run was stored.
 	progress map[types.UID]*v1alpha1.EngineProgress
 	// app is nil if it could not be read, and readErr says why.
@@ -71,26 +72,21 @@ type pass struct {
 	rights  *access.Rights
 	// fingerprintKey is that of syncplan.Fingerprint.
 	fingerprintKey string
-	// news is what has woken the pass, as in a session.
-	news []string
 
-	// waits says, for each run that was followed, whether it only waits.
-	waits []bool
-	wake  time.Time
-	errs  []error
+	wake time.Time
+	errs []error
 }
 
 // Reconcile implements reconcile.Reconciler.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	p, err := r.gather(ctx, request.NamespacedName)
+	return r.Pass(ctx, request, r.reconcile)
+}
+
+func (r *Reconciler) reconcile(ctx context.Context, key control.Key) error {
+	p, err := r.gather(ctx, key)
 	if err != nil {
-		return reconcile.Result{}, err
+		return err
 	}
-	if last := p.session.repose; last.lasts(p.runs, p.news) {
-		r.work.AddAfter(request, time.Until(last.until)) // An earlier timer may have taken this one's place.
-		return reconcile.Result{}, nil
-	}
-	p.session.repose = nil
 	p.takeProgress()
 	p.read(ctx)
 	p.followStarted(ctx)
@@ -101,13 +97,8 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 	p.releaseFinished(ctx)
 	p.markRuns(ctx)
 	p.account()
-	p.session.repose = p.repose()
-
-	// Not by RequeueAfter: that is ignored beside an error, and one run's error must not delay another's timeout.
-	if !p.wake.IsZero() {
-		r.work.AddAfter(request, time.Until(p.wake))
-	}
-	return reconcile.Result{}, errors.Join(p.errs...)
+	r.WakeAt(key, p.wake)
+	return errors.Join(p.errs...)
 }
 
 func (r *Reconciler) gather(ctx context.Context, key types.NamespacedName) (*pass, error) {
@@ -127,9 +118,10 @@ func (r *Reconciler) gather(ctx context.Context, key types.NamespacedName) (*pas
 	if p.fingerprintKey, err = r.Authorizer.Key(ctx, rights); err != nil {
 		return nil, err
 	}
+	p.runs, _ = r.syncs.Current(key, cached)
 	// The trails are taken before the read, so that the Application is never older than they are.
-	p.session, p.trails, p.news = r.memory.recall(key, cached)
-	p.runs = p.session.current(cached)
+	p.recall()
+	p.order()
 	return p, nil
 }
 
@@ -189,8 +181,15 @@ func (p *pass) account() {
 	}
 	p.Metrics.SetQueueDepth(p.key, queued)
 	if poll := p.Executor.Traits().Poll; poll > 0 {
-		p.wakeAt(time.Now().Add(poll))
+		p.wakeAt(p.Now().Add(poll))
 	}
 }
 
 func (p *pass) wakeAt(t time.Time) { p.wake = lifecycle.Earliest(p.wake, t) }
+
+// succeeded reports whether a request has. One that met a newer object is decided again, and any other error fails the
+// pass once it has done what it can for the other runs.
+func (p *pass) succeeded(err error) bool {
+	p.errs = append(p.errs, p.Absorb(p.key, err))
+	return err == nil
+}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -26,22 +27,23 @@ func (p *pass) start(ctx context.Context, verdict queue.Verdict) {
 	defer cancel()
 
 	notes, run := p.notes(verdict.Run), p.placed(verdict)
-	syncrun.Begin(run, p.app, *verdict.Turn, p.Executor.Traits(), time.Now())
+	syncrun.Begin(run, p.app, *verdict.Turn, p.Executor.Traits(), p.Now())
 	if p.startEngineAtOnce(ctx, verdict, run) {
 		return
 	}
-	if failures := len(p.errs); !p.store(ctx, verdict.Run, run) {
-		// Unless it met a conflict, the intent may be stored with only the answer lost. Nothing has been sent for it.
-		if len(p.errs) > failures {
-			notes.unsent = run.Status.Operation.RequestedAt.Time
-		}
+	intended := run.Status.Operation.RequestedAt.Time
+	run, err := p.syncs.Save(ctx, verdict.Run, run)
+	// Unless it met a conflict, the intent may be stored with only the answer lost. Nothing has been sent for it.
+	if !control.Stale(err) {
+		notes.unsent = intended
+	}
+	if !p.wrote(run, err) {
 		return
 	}
 	// Whatever has borne the run's marker until now was somebody else's.
-	p.memory.forgetTrail(p.key, run.UID)
-	delete(p.trails, run.UID)
-	notes.unsent, notes.Notes = run.Status.Operation.RequestedAt.Time, syncrun.Notes{RequestedHere: true}
-	if !p.setFinalizer(ctx, run, true) {
+	p.forgetTrail(run)
+	notes.Notes = syncrun.Notes{RequestedHere: true}
+	if !p.wrote(p.syncs.Hold(ctx, run)) {
 		return
 	}
 	verdict.Run = p.latest(run)
@@ -51,7 +53,7 @@ func (p *pass) start(ctx context.Context, verdict queue.Verdict) {
 	case errors.Is(err, argocd.ErrStale):
 		p.asked("requesting the sync", err)
 	case argocd.Refused(err):
-		verdict = notes.gates.Refused(verdict, err, time.Now())
+		verdict = notes.gates.Refused(verdict, err, p.Now())
 		p.wakeAt(verdict.WakeAt)
 		p.storeVerdict(ctx, verdict)
 	default:

@@ -2,76 +2,34 @@ package applicationsync
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"time"
-
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/controllers/internal/write"
-	"syncjob.argoproj.io/syncjob/internal/decide/summary"
+	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// decideAgainAfter is the pause after a conflict. The change that caused it usually wakes the queue sooner.
-const decideAgainAfter = 100 * time.Millisecond
-
-// store writes next's status if it differs from run's, and then announces it. It reports whether next is now stored.
+// store gives a run the status of next, and reports whether that is now stored.
 func (p *pass) store(ctx context.Context, run, next *v1alpha1.ApplicationSync) bool {
-	lifecycle.Observe(&next.Status.RunStatus, next.Generation)
-	if lifecycle.Semantic.DeepEqual(run.Status, next.Status) {
-		return true
-	}
-	// The mark comes first, so that no backup has a finished run without it.
-	if next.Status.Phase.Finished() {
-		if err := write.Mark(ctx, p.Client, next); err != nil {
-			return p.wrote("the mark", next, err)
-		}
-	}
-	if !p.wrote("the status", next, p.Client.Status().Update(ctx, next)) {
-		return false
-	}
-
-	before, after := &run.Status, &next.Status
-	p.Metrics.ObserveSync(run.Namespace, before, after, time.Now())
-	// A sync can be over before its start has been written.
-	if i := slices.IndexFunc(after.History, isSyncing); i >= 0 && after.Reason != v1alpha1.ReasonSyncing && !slices.ContainsFunc(before.History, isSyncing) {
-		p.Events.Event(next, corev1.EventTypeNormal, string(v1alpha1.ReasonSyncing), after.History[i].Message)
-	}
-	if before.Phase != after.Phase || before.Reason != after.Reason {
-		write.Announce(ctx, p.Events, next, &after.RunStatus, summary.OfSync(next))
-	}
-	return true
+	return p.wrote(p.syncs.Save(ctx, run, next))
 }
 
-func isSyncing(entry v1alpha1.HistoryEntry) bool { return entry.Reason == v1alpha1.ReasonSyncing }
+// wrote takes the outcome of a write, and reports whether it has succeeded. The rest of the pass sees the run as stored.
+func (p *pass) wrote(run *v1alpha1.ApplicationSync, err error) bool {
+	if i := p.indexOf(run); queue.CompareVersions(p.runs[i].ResourceVersion, run.ResourceVersion) < 0 {
+		p.runs[i] = run
+		if operation := run.Status.Operation; operation != nil && (operation.Result != "" || run.Status.Phase.Finished()) {
+			p.Records.Note(run)
+		}
+	}
+	return p.succeeded(err)
+}
 
 // releaseFinished lets go of the runs whose end is stored, and keeps their observedGeneration current.
 func (p *pass) releaseFinished(ctx context.Context) {
 	for _, run := range p.runs {
-		if run.Status.Phase.Finished() && p.store(ctx, run, run.DeepCopy()) && toRelease(run) {
-			p.setFinalizer(ctx, p.latest(run), false)
-		}
-	}
-}
-
-// markRuns marks the runs that have waited or worked for a while, and those that an earlier release has left finished.
-func (p *pass) markRuns(ctx context.Context) {
-	writes := 0
-	for _, run := range p.runs {
-		switch due := write.MarkAt(run, &run.Status.RunStatus); {
-		case !lifecycle.Unmarked(run):
-		case !run.Status.Phase.Finished() && (due.IsZero() || time.Now().Before(due)):
-			p.wakeAt(due)
-		case writes == writesPerPass:
-			p.wakeAt(time.Now())
-			return
-		default:
-			writes++
-			next := run.DeepCopy()
-			p.wrote("the mark", next, write.Mark(ctx, p.Client, next))
+		if run.Status.Phase.Finished() && !lifecycle.Unmarked(run) && p.store(ctx, run, run) && toRelease(run) {
+			p.wrote(p.syncs.Release(ctx, p.latest(run)))
 		}
 	}
 }
@@ -81,25 +39,19 @@ func toRelease(run *v1alpha1.ApplicationSync) bool {
 	return slices.Contains(run.Finalizers, v1alpha1.StopSyncFinalizer) && !slices.Contains(run.Finalizers, v1alpha1.RecordResultFinalizer)
 }
 
-func (p *pass) setFinalizer(ctx context.Context, run *v1alpha1.ApplicationSync, present bool) bool {
-	next, err := write.Finalizer(ctx, p.Client, run, v1alpha1.StopSyncFinalizer, present)
-	return next == run || p.wrote("the finalizer", next, err)
-}
-
-// wrote reports whether a write succeeded, and if so makes its result the run's current version.
-func (p *pass) wrote(what string, run *v1alpha1.ApplicationSync, err error) bool {
-	switch {
-	case err == nil:
-		p.runs[p.indexOf(run)], p.notes(run).written = run, run
-		if operation := run.Status.Operation; operation != nil && (operation.Result != "" || run.Status.Phase.Finished()) {
-			p.Records.Note(run)
+// markRuns marks the runs that are due for it and that this pass has not written, a few at a time.
+func (p *pass) markRuns(ctx context.Context) {
+	writes := 0
+	for _, run := range p.runs {
+		if writes == writesPerPass {
+			p.Wake(p.key)
+			return
 		}
-	case apierrors.IsConflict(err), apierrors.IsNotFound(err):
-		p.wakeAt(time.Now().Add(decideAgainAfter))
-	default:
-		p.errs = append(p.errs, fmt.Errorf("writing %s of ApplicationSync %s: %w", what, run.Name, err))
+		if marked, err := p.syncs.Mark(ctx, run); marked != run || err != nil {
+			writes++
+			p.wrote(marked, err)
+		}
 	}
-	return err == nil
 }
 
 func (p *pass) indexOf(run *v1alpha1.ApplicationSync) int {

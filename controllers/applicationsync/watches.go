@@ -6,22 +6,21 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// connectPatience is how long the first pass waits for the watch, which must be running to catch a fleeting result.
+// connectPatience is how long the first pass waits for the watch, which must be running to catch a result that is overwritten at once.
 const connectPatience = 3 * time.Second
 
 // openRuns leaves out the finished runs that need nothing, which are nearly all runs, and the records of other syncs.
@@ -32,6 +31,7 @@ var openRuns = runindex.Index{Name: "open", Whole: true, Includes: func(run *v1a
 
 // SetupWithManager registers the controller.
 func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager, options controller.Options) error {
+	r.prepare()
 	if err := openRuns.Register(ctx, manager.GetFieldIndexer()); err != nil {
 		return err
 	}
@@ -39,12 +39,15 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 		Named("applicationsync").
 		WithOptions(options).
 		Watches(&v1alpha1.ApplicationSync{}, openRuns.Handler()).
-		WatchesRawSource(source.Func(r.watchApplications)).
+		WatchesRawSource(r.Source(r.watchApplications)).
 		Complete(r)
 }
 
-func (r *Reconciler) watchApplications(ctx context.Context, work workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-	r.work = work
+func (r *Reconciler) prepare() {
+	r.syncs = control.API{Loop: &r.Loop, Client: r.Client, Events: r.Events, Metrics: r.Metrics}.Syncs()
+}
+
+func (r *Reconciler) watchApplications(ctx context.Context) {
 	connected := make(chan struct{})
 	go r.Executor.Watch(ctx, &observer{Reconciler: r, ctx: ctx, connected: sync.OnceFunc(func() { close(connected) })})
 	select {
@@ -52,12 +55,6 @@ func (r *Reconciler) watchApplications(ctx context.Context, work workqueue.Typed
 	case <-time.After(connectPatience):
 	case <-ctx.Done():
 	}
-	return nil
-}
-
-func (r *Reconciler) enqueue(app types.NamespacedName) {
-	r.memory.stir(app)
-	r.work.Add(reconcile.Request{NamespacedName: app})
 }
 
 // observer implements argocd.Observer.
@@ -74,8 +71,8 @@ func (o *observer) Interested(app types.NamespacedName) bool {
 }
 
 func (o *observer) Changed(app *argocd.Application) {
-	o.memory.observe(app)
-	o.work.Add(reconcile.Request{NamespacedName: app.NamespacedName})
+	o.memory.With(app.NamespacedName, func(m *memory) { m.observe(app) })
+	o.Wake(app.NamespacedName)
 }
 
 func (*observer) WantsAll() bool { return false }
@@ -83,7 +80,7 @@ func (*observer) WantsAll() bool { return false }
 func (o *observer) Resync() {
 	o.connected()
 	for _, request := range o.openQueues(o.ctx, nil) {
-		o.work.Add(request)
+		o.Wake(request.NamespacedName)
 	}
 }
 
@@ -93,7 +90,6 @@ func (r *Reconciler) openQueues(ctx context.Context, _ client.Object) (requests 
 		log.FromContext(ctx).Error(err, "Could not wake the queues")
 	}
 	for _, run := range runs {
-		r.memory.stir(runindex.ApplicationOf(run))
 		requests = append(requests, reconcile.Request{NamespacedName: runindex.ApplicationOf(run)})
 	}
 	return requests

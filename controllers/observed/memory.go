@@ -5,9 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
-
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/decide/observed"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
@@ -15,20 +14,12 @@ import (
 // maxPending bounds an Application's syncs that wait while records cannot be written.
 const maxPending = 100
 
-// memory holds what the watch has shown, since Argo CD overwrites a failure with the next sync.
+// memory holds what the watch has shown of one Application, since Argo CD overwrites a failure with the next sync.
 type memory struct {
-	mu      sync.Mutex
-	diaries map[types.NamespacedName]*diary
-	// accounts has the names that Argo CD has recorded for the syncs of the api executor.
-	accounts map[string]bool
-}
-
-// diary is about one Application.
-type diary struct {
-	// These three are under memory.mu. shown has the syncs that the Application showed last.
+	// The watch writes these three. shown has the syncs that the Application showed last.
 	witness observed.Witness
 	shown   map[string]bool
-	queue   []observed.Sighting
+	pending []observed.Sighting
 
 	// The rest belongs to the pass that is running. The maps go by the record's name.
 	horizon   time.Time
@@ -37,80 +28,68 @@ type diary struct {
 	countedAt time.Time
 }
 
-// diary must be called with mu held.
-func (m *memory) diary(app types.NamespacedName) *diary {
-	if m.diaries == nil {
-		m.diaries = map[types.NamespacedName]*diary{}
-	}
-	if m.diaries[app] == nil {
-		m.diaries[app] = &diary{statuses: map[string]v1alpha1.ApplicationSyncStatus{}, heals: map[string][]time.Time{}}
-	}
-	return m.diaries[app]
-}
-
 // observe queues the syncs that an Application has not shown before. It counts those that it queued, and those that
 // there was no room for.
 func (m *memory) observe(app *argocd.Application) (queued, dropped int) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	d, shown := m.diary(app.NamespacedName), map[string]bool{}
-	for _, sighting := range d.witness.Sightings(app) {
+	shown := map[string]bool{}
+	for _, sighting := range m.witness.Sightings(app) {
 		switch shown[sighting.ID] = true; {
-		case d.shown[sighting.ID]:
-		case len(d.queue) == maxPending:
+		case m.shown[sighting.ID]:
+		case len(m.pending) == maxPending:
 			dropped++
 		default:
 			queued++
-			d.queue = append(d.queue, sighting)
+			m.pending = append(m.pending, sighting)
 		}
 	}
-	d.shown = shown
+	m.shown = shown
 	return queued, dropped
 }
 
-// recall returns an Application's diary, which starts from its runs.
-func (m *memory) recall(app types.NamespacedName, runs []*v1alpha1.ApplicationSync) *diary {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	d := m.diary(app)
-	if d.horizon.IsZero() {
-		d.horizon = observed.Horizon(runs, time.Now())
-	}
-	return d
-}
-
-// learn notes the accounts that runs have synced with.
-func (m *memory) learn(runs []*v1alpha1.ApplicationSync) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.accounts == nil {
-		m.accounts = map[string]bool{}
-	}
-	for _, run := range runs {
-		if operation := run.Status.Operation; operation != nil && operation.Initiator != "" && !argocd.IsRunInitiator(operation.Initiator) {
-			m.accounts[operation.Initiator] = true
+// recall returns an Application's memory, which starts from its runs.
+func (r *Reconciler) recall(app control.Key, runs []*v1alpha1.ApplicationSync) *memory {
+	return r.memory.With(app, func(m *memory) {
+		if m.horizon.IsZero() {
+			m.horizon, m.statuses, m.heals = observed.Horizon(runs, r.Now()), map[string]v1alpha1.ApplicationSyncStatus{}, map[string][]time.Time{}
 		}
-	}
-}
-
-func (m *memory) originOf(sighting observed.Sighting, runs []*v1alpha1.ApplicationSync) observed.Origin {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return observed.OriginOf(sighting, runs, m.accounts)
+	})
 }
 
 // pending yields the queued syncs. Each leaves the queue unless the loop ends at it.
-func (m *memory) pending(d *diary) iter.Seq[observed.Sighting] {
+func (r *Reconciler) pending(app control.Key) iter.Seq[observed.Sighting] {
 	return func(yield func(observed.Sighting) bool) {
-		m.mu.Lock()
-		queue := d.queue
-		m.mu.Unlock()
+		var queue []observed.Sighting
+		r.memory.With(app, func(m *memory) { queue = m.pending })
 		done := 0
 		for done < len(queue) && yield(queue[done]) {
 			done++
 		}
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		d.queue = append([]observed.Sighting(nil), d.queue[done:]...) // A copy lets the Applications go.
+		// A copy lets the Applications go.
+		r.memory.With(app, func(m *memory) { m.pending = append([]observed.Sighting(nil), m.pending[done:]...) })
 	}
+}
+
+// accounts has the user names that Argo CD has recorded for the syncs of the api executor.
+type accounts struct {
+	mu    sync.Mutex
+	names map[string]bool
+}
+
+func (a *accounts) learn(runs []*v1alpha1.ApplicationSync) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.names == nil {
+		a.names = map[string]bool{}
+	}
+	for _, run := range runs {
+		if operation := run.Status.Operation; operation != nil && operation.Initiator != "" && !argocd.IsRunInitiator(operation.Initiator) {
+			a.names[operation.Initiator] = true
+		}
+	}
+}
+
+func (a *accounts) originOf(sighting observed.Sighting, runs []*v1alpha1.ApplicationSync) observed.Origin {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return observed.OriginOf(sighting, runs, a.names)
 }

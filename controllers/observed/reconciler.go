@@ -15,14 +15,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/controllers/internal/write"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
 	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/observed"
-	"syncjob.argoproj.io/syncjob/internal/decide/summary"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
-	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs,verbs=list;watch;create
@@ -45,105 +43,99 @@ type Reconciler struct {
 	Events     record.EventRecorder
 	Metrics    *metrics.Runs
 
-	memory memory
+	control.Loop
+	store    *control.Store[*v1alpha1.ApplicationSync]
+	memory   control.Memory[control.Key, memory]
+	accounts accounts
 }
 
 // Reconcile implements reconcile.Reconciler.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	runs, err := runindex.All.Of(ctx, r.Client, request.NamespacedName)
+	return r.Pass(ctx, request, r.reconcile)
+}
+
+func (r *Reconciler) reconcile(ctx context.Context, app control.Key) error {
+	runs, err := runindex.All.Of(ctx, r.Client, app)
 	if err != nil {
-		return reconcile.Result{}, err
+		return err
 	}
-	r.memory.learn(runs)
-	diary := r.memory.recall(request.NamespacedName, runs)
-	runs, wake, err := r.recordNew(ctx, diary, runs)
+	r.accounts.learn(runs)
+	m := r.recall(app, runs)
+	runs, err = r.recordNew(ctx, app, m, runs)
 	errs := []error{err}
 	for _, run := range runs {
 		if run.Spec.Observed != nil {
-			due, err := r.settle(ctx, diary, run)
-			wake, errs = lifecycle.Earliest(wake, due), append(errs, err)
+			errs = append(errs, r.Absorb(app, r.updateStatus(ctx, m, run)))
 		}
 	}
-	if err := errors.Join(errs...); err != nil || wake.IsZero() {
-		return reconcile.Result{}, err
-	}
-	return reconcile.Result{RequeueAfter: max(time.Until(wake), time.Millisecond)}, nil
+	return errors.Join(errs...)
 }
 
 // recordNew creates the records that are due, oldest first, since the horizon after a restart rests on that order.
 // It returns the runs with those added.
-func (r *Reconciler) recordNew(ctx context.Context, diary *diary, runs []*v1alpha1.ApplicationSync) ([]*v1alpha1.ApplicationSync, time.Time, error) {
-	for sighting := range r.memory.pending(diary) {
-		origin := r.memory.originOf(sighting, runs)
+func (r *Reconciler) recordNew(ctx context.Context, app control.Key, m *memory, runs []*v1alpha1.ApplicationSync) ([]*v1alpha1.ApplicationSync, error) {
+	for sighting := range r.pending(app) {
+		origin := r.accounts.originOf(sighting, runs)
 		if origin == observed.Undecided {
-			return runs, time.Now().Add(lookAgainAfter), nil
+			r.WakeIn(app, lookAgainAfter)
+			return runs, nil
 		}
-		if origin == observed.Ours || sighting.State.StartedAt.Before(diary.horizon) {
+		if origin == observed.Ours || sighting.State.StartedAt.Before(m.horizon) {
 			continue
 		}
 		name := sighting.Name()
 		if !slices.ContainsFunc(runs, func(run *v1alpha1.ApplicationSync) bool { return run.Name == name }) {
 			deployments, err := r.Records.Read(ctx, sighting.App)
 			if err != nil {
-				return runs, time.Time{}, err
+				return runs, err
 			}
 			run := observed.Record(sighting, deployments.Record)
 			status := run.Status
 			run.Status = v1alpha1.ApplicationSyncStatus{}
 			switch err := r.Client.Create(ctx, run); {
 			case err == nil:
-				runs, diary.statuses[name] = append(runs, run), status
+				runs, m.statuses[name] = append(runs, run), status
 			case apierrors.IsInvalid(err), apierrors.HasStatusCause(err, "NamespaceTerminating"):
 				log.FromContext(ctx).Error(err, "A sync cannot be recorded", "startedAt", sighting.State.StartedAt)
 				continue
 			case !apierrors.IsAlreadyExists(err):
-				return runs, time.Time{}, fmt.Errorf("creating ApplicationSync %s: %w", name, err)
+				return runs, fmt.Errorf("creating ApplicationSync %s: %w", name, err)
 			}
 		}
 		if sighting.SelfHeal() {
-			diary.heals[name] = append(diary.heals[name], sighting.State.StartedAt)
+			m.heals[name] = append(m.heals[name], sighting.State.StartedAt)
 		}
 	}
-	return runs, time.Time{}, nil
+	return runs, nil
 }
 
-// settle brings a record's status up to date, and returns when it has more to write.
-func (r *Reconciler) settle(ctx context.Context, diary *diary, run *v1alpha1.ApplicationSync) (time.Time, error) {
-	heals := diary.heals[run.Name]
+// updateStatus finishes a record's status, and counts the self-heals that it stands for.
+func (r *Reconciler) updateStatus(ctx context.Context, m *memory, run *v1alpha1.ApplicationSync) error {
+	heals := m.heals[run.Name]
 	if settled(run) {
 		if len(heals) == 0 {
-			return time.Time{}, nil
+			return nil
 		}
-		if due := diary.countedAt.Add(countEvery); time.Now().Before(due) {
-			return due, nil
+		if due := m.countedAt.Add(countEvery); r.Now().Before(due) {
+			r.WakeAt(runindex.ApplicationOf(run), due)
+			return nil
 		}
 	}
 	next := run.DeepCopy()
-	if status, known := diary.statuses[run.Name]; known && !run.Status.Phase.Finished() {
+	if status, known := m.statuses[run.Name]; known && !run.Status.Phase.Finished() {
 		next.Status = *status.DeepCopy()
 	}
 	observed.Finish(next)
 	observed.Repeat(next, heals)
-	lifecycle.Observe(&next.Status.RunStatus, next.Generation)
-	if !lifecycle.Semantic.DeepEqual(run.Status, next.Status) {
-		err := r.Client.Status().Update(ctx, next)
-		if apierrors.IsConflict(err) {
-			return time.Now().Add(lookAgainAfter), nil
-		}
-		if client.IgnoreNotFound(err) != nil {
-			return time.Time{}, fmt.Errorf("writing the status of ApplicationSync %s: %w", run.Name, err)
-		}
+	if _, err := r.store.Save(ctx, run, next); client.IgnoreNotFound(err) != nil {
+		return err
 	}
 	if next.Status.Repeats != run.Status.Repeats {
-		diary.countedAt = time.Now()
+		m.countedAt = r.Now()
 	}
-	delete(diary.statuses, run.Name)
-	delete(diary.heals, run.Name)
-	r.Metrics.ObserveRecord(next, &run.Status)
-	if !run.Status.Phase.Finished() {
-		write.Announce(ctx, r.Events, next, &next.Status.RunStatus, summary.OfSync(next))
-	}
-	return time.Time{}, nil
+	delete(m.statuses, run.Name)
+	delete(m.heals, run.Name)
+	return nil
 }
 
 func settled(run *v1alpha1.ApplicationSync) bool {

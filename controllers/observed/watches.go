@@ -5,14 +5,13 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
@@ -21,6 +20,7 @@ var unsettled = runindex.Index{Includes: func(run *v1alpha1.ApplicationSync) boo
 
 // SetupWithManager registers the controller. The cache must have runindex.All.
 func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.Options) error {
+	r.prepare()
 	return ctrl.NewControllerManagedBy(manager).
 		Named("observed").
 		WithOptions(options).
@@ -29,7 +29,12 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.O
 		Complete(r)
 }
 
-func (r *Reconciler) watchApplications(ctx context.Context, work workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
+func (r *Reconciler) prepare() {
+	r.store = control.API{Loop: &r.Loop, Client: r.Client, Events: r.Events, Metrics: r.Metrics}.ObservedSyncs()
+}
+
+func (r *Reconciler) watchApplications(ctx context.Context, work control.WorkQueue) error {
+	r.Connect(work)
 	if r.Watch == nil {
 		return nil
 	}
@@ -38,16 +43,15 @@ func (r *Reconciler) watchApplications(ctx context.Context, work workqueue.Typed
 	if err != nil {
 		return err
 	}
-	r.memory.learn(runs)
-	go r.Watch(ctx, observer{r, ctx, work})
+	r.accounts.learn(runs)
+	go r.Watch(ctx, observer{r, ctx})
 	return nil
 }
 
 // observer implements argocd.Observer.
 type observer struct {
 	*Reconciler
-	ctx  context.Context
-	work workqueue.TypedRateLimitingInterface[reconcile.Request]
+	ctx context.Context
 }
 
 func (o observer) Interested(app types.NamespacedName) bool {
@@ -55,12 +59,13 @@ func (o observer) Interested(app types.NamespacedName) bool {
 }
 
 func (o observer) Changed(app *argocd.Application) {
-	queued, dropped := o.memory.observe(app)
+	var queued, dropped int
+	o.memory.With(app.NamespacedName, func(m *memory) { queued, dropped = m.observe(app) })
 	if dropped > 0 {
 		log.FromContext(o.ctx).Error(nil, "Syncs go unrecorded, because too many wait for their records", "application", app.NamespacedName, "syncs", dropped)
 	}
 	if queued > 0 {
-		o.work.Add(reconcile.Request{NamespacedName: app.NamespacedName})
+		o.Wake(app.NamespacedName)
 	}
 }
 

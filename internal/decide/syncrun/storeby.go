@@ -6,8 +6,8 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
-// fleetingFor is how long a state that is usually over in milliseconds may go unwritten.
-const fleetingFor = time.Second
+// storeDelay is how long a state that is usually over in milliseconds may go unwritten.
+const storeDelay = time.Second
 
 // StoreBy returns until when the status that Advance has made of the stored one may wait to be written with the next.
 // It is zero if it must be written now.
@@ -22,11 +22,11 @@ func StoreBy(stored, next *v1alpha1.ApplicationSyncStatus, step Step) time.Time 
 	case stored.Reason == v1alpha1.ReasonStarting && next.Reason == v1alpha1.ReasonSyncing:
 		// Unless the request has cleared a state and has a unique initiator, only the status shows that it landed.
 		if before.Before.OperationDigest != "" && before.Initiator != "" && record.StartedAt == nil && next.ShortRevision == "" {
-			return record.RequestedAt.Add(fleetingFor)
+			return record.RequestedAt.Add(storeDelay)
 		}
 	case stored.Reason == v1alpha1.ReasonSyncing && next.Reason == v1alpha1.ReasonWaitingForHealth:
 		if before.StartedAt != nil && next.Health == nil {
-			return record.ResultSeenAt.Add(fleetingFor)
+			return record.ResultSeenAt.Add(storeDelay)
 		}
 	}
 	return time.Time{}

@@ -15,10 +15,10 @@ func TestOnlyTwoWaitsMayGoUnwritten(t *testing.T) {
 		fields                        string
 		unfenced, neverSynced, others bool
 		stored, next                  []string
-		fleeting                      bool
+		mayWait                       bool
 	}{
-		"the wait for the pickup":              {next: []string{requested}, fleeting: true},
-		"the wait for the proof":               {stored: []string{requested, pickedUp}, next: []string{succeeded}, fleeting: true},
+		"the wait for the pickup":              {next: []string{requested}, mayWait: true},
+		"the wait for the proof":               {stored: []string{requested, pickedUp}, next: []string{succeeded}, mayWait: true},
 		"the pickup":                           {next: []string{requested, pickedUp}},
 		"a request that has cleared no state":  {neverSynced: true, next: []string{requested}},
 		"a request without a unique initiator": {unfenced: true, next: []string{requested}},
@@ -42,7 +42,7 @@ func TestOnlyTwoWaitsMayGoUnwritten(t *testing.T) {
 			stored := w.run.Status.DeepCopy()
 			w.see(c.next...)
 			var want time.Time
-			if c.fleeting {
+			if c.mayWait {
 				want = fixture.Epoch.Add(time.Second)
 			}
 			w.Expect(StoreBy(stored, &w.run.Status, w.step)).To(BeTemporally("==", want))
