@@ -91,8 +91,7 @@ func TestAFailedSoakIsNotBehindItsSync(t *testing.T) {
 	release := e.request(cluster.Kubeconfig, "release", "steps: [{name: prod, applications: [shop], soak: 1m}]")
 	e.recordSequence(release, "phase: Failed, reason: Degraded, steps: [{name: prod, phase: Failed, reason: Degraded}]")
 	child := ended("child", "shop", time.Minute, api.PhaseSucceeded, api.ReasonHealthy)
-	child.Labels = map[string]string{api.StepLabel: "prod", api.RoleLabel: api.RoleSync}
-	child.OwnerReferences = []metav1.OwnerReference{{APIVersion: api.GroupVersion.String(), Kind: api.SequenceKind, Name: "release", UID: "uid", Controller: new(true)}}
+	child.Spec.Origin = &api.Origin{Sequence: "release", Step: "prod", Role: api.RoleSync}
 	e.writeAll([]*api.ApplicationSync{child})
 	tab := e.view()
 	tab.shows("[aria-label$='last sync failed'] tbody tr", And(HavePrefix("Failed shop child"), ContainSubstring("then step prod of release failed")))

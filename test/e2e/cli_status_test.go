@@ -50,6 +50,12 @@ func TestCLIRefusesARollbackThatWouldKeepTheBadParameters(t *testing.T) {
 	refusal := syncer.run(1, "rollback app").says(`the parameters of its source have changed`, `Nothing was synced`, `kubectl syncjob sync app --revision `+commit)
 	e.Expect(refusal.String()).NotTo(Or(ContainSubstring("broken"), ContainSubstring(" created")))
 
+	// A change after the check ends the run before it syncs.
+	setImage("good")
+	waiting := syncer.start("rollback app --suspend").says(`Suspended`)
+	setImage("broken")
+	waiting.exits(4).says(`SourcesChanged`)
+
 	setImage("good")
 	syncer.run(0, "rollback app")
 }

@@ -14,6 +14,8 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/front/cli/view"
 	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 // countTimeout is how long approve waits to hear whether the controller counts the approval.
@@ -30,14 +32,15 @@ func (p *plugin) approveCommand() *cobra.Command {
 		Use:   "approve SEQUENCE",
 		Short: "Approve a step of a sequence",
 		Long: "Show what a step will sync, and approve it in your name once you have confirmed.\n" +
-			"Without a terminal, confirm with --digest or --yes.",
+			"It refuses a release that has been rolled back in an earlier step, or that would replace a newer deployment.\n" +
+			"Without a terminal, confirm with --digest or --yes. The exit code is 1 if the controller does not count the approval.",
 		Example: `  kubectl syncjob approve release-x7k2p
   kubectl syncjob approve release-x7k2p --step prod --digest "$DIGEST"`,
 		Args:              arguments("a sequence", 1, 1),
 		ValidArgsFunction: onlyFirst(p.completeRuns(func(run runclient.Run) bool { return run.Sequence != nil && len(openGates(run.Sequence)) > 0 })),
 		RunE:              p.connected(func(ctx context.Context, args []string) error { return p.approve(ctx, o, args[0]) }),
 	}
-	cmd.Flags().Var(into("string", &o.step, verbatim), "step", "Step to approve (default: the one that waits for it)")
+	cmd.Flags().Var(into("string", &o.step, verbatim), "step", "Step to approve, which may be one that has not been reached (default: the one that waits for it)")
 	cmd.Flags().Var(into("string", &o.digest, verbatim), "digest", "Approve without asking, but only if this is the sequence's status.digest")
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "Approve without asking")
 	completeFlag(cmd, "step", p.completeGates)
@@ -62,10 +65,12 @@ func (p *plugin) approve(ctx context.Context, o *approveOptions, name string) er
 		return err
 	}
 	if requester := run.Spec().RequestedBy; step.PromoteOnly && requester != nil && requester.Username == me.Username {
-		return fmt.Errorf("you asked for %s and may only promote, so somebody else must approve step %s", run.Name(), step.Name)
+		return fmt.Errorf("you requested %s and have the verb promote but not sync, so somebody else must approve step %s", run.Name(), step.Name)
 	}
 
-	p.out.Print(view.Approval(run.Sequence, index)...)
+	if err := p.review(ctx, run, index); err != nil {
+		return err
+	}
 	if !o.yes && o.digest == "" {
 		if !p.canAsk() {
 			return fmt.Errorf("there is no terminal to confirm on; to approve exactly this, add --digest %s", digest)
@@ -84,6 +89,23 @@ func (p *plugin) approve(ctx context.Context, o *approveOptions, name string) er
 		return err
 	}
 	return p.reportApproval(ctx, run, index, me.Username)
+}
+
+// review shows what an approval would consent to. It refuses a release that the controller is about to stop.
+func (p *plugin) review(ctx context.Context, run runclient.Run, index int) error {
+	apps := map[string]*argocd.Application{}
+	for _, name := range run.Summary().Applications {
+		apps[name] = nil
+	}
+	records, err := p.readableRecords(ctx, apps)
+	if err != nil {
+		return err
+	}
+	if objections := sequence.Objections(run.Sequence, func(app string) deployed.Record { return records[app] }); len(objections) > 0 {
+		return fmt.Errorf("nothing was approved, because %s must not go on (%s): %s", run.Name(), objections[0].Reason, objections[0].Message)
+	}
+	p.out.Print(view.Approval(run.Sequence, index, records)...)
+	return nil
 }
 
 // reportApproval waits for the controller, which alone knows whether the approver has the rights that it takes.
@@ -134,9 +156,11 @@ func chooseGate(run *sequence.Sequence, name v1alpha1.Name) (int, error) {
 	status := &run.Status
 	switch {
 	case status.Phase.Finished():
-		return 0, fmt.Errorf("%s has ended: %s", run.Name, status.Phase)
+		return 0, fmt.Errorf("%s has ended: %s (%s). %s", run.Name, status.Phase, status.Reason, status.Message)
+	case status.Stop != nil:
+		return 0, fmt.Errorf("%s is being stopped (%s). %s", run.Name, status.Reason, status.Message)
 	case status.Digest == "":
-		return 0, fmt.Errorf("%s has not pinned its revisions yet, so there is nothing to approve; it is %s (%s)", run.Name, status.Phase, status.Reason)
+		return 0, fmt.Errorf("%s has not resolved its revisions yet, so there is nothing to approve; it is %s (%s)", run.Name, status.Phase, status.Reason)
 	}
 	var open []string
 	var chosen []int

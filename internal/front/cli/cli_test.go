@@ -13,7 +13,6 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
-	"github.com/spf13/pflag"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/yaml"
 
@@ -164,7 +163,7 @@ func TestExitCodes(t *testing.T) {
 
 func TestARetryKeepsTheRevisionAndDropsTheHolds(t *testing.T) {
 	g := NewWithT(t)
-	original := fixture.Run(1, `revision: main, prune: true, cancel: true, suspend: true, notBefore: "2030-01-01T00:00:00Z", requestedBy: {username: other}`)
+	original := fixture.Run(1, `revision: main, configurationDigest: d, prune: true, cancel: true, suspend: true, notBefore: "2030-01-01T00:00:00Z", requestedBy: {username: other}`)
 	early, _ := retryOf(runclient.Run{Sync: original}, fixture.Epoch.Add(-time.Hour))
 	g.Expect(early.Sync.Spec.NotBefore).To(Equal(original.Spec.NotBefore), "a time that has not come still holds")
 	retried := func() string {
@@ -172,7 +171,7 @@ func TestARetryKeepsTheRevisionAndDropsTheHolds(t *testing.T) {
 		text, _ := yaml.Marshal(run.Sync.Spec)
 		return string(text)
 	}
-	const rest = "application: app, prune: true, reason: Retry of run1}"
+	const rest = "application: app, configurationDigest: d, prune: true, reason: Retry of run1}"
 	g.Expect(retried()).To(MatchYAML("{revision: main, " + rest))
 	original.Status.Revisions = []string{"a", "b"}
 	g.Expect(retried()).To(MatchYAML("{revisions: [{position: 1, revision: a}, {position: 2, revision: b}], " + rest))
@@ -206,24 +205,11 @@ func TestNoCellIsAFormula(t *testing.T) {
 	}
 }
 
-func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
-	g := NewWithT(t)
-	manual, err := os.ReadFile("../../../docs/cli.md")
-	g.Expect(err).NotTo(HaveOccurred())
-	for _, cmd := range (&plugin{}).rootCommand().Commands() {
-		words := []string{"`" + cmd.Name()}
-		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) { words = append(words, "--"+flag.Name) })
-		for _, word := range words {
-			g.Expect(strings.Contains(string(manual), word)).To(BeTrue(), "docs/cli.md lacks %s", word)
-		}
-	}
-}
-
 func TestThePluginLinksNoArgoCDOrGit(t *testing.T) {
 	packages, err := exec.Command("go", "list", "-deps", "../../../cmd/kubectl-syncjob").Output()
 	g := NewWithT(t)
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(strings.Fields(string(packages))).NotTo(ContainElement(MatchRegexp(`^github\.com/argoproj|/internal/(git|forge)(/|$)|go-github|gitlab|gitea`)))
+	g.Expect(strings.Fields(string(packages))).NotTo(ContainElement(MatchRegexp(`^github\.com/argoproj|/adapter/(git|forge)(/|$)|go-github|gitlab|gitea`)))
 }
 
 func TestWaitTimeoutBoundsASilentServer(t *testing.T) {

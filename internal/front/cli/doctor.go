@@ -25,7 +25,7 @@ func (p *plugin) doctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "Check the CRDs, the admission policies, the controller and Argo CD",
 		Long: "Check what the runs of a namespace depend on, with your own rights, and say what to do about each fault.\n" +
-			"The exit code is 2 if there is a fault, and otherwise 5 if a check could not be made.",
+			"The exit code is 2 if there is a fault, and otherwise 5 if a check could not be made, as for lack of rights. Warnings leave it 0.",
 		Args:              arguments("", 0, 0),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: p.connected(func(ctx context.Context, _ []string) error {

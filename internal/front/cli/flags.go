@@ -37,7 +37,7 @@ func apiDuration(parse func(string) (time.Duration, error)) func(string) (*v1alp
 // bindRevisions adds the flags that choose what is synced.
 func (f *syncFlags) bindRevisions(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.Var(optional("string", &f.template.Revision, verbatim), "revision", "Branch, tag, commit or chart version (default: the Application's target)")
+	flags.Var(optional("string", &f.template.Revision, verbatim), "revision", "Branch, tag, commit of at least 7 digits, or chart version (default: the Application's target)")
 	flags.Var(repeated("string", &f.revisions, verbatim), "revisions", "Revision of one source; repeat it, each with --source-positions or --source-names")
 	flags.Var(listed("ints", &f.sourcePositions, between(1, v1alpha1.MaxSources)), "source-positions", "Position of the source for each --revisions, from 1")
 	flags.Var(repeated("string", &f.sourceNames, verbatim), "source-names", "Name of the source for each --revisions")

@@ -45,6 +45,8 @@ func (p *plugin) historyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "history [APP]",
 		Short: "List who synced or committed what and when, newest first",
+		Long: "List the runs that still exist, newest first. A user whom admission has not vouched for is marked (unverified) or (observed).\n" +
+			"In CSV, an apostrophe is put in front of whatever a spreadsheet could take for a formula.",
 		Example: `  kubectl syncjob history shop-prod --since 7d
   kubectl syncjob history --outcome failed,timedout,unknown -o wide
   kubectl syncjob history -A --since 2030-01-01 --until 2030-04-01 -o csv`,

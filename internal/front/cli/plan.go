@@ -25,7 +25,8 @@ func (p *plugin) planCommand() *cobra.Command {
 		Use:   "plan (APP[,APP]... | -f FILE)",
 		Short: "Show what promote would do, and create nothing",
 		Long: "Show the Applications that promote would match, their revisions, closed sync windows and auto-sync, and create nothing.\n" +
-			"It needs the right to read Applications. The exit code is 2 if the sequence would fail its preflight.",
+			"It needs the right to read Applications, and for sync windows AppProjects and argocd-cm. It does not read Git, so a branch is shown\n" +
+			"as Argo CD last resolved it. The exit code is 2 if the sequence would fail before its first sync.",
 		Example: `  kubectl syncjob plan shop-dev shop-staging shop-prod
   kubectl syncjob plan -f release.yaml -o json`,
 		RunE: p.connected(func(ctx context.Context, args []string) error {

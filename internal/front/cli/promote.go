@@ -33,7 +33,8 @@ func (p *plugin) promoteCommand() *cobra.Command {
 		Use:   "promote (APP[,APP]... | -f FILE)",
 		Short: "Take one commit through Applications in order, and wait for the result",
 		Long: "Take one commit through Applications in order, and wait for the result.\n" +
-			"Each argument is a step, and Applications joined by commas sync side by side. Flags override a file's spec.\n\n" + exitCodesHelp,
+			"Each argument is a step, and Applications joined by commas sync side by side. A step is named after its first Application.\n" +
+			"Flags override a file's spec, and a step's own sync overrides both. A file's requester, approvals and status are not sent.\n\n" + exitCodesHelp,
 		Example: `  kubectl syncjob promote shop-dev shop-staging shop-eu,shop-us --require-approval shop-eu --soak 10m
   kubectl syncjob promote -f release.yaml --revision "$COMMIT"`,
 		RunE: p.connected(func(ctx context.Context, args []string) error {

@@ -87,26 +87,32 @@ func (r *record) update(app *argocd.Application) {
 	}
 }
 
-// attachRecords sets Deployed on the Applications that are not nil. Without the rights, Argo CD's history has to do.
-func (p *plugin) attachRecords(ctx context.Context, apps map[string]*argocd.Application) error {
+// readableRecords is records for a command that can do without them. It returns none to a caller who may not read them.
+func (p *plugin) readableRecords(ctx context.Context, apps map[string]*argocd.Application) (map[string]deployed.Record, error) {
 	if len(apps) == 0 {
-		return nil
+		return nil, nil
 	}
 	records, err := p.records(ctx, apps)
 	if apierrors.IsForbidden(err) {
-		p.err.Printf("Warning: what is deployed is taken from Argo CD's history alone: %v", err)
-	} else if err != nil {
-		return err
+		p.err.Printf("Warning: rollbacks and newer deployments may go unmentioned: %v", err)
+		return nil, nil
 	}
-	for _, app := range apps {
-		if app != nil {
-			app.Deployed = deployed.Update(deployed.Record{}, app, nil)
-		}
-	}
+	byName := map[string]deployed.Record{}
 	for _, r := range records {
-		if app := apps[r.Name]; app != nil {
-			app.Deployed = r.Status
+		byName[r.Name] = r.Status
+	}
+	return byName, err
+}
+
+// attachRecords sets Deployed on the Applications that are not nil. Without a record, Argo CD's history has to do.
+func (p *plugin) attachRecords(ctx context.Context, apps map[string]*argocd.Application) error {
+	records, err := p.readableRecords(ctx, apps)
+	for name, app := range apps {
+		if record, found := records[name]; found && app != nil {
+			app.Deployed = record
+		} else if app != nil {
+			app.Deployed = deployed.Update(record, app, nil)
 		}
 	}
-	return nil
+	return err
 }

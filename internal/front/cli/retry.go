@@ -20,11 +20,13 @@ import (
 func (p *plugin) retryCommand() *cobra.Command {
 	submit := &submitFlags{}
 	var timeout *v1alpha1.Duration
+	var allowOlder bool
 	cmd := &cobra.Command{
 		Use:   "retry RUN",
 		Short: "Try an unsuccessful run again, at the same revision",
 		Long: "Try an unsuccessful run again as a new run in your name, with the same settings and revision.\n" +
-			"A sequence skips what has succeeded. A write-back makes its changes to the branch as it is now.\n\n" + exitCodesHelp,
+			"A sequence skips what has succeeded, and ends Superseded if something newer has been deployed since, unless you give --allow-older.\n" +
+			"A write-back makes its changes to the branch as it is now. A sequence's child and an observed sync cannot be retried.\n\n" + exitCodesHelp,
 		Args:              arguments("a run", 1, 1),
 		ValidArgsFunction: onlyFirst(p.completeRuns(func(run runclient.Run) bool { return checkRetry(run) == nil })),
 		RunE: p.connected(func(ctx context.Context, args []string) error {
@@ -36,12 +38,18 @@ func (p *plugin) retryCommand() *cobra.Command {
 				return fmt.Errorf("cannot retry %s: %w", original.Name(), err)
 			}
 			run, note := retryOf(original, time.Now())
+			if run.Sequence != nil {
+				run.Sequence.Spec.AllowOlder = allowOlder
+			} else if allowOlder {
+				return fmt.Errorf("--allow-older is for sequences, and %s is an %s", original.Name(), original.Kind())
+			}
 			run.Spec().Timeout = cmp.Or(timeout, run.Spec().Timeout)
 			p.commentary().Printf("%s", note)
 			return p.submit(ctx, submit, false, run)
 		}),
 	}
 	cmd.Flags().Var(into("duration", &timeout, apiDuration(parseLimit)), "timeout", "A new limit for the sync or the write-back, or for the whole sequence")
+	cmd.Flags().BoolVar(&allowOlder, "allow-older", false, "Let a sequence replace deployments that are newer than its revisions")
 	p.bindSubmit(cmd, submit)
 	return cmd
 }
@@ -84,7 +92,7 @@ func retryOf(original runclient.Run, now time.Time) (runclient.Run, string) {
 
 	spec := original.Sync.Spec
 	run := syncOf("retry", spec.Application, v1alpha1.SyncTemplate{SyncParameters: spec.SyncParameters, QueueTimeout: spec.QueueTimeout})
-	run.Sync.Spec.ConcurrencyPolicy, run.Sync.Spec.RunSpec = spec.ConcurrencyPolicy, common
+	run.Sync.Spec.ConcurrencyPolicy, run.Sync.Spec.ConfigurationDigest, run.Sync.Spec.RunSpec = spec.ConcurrencyPolicy, spec.ConfigurationDigest, common
 	if spec.NotBefore != nil && spec.NotBefore.After(now) {
 		run.Sync.Spec.NotBefore = spec.NotBefore
 	}

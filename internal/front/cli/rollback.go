@@ -31,7 +31,8 @@ func (p *plugin) rollbackCommand() *cobra.Command {
 		Short: "Sync an Application to the revision that it had before",
 		Long: "Sync an Application to its newest earlier deployment that was complete, failed no health check or gate, and was not rolled back.\n" +
 			"After a failed or partial sync, that is the last good revision. A second rollback goes further back. On a terminal you are asked to confirm.\n" +
-			"It refuses if the Application's sources, parameters or destination differ from those of that deployment. It changes nothing in Git.\n\n" + exitCodesHelp,
+			"It refuses if the Application's sources, parameters or destination differ from those of that deployment.\n" +
+			"What the bad revision added is deleted only with --prune. Git is not changed, so the next sync of the branch brings that revision back.\n\n" + exitCodesHelp,
 		Example: `  kubectl syncjob rollback shop-prod --prune
   kubectl syncjob rollback shop-prod --to 39ad733`,
 		Args:              arguments("an Application", 1, 1),
@@ -71,6 +72,8 @@ func (p *plugin) rollback(ctx context.Context, o *rollbackOptions, app string) e
 	}
 	pinTo(&template.SyncParameters, target.Revisions)
 	run := syncOf("rollback", app, template)
+	// The spec may change while the run waits, or may have changed since the record was stored.
+	run.Sync.Spec.ConfigurationDigest = record.Application.Digest
 	run.Spec().Reason = lifecycle.Clip("Rollback to "+way, v1alpha1.MaxMessageLength)
 	return p.submit(ctx, &o.submit, false, run)
 }

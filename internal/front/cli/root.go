@@ -65,7 +65,7 @@ func (p *plugin) rootCommand() *cobra.Command {
 	}{
 		{"Start runs:", []*cobra.Command{p.syncCommand(), p.promoteCommand(), p.setImageCommand(), p.retryCommand(), p.rollbackCommand()}},
 		{"Steer runs:", []*cobra.Command{p.approveCommand(), p.cancelCommand(), p.suspendCommand(), p.resumeCommand()}},
-		{"Look:", []*cobra.Command{p.statusCommand(), p.planCommand(), p.getCommand(), p.waitCommand(), p.queueCommand(), p.historyCommand(), p.policiesCommand(), p.uiCommand(), p.doctorCommand()}},
+		{"Inspect:", []*cobra.Command{p.statusCommand(), p.planCommand(), p.getCommand(), p.waitCommand(), p.queueCommand(), p.historyCommand(), p.policiesCommand(), p.uiCommand(), p.doctorCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

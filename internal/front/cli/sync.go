@@ -25,7 +25,9 @@ func (p *plugin) syncCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "sync (APP... | -l SELECTOR)",
 		Short: "Sync Applications, and wait for the result",
-		Long:  "Sync Applications side by side, each as a run of its own, and wait for the result.\n\n" + exitCodesHelp,
+		Long: "Sync Applications side by side, each as a run of its own, and wait for the result.\n" +
+			"With several, up to 1,000, no run is created unless admission accepts them all. It needs no right to read Applications:\n" +
+			"if you may not list them, -l has the controller do so, through a suspended dry-run sequence that is cancelled at once.\n\n" + exitCodesHelp,
 		Example: `  kubectl syncjob sync shop-dev --prune
   kubectl syncjob sync shop-prod --revision v1.4.2 --reason "hotfix" --timeout 5m
   kubectl syncjob sync shop-prod --resource apps:Deployment:web --dry-run

@@ -64,11 +64,11 @@ func (c *Client) Approve(ctx context.Context, run Ref, step v1alpha1.Name, diges
 		}
 		switch status := sequence.Status; {
 		case status.Phase.Finished():
-			return fmt.Errorf("sequence %s has ended: %s", run.Name, status.Phase)
+			return fmt.Errorf("sequence %s has ended: %s (%s). %s", run.Name, status.Phase, status.Reason, status.Message)
 		case status.Digest == "":
-			return fmt.Errorf("sequence %s has not pinned its revisions yet, so there is nothing to approve", run.Name)
+			return fmt.Errorf("sequence %s has not resolved its revisions yet, so there is nothing to approve", run.Name)
 		case status.Digest != digest:
-			return fmt.Errorf("sequence %s has the digest %s, not the one that you saw; look at it again", run.Name, status.Digest)
+			return fmt.Errorf("sequence %s has the digest %s, not the one that you saw: its revisions or Applications have changed, so look at it again", run.Name, status.Digest)
 		case slices.ContainsFunc(sequence.Spec.Approvals, func(a v1alpha1.Approval) bool {
 			return a.Step == step && a.Digest == digest && a.Approver.Username == approver.Username && len(a.Approver.Groups) >= len(approver.Groups)
 		}):

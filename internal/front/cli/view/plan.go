@@ -41,7 +41,7 @@ func Plan(p plan.Plan) []screen.Line {
 	if p.Refusal != nil {
 		return append(lines, screen.Line{screen.Red.Of("The sequence would fail"), plain(" (" + string(p.Refusal.Reason) + "): " + p.Refusal.Message)})
 	}
-	return append(lines, screen.Row("The sequence would pass its preflight. Nothing was created."))
+	return append(lines, screen.Row("The sequence would pass the checks that precede its first sync. Nothing was created."))
 }
 
 func sentence(parts []string) string {

@@ -33,7 +33,7 @@ status:
   steps: [{name: prod, phase: Pending, applications: [{name: shop, pins: [0, 1], written: {pin: 1}}]}]`), run)).To(Succeed())
 	g.Expect(squeezed(tree(run, true))).To(HaveExactElements(
 		"└─ prod Pending", "├─ write-back Pending set image web:v2", "└─ shop Pending 1.0.0,aaaaaaa + write-back"))
-	g.Expect(squeezed(Approval(run, 0))).To(ContainElements("set image web:v2", "by a pull request that a person merges",
+	g.Expect(squeezed(Approval(run, 0, nil))).To(ContainElements("set image web:v2", "by a pull request that a person merges",
 		HavePrefix("with allowBranchMoved"), "shop 1.0.0 of charts", "shop "+pinned+" + write-back main of values"))
 
 	step := &run.Status.Steps[0]
