@@ -7,46 +7,20 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
-	"golang.org/x/sync/errgroup"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/controllers/internal/write"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// each calls do for all items, a few at a time, and returns the first error.
-func each[T any](items []T, do func(T) error) error {
-	var group errgroup.Group
-	group.SetLimit(8)
-	for _, item := range items {
-		group.Go(func() error { return do(item) })
-	}
-	return group.Wait()
-}
-
 // child is an ApplicationSync or an ApplicationWriteBack. Their names never clash, because they have their role in them.
 type child = client.Object
-
-func runOf(object child) (*v1alpha1.RunSpec, *v1alpha1.RunStatus) {
-	switch run := object.(type) {
-	case *v1alpha1.ApplicationSync:
-		return &run.Spec.RunSpec, &run.Status.RunStatus
-	case *sequence.WriteBack:
-		return &run.Spec.RunSpec, &run.Status.RunStatus
-	default:
-		panic(fmt.Sprintf("a %T is no child of a sequence", object))
-	}
-}
 
 func together(syncs []*v1alpha1.ApplicationSync, writeBacks []*sequence.WriteBack) []child {
 	children := make([]child, 0, len(syncs)+len(writeBacks))
@@ -70,7 +44,7 @@ func ofKind[T child](children map[string]child) map[string]T {
 }
 
 // childrenOf returns the runs that name a sequence as their owner. They share memory with the cache.
-func (r *Reconciler) childrenOf(ctx context.Context, key types.NamespacedName) ([]child, error) {
+func (r *Reconciler) childrenOf(ctx context.Context, key control.Key) ([]child, error) {
 	namespace, owner := client.InNamespace(key.Namespace), client.MatchingFields{byOwner: key.Name}
 	syncs, syncsErr := runindex.List(ctx, r.Client, namespace, owner)
 	writeBacks, writeBacksErr := runindex.WriteBacks(ctx, r.Client, namespace, owner)
@@ -79,7 +53,7 @@ func (r *Reconciler) childrenOf(ctx context.Context, key types.NamespacedName) (
 
 func countUnfinished(children map[string]child) (count int) {
 	for _, run := range children {
-		if _, status := runOf(run); !status.Phase.Finished() {
+		if _, status := lifecycle.RunOf(run); !status.Phase.Finished() {
 			count++
 		}
 	}
@@ -122,11 +96,11 @@ func newlyExpected(before, after *sequence.Sequence) map[string]child {
 }
 
 // findExpected adds the children that the cache does not have yet.
-func (r *Reconciler) findExpected(ctx context.Context, owner *sequence.Sequence, own, unborn map[string]child, session *session) error {
+func (r *Reconciler) findExpected(ctx context.Context, owner *sequence.Sequence, own, unborn map[string]child, m *memory) error {
 	missing := expected(owner)
 	maps.DeleteFunc(missing, func(name string, _ child) bool { return own[name] != nil || unborn[name] != nil })
 	var mu sync.Mutex
-	return each(slices.Collect(maps.Keys(missing)), func(name string) error {
+	return control.Each(slices.Collect(maps.Keys(missing)), func(name string) error {
 		run := missing[name]
 		if err := r.Live.Get(ctx, client.ObjectKey{Namespace: owner.Namespace, Name: name}, run); err != nil {
 			return client.IgnoreNotFound(err)
@@ -136,37 +110,8 @@ func (r *Reconciler) findExpected(ctx context.Context, owner *sequence.Sequence,
 		if metav1.IsControlledBy(run, owner) {
 			own[name] = run
 		} else {
-			session.refuse(name, fmt.Errorf("the name %s is taken by a run that is not the sequence's", name), true)
-		}
-		return nil
-	})
-}
-
-// create leaves it to the next decision what follows from a refusal. A child that is wanted again is asked for again, after
-// a pause that grows with the wait.
-func (r *Reconciler) create(ctx context.Context, key types.NamespacedName, children []child, session *session) {
-	if time.Now().Before(session.createAt) {
-		r.wakeAt(key, session.createAt)
-		children = slices.DeleteFunc(children, func(run child) bool { return session.refused[run.GetName()].Err != nil })
-	}
-	var mu sync.Mutex
-	_ = each(children, func(run child) error {
-		err := r.Client.Create(ctx, run)
-		mu.Lock()
-		defer mu.Unlock()
-		switch name := run.GetName(); {
-		case err == nil:
-			delete(session.refused, name)
-		case apierrors.IsAlreadyExists(err):
-			session.createAt = time.Now().Add(askAgainAfter)
-			r.wakeAt(key, time.Now().Add(decideAgainAfter))
-		default:
-			if session.refuse(name, err, lifecycle.Rejected(err)) {
-				log.FromContext(ctx).Info("Run not created", "run", name, "cause", err.Error())
-				r.wakeAt(key, time.Now())
-			}
-			session.createAt = time.Now().Add(min(askAgainAfter+time.Since(session.refused[name].Since)/4, longestPause))
-			r.wakeAt(key, session.createAt)
+			taken := fmt.Errorf("the name %s is taken by a run that is not the sequence's", name)
+			m.creator.Refuse(name, lifecycle.Refusal{Err: taken, Rejected: true, Since: r.Now()})
 		}
 		return nil
 	})
@@ -174,35 +119,30 @@ func (r *Reconciler) create(ctx context.Context, key types.NamespacedName, child
 
 // cancel writes under each child's resourceVersion, since whether it has started may be what decided it.
 func (r *Reconciler) cancel(ctx context.Context, children []child) error {
-	return each(children, func(run child) error {
-		next, _ := run.DeepCopyObject().(child)
-		spec, _ := runOf(next)
-		spec.Cancel = true
-		return client.IgnoreNotFound(r.Client.Patch(ctx, next, client.MergeFromWithOptions(run, client.MergeFromWithOptimisticLock{})))
-	})
+	return control.Each(children, func(run child) error { return control.Cancel(ctx, r.Client, run, nil) })
 }
 
 // recordedChildren returns the held children whose results are in the stored status, and were in the one that the pass
 // read. So their release never comes between a claim and the pass that creates the run.
-func recordedChildren(read, stored *sequence.Sequence, own map[string]child, session *session) []child {
+func recordedChildren(read, stored *sequence.Sequence, own map[string]child, m *memory) []child {
 	open := expected(read)
 	if stored != read {
 		maps.Copy(open, expected(stored))
 	}
 	return slices.DeleteFunc(slices.Collect(maps.Values(own)), func(run child) bool {
-		_, status := runOf(run)
+		_, status := lifecycle.RunOf(run)
 		// Waiting for the other finalizer to go spares a conflict with the controller that removes it.
-		return open[run.GetName()] != nil || !status.Phase.Finished() || session.released[run.GetUID()] ||
+		return open[run.GetName()] != nil || !status.Phase.Finished() || m.released[run.GetUID()] ||
 			!slices.Contains(run.GetFinalizers(), v1alpha1.RecordResultFinalizer) || slices.Contains(run.GetFinalizers(), v1alpha1.SettleWriteBackFinalizer)
 	})
 }
 
-func (r *Reconciler) releaseRecorded(ctx context.Context, recorded []child, session *session) error {
+func (r *Reconciler) releaseRecorded(ctx context.Context, recorded []child, m *memory) error {
 	if err := r.release(ctx, recorded); err != nil {
 		return err
 	}
 	for _, run := range recorded {
-		session.released[run.GetUID()] = true
+		m.released[run.GetUID()] = true
 	}
 	return nil
 }
@@ -210,15 +150,12 @@ func (r *Reconciler) releaseRecorded(ctx context.Context, recorded []child, sess
 // release takes the sync controller's finalizer off too, where that controller has nothing left to do.
 func (r *Reconciler) release(ctx context.Context, children []child) error {
 	held := slices.DeleteFunc(slices.Clone(children), func(run child) bool { return !slices.Contains(run.GetFinalizers(), v1alpha1.RecordResultFinalizer) })
-	return each(held, func(run child) error {
+	return control.Each(held, func(run child) error {
 		finalizers := []string{v1alpha1.RecordResultFinalizer}
 		if sync, ok := run.(*v1alpha1.ApplicationSync); ok && syncrun.Settled(sync) {
 			finalizers = append(finalizers, v1alpha1.StopSyncFinalizer)
 		}
-		if _, err := write.Release(ctx, r.Client, run, finalizers...); client.IgnoreNotFound(err) != nil {
-			return fmt.Errorf("releasing the run %s: %w", run.GetName(), err)
-		}
-		return nil
+		return control.Release(ctx, r.Client, run, finalizers...)
 	})
 }
 
@@ -229,23 +166,23 @@ func (r *Reconciler) tidy(ctx context.Context, finished *sequence.Sequence, own 
 	}
 	children := slices.Collect(maps.Values(own))
 	late := slices.DeleteFunc(slices.Clone(children), func(run child) bool {
-		spec, status := runOf(run)
+		spec, status := lifecycle.RunOf(run)
 		return status.Phase.Finished() || spec.Cancel
 	})
-	next := finished.DeepCopy()
-	if err := errors.Join(r.cancel(ctx, late), r.release(ctx, children), r.store(ctx, finished, next)); err != nil {
-		return client.IgnoreNotFound(err)
+	stored, err := r.store.Save(ctx, finished, finished)
+	if err = errors.Join(err, r.cancel(ctx, late), r.release(ctx, children)); err == nil {
+		_, err = r.store.Release(ctx, stored)
 	}
-	return r.setFinalizer(ctx, next, v1alpha1.StopChildrenFinalizer, false)
+	return err
 }
 
 // removeOrphans deletes the children of a sequence that is gone. Kubernetes would too, but not take their finalizer off.
 func (r *Reconciler) removeOrphans(ctx context.Context, orphans []child) error {
-	return each(orphans, func(run child) error {
+	return control.Each(orphans, func(run child) error {
 		if run.GetDeletionTimestamp() != nil || sequence.Owner(run) == "" {
-			return r.setFinalizer(ctx, run, v1alpha1.RecordResultFinalizer, false)
+			return control.Release(ctx, r.Client, run, v1alpha1.RecordResultFinalizer)
 		}
 		// The version spares a child that was just set free by a deletion with --cascade=orphan.
-		return client.IgnoreNotFound(r.Client.Delete(ctx, run, client.Preconditions{UID: new(run.GetUID()), ResourceVersion: new(run.GetResourceVersion())}))
+		return control.Delete(ctx, r.Client, run)
 	})
 }

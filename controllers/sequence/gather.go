@@ -14,13 +14,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
-func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own map[string]child, session *session) (sequence.Facts, error) {
+func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own map[string]child, m *memory) (sequence.Facts, error) {
 	key := client.ObjectKeyFromObject(current)
 	others, err := runindex.UnfinishedSequences.In(ctx, r.Client, key.Namespace)
 	rights, rightsErr := r.Authorizer.Rights(ctx)
@@ -33,11 +34,11 @@ func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own
 	}
 	facts := sequence.Facts{
 		Children: ofKind[*v1alpha1.ApplicationSync](own), WriteBacks: ofKind[*sequence.WriteBack](own), WriteBackOff: !r.WriteBack,
-		Refused: session.refused, Others: others, FollowedSince: session.since, Rights: rights, FingerprintKey: fingerprintKey,
-		Refreshed: maps.Clone(session.refreshed), Checks: r.Checks.Results(key), Hosts: r.Checks.Hosts, ResourceNotes: session.notes,
+		Refused: m.creator.Refused(), Others: others, FollowedSince: m.since, Rights: rights, FingerprintKey: fingerprintKey,
+		Refreshed: maps.Clone(m.refreshed), Checks: r.Checks.Results(key), Hosts: r.Checks.Hosts, ResourceNotes: m.notes,
 	}
 	if sequence.Planned(current) {
-		r.readNeeded(ctx, current, session, &facts)
+		r.readNeeded(ctx, current, m, &facts)
 		return facts, nil
 	}
 
@@ -84,31 +85,30 @@ func (r *Reconciler) readPlan(ctx context.Context, namespace string, definition 
 }
 
 // readNeeded reads the Applications that the sequence acts on, and those of the watched ones that have changed.
-func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence, session *session, facts *sequence.Facts) {
-	acting, judged := sequence.Needs(current)
-	launched := sequence.Launched(current, facts.Children)
-	acting = slices.DeleteFunc(acting, func(name string) bool { return launched[name] })
-	onRecord := sets.New(slices.Concat(judged, sequence.Prerequisites(current), r.suspects(ctx, current))...)
-	watched := onRecord.Union(sets.New(sequence.UnderReview(current)...)).Delete(acting...).UnsortedList()
-	changed := r.memory.follow(session, slices.Concat(acting, watched))
-	facts.Current = session.confirm
-	if poll := r.Executor.Traits().Poll; poll > 0 && len(acting)+len(watched) > 0 {
-		// A large soak is not read again at the pace of a single sync.
-		every := poll * time.Duration(1+len(watched)/100)
-		facts.Current = facts.Current || time.Since(session.readAllAt) >= every
-		r.wakeAt(client.ObjectKeyFromObject(current), time.Now().Add(every))
-	}
-
-	known, synced := map[string]*argocd.Application{}, sets.New[string]()
+func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence, m *memory, facts *sequence.Facts) {
+	key, needs := client.ObjectKeyFromObject(current), sequence.NeedsOf(current, facts.Children)
+	// The record of these decides something in this pass.
+	recordMatters := sets.New(slices.Concat(needs.Judged, needs.Passed, r.suspects(ctx, current))...)
+	watched := recordMatters.Clone().Insert(needs.Reviewed...).Delete(needs.Acting...).UnsortedList()
 	for _, run := range facts.Children {
 		if run.Status.Phase.Finished() {
-			synced.Insert(run.Spec.Application)
+			recordMatters.Insert(run.Spec.Application)
 		}
 	}
+	r.followers.Follow(key, slices.Concat(needs.Acting, watched), nil)
+	changed, readAll := r.followers.Changes(key)
+	if poll := r.Executor.Traits().Poll; poll > 0 && len(needs.Acting)+len(watched) > 0 {
+		// A large soak is not read again at the pace of a single sync.
+		every := poll * time.Duration(1+len(watched)/100)
+		readAll = readAll || r.Now().Sub(m.readAllAt) >= every
+		r.WakeIn(key, every)
+	}
+
+	unread, known := needs.Acting, map[string]*argocd.Application{}
 	for _, name := range watched {
-		app, ok := session.watched[name]
-		if ok = ok && !changed[name] && !facts.Current; ok && app != nil && (onRecord.Has(name) || synced.Has(name)) {
-			// The record changes without the Application. This takes no request.
+		app, ok := m.apps[name]
+		if ok = ok && !changed.Has(name) && !readAll && !m.confirm; ok && app != nil && recordMatters.Has(name) {
+			// The record changes without the Application. To attach it again takes no request.
 			var err error
 			app, err = r.Records.Attach(ctx, app)
 			ok = err == nil
@@ -116,16 +116,16 @@ func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence,
 		if ok {
 			known[name] = app
 		} else {
-			acting = append(acting, name)
+			unread = append(unread, name)
 		}
 	}
 	if facts.Current = len(known) == 0; facts.Current {
-		session.readAllAt = time.Now()
+		m.readAllAt = r.Now()
 	}
-	facts.Apps, facts.ReadErr = r.readAll(ctx, current.Namespace, acting)
-	r.locate(ctx, facts.Apps, judged)
+	facts.Apps, facts.ReadErr = r.readAll(ctx, current.Namespace, unread)
+	r.locate(ctx, facts.Apps, needs.Judged)
 	maps.Copy(facts.Apps, known)
-	session.watched = facts.Apps
+	m.apps = facts.Apps
 }
 
 // suspects names the Applications whose stored records object to the sequence. Those can be a moment behind, so they
@@ -146,7 +146,7 @@ func (r *Reconciler) suspects(ctx context.Context, current *sequence.Sequence) (
 func (r *Reconciler) locate(ctx context.Context, apps map[string]*argocd.Application, watched []string) {
 	read := maps.Clone(apps)
 	var mu sync.Mutex
-	_ = each(watched, func(name string) error {
+	_ = control.Each(watched, func(name string) error {
 		if app := argocd.Locate(ctx, r.Executor, read[name]); app != nil {
 			mu.Lock()
 			defer mu.Unlock()
@@ -163,7 +163,7 @@ func (r *Reconciler) readAll(ctx context.Context, namespace string, names []stri
 	defer cancel(nil)
 	var mu sync.Mutex
 	apps := map[string]*argocd.Application{}
-	_ = each(names, func(name string) error {
+	_ = control.Each(names, func(name string) error {
 		app, err := r.Executor.Get(ctx, types.NamespacedName{Namespace: namespace, Name: name}, "")
 		if err != nil && !errors.Is(err, argocd.ErrNotFound) {
 			cancel(fmt.Errorf("reading Application %s: %w", name, err))
@@ -178,19 +178,19 @@ func (r *Reconciler) readAll(ctx context.Context, namespace string, names []stri
 }
 
 // refresh requests a refresh of each Application once none is pending, since that one may have begun too early.
-func (r *Reconciler) refresh(ctx context.Context, key types.NamespacedName, names []string, apps map[string]*argocd.Application, session *session) error {
-	now := time.Now()
+func (r *Reconciler) refresh(ctx context.Context, key control.Key, names []string, apps map[string]*argocd.Application, m *memory) error {
+	now := r.Now()
 	for name, app := range apps {
 		if app != nil && !app.RefreshPending {
-			session.backlog.Answered(types.NamespacedName{Namespace: key.Namespace, Name: name}, now)
+			m.backlog.Answered(types.NamespacedName{Namespace: key.Namespace, Name: name}, now)
 		}
 	}
 	var mu sync.Mutex
-	return each(names, func(name string) error {
+	return control.Each(names, func(name string) error {
 		app := apps[name]
 		if app.RefreshPending {
-			if due := session.backlog.Waiting(app, now); due.IsZero() || now.Before(due) {
-				r.wakeAt(key, due)
+			if due := m.backlog.Waiting(app, now); due.IsZero() || now.Before(due) {
+				r.WakeAt(key, due)
 				return nil
 			}
 		}
@@ -198,13 +198,13 @@ func (r *Reconciler) refresh(ctx context.Context, key types.NamespacedName, name
 			return fmt.Errorf("refreshing Application %s: %w", name, err)
 		}
 		if app.RefreshPending {
-			session.backlog.Reminded(app.NamespacedName)
+			m.backlog.Reminded(app.NamespacedName)
 			return nil
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		session.refreshed[name] = true
-		r.wakeAt(key, time.Now())
+		m.refreshed[name] = true
+		r.Wake(key)
 		return nil
 	})
 }

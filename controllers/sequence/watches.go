@@ -16,20 +16,35 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
-	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 const byOwner = "sequence"
 
 // SetupWithManager registers the controller.
 func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager, options controller.Options) error {
-	indexer := manager.GetFieldIndexer()
+	if err := r.prepare(ctx, manager.GetFieldIndexer()); err != nil {
+		return err
+	}
+	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), runindex.UnfinishedSequences.WakeAll(r.Client)).
+		Named("sequence").
+		WithOptions(options).
+		Watches(&sequence.Sequence{}, handler.EnqueueRequestsFromMapFunc(r.withNeighbours)).
+		Watches(&v1alpha1.ApplicationSync{}, syncHandler{handler.EnqueueRequestsFromMapFunc(ownerOf)}).
+		Watches(&sequence.WriteBack{}, handler.EnqueueRequestsFromMapFunc(ownerOf)).
+		Watches(&v1alpha1.ApplicationDeployment{}, handler.EnqueueRequestsFromMapFunc(r.concernedBy)).
+		WatchesRawSource(r.Source(r.start)).
+		Complete(r)
+}
+
+func (r *Reconciler) prepare(ctx context.Context, indexer client.FieldIndexer) error {
+	r.store = control.API{Loop: &r.Loop, Client: r.Client, Live: r.Live, Events: r.Events, Metrics: r.Metrics}.Sequences()
 	parent := func(run child) []string {
 		return slices.DeleteFunc([]string{parentName(run)}, func(name string) bool { return name == "" })
 	}
@@ -40,15 +55,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager,
 	); err != nil {
 		return fmt.Errorf("indexing ApplicationSyncSequences and their children (are their CRDs installed?): %w", err)
 	}
-	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), runindex.UnfinishedSequences.WakeAll(r.Client)).
-		Named("sequence").
-		WithOptions(options).
-		Watches(&sequence.Sequence{}, handler.EnqueueRequestsFromMapFunc(r.withNeighbours)).
-		Watches(&v1alpha1.ApplicationSync{}, syncHandler{handler.EnqueueRequestsFromMapFunc(ownerOf)}).
-		Watches(&sequence.WriteBack{}, handler.EnqueueRequestsFromMapFunc(ownerOf)).
-		Watches(&v1alpha1.ApplicationDeployment{}, handler.EnqueueRequestsFromMapFunc(r.concernedBy)).
-		WatchesRawSource(source.Func(r.start)).
-		Complete(r)
+	return nil
 }
 
 // parentName falls back on the label, because a child that --cascade=orphan has set free must still be released.
@@ -71,15 +78,15 @@ func ownerOf(_ context.Context, child client.Object) []reconcile.Request {
 type syncHandler struct{ handler.EventHandler }
 
 func (h syncHandler) Update(ctx context.Context, e event.UpdateEvent, work workqueue.TypedRateLimitingInterface[reconcile.Request]) {
-	_, status := runOf(e.ObjectNew)
-	_, before := runOf(e.ObjectOld)
+	_, status := lifecycle.RunOf(e.ObjectNew)
+	_, before := lifecycle.RunOf(e.ObjectOld)
 	released := before.Phase.Finished() && len(e.ObjectNew.GetFinalizers()) == 0
 	if !released && !slices.Contains([]v1alpha1.Reason{v1alpha1.ReasonStarting, v1alpha1.ReasonSyncing, v1alpha1.ReasonWaitingForHealth}, status.Reason) {
 		h.EventHandler.Update(ctx, e, work)
 		return
 	}
 	for _, request := range append(ownerOf(ctx, e.ObjectOld), ownerOf(ctx, e.ObjectNew)...) {
-		work.AddAfter(request, progressEvery)
+		work.AddAfter(request, control.ProgressEvery)
 	}
 }
 
@@ -109,7 +116,7 @@ func (r *Reconciler) concernedBy(ctx context.Context, object client.Object) (req
 	if !ok {
 		return nil
 	}
-	r.enqueue(r.memory.following(client.ObjectKeyFromObject(record), false)...)
+	requests = r.Requests(r.followers.Of(record.Namespace, record.Name)...)
 	unfinished, err := runindex.UnfinishedSequences.In(ctx, r.Client, record.Namespace)
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Could not wake the sequences of an Application", "application", record.Name)
@@ -128,30 +135,8 @@ func (r *Reconciler) concernedBy(ctx context.Context, object client.Object) (req
 	return requests
 }
 
-func (r *Reconciler) start(ctx context.Context, work workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-	r.lifetime, r.work = ctx, work
-	r.Checks.Wake = func(owner types.NamespacedName) { r.enqueue(owner) }
-	go r.Executor.Watch(ctx, observer{r})
-	return nil
+func (r *Reconciler) start(ctx context.Context) {
+	r.lifetime = ctx
+	r.Checks.Wake = func(owner control.Key) { r.Wake(owner) }
+	go r.Executor.Watch(ctx, r.followers.Observer(&r.Loop))
 }
-
-func (r *Reconciler) enqueue(sequences ...types.NamespacedName) {
-	for _, key := range sequences {
-		r.work.Add(reconcile.Request{NamespacedName: key})
-	}
-}
-
-// observer implements argocd.Observer.
-type observer struct{ *Reconciler }
-
-func (o observer) Interested(app types.NamespacedName) bool {
-	return len(o.memory.following(app, false)) > 0
-}
-
-func (o observer) Changed(app *argocd.Application) {
-	o.enqueue(o.memory.following(app.NamespacedName, true)...)
-}
-
-func (o observer) Resync() { o.enqueue(o.memory.invalidate()...) }
-
-func (observer) WantsAll() bool { return false }

@@ -378,6 +378,55 @@ func TestSequenceAtAGateNeitherBlocksNorUndoesAHotfix(t *testing.T) {
 	e.Expect(e.values("dev", "prod")).To(Equal("1 2"))
 }
 
+func TestSequenceThatWaitsForApprovalLeavesAHotfixAlone(t *testing.T) {
+	e := newEnv(t, "operation")
+	e.start()
+	e.shop(nil, "staging", "prod")
+	release := e.Promote("%s", steps("staging", "prod approval: {}"))
+	release.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
+
+	fix := e.push("2", nil, "prod")
+	hotfix := e.Sync("prod", "revision: %s", fix)
+	e.Expect(release.Await(api.PhaseCancelled, api.ReasonSuperseded).Message).To(And(ContainSubstring(fix[:7]), ContainSubstring(hotfix.Name)))
+	e.Promote("retryOf: %s", release.Name).Await(api.PhaseCancelled, api.ReasonSuperseded)
+	e.Expect(e.value("prod")).To(Equal("2"))
+
+	asked := e.Promote("retryOf: %s, allowOlder: true", release.Name)
+	asked.Approve("prod", "boss")
+	asked.Succeeds()
+	e.Expect(e.value("prod")).To(Equal("1"))
+}
+
+func TestSequenceStopsWhenStagingIsRolledBack(t *testing.T) {
+	e := newEnv(t, "operation")
+	e.start()
+	good := e.shop(nil, "staging", "prod")
+	e.Sync("staging", "").Succeeds()
+	e.push("2", nil, "staging", "prod")
+	release := e.Promote("%s", steps("staging", "prod approval: {}"))
+	release.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
+
+	e.Sync("staging", "revision: %s, health: {wait: false}", good)
+	e.Expect(release.Await(api.PhaseCancelled, api.ReasonRolledBack).Message).To(ContainSubstring(good[:7]))
+	e.Expect(e.values("staging", "prod")).To(Equal("1 -"))
+}
+
+func TestSequenceRollsBackUnderTheEngineAfterTheRunsAreGone(t *testing.T) {
+	e := newEnv(t, "engine")
+	e.start()
+	e.shop(nil, "prod")
+	e.foreignSync("prod", "")
+	e.awaitIdle("prod")
+	good := e.push("2", nil, "prod")
+	run := e.Sync("prod", "revision: %s, ttlSecondsAfterFinished: 0", good)
+	e.Eventually(func() string { return e.Kubectl("get", "appsync", "-o", "name") }).ShouldNot(ContainSubstring(run.Name))
+	e.Expect(e.value("prod")).To(Equal("2"))
+
+	e.push("3", files{"prod/hook.yaml": sandbox.Hook("smoke-test", "PostSync", sandbox.Fails)}, "prod")
+	e.Expect(e.Promote("onFailure: Rollback, %s", steps("prod")).Fails(api.ReasonApplicationFailed).Rollback).To(Equal(api.RollbackComplete))
+	e.Expect(e.value("prod")).To(Equal("2"), "Argo CD's own history ends at 1")
+}
+
 func TestSequenceConcurrencyPolicies(t *testing.T) {
 	e := newEnv(t, "operation")
 	e.start()

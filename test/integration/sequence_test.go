@@ -26,6 +26,7 @@ var _ = Describe("The ApplicationSyncSequence schema", Ordered, ContinueOnFailur
 		},
 		EntryDescription("%s%.0s"),
 		Entry(nil, "", `spec.steps.*required`),
+		Entry(nil, "allowOlder: true, steps: [{name: a, applications: [a]}]", `allowOlder.*together with retryOf`),
 		Entry(nil, "retryOf: a, onFailure: Rollback", `spec.steps.*together with`),
 		Entry(nil, "steps: [{name: a, applications: [a]}, {name: a, applications: [b]}]", `spec.steps.*same name`),
 		Entry(nil, "steps: [{name: a, applications: [a], dependsOn: [b]}]", `spec.steps.*dependsOn names no step`),
@@ -46,7 +47,7 @@ var _ = Describe("The ApplicationSyncSequence schema", Ordered, ContinueOnFailur
 		const steps = "steps: [{name: a, applications: [a], approval: {}, verify: [{name: a, resource: {template: {kind: %s}}}]}]"
 		s := e.Promote(steps, "A").Object()
 		for _, patch := range []string{fmt.Sprintf(steps, "B"), "sync: {prune: true}", "onFailure: Rollback", "allowAutoSync: true",
-			"serviceAccountName: a", "retryOf: a", "concurrencyPolicy: Replace", "timeout: 1"} {
+			"serviceAccountName: a", "retryOf: a", "allowOlder: true", "concurrencyPolicy: Replace", "timeout: 1"} {
 			Expect(e.Patch(s, "spec: {"+patch+"}")).To(MatchError(ContainSubstring("is immutable")), patch)
 		}
 	})

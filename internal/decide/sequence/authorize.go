@@ -13,46 +13,52 @@ import (
 // What is checked here fails a sequence early, and guards what the sequence does itself. Each sync is authorized again
 // by the controller that starts it.
 
-func (a *advance) requester() *v1alpha1.UserInfo { return a.sequence.Spec.RequestedBy }
+// permissions answers what a sequence's requester may do.
+type permissions struct {
+	*access.Rights
+	plan
+}
 
-func (a *advance) mayPromote(app string) bool {
-	return a.Rights.May(a.requester(), v1alpha1.VerbPromote, access.Applications, app)
+func (r permissions) requester() *v1alpha1.UserInfo { return r.sequence.Spec.RequestedBy }
+
+func (r permissions) mayPromote(app string) bool {
+	return r.May(r.requester(), v1alpha1.VerbPromote, access.Applications, app)
 }
 
 // hold returns why nothing new may start for want of authorization, or how the sequence ends for that, or nil.
-func (a *advance) hold() *lifecycle.State {
+func (r permissions) hold() *lifecycle.State {
 	phase := v1alpha1.PhasePending
-	if a.status.StartedAt != nil {
+	if r.status.StartedAt != nil {
 		phase = v1alpha1.PhaseRunning
 	}
-	return cmp.Or(a.Rights.Admit(a.sequence, &a.status.RunStatus, phase), a.Rights.Unavailable(&a.status.RunStatus, phase))
+	return cmp.Or(r.Admit(r.sequence, &r.status.RunStatus, phase), r.Unavailable(&r.status.RunStatus, phase))
 }
 
 // checkReach comes before any refusal that would describe the Application.
-func (a *advance) checkReach(step v1alpha1.Name, app string) *lifecycle.State {
-	if a.Rights.MaySync(a.requester(), app, false) || a.mayPromote(app) {
+func (r permissions) checkReach(step v1alpha1.Name, app string) *lifecycle.State {
+	if r.MaySync(r.requester(), app, false) || r.mayPromote(app) {
 		return nil
 	}
 	return refuse(v1alpha1.ReasonPermissionDenied, "%q has neither the verb sync nor promote on Application %q of step %q. "+
-		"Only the groups in spec.requestedBy count.", a.requester().Username, app, step)
+		"Only the groups in spec.requestedBy count.", r.requester().Username, app, step)
 }
 
 // authorize checks the plan against the requester's rights, and marks the steps that need somebody else's approval.
-func (a *advance) authorize(steps []v1alpha1.StepStatus, pins []v1alpha1.Pin) *lifecycle.State {
+func (r permissions) authorize(steps []v1alpha1.StepStatus, pins []v1alpha1.Pin) *lifecycle.State {
 	for i := range steps {
 		step := &steps[i]
 		for _, entry := range step.Applications {
-			if a.Rights.MaySync(a.requester(), entry.Name, entry.Override) {
+			if r.MaySync(r.requester(), entry.Name, entry.Override) {
 				continue
 			}
-			if obstacle := a.obstacleToPromoting(i, entry, pins); obstacle != "" {
+			if obstacle := r.obstacleToPromoting(i, entry, pins); obstacle != "" {
 				return refuse(v1alpha1.ReasonPermissionDenied, "%q lacks the verb %s on Application %q of step %q. %s",
-					a.requester().Username, a.Rights.Lacks(a.requester(), entry.Name), entry.Name, step.Name, obstacle)
+					r.requester().Username, r.Lacks(r.requester(), entry.Name), entry.Name, step.Name, obstacle)
 			}
 			step.PromoteOnly = true
 		}
-		for _, check := range a.Steps[i].Verify {
-			if denial := a.checkDenial(check); denial != "" {
+		for _, check := range r.Steps[i].Verify {
+			if denial := r.checkDenial(check); denial != "" {
 				return refuse(v1alpha1.ReasonPermissionDenied, "Check %q of step %q cannot be run: %s", check.Name, step.Name, denial)
 			}
 		}
@@ -61,16 +67,16 @@ func (a *advance) authorize(steps []v1alpha1.StepStatus, pins []v1alpha1.Pin) *l
 }
 
 // obstacleToPromoting says why the verb promote does not get the requester to an Application, or is empty.
-func (a *advance) obstacleToPromoting(step int, entry v1alpha1.ApplicationResult, pins []v1alpha1.Pin) string {
+func (r permissions) obstacleToPromoting(step int, entry v1alpha1.ApplicationResult, pins []v1alpha1.Pin) string {
 	resolved := slices.IndexFunc(pins, func(pin v1alpha1.Pin) bool {
 		return pin.Resolver != nil && *pin.Resolver == v1alpha1.Resolver{Application: entry.Name, DryRun: true}
 	})
 	switch {
-	case !a.mayPromote(entry.Name):
+	case !r.mayPromote(entry.Name):
 		return "The revision is not the Application's own target."
-	case a.DryRun():
+	case r.DryRun():
 		return "The verb promote does not allow a dry run, which nobody approves."
-	case a.Steps[step].Approval == nil:
+	case r.Steps[step].Approval == nil:
 		return "With the verb promote, the step needs an approval gate."
 	case resolved >= 0:
 		return fmt.Sprintf("Resolving %q takes a dry run, which the verb promote does not allow. Give a full commit SHA.", pins[resolved].Name)
@@ -81,18 +87,18 @@ func (a *advance) obstacleToPromoting(step int, entry v1alpha1.ApplicationResult
 
 // writeBackDenial says why the requester may not have a step's write-back made, or is empty. The rights that depend on
 // its files are checked by the write-back's controller.
-func (a *advance) writeBackDenial(template *v1alpha1.WriteBackTemplate, step *v1alpha1.StepStatus) string {
-	denial := a.Rights.WriteDenial(a.requester(), namesOf(step))
+func (r permissions) writeBackDenial(template *v1alpha1.WriteBackTemplate, step *v1alpha1.StepStatus) string {
+	denial := r.WriteDenial(r.requester(), namesOf(step))
 	for _, name := range copiedFrom(template) {
-		denial = cmp.Or(denial, a.Rights.CopyDenial(a.requester(), name, false))
+		denial = cmp.Or(denial, r.CopyDenial(r.requester(), name, false))
 	}
-	return cmp.Or(denial, a.Rights.SecretDenial(a.requester(), template.SecretName))
+	return cmp.Or(denial, r.SecretDenial(r.requester(), template.SecretName))
 }
 
 // checkDenial says why the requester may not have a check run, or is empty.
-func (a *advance) checkDenial(check v1alpha1.Check) string {
-	user, account := a.requester(), a.ServiceAccountName
-	itself := user != nil && user.Username == access.ServiceAccount(a.sequence.Namespace, account).Username
+func (r permissions) checkDenial(check v1alpha1.Check) string {
+	user, account := r.requester(), r.ServiceAccountName
+	itself := user != nil && user.Username == access.ServiceAccount(r.sequence.Namespace, account).Username
 	var secret string
 	if check.HTTP != nil {
 		secret = check.HTTP.HeadersFromSecret
@@ -100,11 +106,11 @@ func (a *advance) checkDenial(check v1alpha1.Check) string {
 	switch {
 	case account == "":
 		return ""
-	case !itself && !a.Rights.May(user, v1alpha1.VerbUse, access.ServiceAccounts, account):
+	case !itself && !r.May(user, v1alpha1.VerbUse, access.ServiceAccounts, account):
 		return fmt.Sprintf("%q lacks the verb use on ServiceAccount %q.", user.Username, account)
-	case secret != "" && !a.Rights.May(user, "get", access.Secrets, secret):
+	case secret != "" && !r.May(user, "get", access.Secrets, secret):
 		return fmt.Sprintf("%q may not read Secret %q.", user.Username, secret)
-	case a.Rights.Trusted(a.sequence.Namespace, account):
+	case r.Trusted(r.sequence.Namespace, account):
 		return fmt.Sprintf("admission trusts ServiceAccount %q as it does the controller, so a check could create runs in anybody's name. "+
 			"Use an account with fewer rights.", account)
 	default:
@@ -113,36 +119,36 @@ func (a *advance) checkDenial(check v1alpha1.Check) string {
 }
 
 // mayReplace reports whether the newer sequence's requester could cancel the older one by hand.
-func (a *advance) mayReplace(newer, older *Sequence) bool {
-	return a.outranks(newer, older, func(_ int, entry *v1alpha1.ApplicationResult) bool {
-		return a.Rights.MaySync(newer.Spec.RequestedBy, entry.Name, false)
+func (r permissions) mayReplace(newer, older *Sequence) bool {
+	return r.outranks(newer, older, func(_ int, entry *v1alpha1.ApplicationResult) bool {
+		return r.MaySync(newer.Spec.RequestedBy, entry.Name, false)
 	})
 }
 
 // maySupersede reports whether a newer sequence may end this one, over an Application that both need. If not, the newer
 // one waits: the right to dev must not end a release on its way to prod.
-func (a *advance) maySupersede(newer *Sequence, contested int, app *v1alpha1.ApplicationResult) bool {
+func (r permissions) maySupersede(newer *Sequence, contested int, app *v1alpha1.ApplicationResult) bool {
 	// Whoever needs an approval for an Application has no hold on it without one.
-	if step := &a.status.Steps[contested]; step.PromoteOnly && step.Phase == v1alpha1.StepPending &&
-		!a.Rights.MaySync(a.requester(), app.Name, app.Override) {
+	if step := &r.status.Steps[contested]; step.PromoteOnly && step.Phase == v1alpha1.StepPending &&
+		!r.MaySync(r.requester(), app.Name, app.Override) {
 		return true
 	}
-	return a.mayTakeOver(newer)
+	return r.mayTakeOver(newer)
 }
 
 // mayTakeOver reports whether a newer sequence's requester could do all that this one has left to do.
-func (a *advance) mayTakeOver(newer *Sequence) bool {
+func (r permissions) mayTakeOver(newer *Sequence) bool {
 	user := newer.Spec.RequestedBy
-	return a.outranks(newer, a.sequence, func(step int, entry *v1alpha1.ApplicationResult) bool {
-		return a.status.Steps[step].Phase.Finished() || a.Rights.MaySync(user, entry.Name, false) ||
-			a.Rights.May(user, v1alpha1.VerbPromote, access.Applications, entry.Name)
+	return r.outranks(newer, r.sequence, func(step int, entry *v1alpha1.ApplicationResult) bool {
+		return r.status.Steps[step].Phase.Finished() || r.MaySync(user, entry.Name, false) ||
+			r.May(user, v1alpha1.VerbPromote, access.Applications, entry.Name)
 	})
 }
 
 // outranks reports whether two sequences have the same requester, or each Application of the older is allowed.
-func (a *advance) outranks(newer, older *Sequence, allowed func(step int, entry *v1alpha1.ApplicationResult) bool) bool {
+func (r permissions) outranks(newer, older *Sequence, allowed func(step int, entry *v1alpha1.ApplicationResult) bool) bool {
 	user, owner := newer.Spec.RequestedBy, older.Spec.RequestedBy
-	if a.Rights != nil && !newer.Status.Admitted {
+	if r.Rights != nil && !newer.Status.Admitted {
 		return false
 	}
 	if user != nil && owner != nil && user.Username == owner.Username {

@@ -1,8 +1,7 @@
 package sequence
 
 import (
-	"iter"
-	"slices"
+	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -49,29 +48,40 @@ func Owner(run metav1.Object) string {
 	return ""
 }
 
-func (a *advance) child(role Role, app string) *v1alpha1.ApplicationSync {
-	return a.Children[ChildName(a.sequence, role, app)]
+// children has a sequence's runs of both kinds, and takes what is to be done about them.
+type children struct {
+	plan
+	syncs        map[string]*v1alpha1.ApplicationSync
+	writeBacks   map[string]*WriteBack
+	refused      map[string]lifecycle.Refusal
+	writeBackOff bool
+	timer        timer
+	out          *Actions
 }
 
-func (a *advance) syncOf(entry *v1alpha1.ApplicationResult) *v1alpha1.ApplicationSync {
-	return a.Children[SyncName(a.sequence, entry)]
+func (c children) child(role Role, app string) *v1alpha1.ApplicationSync {
+	return c.syncs[ChildName(c.sequence, role, app)]
 }
 
-func (a *advance) create(role Role, step int, app *argocd.Application, revisions []string, spec v1alpha1.ApplicationSyncSpec) {
-	sequence := a.sequence
+func (c children) syncOf(entry *v1alpha1.ApplicationResult) *v1alpha1.ApplicationSync {
+	return c.syncs[SyncName(c.sequence, entry)]
+}
+
+func (c children) create(role Role, step int, app *argocd.Application, revisions []string, spec v1alpha1.ApplicationSyncSpec) {
+	sequence := c.sequence
 	spec.Application, spec.Reason, spec.RequestedBy = app.Name, sequence.Spec.Reason, sequence.Spec.RequestedBy
-	_, entry := a.find(app.Name)
-	spec.Promotion = &v1alpha1.Promotion{ApprovedBy: a.status.Steps[step].ApprovedBy, Override: entry.Override && role != roleRollback}
-	if role != roleResolve && !a.DryRun() {
+	_, entry := find(c.status, app.Name)
+	spec.Promotion = &v1alpha1.Promotion{ApprovedBy: c.status.Steps[step].ApprovedBy, Override: entry.Override && role != roleRollback}
+	if role != roleResolve && !c.DryRun() {
 		spec.Promotion.DecidedAt = childDecidedAt(sequence, entry, app.Deployed)
 	}
 	spec.Origin = &v1alpha1.Origin{
-		Sequence: sequence.Name, Step: a.Steps[step].Name, Role: string(role),
+		Sequence: sequence.Name, Step: c.Steps[step].Name, Role: string(role),
 		Policy: sequence.Labels[v1alpha1.PolicyLabel], Trigger: v1alpha1.Trigger(sequence.Labels[v1alpha1.TriggerLabel]),
 	}
 	syncplan.Pin(&spec.SyncParameters, app, revisions)
-	child := &v1alpha1.ApplicationSync{ObjectMeta: a.childMeta(role, step, app.Name), Spec: spec}
-	switch undone := a.syncOf(entry); {
+	child := &v1alpha1.ApplicationSync{ObjectMeta: c.childMeta(role, step, app.Name), Spec: spec}
+	switch undone := c.syncOf(entry); {
 	case role == roleSync:
 		child.Name, child.Spec.Promotion.Fingerprint = SyncName(sequence, entry), entry.Fingerprint
 	case role == roleRollback && undone != nil:
@@ -80,16 +90,16 @@ func (a *advance) create(role Role, step int, app *argocd.Application, revisions
 	}
 	// The sync controller would otherwise add it, with a write between the intent and the request.
 	child.Finalizers = append(child.Finalizers, v1alpha1.StopSyncFinalizer)
-	a.out.Create = append(a.out.Create, child.DeepCopy())
+	c.out.Create = append(c.out.Create, child.DeepCopy())
 }
 
-func (a *advance) childMeta(role Role, step int, subject string) metav1.ObjectMeta {
-	sequence := a.sequence
+func (c children) childMeta(role Role, step int, subject string) metav1.ObjectMeta {
+	sequence := c.sequence
 	meta := metav1.ObjectMeta{
 		Namespace: sequence.Namespace,
 		Name:      ChildName(sequence, role, subject),
 		Labels: map[string]string{
-			v1alpha1.SequenceLabel: sequence.Name, v1alpha1.StepLabel: string(a.Steps[step].Name), v1alpha1.RoleLabel: string(role),
+			v1alpha1.SequenceLabel: sequence.Name, v1alpha1.StepLabel: string(c.Steps[step].Name), v1alpha1.RoleLabel: string(role),
 		},
 		Finalizers: []string{v1alpha1.RecordResultFinalizer},
 		OwnerReferences: []metav1.OwnerReference{{
@@ -105,107 +115,20 @@ func (a *advance) childMeta(role Role, step int, subject string) metav1.ObjectMe
 }
 
 // cancel stops a child. One that has started is left to finish unless evenIfStarted is set.
-func (a *advance) cancel(child *v1alpha1.ApplicationSync, evenIfStarted bool) {
+func (c children) cancel(child *v1alpha1.ApplicationSync, evenIfStarted bool) {
 	if !child.Status.Phase.Finished() && !child.Spec.Cancel && (evenIfStarted || child.Status.Operation == nil) {
-		a.out.Cancel = append(a.out.Cancel, child)
+		c.out.Cancel = append(c.out.Cancel, child)
 	}
 }
 
-// inFlight reports whether an Application's sync exists, or is about to, and has not ended.
-func inFlight(entry *v1alpha1.ApplicationResult) bool {
-	return entry.Phase != "" && !entry.Phase.Finished()
-}
-
-func rollingBack(entry *v1alpha1.ApplicationResult) bool {
-	return entry.Rollback == v1alpha1.RollbackOfAppPending || entry.Rollback == v1alpha1.RollbackOfAppRunning
-}
-
-// Expected names the syncs that the status says exist, or may. Absent from a cache, they must be looked for live.
-func Expected(sequence *Sequence) (names []string) {
-	for _, app := range resolvers(&sequence.Status) {
-		if slices.ContainsFunc(sequence.Status.Pins, func(pin v1alpha1.Pin) bool {
-			return pin.Resolver != nil && *pin.Resolver == v1alpha1.Resolver{Application: app, DryRun: true}
-		}) {
-			names = append(names, ChildName(sequence, roleResolve, app))
-		}
+// cause says why an Application's sync failed, as fully as is still known.
+func (c children) cause(entry *v1alpha1.ApplicationResult) string {
+	text := fmt.Sprintf("Application %q ended %s (%s).", entry.Name, entry.Phase, entry.Reason)
+	if child := c.syncOf(entry); child != nil && child.Status.Reason == entry.Reason {
+		return text + " " + child.Status.Message
 	}
-	for _, entry := range entries(&sequence.Status) {
-		if inFlight(entry) {
-			names = append(names, SyncName(sequence, entry))
-		}
-		if rollingBack(entry) {
-			names = append(names, ChildName(sequence, roleRollback, entry.Name))
-		}
+	if err := c.refused[SyncName(c.sequence, entry)].Err; err != nil {
+		return text + " " + err.Error()
 	}
-	return names
-}
-
-// entries yields each Application with the index of its step.
-func entries(status *v1alpha1.ApplicationSyncSequenceStatus) iter.Seq2[int, *v1alpha1.ApplicationResult] {
-	return func(yield func(int, *v1alpha1.ApplicationResult) bool) {
-		for i := range status.Steps {
-			for j := range status.Steps[i].Applications {
-				if !yield(i, &status.Steps[i].Applications[j]) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func namesOf(step *v1alpha1.StepStatus) (names []string) {
-	for _, entry := range step.Applications {
-		names = append(names, entry.Name)
-	}
-	return names
-}
-
-func (a *advance) find(app string) (int, *v1alpha1.ApplicationResult) {
-	for step, entry := range entries(a.status) {
-		if entry.Name == app {
-			return step, entry
-		}
-	}
-	return 0, nil
-}
-
-// Find returns an Application's step and result in a sequence, or nil.
-func Find(sequence *Sequence, app string) (*v1alpha1.StepStatus, *v1alpha1.ApplicationResult) {
-	for step, entry := range entries(&sequence.Status) {
-		if entry.Name == app {
-			return &sequence.Status.Steps[step], entry
-		}
-	}
-	return nil, nil
-}
-
-// Launched names the claimed Applications whose runs are among the children. Needs has them, but nothing is left to read.
-func Launched(sequence *Sequence, children map[string]*v1alpha1.ApplicationSync) map[string]bool {
-	launched := map[string]bool{}
-	for _, entry := range entries(&sequence.Status) {
-		if entry.Phase == v1alpha1.StepPending && children[SyncName(sequence, entry)] != nil {
-			launched[entry.Name] = true
-		}
-	}
-	return launched
-}
-
-// Needs names the Applications to read live for a sequence that has passed its preflight: those that it acts on next,
-// and those that a gate watches.
-func Needs(sequence *Sequence) (acting, watched []string) {
-	status := &sequence.Status
-	if status.StartedAt != nil && status.Digest == "" {
-		return resolvers(status), nil
-	}
-	for i, entry := range entries(status) {
-		switch step := &status.Steps[i]; {
-		case entry.Phase == v1alpha1.StepPending, entry.Rollback == v1alpha1.RollbackOfAppPending,
-			step.WriteBack != nil && step.WriteBack.Phase == v1alpha1.StepPending:
-			acting = append(acting, entry.Name)
-		case step.Phase == v1alpha1.StepRunning && entry.Phase == v1alpha1.StepSucceeded &&
-			(step.Reason == v1alpha1.ReasonSoaking || step.Reason == v1alpha1.ReasonVerifying):
-			watched = append(watched, entry.Name)
-		}
-	}
-	return acting, watched
+	return text
 }

@@ -6,22 +6,22 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
-// deployed returns the step's synced Applications, if all were read and still have what the step deployed.
-func (s stepper) deployed(reason v1alpha1.Reason) ([]*argocd.Application, bool) {
+// stillDeployed returns the step's synced Applications, if all were read and still have what the step deployed.
+func stillDeployed(p *pass, s activeStep, reason v1alpha1.Reason) ([]*argocd.Application, bool) {
 	var apps []*argocd.Application
-	for j := range s.step.Applications {
-		entry := &s.step.Applications[j]
+	for j := range s.Applications {
+		entry := &s.Applications[j]
 		if entry.Phase != v1alpha1.StepSucceeded {
 			continue
 		}
-		switch app, read := s.Apps[entry.Name]; {
-		case !read && s.ReadErr != nil:
+		switch app, read := p.Apps[entry.Name]; {
+		case !read && p.ReadErr != nil:
 			return nil, s.unreachable(reason)
 		case !read:
 			return nil, s.wait(reason, "Reading its Applications.")
 		case app == nil || app.Deleting:
 			return nil, s.fail(v1alpha1.ReasonApplicationDeleted, "Application %q was deleted.", entry.Name)
-		case movedOn(s.status, entry, app):
+		case movedOn(p.status, entry, app):
 			return nil, s.fail(v1alpha1.ReasonOvertaken, "Application %q has been synced to something else, so the gates cannot judge this revision.", entry.Name)
 		default:
 			apps = append(apps, app)

@@ -51,16 +51,6 @@ func Objections(sequence *Sequence, recordOf func(app string) deployed.Record) (
 	return objections
 }
 
-// yetToSync reports whether an Application's sync is still to start.
-func yetToSync(step *v1alpha1.StepStatus, entry *v1alpha1.ApplicationResult) bool {
-	return (step.Phase == v1alpha1.StepPending || step.Phase == v1alpha1.StepRunning) &&
-		(entry.Phase == "" || entry.Phase == v1alpha1.StepPending || entry.Phase == v1alpha1.StepQueued)
-}
-
-func hasSyncsAhead(step *v1alpha1.StepStatus) bool {
-	return slices.ContainsFunc(step.Applications, func(entry v1alpha1.ApplicationResult) bool { return yetToSync(step, &entry) })
-}
-
 // decidedAt returns when a sequence chose its revisions, or nil if it has yet to.
 func decidedAt(status *v1alpha1.ApplicationSyncSequenceStatus) *v1alpha1.Instant {
 	if status.DecidedAt == nil && status.Digest != "" && status.StartedAt != nil {
@@ -76,9 +66,12 @@ func superseded(sequence *Sequence, entry *v1alpha1.ApplicationResult, record de
 		return nil
 	}
 	status := &sequence.Status
+	// A sync of the sequence's own pin or commit is harmless, unless that is how somebody has rolled the release back.
+	release := deploymentOf(status, entry, record)
+	undone := release != nil && release.RolledBack
 	others := deployed.InPlace(record, func(d *v1alpha1.Deployment) bool {
 		// Auto-sync can deploy a commit of the sequence's before its write-back has told which that is.
-		return isOwn(sequence, entry, d) || (d.User == "auto-sync" && len(ExpectedWriteBacks(sequence)) > 0)
+		return !undone && (isOwn(sequence, entry, d) || (d.User == "auto-sync" && len(ExpectedWriteBacks(sequence)) > 0))
 	})
 	revisions := revisionsOf(status, entry)
 	newer := deployed.Superseding(others, revisions, decidedAt(status).Time)
@@ -92,12 +85,9 @@ func superseded(sequence *Sequence, entry *v1alpha1.ApplicationResult, record de
 		return nil
 	}
 	return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
-		"Application %q was synced to %s after this release was chosen, and the sequence would undo that. %s",
-		entry.Name, deployed.Describe(newer), howToDeployAnyway(sequence)))
-}
-
-func howToDeployAnyway(sequence *Sequence) string {
-	return "Start a new sequence, or deploy this release anyway with `kubectl syncjob retry " + sequence.Name + " --allow-older`."
+		"Application %q was synced to %s after this release was chosen, and the sequence would undo that. "+
+			"Start a new sequence, or deploy this release anyway with `kubectl syncjob retry %s --allow-older`.",
+		entry.Name, deployed.Describe(newer), sequence.Name))
 }
 
 // isOwn reports whether a deployment holds nothing but the sequence's pins and commits, whoever has synced it.
@@ -152,33 +142,4 @@ func deploymentOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha
 // failedSince reports whether a soak or a check has judged against a deployment after a step had passed it.
 func failedSince(d *v1alpha1.Deployment, step *v1alpha1.StepStatus) bool {
 	return d != nil && d.Gate != nil && d.Gate.Failure != "" && step.FinishedAt.Before(&d.Gate.At)
-}
-
-// opening reports whether a step is about to create its first run, or its write-back.
-func opening(step *v1alpha1.StepStatus) bool {
-	if step.Phase != v1alpha1.StepRunning {
-		return false
-	}
-	claimed := step.WriteBack != nil && step.WriteBack.Phase == v1alpha1.StepPending
-	for _, entry := range step.Applications {
-		if entry.Phase != "" && entry.Phase != v1alpha1.StepPending && entry.Reason != v1alpha1.ReasonAlreadySucceeded {
-			return false
-		}
-		claimed = claimed || entry.Phase == v1alpha1.StepPending
-	}
-	return claimed
-}
-
-// Prerequisites names the Applications of the steps directly before those that are opening. A stored record can be a
-// moment behind, so these are read once more before anything follows from them.
-func Prerequisites(sequence *Sequence) (names []string) {
-	definition, steps := DefinitionOf(sequence), sequence.Status.Steps
-	for i := range steps {
-		if opening(&steps[i]) && !definition.DryRun() {
-			for _, before := range definition.dependencies(i) {
-				names = append(names, namesOf(&steps[before])...)
-			}
-		}
-	}
-	return names
 }

@@ -182,6 +182,23 @@ func TestWhatARetrySyncs(t *testing.T) {
 	}
 }
 
+func TestARetryDoesNotBringBackACommitThatWasRolledBackToItsPin(t *testing.T) {
+	w := newGitWorld(t, "a", "b")
+	w.sync("a", commit)
+	w.failInB("")
+	w.sync("a", commit)
+	w.Expect(state(w.add("retryOf: s1"))).To(MatchRegexp(`^Cancelled Superseded: Application "a"`))
+}
+
+func TestASyncThatIsUnderWayEndsASoak(t *testing.T) {
+	for revision, want := range map[string]string{commit: "Running Soaking", hotfix: "Failed Overtaken"} {
+		w := newWorld(t, "a")
+		s := w.succeed(w.add("steps: [{name: a, applications: [a], soak: 60}]"), "a")
+		w.setApp("a", "operation: {sync: {}}, status: {operationState: {phase: Running, syncResult: {revision: "+revision+", resources: [{kind: A, name: a}]}}}")
+		w.Expect(state(w.settle(s))).To(HavePrefix(want))
+	}
+}
+
 const soaked = "steps: [{name: staging, applications: [staging], soak: 600}, {name: prod, applications: [prod], %s}]"
 
 func TestWhoWaitsForASoak(t *testing.T) {

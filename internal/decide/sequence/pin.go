@@ -23,43 +23,43 @@ func resolvers(status *v1alpha1.ApplicationSyncSequenceStatus) (names []string) 
 	return names
 }
 
-// pin resolves revision names. It returns nil once all are resolved and the digest is set.
-func (a *advance) pin() *lifecycle.State {
-	if a.status.Digest != "" {
+// resolvePins resolves revision names. It returns nil once all are resolved and the digest is set.
+func resolvePins(p *pass) *lifecycle.State {
+	if p.status.Digest != "" {
 		return nil
 	}
-	names := resolvers(a.status)
+	names := resolvers(p.status)
 	for _, name := range names {
-		if failure := a.resolveThrough(name); failure != nil {
-			a.stop(*failure)
+		if failure := resolveThrough(p, name); failure != nil {
+			stop(p, *failure)
 			return failure
 		}
 	}
-	left := resolvers(a.status)
-	if a.status.DecidedAt == nil && (len(left) == 0 || slices.ContainsFunc(a.status.Pins, func(pin v1alpha1.Pin) bool { return pin.Resolver == nil })) {
-		a.status.DecidedAt = v1alpha1.NewInstant(a.now)
+	left := resolvers(p.status)
+	if p.status.DecidedAt == nil && (len(left) == 0 || slices.ContainsFunc(p.status.Pins, func(pin v1alpha1.Pin) bool { return pin.Resolver == nil })) {
+		p.status.DecidedAt = v1alpha1.NewInstant(p.timer.now)
 	}
 	if len(left) > 0 {
-		if delay := a.delay(ChildName(a.sequence, roleResolve, left[0])); delay != "" {
+		if delay := p.children.delay(ChildName(p.sequence, roleResolve, left[0])); delay != "" {
 			return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonCreationRefused, "%s", delay))
 		}
 		message := "Resolving the revisions through Application \"" + left[0] + "\"."
-		if child := a.child(roleResolve, left[0]); child != nil {
+		if child := p.children.child(roleResolve, left[0]); child != nil {
 			message += " Its dry run: " + child.Status.Message
 		}
-		if a.ReadErr != nil {
-			return new(lifecycle.Unreachable(&a.status.RunStatus, v1alpha1.PhaseRunning, a.ReadErr))
+		if p.ReadErr != nil {
+			return new(lifecycle.Unreachable(&p.status.RunStatus, v1alpha1.PhaseRunning, p.ReadErr))
 		}
 		return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonPinning, "%s", message))
 	}
 
-	parts := []any{a.sequence.UID, a.status.Pins, a.status.Commits}
-	for _, step := range a.status.Steps {
+	parts := []any{p.sequence.UID, p.status.Pins, p.status.Commits}
+	for _, step := range p.status.Steps {
 		for _, entry := range step.Applications {
 			parts = append(parts, step.Name, entry.Name, entry.Pins, entry.Written, entry.Fingerprint)
 		}
 	}
-	a.status.Digest, a.status.ShortRevision = "sha256:"+hash(parts...), shortRevision(a.status, a.status.Steps...)
+	p.status.Digest, p.status.ShortRevision = "sha256:"+hash(parts...), shortRevision(p.status, p.status.Steps...)
 	return nil
 }
 
@@ -80,33 +80,33 @@ func shortRevision(status *v1alpha1.ApplicationSyncSequenceStatus, steps ...v1al
 }
 
 // resolveThrough works on the pins that one Application is to resolve: first by a refresh, then by one dry run.
-func (a *advance) resolveThrough(name string) *lifecycle.State {
-	step, entry := a.find(name)
+func resolveThrough(p *pass, name string) *lifecycle.State {
+	step, entry := find(p.status, name)
 	open := func(dryRun bool) (sources []int) {
 		for i, n := range entry.Pins {
-			if r := a.status.Pins[n].Resolver; r != nil && *r == (v1alpha1.Resolver{Application: name, DryRun: dryRun}) {
+			if r := p.status.Pins[n].Resolver; r != nil && *r == (v1alpha1.Resolver{Application: name, DryRun: dryRun}) {
 				sources = append(sources, i)
 			}
 		}
 		return sources
 	}
-	app, read := a.Apps[name]
+	app, read := p.Apps[name]
 	switch {
 	case !read:
 		return nil
-	case app == nil || !a.sameOrigins(entry, app.Sources) || !a.samePrefixes(entry, app.Sources):
+	case app == nil || !sameOrigins(p.status, entry, app.Sources) || !samePrefixes(p.status, entry, app.Sources):
 		return refuse(v1alpha1.ReasonSourcesChanged, "Application %q was deleted, or its sources were changed, while its revisions were resolved.", name)
 	}
 
 	if sources := open(false); len(sources) > 0 {
-		if !a.Refreshed[name] || app.RefreshPending {
-			a.out.Refresh = append(a.out.Refresh, name)
+		if !p.Refreshed[name] || app.RefreshPending {
+			p.out.Refresh = append(p.out.Refresh, name)
 			return nil
 		}
 		compared := app.Compared
 		usable := !compared.Failed && len(compared.Revisions) == len(entry.Pins) && len(compared.Targets) == len(entry.Pins)
 		for _, i := range sources {
-			if pin := &a.status.Pins[entry.Pins[i]]; pin.Resolver != nil {
+			if pin := &p.status.Pins[entry.Pins[i]]; pin.Resolver != nil {
 				if pin.Resolver.DryRun = true; usable && compared.Targets[i] == pin.Name {
 					settle(pin, compared.Revisions[i])
 				}
@@ -114,32 +114,32 @@ func (a *advance) resolveThrough(name string) *lifecycle.State {
 		}
 	}
 	if sources := open(true); len(sources) > 0 {
-		return a.resolveByDryRun(step, entry, app, sources)
+		return resolveByDryRun(p, step, entry, app, sources)
 	}
 	return nil
 }
 
 // samePrefixes reports whether the sources would resolve the pins' names among the same tags as when they were planned.
-func (a *advance) samePrefixes(entry *v1alpha1.ApplicationResult, sources []argocd.Source) bool {
+func samePrefixes(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, sources []argocd.Source) bool {
 	return slices.EqualFunc(entry.Pins, sources, func(n v1alpha1.Count, source argocd.Source) bool {
-		return a.status.Pins[n].TagPrefix == source.PrefixFor(a.status.Pins[n].Name)
+		return status.Pins[n].TagPrefix == source.PrefixFor(status.Pins[n].Name)
 	})
 }
 
 // completePins gives a pin that is a short SHA, or an annotated tag's, the commit that a sync of it has shown. Argo CD does
 // not always tell that sooner. The pin means what it meant before, so the digest stays.
-func (a *advance) completePins(entry *v1alpha1.ApplicationResult, run *v1alpha1.ApplicationSync) {
+func completePins(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, run *v1alpha1.ApplicationSync) {
 	record, applied := run.Status.Operation, syncrun.AppliedRevisions(&run.Status)
 	// The run checks the revision only of a sync that has succeeded.
 	if record == nil || record.Result != string(argocd.OperationSucceeded) || run.Status.Reason == v1alpha1.ReasonRevisionMismatch || len(applied) != len(entry.Pins) {
 		return
 	}
 	for k, n := range entry.Pins {
-		pin := &a.status.Pins[n]
+		pin := &status.Pins[n]
 		written := entry.Written != nil && entry.Written.Pin == n
 		if !written && pin.Alias == "" && pin.Chart == "" && argocd.IsSHA(pin.Revision) && applied[k] != pin.Revision {
 			pin.Alias, pin.Revision = pin.Revision, applied[k]
-			a.status.ShortRevision = shortRevision(a.status, a.status.Steps...)
+			status.ShortRevision = shortRevision(status, status.Steps...)
 		}
 	}
 }
@@ -150,19 +150,19 @@ func settle(pin *v1alpha1.Pin, revision string) {
 	}
 }
 
-func (a *advance) resolveByDryRun(step int, entry *v1alpha1.ApplicationResult, app *argocd.Application, sources []int) *lifecycle.State {
-	name := ChildName(a.sequence, roleResolve, entry.Name)
-	child := a.Children[name]
+func resolveByDryRun(p *pass, step int, entry *v1alpha1.ApplicationResult, app *argocd.Application, sources []int) *lifecycle.State {
+	name := ChildName(p.sequence, roleResolve, entry.Name)
+	child := p.Children[name]
 	if child == nil {
-		if a.rejection(name, false) != nil || a.queuedTooLong(step, name) {
-			return refuse(v1alpha1.ReasonSyncRejected, "The dry run of Application %q could not be created: %v", entry.Name, a.Refused[name].Err)
+		if p.children.rejection(name, false) != nil || p.children.queuedTooLong(step, name) {
+			return refuse(v1alpha1.ReasonSyncRejected, "The dry run of Application %q could not be created: %v", entry.Name, p.Refused[name].Err)
 		}
 		var names []string
 		for _, n := range entry.Pins {
-			names = append(names, cmp.Or(a.status.Pins[n].Revision, a.status.Pins[n].Name))
+			names = append(names, cmp.Or(p.status.Pins[n].Revision, p.status.Pins[n].Name))
 		}
-		inherited := a.childSpec(step)
-		a.create(roleResolve, step, app, names, v1alpha1.ApplicationSyncSpec{
+		inherited := p.childSpec(step)
+		p.children.create(roleResolve, step, app, names, v1alpha1.ApplicationSyncSpec{
 			SyncParameters: v1alpha1.SyncParameters{
 				DryRun: new(true), Strategy: new(v1alpha1.StrategyApply), Retry: &v1alpha1.Retry{}, SyncOptions: inherited.SyncOptions,
 			},
@@ -176,13 +176,13 @@ func (a *advance) resolveByDryRun(step int, entry *v1alpha1.ApplicationResult, a
 	// A dry run that failed after rendering, for want of a namespace say, has still resolved the revisions.
 	resolved := syncrun.AppliedRevisions(&child.Status)
 	for _, i := range sources {
-		pin := &a.status.Pins[entry.Pins[i]]
+		pin := &p.status.Pins[entry.Pins[i]]
 		if pin.Resolver != nil && len(resolved) == len(entry.Pins) {
 			settle(pin, resolved[i])
 		}
 		if pin.Resolver != nil {
 			return refuse(child.Status.Reason, "%q in %s could not be resolved through Application %q of step %q: %s",
-				pin.Name, pin.RepoURL, entry.Name, a.Steps[step].Name, child.Status.Message)
+				pin.Name, pin.RepoURL, entry.Name, p.Steps[step].Name, child.Status.Message)
 		}
 	}
 	return nil

@@ -12,16 +12,16 @@ import (
 func Preview(sequence *Sequence, facts Facts, now time.Time) (*Sequence, *lifecycle.State) {
 	planned := sequence.DeepCopy()
 	planned.Status = v1alpha1.ApplicationSyncSequenceStatus{}
-	a := &advance{Facts: facts, Definition: DefinitionOf(planned), sequence: planned, status: &planned.Status, now: now}
-	refusal := a.preflight()
+	f := newPreflight(planned, facts, now)
+	refusal := f.run()
 	if refusal != nil {
-		a.AllowAutoSync, a.Rights = new(true), nil
-		a.preflight() // Only the first refusal is the sequence's.
+		f.AllowAutoSync, f.rights.Rights = new(true), nil
+		f.run() // Only the first refusal is the sequence's.
 	}
 	if !Planned(planned) {
-		for _, step := range a.Steps {
+		for _, step := range f.Steps {
 			status := v1alpha1.StepStatus{Name: step.Name}
-			names, _ := a.members(step)
+			names, _ := f.members(step)
 			for _, name := range names {
 				status.Applications = append(status.Applications, v1alpha1.ApplicationResult{Name: name})
 			}

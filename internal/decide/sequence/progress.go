@@ -1,6 +1,8 @@
 package sequence
 
 import (
+	"fmt"
+
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
@@ -26,4 +28,17 @@ func OnlyProgress(stored, next *Sequence, actions Actions) bool {
 		}
 	}
 	return lifecycle.Semantic.DeepEqual(before, rest)
+}
+
+func progress(status *v1alpha1.ApplicationSyncSequenceStatus) string {
+	if len(status.Steps) == 0 {
+		return ""
+	}
+	var synced, all int
+	for _, entry := range entries(status) {
+		if all++; entry.Phase == v1alpha1.StepSucceeded {
+			synced++
+		}
+	}
+	return fmt.Sprintf("%d/%d", synced, all)
 }

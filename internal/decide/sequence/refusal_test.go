@@ -7,6 +7,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 func TestARefusedChild(t *testing.T) {
@@ -29,7 +30,7 @@ func TestARefusedChild(t *testing.T) {
 		refused := func(t *testing.T, rejected bool) (*world, *Sequence) {
 			w := newGitWorld(t, "a")
 			s := w.add("suspend: true, " + c.spec)
-			w.refused = map[string]Refusal{ChildName(s, role, "a"): {Err: errors.New("no room"), Rejected: rejected, Since: w.now}}
+			w.refused = map[string]lifecycle.Refusal{ChildName(s, role, "a"): {Err: errors.New("no room"), Rejected: rejected, Since: w.now}}
 			s.Spec.Suspend = false
 			if w.settle(s); c.reach != nil {
 				c.reach(w, s)
@@ -62,7 +63,7 @@ func TestARefusedSyncEndsWithItsQueueTimeoutAndHoldsNoHotfixUp(t *testing.T) {
 	refused := func() (*world, *Sequence) {
 		w := newWorld(t, "a")
 		s := w.add("suspend: true, sync: {queueTimeout: 60}, steps: [{name: a, applications: [a]}]")
-		w.refused, s.Spec.Suspend = map[string]Refusal{ChildName(s, roleSync, "a"): {Err: errors.New("no room"), Since: w.now}}, false
+		w.refused, s.Spec.Suspend = map[string]lifecycle.Refusal{ChildName(s, roleSync, "a"): {Err: errors.New("no room"), Since: w.now}}, false
 		return w, w.settle(s)
 	}
 	w, s := refused()
@@ -77,7 +78,7 @@ func TestARefusedSyncEndsWithItsQueueTimeoutAndHoldsNoHotfixUp(t *testing.T) {
 func TestADelayedRollbackDoesNotLandOnALaterSync(t *testing.T) {
 	w := newWorld(t, "a")
 	s := w.add("onFailure: Rollback, steps: [{name: a, applications: [a]}]")
-	w.refused = map[string]Refusal{ChildName(s, roleRollback, "a"): {Err: errors.New("no room"), Since: w.now}}
+	w.refused = map[string]lifecycle.Refusal{ChildName(s, roleRollback, "a"): {Err: errors.New("no room"), Since: w.now}}
 	w.end(s, "a", api.PhaseFailed, api.ReasonDegraded)
 	w.sync("a", hotfix)
 	w.refused = nil

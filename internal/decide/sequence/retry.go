@@ -9,11 +9,11 @@ import (
 )
 
 // carryOver gives a retry the pins of the original, and marks what need not be done again.
-func (a *advance) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
-	if a.Original == nil {
+func (f *preflight) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
+	if f.Original == nil {
 		return nil
 	}
-	old, oldDefinition := &a.Original.Status, DefinitionOf(a.Original)
+	old, oldDefinition := &f.Original.Status, DefinitionOf(f.Original)
 	resolved := map[pinKey]v1alpha1.Pin{}
 	for _, pin := range old.Pins {
 		resolved[keyOf(pin)] = pin
@@ -23,19 +23,19 @@ func (a *advance) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *li
 			planned.Pins[i].Revision, planned.Pins[i].Alias, planned.Pins[i].Resolver = kept.Revision, kept.Alias, nil
 		} else if old.Digest != "" {
 			return refuse(v1alpha1.ReasonInvalidSpec, "Sequence %q has no pin for %q in %s, so this would be no retry of it. Leave spec.retryOf out.",
-				a.Original.Name, pin.Name, pin.RepoURL)
+				f.Original.Name, pin.Name, pin.RepoURL)
 		}
 	}
-	if !a.sequence.Spec.AllowOlder {
+	if !f.sequence.Spec.AllowOlder {
 		planned.DecidedAt = decidedAt(old)
 	}
-	markBorrowedPins(planned, old, oldDefinition.DryRun() && !a.DryRun(), resolved)
-	if oldDefinition.DryRun() || a.DryRun() || len(oldDefinition.Steps) != len(old.Steps) {
+	markBorrowedPins(planned, old, oldDefinition.DryRun() && !f.DryRun(), resolved)
+	if oldDefinition.DryRun() || f.DryRun() || len(oldDefinition.Steps) != len(old.Steps) {
 		return nil
 	}
-	a.carryWriteBacks(planned, old, oldDefinition)
+	f.carryWriteBacks(planned, old, oldDefinition)
 	if old.Digest != "" {
-		a.skipSuccesses(planned, old, oldDefinition)
+		f.skipSuccesses(planned, old, oldDefinition)
 	}
 	return nil
 }
@@ -59,11 +59,11 @@ func markBorrowedPins(planned, old *v1alpha1.ApplicationSyncSequenceStatus, dryR
 }
 
 // skipSuccesses marks the syncs that still stand, and the steps that have nothing else left.
-func (a *advance) skipSuccesses(planned, old *v1alpha1.ApplicationSyncSequenceStatus, oldDefinition Definition) {
+func (f *preflight) skipSuccesses(planned, old *v1alpha1.ApplicationSyncSequenceStatus, oldDefinition Definition) {
 	for i := range planned.Steps {
 		step := &planned.Steps[i]
 		j := slices.IndexFunc(old.Steps, func(other v1alpha1.StepStatus) bool { return other.Name == step.Name })
-		if j < 0 || !lifecycle.Semantic.DeepEqual(a.SyncOf(i).Resources, oldDefinition.SyncOf(j).Resources) {
+		if j < 0 || !lifecycle.Semantic.DeepEqual(f.SyncOf(i).Resources, oldDefinition.SyncOf(j).Resources) {
 			continue
 		}
 		standing := map[string]v1alpha1.ApplicationResult{}
@@ -72,10 +72,10 @@ func (a *advance) skipSuccesses(planned, old *v1alpha1.ApplicationSyncSequenceSt
 				standing[entry.Name] = entry
 			}
 		}
-		whole := old.Steps[j].Phase == v1alpha1.StepSucceeded && sameGates(a.Steps[i], oldDefinition.Steps[j])
+		whole := old.Steps[j].Phase == v1alpha1.StepSucceeded && sameGates(f.Steps[i], oldDefinition.Steps[j])
 		for k := range step.Applications {
 			entry := &step.Applications[k]
-			done, own := standing[entry.Name], deploymentOf(planned, entry, a.recordOf(entry.Name))
+			done, own := standing[entry.Name], deploymentOf(planned, entry, f.recordOf(entry.Name))
 			if slices.Equal(revisionsOf(old, &done), revisionsOf(planned, entry)) && (own == nil || !own.RolledBack) {
 				entry.Phase, entry.Reason, entry.Previous = v1alpha1.StepSucceeded, v1alpha1.ReasonAlreadySucceeded, done.Previous
 			}
@@ -83,7 +83,7 @@ func (a *advance) skipSuccesses(planned, old *v1alpha1.ApplicationSyncSequenceSt
 		}
 		for k := range step.Applications {
 			// A gate that is to be passed again can judge only what is still deployed.
-			if entry := &step.Applications[k]; !whole && a.judgesAfterSync(i) && movedOn(planned, entry, a.Apps[entry.Name]) {
+			if entry := &step.Applications[k]; !whole && f.judgesAfterSync(i) && movedOn(planned, entry, f.Apps[entry.Name]) {
 				entry.Phase, entry.Reason, entry.Previous = "", "", nil
 			}
 		}

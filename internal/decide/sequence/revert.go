@@ -2,7 +2,6 @@ package sequence
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -11,43 +10,43 @@ import (
 )
 
 // revertCommits undoes the write-backs one at a time, newest first. It returns nil when that is over.
-func (a *advance) revertCommits(ordered []int) *lifecycle.State {
-	steps := slices.DeleteFunc(slices.Clone(ordered), func(i int) bool { return !revertible(&a.status.Steps[i]) })
-	slices.SortStableFunc(steps, func(i, j int) int { return cmp.Compare(a.recency(i), a.recency(j)) })
+func revertCommits(p *pass, ordered []int) *lifecycle.State {
+	steps := slices.DeleteFunc(slices.Clone(ordered), func(i int) bool { return !revertible(&p.status.Steps[i]) })
+	slices.SortStableFunc(steps, func(i, j int) int { return cmp.Compare(recency(p.status, i), recency(p.status, j)) })
 	// A newer sequence may have come and gone by the time that a step's turn comes.
 	for _, i := range steps {
-		step := &a.status.Steps[i]
-		if obstacle := a.obstacleToReverting(step); obstacle != "" {
-			if step.Revert = cmp.Or(step.Revert, a.claimWriteBack(roleRevert, i)); writing(step.Revert) {
-				a.stopWriteBack(step.Revert, obstacle)
+		step := &p.status.Steps[i]
+		if obstacle := obstacleToReverting(p, step); obstacle != "" {
+			if step.Revert = cmp.Or(step.Revert, p.claimWriteBack(roleRevert, i)); writing(step.Revert) {
+				p.children.stopWriteBack(step.Revert, obstacle)
 			}
 		}
 	}
 	for _, i := range slices.Backward(steps) {
-		step := &a.status.Steps[i]
+		step := &p.status.Steps[i]
 		switch {
 		case step.Revert == nil:
-			step.Revert = a.claimWriteBack(roleRevert, i)
+			step.Revert = p.claimWriteBack(roleRevert, i)
 		case !writing(step.Revert):
 			continue
-		case step.Revert.Phase == v1alpha1.StepPending && !a.sequence.Spec.Suspend:
-			a.createWriteBack(roleRevert, i, revertSpec(a.Steps[i].WriteBack, step))
+		case step.Revert.Phase == v1alpha1.StepPending && !p.sequence.Spec.Suspend:
+			p.children.createWriteBack(roleRevert, i, revertSpec(p.Steps[i].WriteBack, step))
 		}
-		a.status.CurrentStep = step.Name
-		return new(a.describeRevert(step))
+		p.status.CurrentStep = step.Name
+		return new(describeRevert(p, step))
 	}
 	return nil
 }
 
-func (a *advance) describeRevert(step *v1alpha1.StepStatus) lifecycle.State {
-	if a.sequence.Spec.Suspend {
+func describeRevert(p *pass, step *v1alpha1.StepStatus) lifecycle.State {
+	if p.sequence.Spec.Suspend {
 		return suspended(v1alpha1.PhaseRunning)
 	}
-	reason, detail := v1alpha1.ReasonRollingBack, a.delay(step.Revert.Name)
+	reason, detail := v1alpha1.ReasonRollingBack, p.children.delay(step.Revert.Name)
 	if detail != "" {
 		reason = v1alpha1.ReasonCreationRefused
 	}
-	if child := a.WriteBacks[step.Revert.Name]; child != nil && (child.Status.Reason != v1alpha1.ReasonWaitingForController || a.WriteBackOff) {
+	if child := p.WriteBacks[step.Revert.Name]; child != nil && (child.Status.Reason != v1alpha1.ReasonWaitingForController || p.WriteBackOff) {
 		// Later sequences take this reason for a gate, so that an unmerged revert blocks no hotfix.
 		if detail = child.Status.Message; child.Status.Reason == v1alpha1.ReasonWaitingForMerge {
 			reason = v1alpha1.ReasonWaitingForMerge
@@ -69,15 +68,15 @@ func revertible(step *v1alpha1.StepStatus) bool {
 }
 
 // recency orders steps by their commits. One that is not in status.commits has ended its step, so none has followed from it.
-func (a *advance) recency(step int) int {
-	if n := slices.Index(a.status.Commits, a.status.Steps[step].WriteBack.Commit); n >= 0 {
+func recency(status *v1alpha1.ApplicationSyncSequenceStatus, step int) int {
+	if n := slices.Index(status.Commits, status.Steps[step].WriteBack.Commit); n >= 0 {
 		return n
 	}
-	return len(a.status.Commits)
+	return len(status.Commits)
 }
 
 // obstacleToReverting says why a step's commit is to stay, or is empty. It stays with an Application that is left alone.
-func (a *advance) obstacleToReverting(step *v1alpha1.StepStatus) v1alpha1.Reason {
+func obstacleToReverting(p *pass, step *v1alpha1.StepStatus) v1alpha1.Reason {
 	if lifecycle.InDoubt(step.WriteBack.Reason) {
 		return v1alpha1.ReasonOutcomeUnknown
 	}
@@ -85,13 +84,13 @@ func (a *advance) obstacleToReverting(step *v1alpha1.StepStatus) v1alpha1.Reason
 		switch {
 		case entry.Rollback == v1alpha1.RollbackOfAppUnknown:
 			return v1alpha1.ReasonOutcomeUnknown
-		case entry.Rollback == v1alpha1.RollbackOfAppSyncedSince, len(a.claimed[entry.Name]) > 0:
+		case entry.Rollback == v1alpha1.RollbackOfAppSyncedSince, len(p.neighbours.claimed[entry.Name]) > 0:
 			return v1alpha1.ReasonOvertaken
 		case entry.Reason == v1alpha1.ReasonAlreadySucceeded:
 			return v1alpha1.ReasonAlreadySucceeded
 		}
 	}
-	if a.status.Stop != nil {
+	if p.status.Stop != nil {
 		return v1alpha1.ReasonSequenceStopped
 	}
 	return ""
@@ -108,24 +107,4 @@ func revertSpec(template *v1alpha1.WriteBackTemplate, step *v1alpha1.StepStatus)
 		spec.PullRequest.Title, spec.PullRequest.Body = "", ""
 	}
 	return spec
-}
-
-// revertReport says what a rollback has done about the commits.
-func (a *advance) revertReport() (undone, standing string) {
-	var reverted, failed, left []string
-	for _, step := range a.status.Steps {
-		if step.Revert == nil {
-			continue
-		}
-		commit := cmp.Or(argocd.Abbreviate(string(step.WriteBack.Commit)), "any commit of step "+string(step.Name))
-		switch explained := fmt.Sprintf("%s (%s)", commit, step.Revert.Reason); step.Revert.Phase {
-		case v1alpha1.StepSucceeded:
-			reverted = append(reverted, commit)
-		case v1alpha1.StepSkipped:
-			left = append(left, explained)
-		default:
-			failed = append(failed, explained)
-		}
-	}
-	return listed("Reverted", reverted), listed("Revert failed", failed) + listed("Not reverted", left)
 }

@@ -14,46 +14,30 @@ import (
 // gated reports whether a step needs approvals.
 func (d Definition) gated(step int) bool { return d.Steps[step].Approval != nil && !d.DryRun() }
 
-// underReview reports whether a change to an Application would still be deployed on the strength of an approval.
-func underReview(definition Definition, status *v1alpha1.ApplicationSyncSequenceStatus, step int, entry *v1alpha1.ApplicationResult) bool {
-	return definition.gated(step) && yetToSync(&status.Steps[step], entry)
-}
-
-// UnderReview names the Applications whose changes void approvals.
-func UnderReview(sequence *Sequence) (names []string) {
-	definition, status := DefinitionOf(sequence), &sequence.Status
-	for step, entry := range entries(status) {
-		if status.Digest != "" && status.Stop == nil && underReview(definition, status, step, entry) {
-			names = append(names, entry.Name)
-		}
-	}
-	return names
-}
-
-// review gives the sequence a new digest if an Application behind a gate has changed.
-func (a *advance) review() {
-	if a.status.Digest == "" || a.status.Stop != nil {
+// reviewChanges gives the sequence a new digest if an Application behind a gate has changed.
+func reviewChanges(p *pass) {
+	if p.status.Digest == "" || p.status.Stop != nil {
 		return
 	}
 	var changes []any
-	for step, entry := range entries(a.status) {
-		app := a.Apps[entry.Name]
-		if app == nil || !underReview(a.Definition, a.status, step, entry) {
+	for step, entry := range entries(p.status) {
+		app := p.Apps[entry.Name]
+		if app == nil || !p.gated(step) || !yetToSync(&p.status.Steps[step], entry) {
 			continue
 		}
 		// A sequence from a release without fingerprints takes its first here, and keeps its approvals.
 		was := entry.Fingerprint
-		if entry.Fingerprint = syncplan.Fingerprint(app, a.FingerprintKey); was != "" && was != entry.Fingerprint {
-			a.status.Steps[step].ChangedApplication, changes = entry.Name, append(changes, entry.Name, entry.Fingerprint)
+		if entry.Fingerprint = syncplan.Fingerprint(app, p.FingerprintKey); was != "" && was != entry.Fingerprint {
+			p.status.Steps[step].ChangedApplication, changes = entry.Name, append(changes, entry.Name, entry.Fingerprint)
 		}
 	}
 	if changes == nil {
 		return
 	}
 	// No earlier digest ever returns, so neither does an approval that was void.
-	a.status.Digest = "sha256:" + hash(a.status.Digest, changes)
-	for i := range a.status.Steps {
-		if step := &a.status.Steps[i]; step.Phase == v1alpha1.StepPending {
+	p.status.Digest = "sha256:" + hash(p.status.Digest, changes)
+	for i := range p.status.Steps {
+		if step := &p.status.Steps[i]; step.Phase == v1alpha1.StepPending {
 			askAgain(step)
 		}
 	}
@@ -78,32 +62,32 @@ func withdrawn(step *v1alpha1.StepStatus, run *v1alpha1.ApplicationSyncStatus) b
 
 // returnToGate takes back what a lapsed step has not started, and makes it Pending once the rest has ended. It reports
 // whether the step goes on as it is instead, because it has failed or has nothing left to start.
-func (s stepper) returnToGate() bool {
-	if result := s.step.WriteBack; result != nil && result.Phase == v1alpha1.StepPending {
-		s.step.WriteBack = nil
+func returnToGate(p *pass, s activeStep) bool {
+	if result := s.WriteBack; result != nil && result.Phase == v1alpha1.StepPending {
+		s.WriteBack = nil
 	}
-	if result := s.step.WriteBack; (result != nil && result.Phase != v1alpha1.StepSucceeded) || s.tooManyFailures() {
+	if result := s.WriteBack; (result != nil && result.Phase != v1alpha1.StepSucceeded) || tooManyFailures(p, s) {
 		return true // Neither starts a sync.
 	}
 	var busy []string
-	for j := range s.step.Applications {
-		switch entry := &s.step.Applications[j]; {
+	for j := range s.Applications {
+		switch entry := &s.Applications[j]; {
 		case entry.Phase == v1alpha1.StepPending:
 			entry.Phase = ""
 		case inFlight(entry):
-			s.cancel(s.syncOf(entry), false)
+			p.children.cancel(p.children.syncOf(entry), false)
 			busy = append(busy, entry.Name)
 		}
 	}
 	switch {
 	case len(busy) > 0:
 		return s.wait(v1alpha1.ReasonSyncing, "Application %q has changed since the approval. The step starts nothing more, and waits for the runs of %s.",
-			s.step.ChangedApplication, some(busy))
-	case !slices.ContainsFunc(s.step.Applications, func(entry v1alpha1.ApplicationResult) bool { return entry.Phase == "" }):
-		s.step.ChangedApplication = ""
+			s.ChangedApplication, some(busy))
+	case !slices.ContainsFunc(s.Applications, func(entry v1alpha1.ApplicationResult) bool { return entry.Phase == "" }):
+		s.ChangedApplication = ""
 		return true
 	}
-	askAgain(s.step)
-	s.step.Phase = v1alpha1.StepPending
+	askAgain(s.StepStatus)
+	s.Phase = v1alpha1.StepPending
 	return false
 }

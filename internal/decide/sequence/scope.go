@@ -33,14 +33,14 @@ func keyOf(pin v1alpha1.Pin) pinKey {
 type scopes map[string]origin
 
 // planPins gives each source of each Application its pin.
-func (a *advance) planPins(steps []v1alpha1.StepStatus) ([]v1alpha1.Pin, *lifecycle.State) {
+func (f *preflight) planPins(steps []v1alpha1.StepStatus) ([]v1alpha1.Pin, *lifecycle.State) {
 	var pins []v1alpha1.Pin
 	index, landed := map[pinKey]v1alpha1.Count{}, scopes{}
 	for i := range steps {
 		for j := range steps[i].Applications {
 			entry := &steps[i].Applications[j]
-			app := a.Apps[entry.Name]
-			named, refusal := a.namesFor(i, app, landed)
+			app := f.Apps[entry.Name]
+			named, refusal := f.namesFor(i, app, landed)
 			if refusal != nil {
 				return nil, refusal
 			}
@@ -62,8 +62,8 @@ func (a *advance) planPins(steps []v1alpha1.StepStatus) ([]v1alpha1.Pin, *lifecy
 		}
 	}
 	for i, step := range steps {
-		for n := range a.SyncOf(i).Revisions {
-			if field := fmt.Sprintf("%s.revisions[%d]", a.scopeOf(i), n); len(step.Applications) > 0 && landed[field] == (origin{}) {
+		for n := range f.SyncOf(i).Revisions {
+			if field := fmt.Sprintf("%s.revisions[%d]", f.scopeOf(i), n); len(step.Applications) > 0 && landed[field] == (origin{}) {
 				return nil, refuse(v1alpha1.ReasonInvalidSpec, "%s matches no source of its Applications.", field)
 			}
 		}
@@ -91,13 +91,13 @@ func (d Definition) scopeOf(step int) string {
 
 // namesFor returns, by source, the revision that the spec names for an Application. It refuses a name that would land
 // on two origins.
-func (a *advance) namesFor(step int, app *argocd.Application, landed scopes) ([]string, *lifecycle.State) {
-	parameters := a.SyncOf(step).SyncParameters
+func (d Definition) namesFor(step int, app *argocd.Application, landed scopes) ([]string, *lifecycle.State) {
+	parameters := d.SyncOf(step).SyncParameters
 	land := func(field string, source argocd.Source) *lifecycle.State {
-		field, here := a.scopeOf(step)+"."+field, originOf(source.RepoURL, source.Chart)
+		field, here := d.scopeOf(step)+"."+field, originOf(source.RepoURL, source.Chart)
 		if first, known := landed[field]; known && first != here {
 			return refuse(v1alpha1.ReasonAmbiguousRevision, "%s would apply both to %s and, through Application %q of step %q, to %s. "+
-				"Set it step by step, or use sync.revisions with a repoURL.", field, first, app.Name, a.Steps[step].Name, here)
+				"Set it step by step, or use sync.revisions with a repoURL.", field, first, app.Name, d.Steps[step].Name, here)
 		}
 		landed[field] = here
 		return nil
@@ -124,49 +124,7 @@ func (a *advance) namesFor(step int, app *argocd.Application, landed scopes) ([]
 	}
 	named, refusal := syncplan.WrittenRevisions(&parameters, app)
 	if refusal != nil {
-		return nil, refuse(refusal.Reason, "In step %q: %s", a.Steps[step].Name, strings.ReplaceAll(refusal.Message, "spec.revision", "sync.revision"))
+		return nil, refuse(refusal.Reason, "In step %q: %s", d.Steps[step].Name, strings.ReplaceAll(refusal.Message, "spec.revision", "sync.revision"))
 	}
 	return named, nil
-}
-
-// revisionsOf returns what an Application is synced to, by source. One that is yet to be written is empty, so that the
-// pin is never taken for it.
-func revisionsOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult) []string {
-	revisions := pinsOf(status, entry)
-	for k, pin := range entry.Pins {
-		if entry.Written != nil && entry.Written.Pin == pin {
-			revisions[k] = string(entry.Written.Revision)
-		}
-	}
-	return revisions
-}
-
-// isPinned reports whether revisions that Argo CD has recorded are those that the sequence syncs the Application to.
-func isPinned(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, revisions []string) bool {
-	pinned := revisionsOf(status, entry)
-	if len(revisions) != len(pinned) {
-		return false
-	}
-	for k, revision := range revisions {
-		if pin := status.Pins[entry.Pins[k]]; revision != pinned[k] && (pin.Alias == "" || revision != pin.Alias || pinned[k] != pin.Revision) {
-			return false
-		}
-	}
-	return true
-}
-
-// pinsOf returns what an Application is pinned to, by source.
-func pinsOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult) []string {
-	var revisions []string
-	for _, pin := range entry.Pins {
-		revisions = append(revisions, status.Pins[pin].Revision)
-	}
-	return revisions
-}
-
-// sameOrigins reports whether these are the sources that were pinned for an Application.
-func (a *advance) sameOrigins(entry *v1alpha1.ApplicationResult, sources []argocd.Source) bool {
-	return slices.EqualFunc(entry.Pins, sources, func(pin v1alpha1.Count, source argocd.Source) bool {
-		return keyOf(a.status.Pins[pin]).origin == originOf(source.RepoURL, source.Chart)
-	})
 }

@@ -17,6 +17,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/check"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
@@ -34,7 +35,7 @@ type world struct {
 	// grants turns authorization on. Each is a user, a verb and an Application.
 	grants       []string
 	writeBackOff bool
-	refused      map[string]Refusal
+	refused      map[string]lifecycle.Refusal
 }
 
 func newWorld(t *testing.T, apps ...string) *world {

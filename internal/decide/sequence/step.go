@@ -3,45 +3,46 @@ package sequence
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// stepper advances one step.
-type stepper struct {
-	*advance
+// activeStep is a step that has not ended. Its stages report whether they are done, and say why not through wait or fail.
+type activeStep struct {
+	*v1alpha1.StepStatus
 	index int
 	spec  v1alpha1.Step
-	step  *v1alpha1.StepStatus
+	now   time.Time
 }
 
-func (a *advance) advanceStep(i int) {
-	s := stepper{a, i, a.Steps[i], &a.status.Steps[i]}
-	if s.step.Phase.Finished() {
+func advanceStep(p *pass, i int) {
+	s := activeStep{&p.status.Steps[i], i, p.Steps[i], p.timer.now}
+	if s.Phase.Finished() {
 		return
 	}
-	s.interrupt()
-	if lapsed(s.step) && !s.returnToGate() && s.step.Phase == v1alpha1.StepRunning {
+	interrupt(p, s)
+	if lapsed(s.StepStatus) && !returnToGate(p, s) && s.Phase == v1alpha1.StepRunning {
 		return
 	}
-	if s.step.Phase == v1alpha1.StepPending {
-		s.open()
+	if s.Phase == v1alpha1.StepPending {
+		openStep(p, s)
 	}
-	if s.step.Phase == v1alpha1.StepRunning && s.writeBack() && s.sync() && s.soak() && s.verify() {
-		s.succeed()
+	if s.Phase == v1alpha1.StepRunning && awaitWriteBack(p, s) && awaitSyncs(p, s) && awaitSoak(p, s) && awaitChecks(p, s) {
+		succeed(p, s)
 	}
-	if s.step.Phase == v1alpha1.StepTerminating {
-		s.windDown()
+	if s.Phase == v1alpha1.StepTerminating {
+		windDown(p, s)
 	}
 }
 
-func (s stepper) set(phase v1alpha1.StepPhase, reason v1alpha1.Reason, format string, args ...any) {
-	s.step.Phase, s.step.Reason, s.step.Message = phase, reason, lifecycle.Newf("", "", format, args...).Message
+func (s activeStep) set(phase v1alpha1.StepPhase, reason v1alpha1.Reason, format string, args ...any) {
+	s.Phase, s.Reason, s.Message = phase, reason, lifecycle.Newf("", "", format, args...).Message
 	if phase.Finished() {
-		s.step.FinishedAt, s.step.AwaitingApprovalSince = lifecycle.Stamp(s.now), nil
-		for j := range s.step.Applications {
-			if entry := &s.step.Applications[j]; entry.Phase == "" {
+		s.FinishedAt, s.AwaitingApprovalSince = lifecycle.Stamp(s.now), nil
+		for j := range s.Applications {
+			if entry := &s.Applications[j]; entry.Phase == "" {
 				entry.Phase = v1alpha1.StepSkipped
 			}
 		}
@@ -49,33 +50,33 @@ func (s stepper) set(phase v1alpha1.StepPhase, reason v1alpha1.Reason, format st
 }
 
 // wait keeps the step running. It returns false, for the stages that report whether they are done.
-func (s stepper) wait(reason v1alpha1.Reason, format string, args ...any) bool {
+func (s activeStep) wait(reason v1alpha1.Reason, format string, args ...any) bool {
 	s.set(v1alpha1.StepRunning, reason, format, args...)
 	return false
 }
 
 // fail begins the step's end, and returns false too.
-func (s stepper) fail(reason v1alpha1.Reason, format string, args ...any) bool {
+func (s activeStep) fail(reason v1alpha1.Reason, format string, args ...any) bool {
 	s.set(v1alpha1.StepTerminating, reason, format, args...)
 	return false
 }
 
 // interrupt ends the step if the sequence stops or rolls back.
-func (s stepper) interrupt() {
+func interrupt(p *pass, s activeStep) {
 	var cause string
 	switch {
-	case s.status.Stop != nil:
-		cause = s.status.Stop.Message
-	case s.status.Rollback != "":
+	case p.status.Stop != nil:
+		cause = p.status.Stop.Message
+	case p.status.Rollback != "":
 		cause = "Another step has failed, and the sequence rolls back."
 	default:
 		return
 	}
-	switch s.step.Phase {
+	switch s.Phase {
 	case v1alpha1.StepPending:
-		if s.step.StartedAt != nil {
+		if s.StartedAt != nil {
 			s.fail(v1alpha1.ReasonSequenceStopped, "%s", cause) // It is back at its gate, and may have synced some.
-		} else if !s.skipIfDependencyFailed() {
+		} else if !skipIfDependencyFailed(p, s) {
 			s.set(v1alpha1.StepSkipped, v1alpha1.ReasonSequenceStopped, "%s", cause)
 		}
 	case v1alpha1.StepRunning:
@@ -84,9 +85,9 @@ func (s stepper) interrupt() {
 	}
 }
 
-func (s stepper) skipIfDependencyFailed() bool {
-	for _, i := range s.dependencies(s.index) {
-		dependency := &s.status.Steps[i]
+func skipIfDependencyFailed(p *pass, s activeStep) bool {
+	for _, i := range p.dependencies(s.index) {
+		dependency := &p.status.Steps[i]
 		ending := dependency.Phase.Finished() || dependency.Phase == v1alpha1.StepTerminating
 		if ending && dependency.Phase != v1alpha1.StepSucceeded && dependency.Reason != v1alpha1.ReasonSequenceStopped {
 			s.set(v1alpha1.StepSkipped, v1alpha1.ReasonDependencyFailed, "Step %q did not succeed.", dependency.Name)
@@ -96,68 +97,68 @@ func (s stepper) skipIfDependencyFailed() bool {
 	return false
 }
 
-// open starts a pending step once its dependencies have succeeded and it is approved.
-func (s stepper) open() {
-	if s.skipIfDependencyFailed() {
+// openStep starts a pending step once its dependencies have succeeded and it is approved.
+func openStep(p *pass, s activeStep) {
+	if skipIfDependencyFailed(p, s) {
 		return
 	}
-	dependencies := s.dependencies(s.index)
-	blocker := slices.IndexFunc(dependencies, func(i int) bool { return s.status.Steps[i].Phase != v1alpha1.StepSucceeded })
-	carried := s.step.Reason == v1alpha1.ReasonAlreadySucceeded
+	dependencies := p.dependencies(s.index)
+	blocker := slices.IndexFunc(dependencies, func(i int) bool { return p.status.Steps[i].Phase != v1alpha1.StepSucceeded })
+	carried := s.Reason == v1alpha1.ReasonAlreadySucceeded
 	switch {
 	case blocker >= 0 && carried:
 	case blocker >= 0:
-		s.set(v1alpha1.StepPending, v1alpha1.ReasonWaitingForDependencies, "Waiting for step %q.", s.Steps[dependencies[blocker]].Name)
-	case len(s.step.Applications) == 0:
+		s.set(v1alpha1.StepPending, v1alpha1.ReasonWaitingForDependencies, "Waiting for step %q.", p.Steps[dependencies[blocker]].Name)
+	case len(s.Applications) == 0:
 		s.set(v1alpha1.StepSucceeded, v1alpha1.ReasonNoApplications, "The selector matched no Application.")
 	case carried:
-		s.set(v1alpha1.StepSucceeded, v1alpha1.ReasonAlreadySucceeded, "It succeeded in sequence %q.", s.sequence.Spec.RetryOf)
-	case s.sequence.Spec.Suspend:
-		s.step.AwaitingApprovalSince = nil
+		s.set(v1alpha1.StepSucceeded, v1alpha1.ReasonAlreadySucceeded, "It succeeded in sequence %q.", p.sequence.Spec.RetryOf)
+	case p.sequence.Spec.Suspend:
+		s.AwaitingApprovalSince = nil
 		s.set(v1alpha1.StepPending, v1alpha1.ReasonSuspended, "The sequence is suspended.")
-	case s.approved():
-		s.step.Phase, s.step.StartedAt, s.step.AwaitingApprovalSince = v1alpha1.StepRunning, cmp.Or(s.step.StartedAt, lifecycle.Stamp(s.now)), nil
-		s.step.ChangedApplication = ""
+	case approved(p, s):
+		s.Phase, s.StartedAt, s.AwaitingApprovalSince = v1alpha1.StepRunning, cmp.Or(s.StartedAt, lifecycle.Stamp(p.timer.now)), nil
+		s.ChangedApplication = ""
 	}
 }
 
-func (s stepper) succeed() {
+func succeed(p *pass, s activeStep) {
 	if failed := s.failures(); len(failed) > 0 {
 		s.set(v1alpha1.StepSucceeded, v1alpha1.ReasonFailuresTolerated, "%d of %d failed, which maxFailures allows. The first: %s",
-			len(failed), len(s.step.Applications), s.cause(failed[0]))
+			len(failed), len(s.Applications), p.children.cause(failed[0]))
 		return
 	}
 	note := ""
-	if s.spec.WriteBack != nil && s.DryRun() {
+	if s.spec.WriteBack != nil && p.DryRun() {
 		note = " A dry run commits nothing, so that was without the changes of writeBack."
 	}
 	s.set(v1alpha1.StepSucceeded, v1alpha1.ReasonCompleted, "All its Applications succeeded.%s", note)
 }
 
 // windDown starts nothing more, and ends the step when its runs have ended and its checks are cleaned up.
-func (s stepper) windDown() {
-	if writing(s.step.WriteBack) {
-		s.stopWriteBack(s.step.WriteBack, s.step.Reason)
+func windDown(p *pass, s activeStep) {
+	if writing(s.WriteBack) {
+		p.children.stopWriteBack(s.WriteBack, s.Reason)
 	}
-	busy := writing(s.step.WriteBack)
-	for j := range s.step.Applications {
-		entry := &s.step.Applications[j]
+	busy := writing(s.WriteBack)
+	for j := range s.Applications {
+		entry := &s.Applications[j]
 		if !inFlight(entry) {
 			continue
 		}
-		if child := s.syncOf(entry); child == nil {
+		if child := p.children.syncOf(entry); child == nil {
 			entry.Phase, entry.Reason = v1alpha1.StepSkipped, ""
-		} else if busy = true; s.status.Stop == nil {
-			s.cancel(child, false)
+		} else if busy = true; p.status.Stop == nil {
+			p.children.cancel(child, false)
 		}
 	}
-	s.runChecks()
-	if busy || len(s.step.Checks) > 0 {
+	runChecks(p, s)
+	if busy || len(s.Checks) > 0 {
 		return
 	}
 	end := v1alpha1.StepFailed
-	if s.step.Reason == v1alpha1.ReasonSequenceStopped {
+	if s.Reason == v1alpha1.ReasonSequenceStopped {
 		end = v1alpha1.StepCancelled
 	}
-	s.set(end, s.step.Reason, "%s", s.step.Message)
+	s.set(end, s.Reason, "%s", s.Message)
 }

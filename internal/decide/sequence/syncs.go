@@ -1,7 +1,6 @@
 package sequence
 
 import (
-	"fmt"
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -9,17 +8,17 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// recordChildren copies into the status how far each sync is.
-func (a *advance) recordChildren() {
-	for step, entry := range entries(a.status) {
+// recordSyncs copies into the status how far each sync is.
+func recordSyncs(p *pass) {
+	for step, entry := range entries(p.status) {
 		if !inFlight(entry) {
 			continue
 		}
-		switch child := a.syncOf(entry); {
-		case child != nil && a.status.Stop == nil && withdrawn(&a.status.Steps[step], &child.Status):
+		switch child := p.children.syncOf(entry); {
+		case child != nil && p.status.Stop == nil && withdrawn(&p.status.Steps[step], &child.Status):
 			entry.Phase, entry.Reason, entry.Withdrawn = "", "", entry.Withdrawn+1
 		case child != nil:
-			a.record(entry, child)
+			recordSync(p, entry, child)
 		case entry.Phase != v1alpha1.StepPending:
 			// Somebody has removed the finalizer. It is never created again.
 			entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonOutcomeUnknown
@@ -27,7 +26,7 @@ func (a *advance) recordChildren() {
 	}
 }
 
-func (a *advance) record(entry *v1alpha1.ApplicationResult, child *v1alpha1.ApplicationSync) {
+func recordSync(p *pass, entry *v1alpha1.ApplicationResult, child *v1alpha1.ApplicationSync) {
 	run := &child.Status
 	entry.Phase, entry.Reason = v1alpha1.StepPhase(run.Phase), ""
 	if run.Phase == "" || run.Phase == v1alpha1.PhasePending {
@@ -44,16 +43,16 @@ func (a *advance) record(entry *v1alpha1.ApplicationResult, child *v1alpha1.Appl
 		entry.Previous = v1alpha1.Revisions{run.PreviousRevision}
 	}
 	// The sync controller has the last word on what is newer. A rollback that has begun goes on.
-	if run.Reason == v1alpha1.ReasonSuperseded && a.status.Rollback == "" {
-		a.stop(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
+	if run.Reason == v1alpha1.ReasonSuperseded && p.status.Rollback == "" {
+		stop(p, lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
 			"The sync of Application %q was superseded: %s", entry.Name, run.Message))
 	}
 	if run.Phase != v1alpha1.PhaseCancelled {
-		a.recordUnhealthy(entry.Name, run.UnhealthyResources)
+		recordUnhealthy(p.status, entry.Name, run.UnhealthyResources)
 	}
-	entry.Changed = !a.DryRun() && mayHaveApplied(run)
-	a.completePins(entry, child)
-	if run.Phase == v1alpha1.PhaseSucceeded && !isPinned(a.status, entry, syncrun.AppliedRevisions(run)) {
+	entry.Changed = !p.DryRun() && mayHaveApplied(run)
+	completePins(p.status, entry, child)
+	if run.Phase == v1alpha1.PhaseSucceeded && !isPinned(p.status, entry, syncrun.AppliedRevisions(run)) {
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonRevisionMismatch
 	}
 }
@@ -67,43 +66,31 @@ func mayHaveApplied(run *v1alpha1.ApplicationSyncStatus) bool {
 		slices.ContainsFunc(run.Resources, func(r v1alpha1.ResourceResult) bool { return r.Hook == "" && r.Result != v1alpha1.ResourcePruneSkipped })
 }
 
-func (s stepper) failures() (failed []*v1alpha1.ApplicationResult) {
-	for j := range s.step.Applications {
-		if entry := &s.step.Applications[j]; entry.Phase.Finished() && entry.Phase != v1alpha1.StepSucceeded {
+func (s activeStep) failures() (failed []*v1alpha1.ApplicationResult) {
+	for j := range s.Applications {
+		if entry := &s.Applications[j]; entry.Phase.Finished() && entry.Phase != v1alpha1.StepSucceeded {
 			failed = append(failed, entry)
 		}
 	}
 	return failed
 }
 
-func (s stepper) tooManyFailures() bool {
-	failed, all := len(s.failures()), len(s.step.Applications)
-	return failed > s.maxFailures(s.index, all) || failed == all
+func tooManyFailures(p *pass, s activeStep) bool {
+	failed, all := len(s.failures()), len(s.Applications)
+	return failed > p.maxFailures(s.index, all) || failed == all
 }
 
-// cause says why an Application's sync failed, as fully as is still known.
-func (s stepper) cause(entry *v1alpha1.ApplicationResult) string {
-	text := fmt.Sprintf("Application %q ended %s (%s).", entry.Name, entry.Phase, entry.Reason)
-	if child := s.syncOf(entry); child != nil && child.Status.Reason == entry.Reason {
-		return text + " " + child.Status.Message
-	}
-	if err := s.Refused[SyncName(s.sequence, entry)].Err; err != nil {
-		return text + " " + err.Error()
-	}
-	return text
-}
-
-// sync starts the step's syncs as its limits allow, and reports whether all have ended within maxFailures.
-func (s stepper) sync() bool {
-	all := s.step.Applications
+// awaitSyncs starts the step's syncs as its limits allow, and reports whether all have ended within maxFailures.
+func awaitSyncs(p *pass, s activeStep) bool {
+	all := s.Applications
 	for j := range all {
-		s.checkClaim(&all[j])
+		checkClaim(p, s, &all[j])
 	}
-	if s.tooManyFailures() {
-		return s.failFor(s.failures())
+	if tooManyFailures(p, s) {
+		return failFor(p, s, s.failures())
 	}
 
-	if s.ReadErr != nil && opening(s.step) {
+	if p.ReadErr != nil && opening(s.StepStatus) {
 		return s.unreachable(v1alpha1.ReasonArgoCDUnavailable) // The steps before it may be among the unread.
 	}
 
@@ -111,13 +98,13 @@ func (s stepper) sync() bool {
 	for j := range all {
 		if inFlight(&all[j]) {
 			active = append(active, &all[j])
-			s.launch(&all[j])
+			launch(p, s, &all[j])
 		}
 	}
 	waiting := false
 	for j := range all {
 		if entry := &all[j]; entry.Phase == "" {
-			if waiting = true; !s.sequence.Spec.Suspend && len(active) < s.maxParallel(s.index, len(all)) {
+			if waiting = true; !p.sequence.Spec.Suspend && len(active) < p.maxParallel(s.index, len(all)) {
 				// Its run is created in a later pass, once this claim is stored.
 				entry.Phase, active = v1alpha1.StepPending, append(active, entry)
 			}
@@ -125,7 +112,7 @@ func (s stepper) sync() bool {
 	}
 	switch {
 	case len(active) > 0:
-		return s.describe(active)
+		return describeSyncs(p, s, active)
 	case waiting:
 		return s.wait(v1alpha1.ReasonSuspended, "The sequence is suspended.")
 	default:
@@ -134,23 +121,23 @@ func (s stepper) sync() bool {
 }
 
 // checkClaim fails an Application whose run cannot be created.
-func (s stepper) checkClaim(entry *v1alpha1.ApplicationResult) {
-	switch app, read := s.Apps[entry.Name]; {
+func checkClaim(p *pass, s activeStep, entry *v1alpha1.ApplicationResult) {
+	switch app, read := p.Apps[entry.Name]; {
 	case entry.Phase != v1alpha1.StepPending || !read:
 	case app == nil:
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonApplicationNotFound
-	case !s.sameOrigins(entry, app.Sources):
+	case !sameOrigins(p.status, entry, app.Sources):
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSourcesChanged
-	case s.rejection(SyncName(s.sequence, entry), false) != nil:
+	case p.children.rejection(SyncName(p.sequence, entry), false) != nil:
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSyncRejected
-	case s.queuedTooLong(s.index, SyncName(s.sequence, entry)):
+	case p.children.queuedTooLong(s.index, SyncName(p.sequence, entry)):
 		entry.Phase, entry.Reason = v1alpha1.StepTimedOut, v1alpha1.ReasonQueueTimeout
 	}
 }
 
-func (s stepper) launch(entry *v1alpha1.ApplicationResult) {
-	if app := s.Apps[entry.Name]; entry.Phase == v1alpha1.StepPending && app != nil && s.reserved[entry.Name] == "" && !s.sequence.Spec.Suspend {
-		s.create(roleSync, s.index, app, revisionsOf(s.status, entry), s.childSpec(s.index))
+func launch(p *pass, s activeStep, entry *v1alpha1.ApplicationResult) {
+	if app := p.Apps[entry.Name]; entry.Phase == v1alpha1.StepPending && app != nil && p.neighbours.reserved[entry.Name] == "" && !p.sequence.Spec.Suspend {
+		p.children.create(roleSync, s.index, app, revisionsOf(p.status, entry), p.childSpec(s.index))
 	}
 }
 
@@ -160,7 +147,7 @@ var faultsOfARevision = []v1alpha1.Reason{
 }
 
 // failFor fails the step for the most telling of its failures. Only one that speaks against the revision leads to a rollback.
-func (s stepper) failFor(failed []*v1alpha1.ApplicationResult) bool {
+func failFor(p *pass, s activeStep, failed []*v1alpha1.ApplicationResult) bool {
 	reason, culprit := v1alpha1.ReasonSyncInterrupted, failed[0]
 	for _, entry := range slices.Backward(failed) {
 		switch {
@@ -177,13 +164,13 @@ func (s stepper) failFor(failed []*v1alpha1.ApplicationResult) bool {
 		}
 	}
 	if len(failed) > 1 {
-		return s.fail(reason, "%d of %d did not succeed. %s", len(failed), len(s.step.Applications), s.cause(culprit))
+		return s.fail(reason, "%d of %d did not succeed. %s", len(failed), len(s.Applications), p.children.cause(culprit))
 	}
-	return s.fail(reason, "%s", s.cause(culprit))
+	return s.fail(reason, "%s", p.children.cause(culprit))
 }
 
-// describe says what the syncs in flight are doing, or, if none is running, what the first waits for.
-func (s stepper) describe(active []*v1alpha1.ApplicationResult) bool {
+// describeSyncs says what the syncs in flight are doing, or, if none is running, what the first waits for.
+func describeSyncs(p *pass, s activeStep, active []*v1alpha1.ApplicationResult) bool {
 	var names []string
 	for _, entry := range active {
 		names = append(names, entry.Name)
@@ -192,27 +179,27 @@ func (s stepper) describe(active []*v1alpha1.ApplicationResult) bool {
 	running := slices.ContainsFunc(active, func(entry *v1alpha1.ApplicationResult) bool {
 		return entry.Phase == v1alpha1.StepRunning || entry.Phase == v1alpha1.StepTerminating
 	})
-	delay := s.delay(SyncName(s.sequence, first))
-	switch child := s.syncOf(first); {
+	delay := p.children.delay(SyncName(p.sequence, first))
+	switch child := p.children.syncOf(first); {
 	case running:
 	case delay != "":
 		return s.wait(v1alpha1.ReasonCreationRefused, "%s", delay)
 	case child != nil && first.Reason != "":
 		return s.wait(first.Reason, "Application %q is queued. %s", first.Name, child.Status.Message)
-	case child == nil && s.reserved[first.Name] != "":
-		return s.waitForOlder(first.Name)
-	case child == nil && s.ReadErr != nil:
+	case child == nil && p.neighbours.reserved[first.Name] != "":
+		return waitForOlder(p, s, first.Name)
+	case child == nil && p.ReadErr != nil:
 		return s.unreachable(v1alpha1.ReasonArgoCDUnavailable)
 	}
-	return s.wait(v1alpha1.ReasonSyncing, "Syncing %s to %s.", some(names), shortRevision(s.status, *s.step))
+	return s.wait(v1alpha1.ReasonSyncing, "Syncing %s to %s.", some(names), shortRevision(p.status, *s.StepStatus))
 }
 
-func (s stepper) waitForOlder(app string) bool {
+func waitForOlder(p *pass, s activeStep, app string) bool {
 	return s.wait(v1alpha1.ReasonWaitingForTurn, "Waiting for the earlier sequence %q to be done with Application %q. "+
-		"It finishes a soak or a check first, and gives way only to somebody who may sync all that it has left to do.", s.reserved[app], app)
+		"It finishes a soak or a check first, and gives way only to somebody who may sync all that it has left to do.", p.neighbours.reserved[app], app)
 }
 
 // unreachable leaves out the error, whose text may differ from try to try. The controller logs it.
-func (s stepper) unreachable(reason v1alpha1.Reason) bool {
+func (s activeStep) unreachable(reason v1alpha1.Reason) bool {
 	return s.wait(reason, "Cannot read its Applications from Argo CD, and will keep trying. The controller's log has the cause.")
 }

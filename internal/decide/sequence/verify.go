@@ -18,89 +18,89 @@ const (
 	firstLookLimit = 10 * time.Second
 )
 
-func (a *advance) job(step v1alpha1.Name, spec v1alpha1.Check, app, destination string, revisions []string) check.Job {
+func (p plan) checkJob(step v1alpha1.Name, spec v1alpha1.Check, app, destination string, revisions []string) check.Job {
 	return check.Job{
-		ID:             lifecycle.UniqueName("check-"+string(spec.Name)+"-"+app, hash(a.sequence.UID, step, spec.Name, app)),
-		Owner:          types.NamespacedName{Namespace: a.sequence.Namespace, Name: a.sequence.Name},
-		ServiceAccount: a.ServiceAccountName,
+		ID:             lifecycle.UniqueName("check-"+string(spec.Name)+"-"+app, hash(p.sequence.UID, step, spec.Name, app)),
+		Owner:          types.NamespacedName{Namespace: p.sequence.Namespace, Name: p.sequence.Name},
+		ServiceAccount: p.ServiceAccountName,
 		Check:          spec,
-		Variables:      check.Variables{Sequence: a.sequence.Name, Step: string(step), App: app, DestinationNamespace: destination, Revisions: revisions},
+		Variables:      check.Variables{Sequence: p.sequence.Name, Step: string(step), App: app, DestinationNamespace: destination, Revisions: revisions},
 	}
 }
 
-// verify reports whether every synced Application has passed every check.
-func (s stepper) verify() bool {
-	if len(s.spec.Verify) == 0 || s.DryRun() {
+// awaitChecks reports whether every synced Application has passed every check.
+func awaitChecks(p *pass, s activeStep) bool {
+	if len(s.spec.Verify) == 0 || p.DryRun() {
 		return true
 	}
-	note := s.runChecks()
-	if s.step.Phase != v1alpha1.StepRunning {
+	note := runChecks(p, s)
+	if s.Phase != v1alpha1.StepRunning {
 		return false
 	}
-	apps, ok := s.deployed(v1alpha1.ReasonVerifying)
+	apps, ok := stillDeployed(p, s, v1alpha1.ReasonVerifying)
 	if !ok {
 		return false
 	}
 
-	left, room := 0, min(s.maxParallel(s.index, len(s.step.Applications)), v1alpha1.MaxRunningChecks)
-	for j := range s.step.Applications {
-		entry := &s.step.Applications[j]
+	left, room := 0, min(p.maxParallel(s.index, len(s.Applications)), v1alpha1.MaxRunningChecks)
+	for j := range s.Applications {
+		entry := &s.Applications[j]
 		if entry.Phase != v1alpha1.StepSucceeded || int(entry.Verified) >= len(s.spec.Verify) {
 			continue
 		}
 		left++
-		busy := slices.ContainsFunc(s.step.Checks, func(c v1alpha1.CheckStatus) bool { return c.Application == entry.Name })
-		if !busy && len(s.step.Checks) < room && !s.sequence.Spec.Suspend {
+		busy := slices.ContainsFunc(s.Checks, func(c v1alpha1.CheckStatus) bool { return c.Application == entry.Name })
+		if !busy && len(s.Checks) < room && !p.sequence.Spec.Suspend {
 			next := s.spec.Verify[entry.Verified]
-			if denial := s.checkDenial(next); denial != "" {
+			if denial := p.rights.checkDenial(next); denial != "" {
 				return s.fail(v1alpha1.ReasonPermissionDenied, "Check %q cannot be run: %s", next.Name, denial)
 			}
 			// It runs from the next pass on, once it is stored that it may have an object.
-			s.step.Checks = append(s.step.Checks, v1alpha1.CheckStatus{
+			s.Checks = append(s.Checks, v1alpha1.CheckStatus{
 				Name: next.Name, Application: entry.Name,
-				DestinationNamespace: destinationNamespace(s.Apps[entry.Name]), Since: *v1alpha1.NewInstant(s.now),
+				DestinationNamespace: destinationNamespace(p.Apps[entry.Name]), Since: *v1alpha1.NewInstant(p.timer.now),
 			})
 		}
 	}
-	if left == 0 && len(s.step.Checks) == 0 {
-		if s.Current {
+	if left == 0 && len(s.Checks) == 0 {
+		if p.Current {
 			return true
 		}
-		s.out.Confirm = true
+		p.out.Confirm = true
 	}
 	return s.wait(v1alpha1.ReasonVerifying, "%d of %d Applications have passed their checks. %s", len(apps)-left, len(apps), note)
 }
 
 // runChecks takes in the results of the step's checks, and asks for those that go on. It describes the first of them.
-func (s stepper) runChecks() (note string) {
+func runChecks(p *pass, s activeStep) (note string) {
 	var kept []v1alpha1.CheckStatus
-	for _, running := range s.step.Checks {
-		_, entry := s.find(running.Application)
+	for _, running := range s.Checks {
+		_, entry := find(p.status, running.Application)
 		spec := s.spec.Verify[slices.IndexFunc(s.spec.Verify, func(c v1alpha1.Check) bool { return c.Name == running.Name })]
-		job := s.job(s.step.Name, spec, entry.Name, running.DestinationNamespace, revisionsOf(s.status, entry))
+		job := p.checkJob(s.Name, spec, entry.Name, running.DestinationNamespace, revisionsOf(p.status, entry))
 
 		if running.Result == "" {
-			result := s.Checks[check.Key{ID: job.ID}]
-			s.judge(&running, spec, entry, result)
+			result := p.Checks[check.Key{ID: job.ID}]
+			judgeCheck(p, s, &running, spec, entry, result)
 			if running.Result == "" && result.Message != "" {
 				note = cmp.Or(note, "Check \""+string(spec.Name)+"\" of "+entry.Name+": "+result.Message)
 			}
 		}
 		job.Created, job.CleanUp = running.Created, running.Result != ""
-		if job.CleanUp && s.cleanedUp(running, job) {
+		if job.CleanUp && cleanedUp(p, s, running, job) {
 			continue
 		}
 		kept = append(kept, running)
-		s.out.Jobs = append(slices.DeleteFunc(s.out.Jobs, func(other check.Job) bool { return other.ID == job.ID }), job)
+		p.out.Jobs = append(slices.DeleteFunc(p.out.Jobs, func(other check.Job) bool { return other.ID == job.ID }), job)
 	}
-	s.step.Checks = kept
+	s.Checks = kept
 	return note
 }
 
-func (s stepper) judge(running *v1alpha1.CheckStatus, spec v1alpha1.Check, entry *v1alpha1.ApplicationResult, result check.Result) {
+func judgeCheck(p *pass, s activeStep, running *v1alpha1.CheckStatus, spec v1alpha1.Check, entry *v1alpha1.ApplicationResult, result check.Result) {
 	running.Created = running.Created || result.Created
 	switch {
-	case s.step.Phase != v1alpha1.StepRunning:
+	case s.Phase != v1alpha1.StepRunning:
 		running.Result = v1alpha1.PhaseCancelled
 	case result.Verdict == v1alpha1.PhaseSucceeded:
 		running.Result = result.Verdict
@@ -112,25 +112,25 @@ func (s stepper) judge(running *v1alpha1.CheckStatus, spec v1alpha1.Check, entry
 		running.Result = result.Verdict
 		s.fail(v1alpha1.ReasonCheckFailed, "Check %q failed for Application %q: %s", spec.Name, entry.Name, result.Message)
 	// A check that a new controller has only just taken up gets a first look before its time is held against it.
-	case s.reached(running.Since.Add(check.Timeout(spec))) && (result.Message != "" || s.reached(s.FollowedSince.Add(firstLookLimit))):
+	case p.timer.reached(running.Since.Add(check.Timeout(spec))) && (result.Message != "" || p.timer.reached(p.FollowedSince.Add(firstLookLimit))):
 		running.Result = v1alpha1.PhaseFailed
 		s.fail(v1alpha1.ReasonCheckTimeout, "Check %q did not pass for Application %q within %s. Last state: %s",
 			spec.Name, entry.Name, check.Timeout(spec), cmp.Or(result.Message, "no answer"))
 	default:
 		return
 	}
-	running.Since = *v1alpha1.NewInstant(s.now)
+	running.Since = *v1alpha1.NewInstant(p.timer.now)
 }
 
 // cleanedUp reports whether nothing more is to be done about a check that has ended.
-func (s stepper) cleanedUp(running v1alpha1.CheckStatus, job check.Job) bool {
+func cleanedUp(p *pass, s activeStep, running v1alpha1.CheckStatus, job check.Job) bool {
 	resource := job.Check.Resource
 	if resource == nil || resource.Template == nil || (resource.KeepOnFailure && running.Result == v1alpha1.PhaseFailed) {
 		return true
 	}
-	result := s.Checks[check.Key{ID: job.ID, CleanUp: true}]
-	if result.Verdict == v1alpha1.PhaseFailed || (result.Verdict == "" && s.reached(running.Since.Add(cleanUpLimit)) && result.Message != "") {
-		s.out.Warnings = append(s.out.Warnings, lifecycle.Newf("", "", "%s could not be deleted after check %q: %s", job.ID, running.Name, result.Message).Message)
+	result := p.Checks[check.Key{ID: job.ID, CleanUp: true}]
+	if result.Verdict == v1alpha1.PhaseFailed || (result.Verdict == "" && p.timer.reached(running.Since.Add(cleanUpLimit)) && result.Message != "") {
+		p.out.Warnings = append(p.out.Warnings, lifecycle.Newf("", "", "%s could not be deleted after check %q: %s", job.ID, running.Name, result.Message).Message)
 		return true
 	}
 	return result.Verdict != ""

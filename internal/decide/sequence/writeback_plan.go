@@ -11,13 +11,13 @@ import (
 )
 
 // planWriteBacks marks the pins that write-backs are to replace, or returns why one could not be made.
-func (a *advance) planWriteBacks(planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
+func (f *preflight) planWriteBacks(planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
 	for i := range planned.Steps {
-		step, template := &planned.Steps[i], a.Steps[i].WriteBack
+		step, template := &planned.Steps[i], f.Steps[i].WriteBack
 		switch {
 		case template == nil || len(step.Applications) == 0:
 			continue
-		case a.WriteBackOff:
+		case f.WriteBackOff:
 			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q has a writeBack, and the controller has --write-back off. Ask its operator.", step.Name)
 		case len(step.Applications) > v1alpha1.MaxWriteBackApplications:
 			return refuse(v1alpha1.ReasonPlanTooLarge, "Step %q has a writeBack and %d Applications, and the limit for one commit is %d. Split the step.",
@@ -27,27 +27,27 @@ func (a *advance) planWriteBacks(planned *v1alpha1.ApplicationSyncSequenceStatus
 			return refuse(v1alpha1.ReasonPlanTooLarge, "The writeBack of step %q has %d KiB for all its Applications, and the limit is %d KiB. Split the step.",
 				step.Name, size>>10, v1alpha1.MaxWriteBackBytes>>10)
 		}
-		if denial := a.writeBackDenial(template, step); denial != "" {
+		if denial := f.rights.writeBackDenial(template, step); denial != "" {
 			return refuse(v1alpha1.ReasonPermissionDenied, "Step %q cannot write back: %s.", step.Name, denial)
 		}
-		if refusal := cmp.Or(a.markWrittenPins(i, planned), a.checkCopies(i, planned)); refusal != nil {
+		if refusal := cmp.Or(f.markWrittenPins(i, planned), f.checkCopies(i, planned)); refusal != nil {
 			return refusal
 		}
 	}
 	return nil
 }
 
-func (a *advance) checkCopies(i int, planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
-	step, names := a.Steps[i].Name, copiedFrom(a.Steps[i].WriteBack)
+func (f *preflight) checkCopies(i int, planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
+	step, names := f.Steps[i].Name, copiedFrom(f.Steps[i].WriteBack)
 	for _, name := range names {
-		if app, read := a.Copied[name]; read && app == nil {
-			return refuse(v1alpha1.ReasonApplicationNotFound, "Step %q copies from Application %q, which namespace %q does not have.", step, name, a.sequence.Namespace)
+		if app, read := f.Copied[name]; read && app == nil {
+			return refuse(v1alpha1.ReasonApplicationNotFound, "Step %q copies from Application %q, which namespace %q does not have.", step, name, f.sequence.Namespace)
 		}
 	}
 	for other, entry := range entries(planned) {
-		if other != i && slices.Contains(names, entry.Name) && !a.follows(i, other) && !a.follows(other, i) {
+		if other != i && slices.Contains(names, entry.Name) && !f.follows(i, other) && !f.follows(other, i) {
 			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q copies from Application %q, which step %q may be syncing at that time. Order them with dependsOn.",
-				step, entry.Name, a.Steps[other].Name)
+				step, entry.Name, f.Steps[other].Name)
 		}
 	}
 	return nil
@@ -64,13 +64,13 @@ func (d Definition) CopiedFrom() (names []string) {
 	return slices.Compact(names)
 }
 
-func (a *advance) markWrittenPins(i int, planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
+func (f *preflight) markWrittenPins(i int, planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
 	step := &planned.Steps[i]
 	var shared v1alpha1.Count
 	for j := range step.Applications {
 		entry := &step.Applications[j]
-		app := a.Apps[entry.Name]
-		k, err := syncplan.GitSource(app, a.Steps[i].WriteBack.Source)
+		app := f.Apps[entry.Name]
+		k, err := syncplan.GitSource(app, f.Steps[i].WriteBack.Source)
 		if err != nil {
 			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q cannot write back: %v.", step.Name, err)
 		}
@@ -84,7 +84,7 @@ func (a *advance) markWrittenPins(i int, planned *v1alpha1.ApplicationSyncSequen
 			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q makes one commit, and its Applications %q and %q differ in their repository or revision. Split the step.",
 				step.Name, step.Applications[0].Name, entry.Name)
 		}
-		if shared = entry.Pins[k]; a.writes(i) {
+		if shared = entry.Pins[k]; f.writes(i) {
 			entry.Written = &v1alpha1.WrittenPin{Pin: shared}
 		}
 	}
@@ -99,7 +99,7 @@ func onTrackedBranch(pin v1alpha1.Pin, source argocd.Source) bool {
 
 // carryWriteBacks gives a retry what the original has written for the same steps. Its other commits count as somebody
 // else's: they would be shipped without being in the pin or in the spec, which is all that an approver sees.
-func (a *advance) carryWriteBacks(planned, old *v1alpha1.ApplicationSyncSequenceStatus, oldDefinition Definition) {
+func (f *preflight) carryWriteBacks(planned, old *v1alpha1.ApplicationSyncSequenceStatus, oldDefinition Definition) {
 	var kept []v1alpha1.CommitSHA
 	all := true
 	for j := range old.Steps {
@@ -108,7 +108,7 @@ func (a *advance) carryWriteBacks(planned, old *v1alpha1.ApplicationSyncSequence
 			continue
 		}
 		i := slices.IndexFunc(planned.Steps, func(step v1alpha1.StepStatus) bool { return step.Name == before.Name })
-		if i < 0 || !a.writes(i) || intent(planned, i, a.Steps[i].WriteBack) != intent(old, j, template) {
+		if i < 0 || !f.writes(i) || intent(planned, i, f.Steps[i].WriteBack) != intent(old, j, template) {
 			all = false
 			continue
 		}
@@ -117,7 +117,7 @@ func (a *advance) carryWriteBacks(planned, old *v1alpha1.ApplicationSyncSequence
 				kept = append(kept, result.Commit)
 			}
 		}
-		if step := &planned.Steps[i]; stands(before) && (a.Steps[i].WriteBack.AllowBranchMoved || !template.AllowBranchMoved) {
+		if step := &planned.Steps[i]; stands(before) && (f.Steps[i].WriteBack.AllowBranchMoved || !template.AllowBranchMoved) {
 			step.WriteBack = before.WriteBack.DeepCopy()
 			step.WriteBack.Reason = v1alpha1.ReasonAlreadySucceeded
 			for k := range step.Applications {

@@ -232,7 +232,7 @@ func TestWhatKeepsAClaimedWriteBackFromBeingCreated(t *testing.T) {
 		"Failed SourcesChanged":            func(w *world, _ *Sequence) { w.apps["a"].Sources[0].RepoURL = "https://git.example/other" },
 		"Failed WriteBackFailed.*back off": func(w *world, _ *Sequence) { w.writeBackOff = true },
 		"Failed WriteBackFailed.*denied": func(w *world, s *Sequence) {
-			w.refused = map[string]Refusal{ExpectedWriteBacks(s)[0]: {Err: errors.New("denied"), Rejected: true}}
+			w.refused = map[string]lifecycle.Refusal{ExpectedWriteBacks(s)[0]: {Err: errors.New("denied"), Rejected: true}}
 		},
 	} {
 		w := newGitWorld(t, "a")

@@ -1,0 +1,99 @@
+package sequence
+
+import (
+	"fmt"
+	"slices"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+)
+
+func (p plan) claimWriteBack(role Role, step int) *v1alpha1.WriteBackResult {
+	return &v1alpha1.WriteBackResult{Name: ChildName(p.sequence, role, string(p.Steps[step].Name)), Phase: v1alpha1.StepPending}
+}
+
+func (c children) createWriteBack(role Role, step int, spec v1alpha1.ApplicationWriteBackSpec) {
+	spec.Timeout, spec.Reason, spec.RequestedBy = c.Steps[step].WriteBack.Timeout, c.sequence.Spec.Reason, c.sequence.Spec.RequestedBy
+	child := &WriteBack{ObjectMeta: c.childMeta(role, step, string(c.Steps[step].Name)), Spec: spec}
+	c.out.CreateWriteBacks = append(c.out.CreateWriteBacks, child.DeepCopy())
+}
+
+// stopWriteBack cancels a write-back even if it has started, since its pull request could stay open for days.
+func (c children) stopWriteBack(result *v1alpha1.WriteBackResult, reason v1alpha1.Reason) {
+	if child := c.writeBacks[result.Name]; child == nil {
+		result.Phase, result.Reason = v1alpha1.StepSkipped, reason
+	} else {
+		c.cancelWriteBack(child)
+	}
+}
+
+func (c children) cancelWriteBack(child *WriteBack) {
+	if !child.Status.Phase.Finished() && !child.Spec.Cancel && !slices.Contains(c.out.CancelWriteBacks, child) {
+		c.out.CancelWriteBacks = append(c.out.CancelWriteBacks, child)
+	}
+}
+
+// recordWriteBacks copies into the status how far each write-back is.
+func (c children) recordWriteBacks() {
+	for i, result := range writeBacks(c.status) {
+		switch child := c.writeBacks[result.Name]; {
+		case !writing(result):
+			if child != nil {
+				c.cancelWriteBack(child) // Its creation may have landed after it was given up.
+			}
+		case child != nil:
+			c.recordWriteBack(&c.status.Steps[i], result, child)
+		case result.Phase != v1alpha1.StepPending:
+			// Somebody has removed the finalizer. It is never created again.
+			result.Phase, result.Reason = v1alpha1.StepFailed, v1alpha1.ReasonOutcomeUnknown
+		case c.writeBackOff, c.rejection(result.Name, result == c.status.Steps[i].Revert) != nil:
+			result.Phase, result.Reason = v1alpha1.StepFailed, v1alpha1.ReasonWriteBackFailed
+		}
+	}
+}
+
+func (c children) recordWriteBack(step *v1alpha1.StepStatus, result *v1alpha1.WriteBackResult, child *WriteBack) {
+	run := &child.Status
+	result.Phase, result.Reason, result.Commit = v1alpha1.StepPhase(run.Phase), run.Reason, run.Commit
+	if run.PullRequest != nil {
+		result.PullRequest = run.PullRequest.URL
+	}
+	switch {
+	case run.Phase == v1alpha1.PhaseSucceeded && run.Revision == "":
+		result.Phase, result.Reason = v1alpha1.StepFailed, v1alpha1.ReasonOutcomeUnknown
+	case run.Phase.Finished():
+	case c.writeBackOff && child.Spec.Cancel:
+		// No controller is left to confirm the stop.
+		if result.Phase, result.Reason = v1alpha1.StepCancelled, v1alpha1.ReasonCancelled; run.StartedAt != nil {
+			result.Reason = v1alpha1.ReasonTerminationUnconfirmed
+		}
+	case run.Phase == "" || run.Phase == v1alpha1.PhasePending:
+		result.Phase = v1alpha1.StepQueued
+	}
+
+	succeeded := result.Phase == v1alpha1.StepSucceeded
+	// Others can push to a pull request. Only its success shows that the merged commit holds nothing of theirs.
+	if run.Commit != "" && (succeeded || child.Spec.PullRequest == nil) && !slices.Contains(c.status.Commits, run.Commit) {
+		c.status.Commits = append(c.status.Commits, run.Commit)
+	}
+	if succeeded && result == step.WriteBack {
+		for j := range step.Applications {
+			step.Applications[j].Written.Revision = run.Revision
+		}
+		c.status.ShortRevision = shortRevision(c.status, c.status.Steps...)
+	}
+}
+
+// writeBackCause says why a write-back did not succeed, as fully as is still known.
+func (c children) writeBackCause(result *v1alpha1.WriteBackResult) string {
+	text := fmt.Sprintf("Write-back %s ended %s (%s).", result.Name, result.Phase, result.Reason)
+	switch child := c.writeBacks[result.Name]; {
+	case child != nil && child.Status.Reason == result.Reason:
+		return text + " " + child.Status.Message
+	case c.refused[result.Name].Err != nil:
+		return text + " " + c.refused[result.Name].Err.Error()
+	case c.writeBackOff:
+		return text + " The controller has --write-back off."
+	default:
+		return text
+	}
+}

@@ -1,0 +1,92 @@
+package sequence
+
+import (
+	"slices"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+)
+
+// Needs names the Applications to read for a sequence that has passed its preflight.
+type Needs struct {
+	// Acting are those that it acts on next. They are read for every pass.
+	Acting []string
+	// Judged are those that a soak or a check watches.
+	Judged []string
+	// Reviewed are those whose changes void approvals.
+	Reviewed []string
+	// Passed are those of the steps directly before one that is opening. A stored record can be a moment behind, so
+	// they are read once more before anything follows from their success.
+	Passed []string
+}
+
+// NeedsOf returns what a sequence with these children needs.
+func NeedsOf(sequence *Sequence, children map[string]*v1alpha1.ApplicationSync) (needs Needs) {
+	p := planOf(sequence)
+	if p.status.StartedAt != nil && p.status.Digest == "" {
+		return Needs{Acting: resolvers(p.status)}
+	}
+	for i, entry := range entries(p.status) {
+		switch step := &p.status.Steps[i]; {
+		case entry.Phase == v1alpha1.StepPending && children[SyncName(sequence, entry)] == nil, entry.Rollback == v1alpha1.RollbackOfAppPending,
+			step.WriteBack != nil && step.WriteBack.Phase == v1alpha1.StepPending:
+			needs.Acting = append(needs.Acting, entry.Name)
+		case step.Phase == v1alpha1.StepRunning && entry.Phase == v1alpha1.StepSucceeded && judging(step.Reason):
+			needs.Judged = append(needs.Judged, entry.Name)
+		case p.status.Digest != "" && p.status.Stop == nil && p.gated(i) && yetToSync(step, entry):
+			needs.Reviewed = append(needs.Reviewed, entry.Name)
+		}
+	}
+	for i := range p.status.Steps {
+		if opening(&p.status.Steps[i]) && !p.DryRun() {
+			for _, before := range p.dependencies(i) {
+				needs.Passed = append(needs.Passed, namesOf(&p.status.Steps[before])...)
+			}
+		}
+	}
+	return needs
+}
+
+// opening reports whether a step is about to create its first run, or its write-back.
+func opening(step *v1alpha1.StepStatus) bool {
+	if step.Phase != v1alpha1.StepRunning {
+		return false
+	}
+	claimed := step.WriteBack != nil && step.WriteBack.Phase == v1alpha1.StepPending
+	for _, entry := range step.Applications {
+		if entry.Phase != "" && entry.Phase != v1alpha1.StepPending && entry.Reason != v1alpha1.ReasonAlreadySucceeded {
+			return false
+		}
+		claimed = claimed || entry.Phase == v1alpha1.StepPending
+	}
+	return claimed
+}
+
+// Expected names the syncs that the status says exist, or may. Absent from a cache, they must be looked for live.
+func Expected(sequence *Sequence) (names []string) {
+	for _, app := range resolvers(&sequence.Status) {
+		if slices.ContainsFunc(sequence.Status.Pins, func(pin v1alpha1.Pin) bool {
+			return pin.Resolver != nil && *pin.Resolver == v1alpha1.Resolver{Application: app, DryRun: true}
+		}) {
+			names = append(names, ChildName(sequence, roleResolve, app))
+		}
+	}
+	for _, entry := range entries(&sequence.Status) {
+		if inFlight(entry) {
+			names = append(names, SyncName(sequence, entry))
+		}
+		if rollingBack(entry) {
+			names = append(names, ChildName(sequence, roleRollback, entry.Name))
+		}
+	}
+	return names
+}
+
+// ExpectedWriteBacks is Expected for write-backs.
+func ExpectedWriteBacks(sequence *Sequence) (names []string) {
+	for _, result := range writeBacks(&sequence.Status) {
+		if writing(result) {
+			names = append(names, result.Name)
+		}
+	}
+	return names
+}
