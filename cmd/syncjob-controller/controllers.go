@@ -103,7 +103,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 			Metrics:     runMetrics,
 			Git:         o.writeBack.cache,
 			Credentials: credentials,
-			Leave:       o.writeBack.leave,
+			Allowed:     o.writeBack.allowed,
 			Committer:   o.writeBack.committer,
 			Grace:       o.timing.TerminationGrace,
 		}

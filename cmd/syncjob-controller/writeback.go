@@ -13,15 +13,16 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 type writeBackOptions struct {
 	enabled     bool
 	credentials []string
-	leave       writeback.Leave
-	committer   git.Person
+	allowed     writeback.AllowList
+	committer   vcs.Person
 
-	leaveEntries  []string
+	allowEntries  []string
 	committerText string
 	// cache is nil until it is opened.
 	cache *git.Cache
@@ -32,7 +33,7 @@ func (o *writeBackOptions) flags() *pflag.FlagSet {
 	f.SortFlags = false
 	f.BoolVar(&o.enabled, "write-back", true, "Run ApplicationWriteBacks. Needs the git program.")
 	f.StringArrayVar(&o.credentials, "git-credentials", nil, "Folder with the keys of a Secret: default credentials for the repositories under its url. May be repeated.")
-	f.StringArrayVar(&o.leaveEntries, "write-back-allow", nil, "REPOSITORY#PATH: files outside an Application's own sources that may be written, with * and **. May be repeated.")
+	f.StringArrayVar(&o.allowEntries, "write-back-allow", nil, "REPOSITORY#PATH: files outside an Application's own sources that may be written, with * and **. May be repeated.")
 	f.StringVar(&o.committerText, "git-committer", "syncjob <syncjob@localhost>", "The committer of write-backs, and their default author.")
 	return f
 }
@@ -40,15 +41,15 @@ func (o *writeBackOptions) flags() *pflag.FlagSet {
 var person = regexp.MustCompile(`^([^<>\pC]*[^<>\pC ]) <([^<>\pC ]+)>$`)
 
 func (o *writeBackOptions) complete() (err error) {
-	if !o.enabled && len(o.credentials)+len(o.leaveEntries) > 0 {
+	if !o.enabled && len(o.credentials)+len(o.allowEntries) > 0 {
 		return errors.New("--git-credentials and --write-back-allow have no effect with --write-back=false")
 	}
 	parts := person.FindStringSubmatch(o.committerText)
 	if parts == nil {
 		return fmt.Errorf("--git-committer: %q is not of the form NAME <EMAIL>", o.committerText)
 	}
-	o.committer = git.Person{Name: parts[1], Email: parts[2]}
-	if o.leave, err = writeback.ParseLeave(o.leaveEntries); err != nil {
+	o.committer = vcs.Person{Name: parts[1], Email: parts[2]}
+	if o.allowed, err = writeback.ParseAllowList(o.allowEntries); err != nil {
 		return fmt.Errorf("--write-back-allow: %w", err)
 	}
 	if err := gitauth.Check(o.credentials); err != nil {

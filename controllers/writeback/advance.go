@@ -11,9 +11,9 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 const (
@@ -97,7 +97,7 @@ func (a *attempt) fail(err error) error {
 		return nil
 	case status.Stop != nil:
 		a.wakeIn(a.graceLeft())
-	case errors.Is(err, git.ErrRaced):
+	case errors.Is(err, vcs.ErrRaced):
 		a.wakeIn(rand.N(500 * time.Millisecond)) //nolint:gosec // It only spreads the rivals.
 		return nil
 	// Credentials may be in the middle of a rotation, and without them nothing can be withdrawn either.

@@ -13,6 +13,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // The limits of status.repository and status.branch.
@@ -36,7 +37,7 @@ type attempt struct {
 
 	access gitauth.Access
 	repo   *git.Repo
-	refs   git.Refs
+	refs   vcs.Refs
 	// tip is the commit to build on.
 	tip string
 	// informed is true once it is known what has become of the commits that were sent.
@@ -92,7 +93,7 @@ func (a *attempt) locate(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	remote, err := git.ParseRemote(deployed.PublicURL(a.places[0].Repository))
+	remote, err := vcs.ParseRemote(deployed.PublicURL(a.places[0].Repository))
 	if err != nil {
 		return err
 	}
@@ -118,7 +119,7 @@ func (a *attempt) record(field *string, value, what string, limit int) error {
 }
 
 func (a *attempt) open(ctx context.Context, repoURL string, request gitauth.Request) (_ *git.Repo, access gitauth.Access, err error) {
-	if request.Remote, err = git.ParseRemote(repoURL); err != nil {
+	if request.Remote, err = vcs.ParseRemote(repoURL); err != nil {
 		return nil, access, err
 	}
 	if access, err = a.Credentials.Find(ctx, request); err != nil {
@@ -137,7 +138,7 @@ func (a *attempt) fetch(ctx context.Context) (err error) {
 	if a.adrift == nil {
 		var branch string
 		if branch, base, a.adrift = writeback.Branch(&a.run.Spec, a.places, a.refs); a.adrift == nil {
-			a.adrift = cmp.Or(git.ValidBranch(branch), a.record(&status.Branch, branch, "branch", maxBranch))
+			a.adrift = cmp.Or(vcs.ValidBranch(branch), a.record(&status.Branch, branch, "branch", maxBranch))
 		}
 	}
 	if a.adrift != nil {
@@ -160,4 +161,4 @@ type tree struct {
 }
 
 func (t tree) Read(name string) ([]byte, bool, error) { return t.repo.Read(t.ctx, t.commit, name) }
-func (t tree) List() ([]git.Entry, error)             { return t.repo.List(t.ctx, t.commit) }
+func (t tree) List() ([]vcs.Entry, error)             { return t.repo.List(t.ctx, t.commit) }

@@ -50,7 +50,7 @@ func (a *attempt) checkRepository(ctx context.Context, app *argocd.Application, 
 		return a.fromArgoCD(err, "the project %q", app.Project)
 	case !argocd.RepositoryAllowed(allowed, place.Repository):
 		return writeback.Failf(v1alpha1.ReasonRepositoryNotAllowed, "the repository is not among the sourceRepos of project %q", app.Project)
-	case !a.Leave.Reaches(place):
+	case !a.Allowed.Reaches(place):
 		return writeback.Failf(v1alpha1.ReasonRepositoryNotAllowed,
 			"the repository is none of the sources of Application %q; the operator can allow it with --write-back-allow", app.Name)
 	default:
@@ -71,7 +71,7 @@ func (a *attempt) checkFiles(ctx context.Context, survey *writeback.Survey, name
 			owners = append(owners, holder.App)
 		}
 	}
-	if err := writeback.Trespass(owners, a.Leave, a.run.Status.Repository, names); err != nil {
+	if err := writeback.CheckOwnership(owners, a.Allowed, a.run.Status.Repository, names); err != nil {
 		return err
 	}
 	user := a.run.Spec.RequestedBy

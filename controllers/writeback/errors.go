@@ -6,11 +6,11 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // permanent has the errors that trying again does not mend.
@@ -19,18 +19,18 @@ var permanent = []struct {
 	reason v1alpha1.Reason
 }{
 	{gitauth.ErrUnusable, v1alpha1.ReasonCredentialsRejected},
-	{git.ErrAuth, v1alpha1.ReasonCredentialsRejected},
-	{git.ErrBadKey, v1alpha1.ReasonCredentialsRejected},
+	{vcs.ErrAuth, v1alpha1.ReasonCredentialsRejected},
+	{vcs.ErrBadKey, v1alpha1.ReasonCredentialsRejected},
 	{forge.ErrDenied, v1alpha1.ReasonCredentialsRejected},
 	{forge.ErrNotFound, v1alpha1.ReasonCredentialsRejected},
-	{git.ErrUntrusted, v1alpha1.ReasonHostNotTrusted},
-	{git.ErrNoBranch, v1alpha1.ReasonBranchNotFound},
-	{git.ErrNoCommit, v1alpha1.ReasonUnknownRevision},
-	{git.ErrUnsafePath, v1alpha1.ReasonEditRefused},
-	{git.ErrTooLarge, v1alpha1.ReasonEditRefused},
-	{git.ErrConflict, v1alpha1.ReasonEditRefused},
-	{git.ErrRejected, v1alpha1.ReasonPushRejected},
-	{git.ErrInvalid, v1alpha1.ReasonInvalidSpec},
+	{vcs.ErrUntrusted, v1alpha1.ReasonHostNotTrusted},
+	{vcs.ErrNoBranch, v1alpha1.ReasonBranchNotFound},
+	{vcs.ErrNoCommit, v1alpha1.ReasonUnknownRevision},
+	{vcs.ErrUnsafePath, v1alpha1.ReasonEditRefused},
+	{vcs.ErrTooLarge, v1alpha1.ReasonEditRefused},
+	{vcs.ErrConflict, v1alpha1.ReasonEditRefused},
+	{vcs.ErrRejected, v1alpha1.ReasonPushRejected},
+	{vcs.ErrInvalid, v1alpha1.ReasonInvalidSpec},
 	{forge.ErrRejected, v1alpha1.ReasonPullRequestRejected},
 }
 

@@ -8,13 +8,13 @@ import (
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // merged ends the run. Reviewers can change a request, so it is judged by the commit that the branch got.
-func (p *proposal) merged(ctx context.Context, request *forge.Request) error {
+func (p *proposal) merged(ctx context.Context, request *vcs.PullRequest) error {
 	status := &p.run.Status
 	status.Revision = ""
 	if request.Base != status.Branch {

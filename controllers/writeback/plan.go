@@ -8,15 +8,15 @@ import (
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // plan is what a run would commit on top of some commit.
 type plan struct {
-	changes []git.Change
+	changes []vcs.Change
 	// touched are the files that the run is about, changed or not.
 	touched []string
 	detours []*writeback.Detour

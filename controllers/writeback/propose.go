@@ -13,6 +13,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 const (
@@ -39,7 +40,7 @@ func (a *attempt) propose(ctx context.Context) error {
 	}
 	a.informed = true
 	stop := a.run.Status.Stop
-	if stop != nil && request != nil && request.State == forge.Open {
+	if stop != nil && request != nil && request.State == vcs.Open {
 		if wait := time.Until(stop.RequestedAt.Add(forgeLag)); wait > 0 && (stop.Reason == v1alpha1.ReasonNoChange || stop.Reason == v1alpha1.ReasonBranchMoved) {
 			a.wakeIn(wait) // What it saw on the branch may be its own merge.
 			return nil
@@ -49,9 +50,9 @@ func (a *attempt) propose(ctx context.Context) error {
 		}
 	}
 	switch {
-	case request != nil && request.State == forge.Merged:
+	case request != nil && request.State == vcs.Merged:
 		return p.merged(ctx, request)
-	case request != nil && request.State == forge.Open:
+	case request != nil && request.State == vcs.Open:
 		return p.follow(ctx, request)
 	case stop != nil:
 		p.deleteBranch(ctx)
@@ -66,7 +67,7 @@ func (a *attempt) propose(ctx context.Context) error {
 }
 
 // find returns the run's request, or nil. Asking before the first push tries the token.
-func (p *proposal) find(ctx context.Context) (request *forge.Request, err error) {
+func (p *proposal) find(ctx context.Context) (request *vcs.PullRequest, err error) {
 	status := &p.run.Status
 	detected, _ := forge.Detect(status.Repository)
 	provider := cmp.Or(forge.Provider(p.options.Provider), detected)
@@ -86,13 +87,13 @@ func (p *proposal) find(ctx context.Context) (request *forge.Request, err error)
 	} else {
 		request, err = p.forge.Find(ctx, p.branch, status.Branch)
 	}
-	if err == nil && request != nil && request.State != forge.Open {
+	if err == nil && request != nil && request.State != vcs.Open {
 		p.note(request)
 	}
 	return request, err
 }
 
-func (p *proposal) note(request *forge.Request) {
+func (p *proposal) note(request *vcs.PullRequest) {
 	p.run.Status.PullRequest = &v1alpha1.PullRequestStatus{
 		Branch: p.branch, Number: request.Number, URL: lifecycle.Clip(request.URL, maxURL), State: string(request.State),
 	}
@@ -143,7 +144,7 @@ func (p *proposal) setHead(commit string) error {
 }
 
 // follow keeps an open request fit to merge, and merges it if that is the run's job.
-func (p *proposal) follow(ctx context.Context, request *forge.Request) error {
+func (p *proposal) follow(ctx context.Context, request *vcs.PullRequest) error {
 	status := &p.run.Status
 	// The number is stored only after the labels, so that an interruption cannot lose them.
 	if (status.PullRequest == nil || status.PullRequest.Number == 0) && len(p.options.Labels) > 0 {
@@ -189,7 +190,7 @@ func (p *proposal) merge(ctx context.Context, number int64) error {
 
 // catchUp checks the request against a branch that has moved. It makes the commit anew only if its files have changed
 // there, since a push may cost the request its approvals.
-func (p *proposal) catchUp(ctx context.Context, request *forge.Request) error {
+func (p *proposal) catchUp(ctx context.Context, request *vcs.PullRequest) error {
 	planned, err := p.plan(ctx)
 	if err != nil {
 		return err
@@ -220,7 +221,7 @@ func (p *proposal) catchUp(ctx context.Context, request *forge.Request) error {
 }
 
 // close returns the request as it is afterwards: a merge may have come first.
-func (p *proposal) close(ctx context.Context, number int64) (*forge.Request, error) {
+func (p *proposal) close(ctx context.Context, number int64) (*vcs.PullRequest, error) {
 	if err := p.forge.Close(ctx, number, writeback.Farewell(p.run, p.run.Status.Stop.Message)); err != nil {
 		return nil, err
 	}
@@ -228,7 +229,7 @@ func (p *proposal) close(ctx context.Context, number int64) (*forge.Request, err
 	if err != nil {
 		return nil, err
 	}
-	if p.note(request); request.State == forge.Open {
+	if p.note(request); request.State == vcs.Open {
 		return nil, errors.New("the request is still open")
 	}
 	return request, nil

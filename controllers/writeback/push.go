@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // sendTimeout bounds a push or a merge.
@@ -58,7 +58,7 @@ func (a *attempt) trace(ctx context.Context) error {
 	for _, candidate := range slices.Clone(status.Candidates) {
 		commit := string(candidate)
 		parent, err := a.repo.Parent(ctx, commit)
-		if errors.Is(err, git.ErrNoCommit) {
+		if errors.Is(err, vcs.ErrNoCommit) {
 			continue // An earlier process made it, and it is not on the branch.
 		}
 		if err != nil {

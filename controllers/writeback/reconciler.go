@@ -28,6 +28,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationwritebacks,verbs=get;list;watch;patch
@@ -48,8 +49,8 @@ type Reconciler struct {
 	Metrics     *metrics.Runs
 	Git         *git.Cache
 	Credentials *gitauth.Finder
-	Leave       writeback.Leave
-	Committer   git.Person
+	Allowed     writeback.AllowList
+	Committer   vcs.Person
 	// Grace is how long a run that is stopped tries to find out what has become of its commit.
 	Grace time.Duration
 

@@ -17,6 +17,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // world implements writeback.World.
@@ -33,7 +34,7 @@ type world struct {
 
 type otherRepo struct {
 	*git.Repo
-	refs git.Refs
+	refs vcs.Refs
 }
 
 func (w *world) close() {

@@ -8,6 +8,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge/forgetest"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 	"syncjob.argoproj.io/syncjob/test/gitea"
 )
 
@@ -32,7 +33,7 @@ func TestReviewerMerges(t *testing.T) {
 		check(t, err)
 		request, err = client.Get(t.Context(), request.Number)
 		check(t, err)
-		if request.State != forge.Merged || request.MergeCommit != commit || r.Tip("main") != commit {
+		if request.State != vcs.Merged || request.MergeCommit != commit || r.Tip("main") != commit {
 			t.Errorf("after a %s to %s, got %+v", method, commit, request)
 		}
 		if content, err := server.File(r.Name, commit, "values.yaml"); content != method {

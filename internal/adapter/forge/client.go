@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // closingMark is invisible on the page. It finds the closing comment again, even if the caller's words have changed.
@@ -15,9 +17,9 @@ const closingMark = "<!-- syncjob: closed -->"
 
 // api is what differs between forges.
 type api interface {
-	find(ctx context.Context, head, base string) (*Request, error)
-	create(ctx context.Context, proposal Proposal) (*Request, error)
-	get(ctx context.Context, number int64) (*Request, error)
+	find(ctx context.Context, head, base string) (*vcs.PullRequest, error)
+	create(ctx context.Context, proposal Proposal) (*vcs.PullRequest, error)
+	get(ctx context.Context, number int64) (*vcs.PullRequest, error)
 	label(ctx context.Context, number int64, labels []string) error
 	// merge calls mergeable on what it reads, and goes on only if that returns true.
 	merge(ctx context.Context, number int64, head string, method Method) error
@@ -33,7 +35,7 @@ type client struct {
 	redact func(string) string
 }
 
-func (c *client) Find(ctx context.Context, head, base string) (*Request, error) {
+func (c *client) Find(ctx context.Context, head, base string) (*vcs.PullRequest, error) {
 	if head == "" || base == "" {
 		// A forge would take an empty filter for none.
 		return nil, failure(ErrRejected, "a request needs a head and a base branch")
@@ -42,7 +44,7 @@ func (c *client) Find(ctx context.Context, head, base string) (*Request, error) 
 	return request, c.explain(err, "finding the request from %s", head)
 }
 
-func (c *client) Open(ctx context.Context, proposal Proposal) (*Request, error) {
+func (c *client) Open(ctx context.Context, proposal Proposal) (*vcs.PullRequest, error) {
 	proposal.Title, proposal.Body = clip(oneLine(proposal.Title), maxTitle), clip(proposal.Body, maxBody)
 	if proposal.Head == "" || proposal.Base == "" || proposal.Title == "" {
 		return nil, failure(ErrRejected, "a request needs a head branch, a base branch and a title")
@@ -50,14 +52,14 @@ func (c *client) Open(ctx context.Context, proposal Proposal) (*Request, error) 
 	request, err := c.api.create(ctx, proposal)
 	if message, ok := answered(err, http.StatusConflict, http.StatusUnprocessableEntity); ok && strings.Contains(message, "already exists") {
 		request, err = c.api.find(ctx, proposal.Head, proposal.Base)
-		if err == nil && (request == nil || request.State != Open) {
+		if err == nil && (request == nil || request.State != vcs.Open) {
 			request, err = nil, fmt.Errorf("the forge does not list the open request that it reports: %s", message)
 		}
 	}
 	return request, c.explain(err, "opening a request from %s", proposal.Head)
 }
 
-func (c *client) Get(ctx context.Context, number int64) (*Request, error) {
+func (c *client) Get(ctx context.Context, number int64) (*vcs.PullRequest, error) {
 	request, err := c.api.get(ctx, number)
 	return request, c.explain(err, "reading request %d", number)
 }
@@ -86,13 +88,13 @@ func (c *client) Merge(ctx context.Context, number int64, head string, method Me
 }
 
 // mergeable reports whether a merge of head is left to do. If not, the error is the merge's result.
-func mergeable(request *Request, head string) (bool, error) {
+func mergeable(request *vcs.PullRequest, head string) (bool, error) {
 	switch {
-	case request.State == Merged && request.Head == head:
+	case request.State == vcs.Merged && request.Head == head:
 		return false, nil
-	case request.State == Merged:
+	case request.State == vcs.Merged:
 		return false, failure(ErrRejected, "it was merged at %s, not %s", request.Head, head)
-	case request.State == Closed:
+	case request.State == vcs.Closed:
 		return false, failure(ErrRejected, "it is closed")
 	case request.Head != head:
 		return false, failure(ErrNotReady, "its head is %q, not %s", request.Head, head)
@@ -108,7 +110,7 @@ func (c *client) Close(ctx context.Context, number int64, comment string) error 
 
 func (c *client) close(ctx context.Context, number int64, comment string) error {
 	request, err := c.api.get(ctx, number)
-	if err != nil || request.State != Open {
+	if err != nil || request.State != vcs.Open {
 		return err
 	}
 	// The comment comes first, so that a closed request needs nothing more. One that can never be made, as in a locked
@@ -119,7 +121,7 @@ func (c *client) close(ctx context.Context, number int64, comment string) error 
 	err = c.api.close(ctx, number)
 	if err != nil {
 		// Somebody may have merged it meanwhile.
-		if request, _ := c.api.get(ctx, number); request != nil && request.State != Open {
+		if request, _ := c.api.get(ctx, number); request != nil && request.State != vcs.Open {
 			err = nil
 		}
 	}

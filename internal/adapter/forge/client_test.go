@@ -10,6 +10,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge/forgetest"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 var dialects = map[string]func(*testing.T) *server{"GitHub": newGitHub, "GitHub Enterprise": newGitHubEnterprise, "GitLab": newGitLab}
@@ -123,7 +124,7 @@ func TestCloseResumesInALongConversation(t *testing.T) {
 			func() (int, any) { return http.StatusBadGateway, nil })
 		expect(t, client.Close(t.Context(), 1, "Cancelled."), nil, "502")
 		s.on("", "", nil)
-		if err := client.Close(t.Context(), 1, "Cancelled."); err != nil || s.snapshot(1).state != forge.Closed || len(s.Comments(1)) != 11 {
+		if err := client.Close(t.Context(), 1, "Cancelled."); err != nil || s.snapshot(1).state != vcs.Closed || len(s.Comments(1)) != 11 {
 			t.Errorf("got %+v, %v", s.snapshot(1), err)
 		}
 	})
@@ -132,7 +133,7 @@ func TestCloseResumesInALongConversation(t *testing.T) {
 func TestCloseWithoutTheRightToComment(t *testing.T) {
 	eachDialect(t, func(t *testing.T, s *server, client forge.Client, _ string) {
 		s.on(http.MethodPost, "", func() (int, any) { return http.StatusForbidden, message("locked") })
-		if err := client.Close(t.Context(), 1, "Cancelled."); err != nil || s.snapshot(1).state != forge.Closed {
+		if err := client.Close(t.Context(), 1, "Cancelled."); err != nil || s.snapshot(1).state != vcs.Closed {
 			t.Errorf("got %+v, %v", s.snapshot(1), err)
 		}
 	})
@@ -144,7 +145,7 @@ func TestCloseLosesARaceWithAMerge(t *testing.T) {
 			s.merge(s.pulls[0], forge.Merge, "merge")
 			return 0, nil
 		})
-		if err := client.Close(t.Context(), 1, "Cancelled."); err != nil || s.snapshot(1).state != forge.Merged {
+		if err := client.Close(t.Context(), 1, "Cancelled."); err != nil || s.snapshot(1).state != vcs.Merged {
 			t.Errorf("got %+v, %v", s.snapshot(1), err)
 		}
 	})

@@ -7,6 +7,8 @@ package forge
 import (
 	"context"
 	"strings"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Provider is a kind of forge.
@@ -33,32 +35,6 @@ type Config struct {
 	CA []byte
 }
 
-// State is where a request stands.
-type State string
-
-// The states. Closed means closed without a merge.
-const (
-	Open   State = "Open"
-	Merged State = "Merged"
-	Closed State = "Closed"
-)
-
-// Request is a pull request, or on GitLab a merge request.
-type Request struct {
-	Number int64
-	URL    string
-	State  State
-	// Head is the proposed commit. It can lag behind a push, and GitLab leaves it empty at first.
-	Head string
-	// Base is the target branch.
-	Base string
-	// MergeCommit is, once Merged, the commit of the base branch that holds the change, whatever the method.
-	MergeCommit string
-	// Conflict is true if an open request is known not to merge cleanly. It is never true on Gitea, whose API gives
-	// the same answer for a conflict as for a check that has not finished.
-	Conflict bool
-}
-
 // Proposal is a request to open. Head and Base are branches. A Title or Body too long for a forge is cut short.
 type Proposal struct{ Head, Base, Title, Body string }
 
@@ -77,13 +53,13 @@ type Client interface {
 	// Find returns the newest request from a branch of this repository into base, in any state and even if the branch
 	// is gone, or nil if there is none. Gitea cannot filter by branch: if a branch has had several requests, and all
 	// ended some hundreds of requests ago, it may be an earlier one.
-	Find(ctx context.Context, head, base string) (*Request, error)
+	Find(ctx context.Context, head, base string) (*vcs.PullRequest, error)
 	// Open opens a request, or returns the one that is open between these branches, unchanged.
-	Open(ctx context.Context, proposal Proposal) (*Request, error)
+	Open(ctx context.Context, proposal Proposal) (*vcs.PullRequest, error)
 	// Label adds labels, and creates those that do not exist.
 	Label(ctx context.Context, number int64, labels []string) error
 	// Get returns a request.
-	Get(ctx context.Context, number int64) (*Request, error)
+	Get(ctx context.Context, number int64) (*vcs.PullRequest, error)
 	// Merge merges now if the request's head is that commit, and returns nil if it has been merged at that commit. It
 	// never bypasses branch protection. It returns ErrNotReady for all that may pass: required checks and reviews, a
 	// conflict, or another head.

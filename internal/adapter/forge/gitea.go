@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"code.gitea.io/sdk/gitea"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // giteaRecentPages bounds the search through all requests, which Gitea cannot filter by branch.
@@ -37,17 +39,17 @@ func (g *giteaAPI) sdk(ctx context.Context) *gitea.Client {
 	return sdk
 }
 
-func (g *giteaAPI) read(ctx context.Context, pull *gitea.PullRequest) (*Request, error) {
+func (g *giteaAPI) read(ctx context.Context, pull *gitea.PullRequest) (*vcs.PullRequest, error) {
 	if pull.Head == nil || pull.Base == nil {
 		return nil, errors.New("the answer is not a pull request")
 	}
-	request := &Request{Number: pull.Index, URL: pull.HTMLURL, State: Open, Head: pull.Head.Sha, Base: pull.Base.Name}
+	request := &vcs.PullRequest{Number: pull.Index, URL: pull.HTMLURL, State: vcs.Open, Head: pull.Head.Sha, Base: pull.Base.Name}
 	if pull.State != gitea.StateClosed {
 		return request, nil
 	}
-	request.State = Closed
+	request.State = vcs.Closed
 	if pull.HasMerged && pull.MergedCommitID != nil {
-		request.State, request.MergeCommit = Merged, *pull.MergedCommitID
+		request.State, request.MergeCommit = vcs.Merged, *pull.MergedCommitID
 	}
 	// Gitea reports the branch's present tip, even if it was pushed after the request had ended.
 	ref := fmt.Sprintf("refs/pull/%d/head", pull.Index)
@@ -63,7 +65,7 @@ func (g *giteaAPI) read(ctx context.Context, pull *gitea.PullRequest) (*Request,
 	return request, nil
 }
 
-func (g *giteaAPI) find(ctx context.Context, head, base string) (*Request, error) {
+func (g *giteaAPI) find(ctx context.Context, head, base string) (*vcs.PullRequest, error) {
 	sdk := g.sdk(ctx)
 	if giteaSubresource.MatchString(head) {
 		pull, err := g.newest(sdk, &gitea.PullRequest{}, head, base)
@@ -113,7 +115,7 @@ func (g *giteaAPI) newest(sdk *gitea.Client, known *gitea.PullRequest, head, bas
 	return known, nil
 }
 
-func (g *giteaAPI) create(ctx context.Context, p Proposal) (*Request, error) {
+func (g *giteaAPI) create(ctx context.Context, p Proposal) (*vcs.PullRequest, error) {
 	pull, _, err := g.sdk(ctx).CreatePullRequest(g.owner, g.name, gitea.CreatePullRequestOption{Head: p.Head, Base: p.Base, Title: p.Title, Body: p.Body})
 	if err != nil {
 		return nil, err
@@ -121,7 +123,7 @@ func (g *giteaAPI) create(ctx context.Context, p Proposal) (*Request, error) {
 	return g.read(ctx, pull)
 }
 
-func (g *giteaAPI) get(ctx context.Context, number int64) (*Request, error) {
+func (g *giteaAPI) get(ctx context.Context, number int64) (*vcs.PullRequest, error) {
 	pull, _, err := g.sdk(ctx).GetPullRequest(g.owner, g.name, number)
 	if err != nil {
 		return nil, err

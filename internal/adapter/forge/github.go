@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/google/go-github/v93/github"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // GitHub answers 405 to every merge that it refuses, so only its words tell what will never pass.
@@ -31,24 +33,24 @@ func newGitHub(at location, client *http.Client) (api, error) {
 	return &gitHubAPI{location: at, sdk: sdk}, err
 }
 
-func fromGitHub(pull *github.PullRequest) *Request {
-	request := &Request{
-		Number: int64(pull.GetNumber()), URL: pull.GetHTMLURL(), State: Open,
+func fromGitHub(pull *github.PullRequest) *vcs.PullRequest {
+	request := &vcs.PullRequest{
+		Number: int64(pull.GetNumber()), URL: pull.GetHTMLURL(), State: vcs.Open,
 		Head: pull.GetHead().GetSHA(), Base: pull.GetBase().GetRef(),
 	}
 	switch {
 	case pull.GetMerged():
 		// Until now, this was a trial merge on no branch.
-		request.State, request.MergeCommit = Merged, pull.GetMergeCommitSHA()
+		request.State, request.MergeCommit = vcs.Merged, pull.GetMergeCommitSHA()
 	case pull.GetState() == "closed":
-		request.State = Closed
+		request.State = vcs.Closed
 	default:
 		request.Conflict = pull.GetMergeableState() == "dirty"
 	}
 	return request
 }
 
-func (g *gitHubAPI) find(ctx context.Context, head, base string) (*Request, error) {
+func (g *gitHubAPI) find(ctx context.Context, head, base string) (*vcs.PullRequest, error) {
 	pull, err := search(func(page int) ([]*github.PullRequest, bool, error) {
 		pulls, response, err := g.sdk.PullRequests.List(ctx, g.owner, g.name, &github.PullRequestListOptions{
 			State: "all", Head: g.owner + ":" + head, Base: base, Sort: "created", Direction: "desc",
@@ -66,7 +68,7 @@ func (g *gitHubAPI) find(ctx context.Context, head, base string) (*Request, erro
 	return g.get(ctx, int64(pull.GetNumber()))
 }
 
-func (g *gitHubAPI) create(ctx context.Context, p Proposal) (*Request, error) {
+func (g *gitHubAPI) create(ctx context.Context, p Proposal) (*vcs.PullRequest, error) {
 	pull, _, err := g.sdk.PullRequests.Create(ctx, g.owner, g.name, github.CreatePullRequest{Head: p.Head, Base: p.Base, Title: &p.Title, Body: &p.Body})
 	if err != nil {
 		return nil, err
@@ -74,7 +76,7 @@ func (g *gitHubAPI) create(ctx context.Context, p Proposal) (*Request, error) {
 	return fromGitHub(pull), nil
 }
 
-func (g *gitHubAPI) get(ctx context.Context, number int64) (*Request, error) {
+func (g *gitHubAPI) get(ctx context.Context, number int64) (*vcs.PullRequest, error) {
 	pull, _, err := g.sdk.PullRequests.Get(ctx, g.owner, g.name, int(number))
 	if err != nil {
 		return nil, err

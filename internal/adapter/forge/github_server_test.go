@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 type gitHub struct{ *server }
@@ -38,11 +39,11 @@ func (g gitHub) serve(root string) {
 		return http.StatusOK, g.full(c, c.pull)
 	})
 	g.handle("PATCH"+repo+"/pulls/{number}", func(c call) (int, any) {
-		if c.pull.state == forge.Merged {
+		if c.pull.state == vcs.Merged {
 			return invalid("state cannot be changed")
 		}
 		if c.text("state") == "closed" {
-			c.pull.state = forge.Closed
+			c.pull.state = vcs.Closed
 		}
 		return http.StatusOK, g.full(c, c.pull)
 	})
@@ -67,7 +68,7 @@ func invalid(why string) (int, any) {
 func (gitHub) brief(p *pull) object {
 	return object{
 		"number": p.number, "html_url": fmt.Sprint("https://example.com/team/deploy/pull/", p.number),
-		"state": map[bool]string{true: "open", false: "closed"}[p.state == forge.Open],
+		"state": map[bool]string{true: "open", false: "closed"}[p.state == vcs.Open],
 		"head":  object{"ref": p.branch, "sha": p.head, "repo": object{"id": p.repoID}},
 		"base":  object{"ref": p.base, "repo": object{"id": ownID}},
 	}
@@ -75,7 +76,7 @@ func (gitHub) brief(p *pull) object {
 
 func (g gitHub) full(c call, p *pull) object {
 	pull := g.brief(p)
-	pull["merged"] = p.state == forge.Merged
+	pull["merged"] = p.state == vcs.Merged
 	if c.Header.Get("X-GitHub-Api-Version") < "2026-03-10" {
 		pull["merge_commit_sha"] = cmp.Or(p.mergeCommit, "a trial merge")
 	}
@@ -98,7 +99,7 @@ func (g gitHub) list(c call) (int, any) {
 	_, branch, _ := strings.Cut(query.Get("head"), "team:")
 	var pulls []*pull
 	for _, p := range g.between(branch, query.Get("base")) {
-		if p.state == forge.Open || query.Get("state") == "all" {
+		if p.state == vcs.Open || query.Get("state") == "all" {
 			pulls = append(pulls, p)
 		}
 	}
@@ -119,8 +120,8 @@ func (g gitHub) create(c call) (int, any) {
 func (g gitHub) accept(c call) (int, any) {
 	method := map[string]forge.Method{"": forge.Merge, "merge": forge.Merge, "squash": forge.Squash, "rebase": forge.Rebase}[c.text("merge_method")]
 	switch {
-	case c.pull.state != forge.Open || g.conflicting[c.pull.head]:
-		return http.StatusMethodNotAllowed, message("Pull Request is not mergeable")
+	case c.pull.state != vcs.Open || g.conflicting[c.pull.head]:
+		return http.StatusMethodNotAllowed, message("Pull vcs.PullRequest is not mergeable")
 	case cmp.Or(c.text("sha"), c.pull.head) != c.pull.head:
 		return http.StatusConflict, message("Head branch was modified. Review and try the merge again.")
 	case cmp.Or(g.only, method) != method:

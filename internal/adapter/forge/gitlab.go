@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	gitlab "gitlab.com/gitlab-org/api/client-go/v3"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 type gitLabAPI struct {
@@ -28,14 +30,14 @@ func newGitLab(at location, client *http.Client) (api, error) {
 	return &gitLabAPI{project: at.path(), sdk: sdk}, err
 }
 
-func fromGitLab(mr *gitlab.BasicMergeRequest) *Request {
-	request := &Request{Number: mr.IID, URL: mr.WebURL, State: Open, Head: mr.SHA, Base: mr.TargetBranch}
+func fromGitLab(mr *gitlab.BasicMergeRequest) *vcs.PullRequest {
+	request := &vcs.PullRequest{Number: mr.IID, URL: mr.WebURL, State: vcs.Open, Head: mr.SHA, Base: mr.TargetBranch}
 	switch mr.State {
 	case "merged":
 		// A fast-forward makes no merge commit.
-		request.State, request.MergeCommit = Merged, cmp.Or(mr.MergeCommitSHA, mr.SquashCommitSHA, mr.SHA)
+		request.State, request.MergeCommit = vcs.Merged, cmp.Or(mr.MergeCommitSHA, mr.SquashCommitSHA, mr.SHA)
 	case "closed":
-		request.State = Closed
+		request.State = vcs.Closed
 	default:
 		// has_conflicts is also true of a missing or empty branch, and may be left from an earlier head.
 		unsure := slices.Contains([]string{"unchecked", "checking", "preparing", "commits_status"}, mr.DetailedMergeStatus)
@@ -55,7 +57,7 @@ func readGitLab(mr *gitlab.MergeRequest, _ *gitlab.Response, err error) (*gitlab
 	return &mr.BasicMergeRequest, nil
 }
 
-func (g *gitLabAPI) find(ctx context.Context, head, base string) (*Request, error) {
+func (g *gitLabAPI) find(ctx context.Context, head, base string) (*vcs.PullRequest, error) {
 	mr, err := search(func(page int) ([]*gitlab.BasicMergeRequest, bool, error) {
 		mrs, response, err := g.sdk.MergeRequests.ListProjectMergeRequests(g.project, &gitlab.ListProjectMergeRequestsOptions{
 			State: new("all"), SourceBranch: &head, TargetBranch: &base, OrderBy: new("created_at"), Sort: new("desc"),
@@ -72,7 +74,7 @@ func (g *gitLabAPI) find(ctx context.Context, head, base string) (*Request, erro
 	return g.get(ctx, mr.IID)
 }
 
-func (g *gitLabAPI) create(ctx context.Context, p Proposal) (*Request, error) {
+func (g *gitLabAPI) create(ctx context.Context, p Proposal) (*vcs.PullRequest, error) {
 	mr, err := readGitLab(g.sdk.MergeRequests.CreateMergeRequest(g.project, &gitlab.CreateMergeRequestOptions{
 		SourceBranch: &p.Head, TargetBranch: &p.Base, Title: &p.Title, Description: new(withoutQuickActions(p.Body)),
 	}, gitlab.WithContext(ctx)))
@@ -82,7 +84,7 @@ func (g *gitLabAPI) create(ctx context.Context, p Proposal) (*Request, error) {
 	return fromGitLab(mr), nil
 }
 
-func (g *gitLabAPI) get(ctx context.Context, number int64) (*Request, error) {
+func (g *gitLabAPI) get(ctx context.Context, number int64) (*vcs.PullRequest, error) {
 	mr, err := readGitLab(g.sdk.MergeRequests.GetMergeRequest(g.project, number, nil, gitlab.WithContext(ctx)))
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 type gitLab struct{ *server }
@@ -50,7 +51,7 @@ func (g gitLab) settings() object {
 
 func (g gitLab) status(p *pull) string {
 	switch {
-	case p.state != forge.Open:
+	case p.state != vcs.Open:
 		return "not_open"
 	case !p.checked:
 		return "checking"
@@ -65,7 +66,7 @@ func (g gitLab) status(p *pull) string {
 func (g gitLab) render(p *pull) object {
 	mr := object{
 		"id": 1000 + p.number, "iid": p.number, "web_url": fmt.Sprint("https://example.com/group/team/deploy/-/merge_requests/", p.number),
-		"state": map[forge.State]string{forge.Open: "opened", forge.Merged: "merged", forge.Closed: "closed"}[p.state],
+		"state": map[vcs.State]string{vcs.Open: "opened", vcs.Merged: "merged", vcs.Closed: "closed"}[p.state],
 		"sha":   p.head, "source_branch": p.branch, "target_branch": p.base, "source_project_id": p.repoID, "target_project_id": ownID,
 		"detailed_merge_status": g.status(p), "has_conflicts": g.status(p) == "conflict",
 	}
@@ -107,8 +108,8 @@ func (g gitLab) update(c call) (int, any) {
 	for name := range strings.FieldsFuncSeq(c.text("add_labels"), func(r rune) bool { return r == ',' }) {
 		c.pull.label(name)
 	}
-	if c.text("state_event") == "close" && c.pull.state == forge.Open {
-		c.pull.state = forge.Closed
+	if c.text("state_event") == "close" && c.pull.state == vcs.Open {
+		c.pull.state = vcs.Closed
 	}
 	return http.StatusOK, g.render(c.pull)
 }

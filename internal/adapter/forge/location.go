@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // location is where a repository is in its forge's API.
@@ -18,11 +20,7 @@ func (l location) path() string { return l.owner + "/" + l.name }
 
 var (
 	publicForges = map[string]Provider{"github.com": GitHub, "gitlab.com": GitLab, "gitea.com": Gitea, "codeberg.org": Gitea}
-	hostAliases  = map[string]string{
-		"www.github.com": "github.com", "ssh.github.com": "github.com",
-		"www.gitlab.com": "gitlab.com", "altssh.gitlab.com": "gitlab.com",
-	}
-	apiPaths = map[Provider]string{GitHub: "/api/v3", GitLab: "/api/v4", Gitea: "/api/v1"}
+	apiPaths     = map[Provider]string{GitHub: "/api/v3", GitLab: "/api/v4", Gitea: "/api/v1"}
 
 	scpLike     = regexp.MustCompile(`^(?:[^@/]+@)?(\[[^\]/]+\]|[^@:/]+):/?(.+)$`)
 	pathSegment = regexp.MustCompile(`^[\w.+~-]+$`)
@@ -38,16 +36,8 @@ func Detect(repoURL string) (Provider, bool) {
 	return provider, provider != ""
 }
 
-// WebHost returns the main name of a public forge for one of its others, and any other host as it is.
-func WebHost(host string) string {
-	if alias, ok := hostAliases[host]; ok {
-		return alias
-	}
-	return host
-}
-
 func publicForge(repo *url.URL) (host string, provider Provider) {
-	host = WebHost(strings.ToLower(repo.Hostname()))
+	host = vcs.WebHost(strings.ToLower(repo.Hostname()))
 	if strings.HasSuffix(host, ".ghe.com") {
 		return host, GitHub
 	}

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 type object = map[string]any
@@ -24,7 +25,7 @@ type pull struct {
 	number                     int64
 	repoID                     int
 	branch, base, head, body   string
-	state                      forge.State
+	state                      vcs.State
 	method                     forge.Method
 	mergeCommit                string
 	labels, comments, commands []string
@@ -142,17 +143,17 @@ func (s *server) between(branch, base string) (found []*pull) {
 }
 
 func (s *server) isOpen(branch, base string) bool {
-	return slices.ContainsFunc(s.between(branch, base), func(p *pull) bool { return p.state == forge.Open && p.repoID == ownID })
+	return slices.ContainsFunc(s.between(branch, base), func(p *pull) bool { return p.state == vcs.Open && p.repoID == ownID })
 }
 
 func (s *server) add(repoID int, branch, base, body string) *pull {
-	p := &pull{number: int64(len(s.pulls) + 1), repoID: repoID, branch: branch, base: base, head: s.branches[branch], body: body, state: forge.Open}
+	p := &pull{number: int64(len(s.pulls) + 1), repoID: repoID, branch: branch, base: base, head: s.branches[branch], body: body, state: vcs.Open}
 	s.pulls = append(s.pulls, p)
 	return p
 }
 
 func (s *server) merge(p *pull, method forge.Method, commit string) {
-	p.state, p.method, p.mergeCommit, s.branches[p.base] = forge.Merged, method, commit, commit
+	p.state, p.method, p.mergeCommit, s.branches[p.base] = vcs.Merged, method, commit, commit
 }
 
 func (p *pull) label(name string) {
@@ -172,7 +173,7 @@ func (s *server) Push(branch string) string {
 	defer s.lock()()
 	s.branches[branch] = rand.Text()
 	for _, p := range s.between(branch, "") {
-		if p.state == forge.Open && p.repoID == ownID {
+		if p.state == vcs.Open && p.repoID == ownID {
 			p.head, p.checked = s.branches[branch], false
 		}
 	}
@@ -223,7 +224,7 @@ func (*server) ReportsConflicts() bool { return true }
 
 func (s *server) Reopen(number int64) {
 	defer s.lock()()
-	s.pulls[number-1].state = forge.Open
+	s.pulls[number-1].state = vcs.Open
 }
 
 func (s *server) snapshot(number int64) pull {

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"unicode"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 const (
@@ -13,40 +16,15 @@ const (
 	maxPersonBytes = 1024
 )
 
-// Change writes or deletes one file.
-type Change struct {
-	Path    string
-	Content []byte
-	Delete  bool
-
-	// mode lets Revert restore the executable bit.
-	mode string
-}
-
-// Person is an author or a committer.
-type Person struct{ Name, Email string }
-
-// Commit describes a commit to make.
-type Commit struct {
-	// Parent is empty for a root commit.
-	Parent  string
-	Changes []Change
-	Message string
-	// Committer defaults to Author.
-	Author, Committer Person
-	// Sign adds an SSH signature by the credentials' SigningKey.
-	Sign bool
-}
-
 // Commit makes a commit in the cache, even if it changes nothing. Files keep their modes, and
 // paths and sizes are checked as Read checks them.
-func (r *Repo) Commit(ctx context.Context, c Commit) (sha string, err error) {
+func (r *Repo) Commit(ctx context.Context, c vcs.Commit) (sha string, err error) {
 	c.Committer = cmp.Or(c.Committer, c.Author)
-	if err := cmp.Or(c.Author.check("author"), c.Committer.check("committer")); err != nil {
+	if err := cmp.Or(checkPerson(c.Author, "author"), checkPerson(c.Committer, "committer")); err != nil {
 		return "", err
 	}
 	if strings.TrimSpace(c.Message) == "" || strings.Contains(c.Message, "\x00") {
-		return "", fmt.Errorf("%w: the commit message is empty or has a NUL", ErrInvalid)
+		return "", fmt.Errorf("%w: the commit message is empty or has a NUL", vcs.ErrInvalid)
 	}
 	args := []string{"commit-tree"}
 	if c.Parent != "" {
@@ -73,15 +51,15 @@ func (r *Repo) Commit(ctx context.Context, c Commit) (sha string, err error) {
 	return strings.TrimSpace(res.stdout), err
 }
 
-func (p Person) check(role string) error {
+func checkPerson(p vcs.Person, role string) error {
 	both := p.Name + p.Email
-	if strings.TrimSpace(p.Name) == "" || len(both) > maxPersonBytes || hasControl(both) || strings.ContainsAny(both, "<>") {
-		return fmt.Errorf("%w: the %s needs a name, and no <, > or control character: %s", ErrInvalid, role, quote(p.Name+" "+p.Email))
+	if strings.TrimSpace(p.Name) == "" || len(both) > maxPersonBytes || strings.ContainsFunc(both, unicode.IsControl) || strings.ContainsAny(both, "<>") {
+		return fmt.Errorf("%w: the %s needs a name, and no <, > or control character: %s", vcs.ErrInvalid, role, vcs.Quote(p.Name+" "+p.Email))
 	}
 	return nil
 }
 
-func (r *Repo) writeTree(ctx context.Context, parent string, changes []Change) (string, error) {
+func (r *Repo) writeTree(ctx context.Context, parent string, changes []vcs.Change) (string, error) {
 	t, err := r.treeOrEmpty(ctx, parent)
 	if err != nil {
 		return "", err
@@ -97,12 +75,12 @@ func (r *Repo) writeTree(ctx context.Context, parent string, changes []Change) (
 			if err != nil {
 				return "", err
 			}
-			n = node{mode: change.mode, id: strings.TrimSpace(res.stdout)}
+			n = node{mode: change.Mode, id: strings.TrimSpace(res.stdout)}
 		}
 		updates = fmt.Appendf(updates, "%s %s\t%s\x00", n.mode, n.id, change.Path)
 	}
 
-	discard(r.file("index.lock")) // A cancelled Commit may have left it.
+	discard(r.file("index.lock")) // A cancelled vcs.Commit may have left it.
 	if _, err := r.git(ctx, "read-tree", cmp.Or(parent, "--empty")); err != nil {
 		return "", err
 	}
@@ -112,19 +90,19 @@ func (r *Repo) writeTree(ctx context.Context, parent string, changes []Change) (
 	}
 	// Git only warns of a path that it dislikes, and the change would be lost.
 	if mentions(res.stderr, "ignoring path") {
-		return "", fmt.Errorf("%w: %s", ErrUnsafePath, oneLine(res.stderr, nil))
+		return "", fmt.Errorf("%w: %s", vcs.ErrUnsafePath, oneLine(res.stderr, nil))
 	}
 	id, err := r.git(ctx, "write-tree")
 	return strings.TrimSpace(id), err
 }
 
 // admit checks changes, and returns them with clean paths and with modes.
-func (t *tree) admit(changes []Change) ([]Change, error) {
-	admitted := make([]Change, 0, len(changes))
-	byPath := map[string]Change{}
+func (t *tree) admit(changes []vcs.Change) ([]vcs.Change, error) {
+	admitted := make([]vcs.Change, 0, len(changes))
+	byPath := map[string]vcs.Change{}
 	for _, change := range changes {
 		var err error
-		if change.Path, err = CleanPath("", change.Path); err != nil {
+		if change.Path, err = vcs.CleanPath("", change.Path); err != nil {
 			return nil, err
 		}
 		n, err := t.file(change.Path)
@@ -135,9 +113,9 @@ func (t *tree) admit(changes []Change) ([]Change, error) {
 			return nil, tooLarge(change.Path, len(change.Content))
 		}
 		if _, twice := byPath[change.Path]; twice {
-			return nil, fmt.Errorf("%w: %s is changed twice", ErrInvalid, quote(change.Path))
+			return nil, fmt.Errorf("%w: %s is changed twice", vcs.ErrInvalid, vcs.Quote(change.Path))
 		}
-		change.mode = cmp.Or(change.mode, n.mode, modeFile)
+		change.Mode = cmp.Or(change.Mode, n.mode, modeFile)
 		byPath[change.Path] = change
 		admitted = append(admitted, change)
 	}
@@ -145,7 +123,7 @@ func (t *tree) admit(changes []Change) ([]Change, error) {
 	for _, change := range admitted {
 		for dir := path.Dir(change.Path); dir != "." && !change.Delete; dir = path.Dir(dir) {
 			if other, changed := byPath[dir]; (changed || t.nodes[dir].regular()) && !other.Delete {
-				return nil, unsafePath(dir, "is a file, not a directory")
+				return nil, vcs.UnsafePath(dir, "is a file, not a directory")
 			}
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"golang.org/x/crypto/ssh"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 func TestCommit(t *testing.T) {
@@ -12,9 +14,9 @@ func TestCommit(t *testing.T) {
 	put(t, filepath.Join(o.work, "run"), "old", 0o700)
 	tip := o.commit("old/gone", "x", ".gitattributes", "* text eol=lf\n")
 	r, ctx := o.open(), t.Context()
-	sha := must(r.Commit(ctx, Commit{
-		Parent: tip, Message: "--amend\n\n# kept\n\nRun: a", Author: robot, Committer: Person{Name: "-Zoë", Email: "z@example.com"},
-		Changes: []Change{{Path: "run", Content: []byte("new")}, {Path: "old/gone", Delete: true}, {Path: "./a/b/c", Content: []byte("c\r\n")}},
+	sha := must(r.Commit(ctx, vcs.Commit{
+		Parent: tip, Message: "--amend\n\n# kept\n\nRun: a", Author: robot, Committer: vcs.Person{Name: "-Zoë", Email: "z@example.com"},
+		Changes: []vcs.Change{{Path: "run", Content: []byte("new")}, {Path: "old/gone", Delete: true}, {Path: "./a/b/c", Content: []byte("c\r\n")}},
 	}))
 	ok(t, r.Push(ctx, sha, "main"))
 
@@ -28,19 +30,19 @@ func TestBadCommitsAreRefused(t *testing.T) {
 	o, tip := seeded(t)
 	r := o.open()
 	for name, c := range map[string]struct {
-		spoil func(*Commit)
+		spoil func(*vcs.Commit)
 		want  error
 	}{
-		"no author":         {func(c *Commit) { c.Author = Person{} }, ErrInvalid},
-		"only punctuation":  {func(c *Commit) { c.Author.Name = ",;" }, ErrInvalid},
-		"a second header":   {func(c *Commit) { c.Committer = Person{Name: "a\nparent b"} }, ErrInvalid},
-		"no message":        {func(c *Commit) { c.Message = "\n" }, ErrInvalid},
-		"one path twice":    {func(c *Commit) { c.Changes = append(c.Changes, Change{Path: "./a"}) }, ErrInvalid},
-		"below a new file":  {func(c *Commit) { c.Changes = append(c.Changes, Change{Path: "a/b"}) }, ErrUnsafePath},
-		"below an old file": {func(c *Commit) { c.Changes[0].Path = "values.yaml/b" }, ErrUnsafePath},
-		"too large":         {func(c *Commit) { c.Changes[0].Content = make([]byte, MaxFileBytes+1) }, ErrTooLarge},
-		"unknown parent":    {func(c *Commit) { c.Parent = absent }, ErrNoCommit},
-		"no signing key":    {func(c *Commit) { c.Sign = true }, ErrBadKey},
+		"no author":         {func(c *vcs.Commit) { c.Author = vcs.Person{} }, vcs.ErrInvalid},
+		"only punctuation":  {func(c *vcs.Commit) { c.Author.Name = ",;" }, vcs.ErrInvalid},
+		"a second header":   {func(c *vcs.Commit) { c.Committer = vcs.Person{Name: "a\nparent b"} }, vcs.ErrInvalid},
+		"no message":        {func(c *vcs.Commit) { c.Message = "\n" }, vcs.ErrInvalid},
+		"one path twice":    {func(c *vcs.Commit) { c.Changes = append(c.Changes, vcs.Change{Path: "./a"}) }, vcs.ErrInvalid},
+		"below a new file":  {func(c *vcs.Commit) { c.Changes = append(c.Changes, vcs.Change{Path: "a/b"}) }, vcs.ErrUnsafePath},
+		"below an old file": {func(c *vcs.Commit) { c.Changes[0].Path = "values.yaml/b" }, vcs.ErrUnsafePath},
+		"too large":         {func(c *vcs.Commit) { c.Changes[0].Content = make([]byte, MaxFileBytes+1) }, vcs.ErrTooLarge},
+		"unknown parent":    {func(c *vcs.Commit) { c.Parent = absent }, vcs.ErrNoCommit},
+		"no signing key":    {func(c *vcs.Commit) { c.Sign = true }, vcs.ErrBadKey},
 	} {
 		t.Run(name, func(t *testing.T) {
 			commit := edit(tip, "a", "a")

@@ -15,6 +15,8 @@ import (
 	"strings"
 
 	"golang.org/x/crypto/ssh"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // sshCommand goes through a shell, so it is a constant: its files are in the working directory.
@@ -46,7 +48,7 @@ func (c Credentials) GoString() string { return c.String() }
 
 // authenticate gives git only the credentials that the remote's transport uses.
 func (r *Repo) authenticate(creds Credentials) error {
-	switch r.remote.scheme {
+	switch r.remote.Scheme() {
 	case "ssh":
 		return r.useSSH(creds)
 	case "https":
@@ -68,7 +70,7 @@ func (r *Repo) usePassword(creds Credentials) {
 	if user == "" && password == "" {
 		return
 	}
-	user = cmp.Or(user, r.remote.user, "x-access-token")
+	user = cmp.Or(user, r.remote.User(), "x-access-token")
 	pair := user + ":" + password
 	r.configure("http.extraHeader", "Authorization: Basic "+base64.StdEncoding.EncodeToString([]byte(pair)))
 
@@ -88,7 +90,7 @@ func (r *Repo) useRoots(ca []byte) error {
 		return nil
 	}
 	if len(ca) > 0 && !x509.NewCertPool().AppendCertsFromPEM(ca) {
-		return fmt.Errorf("%w: the CA bundle holds no PEM certificate", ErrUntrusted)
+		return fmt.Errorf("%w: the CA bundle holds no PEM certificate", vcs.ErrUntrusted)
 	}
 	// The option replaces the system's bundle, so the file must hold both.
 	r.configure("http.sslCAInfo", r.file("ca.pem"))
@@ -112,7 +114,7 @@ func (r *Repo) useClientCertificate(creds Credentials) error {
 	}
 	cert, key := unixLines(creds.ClientCert), unixLines(creds.ClientKey)
 	if _, err := tls.X509KeyPair(cert, key); err != nil {
-		return fmt.Errorf("%w: the TLS client certificate and key are not an unencrypted PEM pair", ErrBadKey)
+		return fmt.Errorf("%w: the TLS client certificate and key are not an unencrypted PEM pair", vcs.ErrBadKey)
 	}
 	r.configure("http.sslCert", r.file("client.pem"))
 	r.configure("http.sslKey", r.file("client.key"))
@@ -136,14 +138,14 @@ func (r *Repo) useSSH(creds Credentials) error {
 func (r *Repo) writeKey(name, what string, key []byte) error {
 	parsed, err := ssh.ParseRawPrivateKey(unixLines(key))
 	if _, encrypted := errors.AsType[*ssh.PassphraseMissingError](err); encrypted {
-		return fmt.Errorf("%w: %s is protected by a passphrase", ErrBadKey, what)
+		return fmt.Errorf("%w: %s is protected by a passphrase", vcs.ErrBadKey, what)
 	}
 	if err != nil {
-		return fmt.Errorf("%w: %s is missing or is not a private key", ErrBadKey, what)
+		return fmt.Errorf("%w: %s is missing or is not a private key", vcs.ErrBadKey, what)
 	}
 	block, err := ssh.MarshalPrivateKey(parsed, "")
 	if err != nil {
-		return fmt.Errorf("%w: %s is not an RSA, ECDSA or Ed25519 key", ErrBadKey, what)
+		return fmt.Errorf("%w: %s is not an RSA, ECDSA or Ed25519 key", vcs.ErrBadKey, what)
 	}
 	return r.write(name, pem.EncodeToMemory(block))
 }

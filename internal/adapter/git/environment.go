@@ -39,7 +39,7 @@ func baseEnvironment() []string {
 
 func (r *Repo) isolate() {
 	r.env = append(baseEnvironment(), "HOME="+r.dir, "TMPDIR="+r.dir,
-		"GIT_DIR="+r.store.dir, "GIT_INDEX_FILE="+r.file("index"), "GIT_ALLOW_PROTOCOL="+r.remote.scheme)
+		"GIT_DIR="+r.store.dir, "GIT_INDEX_FILE="+r.file("index"), "GIT_ALLOW_PROTOCOL="+r.remote.Scheme())
 	for _, setting := range fixedSettings {
 		r.configure(setting[0], setting[1])
 	}

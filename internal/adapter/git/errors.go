@@ -5,34 +5,17 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-)
 
-// The causes that a caller can act on. Any other error is transient.
-var (
-	ErrAuth       = errors.New("authentication failed or repository not found")
-	ErrUntrusted  = errors.New("the server is not trusted")
-	ErrBadKey     = errors.New("unusable key")
-	ErrNoBranch   = errors.New("no such branch")
-	ErrNoCommit   = errors.New("no such commit")
-	ErrUnsafePath = errors.New("unsafe path")
-	ErrTooLarge   = errors.New("too large")
-	ErrRaced      = errors.New("the branch moved")
-	ErrRejected   = errors.New("the remote rejected the push")
-	ErrConflict   = errors.New("conflict with a later change")
-	// ErrInvalid is a malformed URL, branch name, commit ID, person or message, or a SHA-256 repository.
-	ErrInvalid = errors.New("invalid input")
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 var (
 	errClosed     = errors.New("the repository is closed")
-	errNotSHA1    = fmt.Errorf("%w: only SHA-1 repositories are supported", ErrInvalid)
-	errRedirected = fmt.Errorf("%w: the server redirects, so use the repository's current URL", ErrAuth)
+	errNotSHA1    = fmt.Errorf("%w: only SHA-1 repositories are supported", vcs.ErrInvalid)
+	errRedirected = fmt.Errorf("%w: the server redirects, so use the repository's current URL", vcs.ErrAuth)
 )
 
-const (
-	maxDetailBytes = 600
-	maxQuotedBytes = 200
-)
+const maxDetailBytes = 600
 
 // causes maps what git, curl and ssh print in the C locale to a cause. The first match counts:
 // whatever went wrong over SSH, git goes on to suggest that the repository may not exist.
@@ -40,16 +23,16 @@ var causes = []struct {
 	cause   error
 	phrases []string
 }{
-	{ErrUntrusted, []string{
+	{vcs.ErrUntrusted, []string{
 		"host key verification failed", "certificate verification failed", "server verification failed",
 		"ssl certificate problem", "certificate subject name", "certificate verify",
 	}},
-	{ErrBadKey, []string{"load key \"", "couldn't load public key", "invalid key length"}},
-	{ErrNoBranch, []string{"couldn't find remote ref"}},
+	{vcs.ErrBadKey, []string{"load key \"", "couldn't load public key", "invalid key length"}},
+	{vcs.ErrNoBranch, []string{"couldn't find remote ref"}},
 	{errNotSHA1, []string{"mismatched algorithms", "does not support this repository's hash algorithm"}},
-	{ErrInvalid, []string{"name consists only of disallowed characters", "empty ident name"}},
+	{vcs.ErrInvalid, []string{"name consists only of disallowed characters", "empty ident name"}},
 	{errRedirected, []string{"returned error: 30"}},
-	{ErrAuth, []string{
+	{vcs.ErrAuth, []string{
 		"authentication failed", "could not read username", "could not read password", "permission denied (",
 		"returned error: 401", "returned error: 403", "returned error: 404", "certificate required", "certificate is required",
 		"repository not found", "/' not found", "does not appear to be a git repository",
@@ -118,12 +101,4 @@ func boilerplate(line string) bool {
 		}
 	}
 	return strings.Trim(strings.TrimPrefix(line, "remote:"), "@=- ") == ""
-}
-
-// quote bounds and escapes a user's text for an error.
-func quote(text string) string {
-	if len(text) > maxQuotedBytes {
-		text = strings.ToValidUTF8(text[:maxQuotedBytes], "") + "..."
-	}
-	return fmt.Sprintf("%q", text)
 }

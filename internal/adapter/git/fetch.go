@@ -8,25 +8,19 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 const heads = "refs/heads/"
 
-// Refs are a remote's branches.
-type Refs struct {
-	// Default is the branch that HEAD names. It is empty if that branch does not exist.
-	Default string
-	// Branches maps names, without refs/heads/, to commits.
-	Branches map[string]string
-}
-
 // Refs asks the remote for its branches.
-func (r *Repo) Refs(ctx context.Context) (Refs, error) {
+func (r *Repo) Refs(ctx context.Context) (vcs.Refs, error) {
 	res, err := r.contact(ctx, []string{"ls-remote", "--symref"}, "HEAD", heads+"*")
 	if err != nil {
-		return Refs{}, err
+		return vcs.Refs{}, err
 	}
-	refs := Refs{Branches: map[string]string{}}
+	refs := vcs.Refs{Branches: map[string]string{}}
 	for line := range strings.SplitSeq(res.stdout, "\n") {
 		value, name, _ := strings.Cut(line, "\t")
 		if target, symbolic := strings.CutPrefix(value, "ref: "); symbolic {
@@ -35,7 +29,7 @@ func (r *Repo) Refs(ctx context.Context) (Refs, error) {
 			}
 		} else if branch, ok := strings.CutPrefix(name, heads); ok {
 			if validSHA(value) != nil {
-				return Refs{}, errNotSHA1
+				return vcs.Refs{}, errNotSHA1
 			}
 			refs.Branches[branch] = value
 		}
@@ -63,7 +57,7 @@ func (r *Repo) Tag(ctx context.Context, name string) (commit string, _ error) {
 
 // Fetch gets a branch's whole history from the remote and returns its tip, or ErrNoBranch.
 func (r *Repo) Fetch(ctx context.Context, branch string) (tip string, err error) {
-	if err := ValidBranch(branch); err != nil {
+	if err := vcs.ValidBranch(branch); err != nil {
 		return "", err
 	}
 	if err := r.store.lock(ctx); err != nil {
@@ -73,7 +67,7 @@ func (r *Repo) Fetch(ctx context.Context, branch string) (tip string, err error)
 
 	// The ref only tells the next fetch what is here. A digest cannot clash as "a" and "a/b" do.
 	err = r.fetch(ctx, fmt.Sprintf("+%s%s:refs/fetched/%x", heads, branch, sha256.Sum256([]byte(branch))))
-	if err != nil && !errors.Is(err, ErrNoBranch) {
+	if err != nil && !errors.Is(err, vcs.ErrNoBranch) {
 		return "", err
 	}
 	if err == nil {
@@ -86,7 +80,7 @@ func (r *Repo) Fetch(ctx context.Context, branch string) (tip string, err error)
 			return tip, nil
 		}
 	}
-	return "", fmt.Errorf("%w: %s", ErrNoBranch, quote(branch))
+	return "", fmt.Errorf("%w: %s", vcs.ErrNoBranch, vcs.Quote(branch))
 }
 
 // FetchCommit gets a commit and its history, or returns ErrNoCommit.
@@ -104,13 +98,13 @@ func (r *Repo) FetchCommit(ctx context.Context, sha string) error {
 	defer r.store.unlock()
 
 	err := r.fetch(ctx, "+"+sha+":refs/commits/"+sha)
-	if err != nil && ctx.Err() == nil && !errors.Is(err, ErrAuth) && !errors.Is(err, ErrUntrusted) {
+	if err != nil && ctx.Err() == nil && !errors.Is(err, vcs.ErrAuth) && !errors.Is(err, vcs.ErrUntrusted) {
 		// Some servers give out only what they advertise, and each words that in its own way.
 		if err = r.fetch(ctx, "+"+heads+"*:refs/mirror/*"); err == nil && !r.complete(ctx, sha) {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			return fmt.Errorf("%w: %s", ErrNoCommit, sha)
+			return fmt.Errorf("%w: %s", vcs.ErrNoCommit, sha)
 		}
 	}
 	if err != nil {

@@ -3,32 +3,34 @@ package git
 import (
 	"path/filepath"
 	"testing"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 func TestRefsAndFetch(t *testing.T) {
 	o, ctx := newOrigin(t), t.Context()
 	r := open(t, newCache(t), o.url(), Credentials{})
-	equal(t, must(r.Refs(ctx)), Refs{Branches: map[string]string{}})
-	fails(t, errOf(r.Fetch(ctx, "main")), ErrNoBranch, "main")
+	equal(t, must(r.Refs(ctx)), vcs.Refs{Branches: map[string]string{}})
+	fails(t, errOf(r.Fetch(ctx, "main")), vcs.ErrNoBranch, "main")
 
 	first, second := o.commit("a", "1"), o.commit("a", "2")
 	o.server("branch", "topic", first)
 	o.server("tag", "-a", "-m", "Tag", "v1")
 	o.server("tag", "refs/heads/v1")
-	equal(t, must(r.Refs(ctx)), Refs{Default: "main", Branches: map[string]string{"main": second, "topic": first}})
+	equal(t, must(r.Refs(ctx)), vcs.Refs{Default: "main", Branches: map[string]string{"main": second, "topic": first}})
 	o.server("tag", "light", first)
 	for name, want := range map[string]string{"v1": second, "refs/tags/light": first, "v*": "", "main": ""} {
 		equal(t, must(r.Tag(ctx, name)), want)
 	}
 	equal(t, must(r.Fetch(ctx, "main")), second)
 	equal(t, read(t, r, first, "a"), "1")
-	fails(t, errOf(r.Parent(ctx, o.server("rev-parse", "refs/tags/v1"))), ErrNoCommit)
+	fails(t, errOf(r.Parent(ctx, o.server("rev-parse", "refs/tags/v1"))), vcs.ErrNoCommit)
 	equal(t, must(r.git(ctx, "tag")), "")
-	fails(t, errOf(r.Fetch(ctx, "v1")), ErrNoBranch)
+	fails(t, errOf(r.Fetch(ctx, "v1")), vcs.ErrNoBranch)
 
 	equal(t, must(r.Fetch(ctx, "topic")), first)
 	o.server("branch", "-m", "topic", "topic/a")
-	fails(t, errOf(r.Fetch(ctx, "topic")), ErrNoBranch)
+	fails(t, errOf(r.Fetch(ctx, "topic")), vcs.ErrNoBranch)
 	equal(t, must(r.Fetch(ctx, "topic/a")), first)
 
 	o.server("update-ref", "refs/heads/main", first)
@@ -43,15 +45,15 @@ func TestFetchCommit(t *testing.T) {
 		r.configure("protocol.version", protocol)
 		middle := o.commit("a", "1")
 		o.commit("a", "2")
-		fails(t, errOf(r.Parent(ctx, middle)), ErrNoCommit)
+		fails(t, errOf(r.Parent(ctx, middle)), vcs.ErrNoCommit)
 		ok(t, r.FetchCommit(ctx, middle))
 		equal(t, read(t, r, middle, "a"), "1")
-		fails(t, r.FetchCommit(ctx, absent), ErrNoCommit)
-		fails(t, r.FetchCommit(ctx, o.server("rev-parse", "main^{tree}")), ErrNoCommit)
+		fails(t, r.FetchCommit(ctx, absent), vcs.ErrNoCommit)
+		fails(t, r.FetchCommit(ctx, o.server("rev-parse", "main^{tree}")), vcs.ErrNoCommit)
 
 		discard(o.bare)
 		ok(t, r.FetchCommit(ctx, first))
-		fails(t, errOf(r.Fetch(ctx, "main")), ErrAuth)
+		fails(t, errOf(r.Fetch(ctx, "main")), vcs.ErrAuth)
 	}
 }
 
@@ -72,6 +74,6 @@ func TestSHA256IsRefused(t *testing.T) {
 	sha := o.commit("a", "1")
 	r, ctx := open(t, newCache(t), o.url(), Credentials{}), t.Context()
 	for _, err := range []error{errOf(r.Refs(ctx)), errOf(r.Fetch(ctx, "main")), r.FetchCommit(ctx, sha)} {
-		fails(t, err, ErrInvalid, "only SHA-1")
+		fails(t, err, vcs.ErrInvalid, "only SHA-1")
 	}
 }

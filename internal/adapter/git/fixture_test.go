@@ -12,12 +12,15 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 
 	"golang.org/x/crypto/ssh"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 var (
-	robot  = Person{Name: "Robot", Email: "robot@example.com"}
+	robot  = vcs.Person{Name: "Robot", Email: "robot@example.com"}
 	absent = strings.Repeat("1", 40)
 )
 
@@ -61,7 +64,7 @@ func fails(t *testing.T, err, cause error, words ...string) {
 	if !errors.Is(err, cause) {
 		t.Fatalf("got error %v, want %v", err, cause)
 	}
-	if text := err.Error(); hasControl(text) || len(text) > 1024 {
+	if text := err.Error(); strings.ContainsFunc(text, unicode.IsControl) || len(text) > 1024 {
 		t.Errorf("not one bounded line: %q", text)
 	}
 	for _, word := range words {
@@ -165,14 +168,14 @@ func newCache(t *testing.T) *Cache {
 
 func open(t *testing.T, c *Cache, url string, creds Credentials) *Repo {
 	t.Helper()
-	r, err := c.Open(must(ParseRemote(url)), creds)
+	r, err := c.Open(must(vcs.ParseRemote(url)), creds)
 	ok(t, err)
 	t.Cleanup(r.Close)
 	return r
 }
 
-func edit(parent, name, content string) Commit {
-	return Commit{Parent: parent, Changes: []Change{{Path: name, Content: []byte(content)}}, Message: "Edit", Author: robot}
+func edit(parent, name, content string) vcs.Commit {
+	return vcs.Commit{Parent: parent, Changes: []vcs.Change{{Path: name, Content: []byte(content)}}, Message: "Edit", Author: robot}
 }
 
 func read(t *testing.T, r *Repo, commit, name string) string {
@@ -193,9 +196,9 @@ func roundTrip(t *testing.T, o *origin, r *Repo) {
 	sha := must(r.Commit(t.Context(), edit(tip, "values.yaml", "after: "+tip)))
 	ok(t, r.Push(t.Context(), sha, "main"))
 	equal(t, o.server("rev-parse", "main"), sha)
-	fails(t, r.Push(t.Context(), tip, "main"), ErrRaced)
-	fails(t, r.FetchCommit(t.Context(), absent), ErrNoCommit)
-	fails(t, errOf(r.Fetch(t.Context(), "missing")), ErrNoBranch)
+	fails(t, r.Push(t.Context(), tip, "main"), vcs.ErrRaced)
+	fails(t, r.FetchCommit(t.Context(), absent), vcs.ErrNoCommit)
+	fails(t, errOf(r.Fetch(t.Context(), "missing")), vcs.ErrNoBranch)
 }
 
 func newKey() (private []byte, signer ssh.Signer) {

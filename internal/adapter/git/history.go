@@ -6,15 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-)
 
-// LogEntry is a commit and what it changed.
-type LogEntry struct {
-	// Parent is the first parent, and empty for a root commit.
-	SHA, Parent string
-	// Files differ from the first parent. A renamed file is there by both names.
-	Files []string
-}
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
+)
 
 // Contains reports whether sha is tip or an ancestor of it. It is false if the cache lacks either.
 func (r *Repo) Contains(ctx context.Context, tip, sha string) (bool, error) {
@@ -22,7 +16,7 @@ func (r *Repo) Contains(ctx context.Context, tip, sha string) (bool, error) {
 		return false, err
 	}
 	err := r.require(ctx, tip, sha)
-	if errors.Is(err, ErrNoCommit) {
+	if errors.Is(err, vcs.ErrNoCommit) {
 		return false, nil
 	}
 	if err != nil {
@@ -46,7 +40,7 @@ func (r *Repo) Expand(ctx context.Context, sha string) (string, error) {
 	case len(sha) >= 40:
 		return sha, nil // It can still be fetched.
 	default:
-		return "", fmt.Errorf("%w: %s", ErrNoCommit, sha)
+		return "", fmt.Errorf("%w: %s", vcs.ErrNoCommit, sha)
 	}
 }
 
@@ -59,15 +53,15 @@ func (r *Repo) Parent(ctx context.Context, sha string) (string, error) {
 	return parseParents(out).Parent, err
 }
 
-func parseParents(line string) LogEntry {
+func parseParents(line string) vcs.LogEntry {
 	sha, parents, _ := strings.Cut(strings.TrimSpace(line), " ")
 	first, _, _ := strings.Cut(parents, " ")
-	return LogEntry{SHA: sha, Parent: first}
+	return vcs.LogEntry{SHA: sha, Parent: first}
 }
 
 // Log returns the first-parent history of to that from does not contain, oldest first.
 // An empty from gives all of it.
-func (r *Repo) Log(ctx context.Context, from, to string) ([]LogEntry, error) {
+func (r *Repo) Log(ctx context.Context, from, to string) ([]vcs.LogEntry, error) {
 	if err := r.requireRange(ctx, from, to); err != nil {
 		return nil, err
 	}
@@ -78,7 +72,7 @@ func (r *Repo) Log(ctx context.Context, from, to string) ([]LogEntry, error) {
 	if err != nil || out == "" {
 		return nil, err
 	}
-	var log []LogEntry
+	var log []vcs.LogEntry
 	var pairs []byte
 	for line := range strings.Lines(out) {
 		entry := parseParents(line)

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 func TestHistoryFollowsFirstParents(t *testing.T) {
@@ -17,7 +19,7 @@ func TestHistoryFollowsFirstParents(t *testing.T) {
 	merge := o.push()
 	r, ctx := o.open(), t.Context()
 
-	log := []LogEntry{
+	log := []vcs.LogEntry{
 		{SHA: root, Files: []string{"values.yaml"}},
 		{SHA: moved, Parent: root, Files: []string{"moved.yaml", "values.yaml"}},
 		{SHA: empty, Parent: moved},
@@ -26,12 +28,12 @@ func TestHistoryFollowsFirstParents(t *testing.T) {
 	equal(t, must(r.Log(ctx, "", merge)), log)
 	equal(t, must(r.Log(ctx, root, merge)), log[1:])
 	equal(t, must(r.Log(ctx, merge, merge)), nil)
-	fails(t, errOf(r.Log(ctx, absent, merge)), ErrNoCommit)
+	fails(t, errOf(r.Log(ctx, absent, merge)), vcs.ErrNoCommit)
 	equal(t, must(r.Parent(ctx, merge)), empty)
 	equal(t, must(r.Parent(ctx, root)), "")
 	equal(t, must(r.Expand(ctx, moved[:7])), moved)
 	equal(t, must(r.Expand(ctx, absent)), absent)
-	fails(t, errOf(r.Expand(ctx, absent[:7])), ErrNoCommit)
+	fails(t, errOf(r.Expand(ctx, absent[:7])), vcs.ErrNoCommit)
 	equal(t, must(r.Changed(ctx, root, merge)), []string{"dir/side", "moved.yaml", "values.yaml"})
 	equal(t, must(r.Changed(ctx, "", root)), []string{"values.yaml"})
 	for pair, want := range map[[2]string]bool{

@@ -24,6 +24,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 var login = Credentials{Username: "robot", Password: "hunter2/+ &"}
@@ -104,9 +106,9 @@ func TestHTTPS(t *testing.T) {
 
 	// The cache is warm, and still each user must authenticate.
 	for _, creds := range []Credentials{{CA: cert}, {CA: cert, Username: "robot", Password: "wrong"}} {
-		fails(t, errOf(open(t, c, url, creds).Fetch(t.Context(), "main")), ErrAuth)
+		fails(t, errOf(open(t, c, url, creds).Fetch(t.Context(), "main")), vcs.ErrAuth)
 	}
-	fails(t, errOf(open(t, c, url+"-missing", trusting(cert)).Refs(t.Context())), ErrAuth, "not found")
+	fails(t, errOf(open(t, c, url+"-missing", trusting(cert)).Refs(t.Context())), vcs.ErrAuth, "not found")
 
 	withUser := strings.Replace(url, "://", "://robot@", 1)
 	ok(t, errOf(open(t, c, withUser, Credentials{CA: cert, Password: login.Password + "\n"}).Refs(t.Context())))
@@ -118,11 +120,11 @@ func TestTLSIsVerified(t *testing.T) {
 	nameless, namelessKey := selfSigned()
 	url, c, ctx := serveTLS(t, backend(o), cert, key, tls.NoClientCert), newCache(t), t.Context()
 	t.Setenv("GIT_SSL_NO_VERIFY", "1")
-	fails(t, errOf(open(t, c, url, login).Refs(ctx)), ErrUntrusted)
-	fails(t, errOf(open(t, c, url, trusting(nameless)).Refs(ctx)), ErrUntrusted)
+	fails(t, errOf(open(t, c, url, login).Refs(ctx)), vcs.ErrUntrusted)
+	fails(t, errOf(open(t, c, url, trusting(nameless)).Refs(ctx)), vcs.ErrUntrusted)
 	misnamed := serveTLS(t, backend(o), nameless, namelessKey, tls.NoClientCert)
-	fails(t, errOf(open(t, c, misnamed, trusting(nameless)).Refs(ctx)), ErrUntrusted)
-	fails(t, errOf(c.Open(must(ParseRemote(url)), trusting([]byte("not PEM")))), ErrUntrusted)
+	fails(t, errOf(open(t, c, misnamed, trusting(nameless)).Refs(ctx)), vcs.ErrUntrusted)
+	fails(t, errOf(c.Open(must(vcs.ParseRemote(url)), trusting([]byte("not PEM")))), vcs.ErrUntrusted)
 
 	// A CA adds to the system's roots.
 	roots := filepath.Join(t.TempDir(), "roots.pem")
@@ -141,7 +143,7 @@ func TestClientCertificate(t *testing.T) {
 	creds.ClientCert, creds.ClientKey = selfSigned()
 	ok(t, errOf(open(t, c, url, creds).Refs(t.Context())))
 	creds.ClientKey = key
-	fails(t, errOf(c.Open(must(ParseRemote(url)), creds)), ErrBadKey)
+	fails(t, errOf(c.Open(must(vcs.ParseRemote(url)), creds)), vcs.ErrBadKey)
 }
 
 func TestRedirectsAreNotFollowed(t *testing.T) {
@@ -154,7 +156,7 @@ func TestRedirectsAreNotFollowed(t *testing.T) {
 		http.Redirect(w, req, other.URL+req.RequestURI, http.StatusMovedPermanently)
 	})
 	server, c := serve(t, mux), newCache(t)
-	fails(t, errOf(open(t, c, server.URL+"/moved", login).Fetch(t.Context(), "main")), ErrAuth, "redirects")
+	fails(t, errOf(open(t, c, server.URL+"/moved", login).Fetch(t.Context(), "main")), vcs.ErrAuth, "redirects")
 	// A URL that lacks only .git works.
 	roundTrip(t, o, open(t, c, server.URL+"/app", login))
 	equal(t, reached.Load(), false)

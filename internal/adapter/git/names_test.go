@@ -2,36 +2,22 @@ package git
 
 import (
 	"os/exec"
-	"strings"
 	"testing"
-)
 
-func TestCleanPath(t *testing.T) {
-	for _, c := range [][3]string{
-		{"", "a", "a"}, {".", "./a//b", "a/b"}, {"apps/dev/", "../base/a", "apps/base/a"}, {".github", ".gitignore", ".github/.gitignore"},
-	} {
-		equal(t, must(CleanPath(c[0], c[1])), c[2])
-	}
-	for _, c := range [][2]string{
-		{"", ""}, {"a", ".."}, {"a", "/b"}, {"/a", "b"}, {"a", "../../b"}, {"..", "a"}, {"", "../a/../.."},
-		{".git", "config"}, {"a", ".GiT/x"}, {"", "a/.git"}, {"", "GIT~1/x"}, {"", ".git. /x"}, {"", ".git::$INDEX_ALLOCATION/x"},
-		{"", ".g\u200cit/x"}, {"", "\ufeff.git/x"}, {"", `a\b`}, {"", "a\nb"}, {"a\x00", "b"}, {"", strings.Repeat("a", 5000)},
-	} {
-		fails(t, errOf(CleanPath(c[0], c[1])), ErrUnsafePath)
-	}
-}
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
+)
 
 func TestValidBranchAgreesWithGit(t *testing.T) {
 	for _, name := range []string{
 		"main", "a/b", "v1.2", "a@b", "a/-b", "é", "$(a);b", "a./b", "a/HEAD",
 		"", "a..b", "a/", "/a", "a//b", ".a", "a/.b", "a.", "a.lock", "a.lock/b", "a b", "a~1", "a^", "a:b", "a?", "a*", "a[", `a\b`, "a@{1}", "a\tb", "a\x7f",
 	} {
-		if want := exec.Command("git", "check-ref-format", heads+name).Run() == nil; want != (ValidBranch(name) == nil) {
+		if want := exec.Command("git", "check-ref-format", heads+name).Run() == nil; want != (vcs.ValidBranch(name) == nil) {
 			t.Errorf("%q: git says valid is %t", name, want)
 		}
 	}
 	for _, name := range []string{"HEAD", "@", "-a"} {
-		fails(t, ValidBranch(name), ErrInvalid)
+		fails(t, vcs.ValidBranch(name), vcs.ErrInvalid)
 	}
 }
 
@@ -47,11 +33,11 @@ func TestNoTextBecomesAnOptionOrARevision(t *testing.T) {
 			errOf(r.Log(ctx, bad, tip)), errOf(r.Log(ctx, tip, bad)), errOf(r.Contains(ctx, bad, tip)), errOf(r.Contains(ctx, tip, bad)),
 			errOf(r.Parent(ctx, bad)), errOf(r.Revert(ctx, bad, tip)), errOf(r.Revert(ctx, tip, bad)),
 		} {
-			fails(t, err, ErrInvalid)
+			fails(t, err, vcs.ErrInvalid)
 		}
 	}
 	// An empty commit would delete the branch.
-	fails(t, r.Push(ctx, "", "main"), ErrInvalid)
+	fails(t, r.Push(ctx, "", "main"), vcs.ErrInvalid)
 }
 
 func TestOddNamesAreLiteral(t *testing.T) {
@@ -63,7 +49,7 @@ func TestOddNamesAreLiteral(t *testing.T) {
 		equal(t, found, false)
 		sha := must(r.Commit(ctx, edit(tip, name, name)))
 		equal(t, read(t, r, sha, name), name)
-		equal(t, must(r.Log(ctx, tip, sha)), []LogEntry{{SHA: sha, Parent: tip, Files: []string{name}}})
+		equal(t, must(r.Log(ctx, tip, sha)), []vcs.LogEntry{{SHA: sha, Parent: tip, Files: []string{name}}})
 	}
 	const branch = "+$(a);'b'"
 	ok(t, r.Push(ctx, tip, branch))

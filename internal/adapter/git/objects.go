@@ -8,6 +8,9 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // objectReader is a git cat-file process that serves all of a Repo's reads.
@@ -122,13 +125,13 @@ func (r *Repo) blob(ctx context.Context, id, name string) ([]byte, error) {
 	}
 	if obj.kind != "blob" {
 		r.store.damaged.Store(true)
-		return nil, fmt.Errorf("the Git cache lacks the content of %s", quote(name))
+		return nil, fmt.Errorf("the Git cache lacks the content of %s", vcs.Quote(name))
 	}
 	return obj.content, nil
 }
 
 func tooLarge(name string, size int) error {
-	return fmt.Errorf("%w: %s has %d bytes, and the limit is %d", ErrTooLarge, quote(name), size, MaxFileBytes)
+	return fmt.Errorf("%w: %s has %d bytes, and the limit is %d", vcs.ErrTooLarge, vcs.Quote(name), size, MaxFileBytes)
 }
 
 // require returns ErrNoCommit unless the cache has all the commits.
@@ -142,8 +145,20 @@ func (r *Repo) require(ctx context.Context, shas ...string) error {
 			return err
 		}
 		if obj.kind != "commit" {
-			return fmt.Errorf("%w: %s", ErrNoCommit, sha)
+			return fmt.Errorf("%w: %s", vcs.ErrNoCommit, sha)
 		}
 	}
 	return nil
+}
+
+// validSHA is all that stands between a caller's text and git's revision syntax.
+func validSHA(sha string) error {
+	switch {
+	case !argocd.IsCommit(sha):
+		return fmt.Errorf("%w: %s is not a full commit ID", vcs.ErrInvalid, vcs.Quote(sha))
+	case len(sha) != 40:
+		return errNotSHA1
+	default:
+		return nil
+	}
 }

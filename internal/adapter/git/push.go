@@ -4,12 +4,14 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Push moves a branch forward to a commit, or creates it. It never forces. It returns ErrRaced if
 // the branch has moved, and ErrRejected if the remote's rules forbid the push.
 func (r *Repo) Push(ctx context.Context, sha, branch string) error {
-	if err := ValidBranch(branch); err != nil {
+	if err := vcs.ValidBranch(branch); err != nil {
 		return err
 	}
 	if err := r.require(ctx, sha); err != nil {
@@ -21,7 +23,7 @@ func (r *Repo) Push(ctx context.Context, sha, branch string) error {
 // Replace forces a branch of our own from expected to sha. An empty sha deletes it, and an empty
 // expected says that it does not exist. It returns ErrRaced if the branch is at neither commit.
 func (r *Repo) Replace(ctx context.Context, sha, branch, expected string) error {
-	if err := ValidBranch(branch); err != nil {
+	if err := vcs.ValidBranch(branch); err != nil {
 		return err
 	}
 	if expected != "" {
@@ -49,7 +51,7 @@ func (r *Repo) push(ctx context.Context, sha, branch string, options ...string) 
 		}
 		detail := oneLine(fields[2]+"\n"+res.stderr, r.secrets)
 		if cause := refusal(fields[2], res.stderr); cause != nil {
-			return fmt.Errorf("%w: %s: %s", cause, quote(branch), detail)
+			return fmt.Errorf("%w: %s: %s", cause, vcs.Quote(branch), detail)
 		}
 		return fmt.Errorf("git push: %s", detail)
 	}
@@ -60,18 +62,18 @@ func (r *Repo) push(ctx context.Context, sha, branch string, options ...string) 
 func refusal(verdict, stderr string) error {
 	switch {
 	case strings.HasPrefix(verdict, "[rejected]"):
-		return ErrRaced
+		return vcs.ErrRaced
 	case !strings.HasPrefix(verdict, "[remote rejected]"),
 		mentions(verdict, "unpacker error", "unable to migrate objects", "missing necessary objects", "internal server error"):
 		return nil
 	// A clash of "a" with "a/b" is worded as a lost lock, but trying again does not help.
 	case mentions(verdict+stderr, "exists; cannot create", "refname conflict", "directory file conflict"):
-		return ErrRejected
+		return vcs.ErrRejected
 	case mentions(verdict, "failed to update ref", "failed to lock", "cannot lock ref", "incorrect old value",
 		"reference already exists", "reference does not exist", "already been updated by another client"),
 		mentions(stderr, "cannot lock ref"):
-		return ErrRaced
+		return vcs.ErrRaced
 	default:
-		return ErrRejected
+		return vcs.ErrRejected
 	}
 }

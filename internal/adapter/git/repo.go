@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Repo is one user's access to a remote, for one goroutine.
@@ -14,7 +16,7 @@ import (
 type Repo struct {
 	cache  *Cache
 	store  *store
-	remote Remote
+	remote vcs.Remote
 	// location is the URL that git is given.
 	location string
 	// dir holds keys and scratch files. It is git's home and working directory.
@@ -31,11 +33,11 @@ type Repo struct {
 
 // Open does not contact the remote. It returns ErrBadKey for an unusable SSH or TLS key, and
 // ErrUntrusted for an unusable CA. The caller must close the Repo.
-func (c *Cache) Open(remote Remote, creds Credentials) (*Repo, error) {
-	if remote.scheme == "" {
-		return nil, badURL("is empty")
+func (c *Cache) Open(remote vcs.Remote, creds Credentials) (*Repo, error) {
+	if remote.Scheme() == "" {
+		return nil, fmt.Errorf("%w: the repository URL is empty", vcs.ErrInvalid)
 	}
-	s, err := c.acquire(remote.location())
+	s, err := c.acquire(remote.Location())
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // versions are one path before the commit to undo, after it, and at the tip.
@@ -13,7 +15,7 @@ type versions struct{ before, after, now node }
 // Revert returns the changes to tip that undo what sha did to its first parent. There are none if
 // it is undone already. It returns ErrConflict if a later commit changed the same or adjacent
 // lines, and ErrUnsafePath if it would have to change anything but a regular file.
-func (r *Repo) Revert(ctx context.Context, tip, sha string) ([]Change, error) {
+func (r *Repo) Revert(ctx context.Context, tip, sha string) ([]vcs.Change, error) {
 	now, err := r.tree(ctx, tip)
 	if err != nil {
 		return nil, err
@@ -34,7 +36,7 @@ func (r *Repo) Revert(ctx context.Context, tip, sha string) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	var changes []Change
+	var changes []vcs.Change
 	for _, name := range names {
 		change, needed, err := r.undo(ctx, name, versions{before.nodes[name], after.nodes[name], now.nodes[name]})
 		if err != nil {
@@ -47,35 +49,35 @@ func (r *Repo) Revert(ctx context.Context, tip, sha string) ([]Change, error) {
 	return changes, nil
 }
 
-func (r *Repo) undo(ctx context.Context, name string, v versions) (change Change, needed bool, err error) {
+func (r *Repo) undo(ctx context.Context, name string, v versions) (change vcs.Change, needed bool, err error) {
 	if v.now == v.before {
-		return Change{}, false, nil
+		return vcs.Change{}, false, nil
 	}
 	for _, n := range []node{v.before, v.after, v.now} {
 		if n.exists() && !n.regular() {
-			return Change{}, false, unsafePath(name, "is or was not a regular file")
+			return vcs.Change{}, false, vcs.UnsafePath(name, "is or was not a regular file")
 		}
 	}
-	change = Change{Path: name}
+	change = vcs.Change{Path: name}
 	mode := v.now.mode
 	if mode == v.after.mode {
 		mode = v.before.mode
 	}
 	if mode != cmp.Or(v.now.mode, modeFile) {
-		change.mode = mode
+		change.Mode = mode
 	}
 	switch {
 	case v.now == v.after && !v.before.exists():
-		return Change{Path: name, Delete: true}, true, nil
+		return vcs.Change{Path: name, Delete: true}, true, nil
 	case v.now == v.after:
 		change.Content, err = r.blob(ctx, v.before.id, name)
 		return change, true, err
 	case !v.before.exists() || !v.after.exists() || !v.now.exists():
-		return Change{}, false, conflict(name)
+		return vcs.Change{}, false, conflict(name)
 	}
 	var differs bool
 	change.Content, differs, err = r.merge(ctx, name, v)
-	return change, differs || change.mode != "", err
+	return change, differs || change.Mode != "", err
 }
 
 // merge returns the tip's content with the change undone, and whether that makes a difference.
@@ -98,4 +100,4 @@ func (r *Repo) merge(ctx context.Context, name string, v versions) (merged []byt
 	return merged, !bytes.Equal(merged, contents["now"]), err
 }
 
-func conflict(name string) error { return fmt.Errorf("%w: %s", ErrConflict, quote(name)) }
+func conflict(name string) error { return fmt.Errorf("%w: %s", vcs.ErrConflict, vcs.Quote(name)) }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 const (
@@ -72,7 +74,7 @@ func (r *Repo) run(ctx context.Context, c call) (result, error) {
 		return res, r.failure(ctx, c.args[0], res.stderr, err)
 	}
 	if stdout.cut && c.keep == 0 {
-		return result{}, fmt.Errorf("%w: git %s printed over %d bytes", ErrTooLarge, c.args[0], maxStdoutBytes)
+		return result{}, fmt.Errorf("%w: git %s printed over %d bytes", vcs.ErrTooLarge, c.args[0], maxStdoutBytes)
 	}
 	return res, nil
 }

@@ -19,6 +19,8 @@ import (
 	"golang.org/x/crypto/ssh"
 	"golang.org/x/crypto/ssh/agent"
 	"golang.org/x/crypto/ssh/knownhosts"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // serveSSH lets the user "git" in with one key, and returns the server's address and known_hosts line.
@@ -106,10 +108,10 @@ func TestSSH(t *testing.T) {
 
 	otherKey, other := newKey()
 	changed := []byte(knownhosts.Line([]string{address}, other.PublicKey()))
-	fails(t, errOf(open(t, c, url, Credentials{SSHKey: key}).Refs(ctx)), ErrUntrusted)
-	fails(t, errOf(open(t, c, url, Credentials{SSHKey: key, KnownHosts: changed}).Refs(ctx)), ErrUntrusted, "changed")
-	fails(t, errOf(open(t, c, url, Credentials{SSHKey: otherKey, KnownHosts: hosts}).Fetch(ctx, "main")), ErrAuth)
-	fails(t, errOf(open(t, c, url+"-missing", Credentials{SSHKey: key, KnownHosts: hosts}).Refs(ctx)), ErrAuth)
+	fails(t, errOf(open(t, c, url, Credentials{SSHKey: key}).Refs(ctx)), vcs.ErrUntrusted)
+	fails(t, errOf(open(t, c, url, Credentials{SSHKey: key, KnownHosts: changed}).Refs(ctx)), vcs.ErrUntrusted, "changed")
+	fails(t, errOf(open(t, c, url, Credentials{SSHKey: otherKey, KnownHosts: hosts}).Fetch(ctx, "main")), vcs.ErrAuth)
+	fails(t, errOf(open(t, c, url+"-missing", Credentials{SSHKey: key, KnownHosts: hosts}).Refs(ctx)), vcs.ErrAuth)
 }
 
 func TestTheAgentIsIgnored(t *testing.T) {
@@ -125,7 +127,7 @@ func TestTheAgentIsIgnored(t *testing.T) {
 	accept(t, must(net.Listen("unix", socket)), func(conn net.Conn) { _ = agent.ServeAgent(keyring, conn) })
 	t.Setenv("SSH_AUTH_SOCK", socket)
 	t.Setenv("GIT_SSH_COMMAND", "false")
-	fails(t, errOf(open(t, newCache(t), "ssh://"+address+o.bare, Credentials{KnownHosts: hosts}).Refs(t.Context())), ErrAuth)
+	fails(t, errOf(open(t, newCache(t), "ssh://"+address+o.bare, Credentials{KnownHosts: hosts}).Refs(t.Context())), vcs.ErrAuth)
 }
 
 func TestKeyFormats(t *testing.T) {
@@ -144,6 +146,6 @@ func TestKeyFormats(t *testing.T) {
 		"passphrase":        pem.EncodeToMemory(must(ssh.MarshalPrivateKeyWithPassphrase(edKey, "", []byte("secret")))),
 		"not a private key": ssh.MarshalAuthorizedKey(must(ssh.NewPublicKey(public))),
 	} {
-		fails(t, errOf(c.Open(must(ParseRemote("git@example.com:app")), Credentials{SSHKey: key})), ErrBadKey, words)
+		fails(t, errOf(c.Open(must(vcs.ParseRemote("git@example.com:app")), Credentials{SSHKey: key})), vcs.ErrBadKey, words)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // MaxFileBytes is the size of the largest file that can be read or committed.
@@ -19,13 +21,6 @@ const (
 	modeDirectory = "040000"
 )
 
-// Entry is a file or a symlink.
-type Entry struct {
-	Path string
-	// Link is a symlink's target, and empty for a regular file.
-	Link string
-}
-
 // node is what a tree has at a path. It is zero if there is nothing.
 type node struct{ mode, id string }
 
@@ -35,7 +30,7 @@ func (n node) regular() bool { return strings.HasPrefix(n.mode, "100") }
 // tree is a commit's listing. Paths are looked up here, so git never takes one for a pattern.
 type tree struct {
 	nodes   map[string]node
-	entries []Entry
+	entries []vcs.Entry
 }
 
 func (r *Repo) tree(ctx context.Context, commit string) (*tree, error) {
@@ -76,13 +71,13 @@ func (t *tree) file(name string) (node, error) {
 	for at := name; at != "."; at = path.Dir(at) {
 		switch t.nodes[at].mode {
 		case modeSymlink:
-			return node{}, unsafePath(at, "is a symlink")
+			return node{}, vcs.UnsafePath(at, "is a symlink")
 		case modeSubmodule:
-			return node{}, unsafePath(at, "is a submodule")
+			return node{}, vcs.UnsafePath(at, "is a submodule")
 		}
 	}
 	if t.nodes[name].mode == modeDirectory {
-		return node{}, unsafePath(name, "is a directory")
+		return node{}, vcs.UnsafePath(name, "is a directory")
 	}
 	return t.nodes[name], nil
 }
@@ -90,7 +85,7 @@ func (t *tree) file(name string) (node, error) {
 // Read returns a regular file. It returns ErrUnsafePath for a directory and for a path that is or
 // passes through a symlink or a submodule, and ErrTooLarge for a file over MaxFileBytes.
 func (r *Repo) Read(ctx context.Context, commit, name string) (content []byte, found bool, err error) {
-	if name, err = CleanPath("", name); err != nil {
+	if name, err = vcs.CleanPath("", name); err != nil {
 		return nil, false, err
 	}
 	t, err := r.tree(ctx, commit)
@@ -106,7 +101,7 @@ func (r *Repo) Read(ctx context.Context, commit, name string) (content []byte, f
 }
 
 // List returns every regular file and symlink, sorted by path. It leaves out submodules.
-func (r *Repo) List(ctx context.Context, commit string) ([]Entry, error) {
+func (r *Repo) List(ctx context.Context, commit string) ([]vcs.Entry, error) {
 	t, err := r.tree(ctx, commit)
 	if err != nil {
 		return nil, err
@@ -119,21 +114,21 @@ func (r *Repo) List(ctx context.Context, commit string) ([]Entry, error) {
 	return slices.Clone(t.entries), nil
 }
 
-func (r *Repo) entries(ctx context.Context, t *tree) ([]Entry, error) {
-	var entries []Entry
+func (r *Repo) entries(ctx context.Context, t *tree) ([]vcs.Entry, error) {
+	var entries []vcs.Entry
 	for name, n := range t.nodes {
 		switch {
 		case n.regular():
-			entries = append(entries, Entry{Path: name})
+			entries = append(entries, vcs.Entry{Path: name})
 		case n.mode == modeSymlink:
 			target, err := r.blob(ctx, n.id, name)
 			if err != nil {
 				return nil, err
 			}
 			// No system follows a longer link, and a repository could hold very many.
-			entries = append(entries, Entry{Path: name, Link: string(target[:min(len(target), maxPathBytes)])})
+			entries = append(entries, vcs.Entry{Path: name, Link: string(target[:min(len(target), vcs.MaxPathBytes)])})
 		}
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(entries, func(a, b vcs.Entry) int { return strings.Compare(a.Path, b.Path) })
 	return entries, nil
 }

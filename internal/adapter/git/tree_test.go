@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 func TestReadAndCommitTouchOnlyRegularFiles(t *testing.T) {
@@ -19,17 +21,17 @@ func TestReadAndCommitTouchOnlyRegularFiles(t *testing.T) {
 
 	for _, name := range []string{"link", "link/a", "sub", "sub/a", "dir", "../a", ".git/config", "/values.yaml"} {
 		_, _, err := r.Read(ctx, tip, name)
-		fails(t, err, ErrUnsafePath)
-		fails(t, errOf(r.Commit(ctx, edit(tip, name, "x"))), ErrUnsafePath)
+		fails(t, err, vcs.ErrUnsafePath)
+		fails(t, errOf(r.Commit(ctx, edit(tip, name, "x"))), vcs.ErrUnsafePath)
 	}
 	_, _, err := r.Read(ctx, tip, "over")
-	fails(t, err, ErrTooLarge, "over")
+	fails(t, err, vcs.ErrTooLarge, "over")
 	_, _, err = r.Read(ctx, absent, "empty")
-	fails(t, err, ErrNoCommit)
+	fails(t, err, vcs.ErrNoCommit)
 
 	equal(t, len(read(t, r, tip, "full")), MaxFileBytes)
 	equal(t, read(t, r, tip, "empty"), "")
-	equal(t, must(r.List(ctx, tip)), []Entry{
+	equal(t, must(r.List(ctx, tip)), []vcs.Entry{
 		{Path: "dir/a"}, {Path: "empty"}, {Path: "full"}, {Path: "link", Link: "dir"}, {Path: "over"}, {Path: "values.yaml"},
 	})
 	sha := must(r.Commit(ctx, edit(tip, "dir/b", "b")))

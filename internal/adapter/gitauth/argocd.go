@@ -7,7 +7,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 const secretType = "argocd.argoproj.io/secret-type" //nolint:gosec // It is a label.
@@ -50,7 +50,7 @@ func rank(found keys, repository bool, request Request) int {
 	if !repository {
 		return len(url)
 	}
-	if own, err := git.ParseRemote(url); err != nil || own.Key() != request.Remote.Key() {
+	if own, err := vcs.ParseRemote(url); err != nil || own.Key() != request.Remote.Key() {
 		return 0
 	}
 	return exact + len(project)

@@ -18,6 +18,7 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // ErrUnusable marks credentials that cannot be used until somebody changes them.
@@ -43,7 +44,7 @@ type Finder struct {
 
 // Request says what credentials are wanted for.
 type Request struct {
-	Remote git.Remote
+	Remote vcs.Remote
 	// Project is the Application's. Argo CD's credentials can be limited to one.
 	Project string
 	// Namespace and Secret name the run's own Secret, if it has one.

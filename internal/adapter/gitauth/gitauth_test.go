@@ -10,7 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes/fake"
 
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // secret has its name as its password. pairs are further keys and values.
@@ -39,7 +39,7 @@ func TestCredentialsGoOnlyWhereTheyAreFor(t *testing.T) {
 		secret("bound", "", "url", "https://git.example/team"),
 	).CoreV1()}
 	find := func(url, project, name string) (string, error) {
-		remote, err := git.ParseRemote(url)
+		remote, err := vcs.ParseRemote(url)
 		g.Expect(err).NotTo(HaveOccurred())
 		access, err := finder.Find(t.Context(), Request{Remote: remote, Project: project, Namespace: "argocd", Secret: name})
 		return access.Git.Password, err

@@ -14,11 +14,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // capture returns the edit that writes the present values of some fields.
@@ -149,7 +149,7 @@ func (w *Workspace) manifest(place Place, named v1alpha1.File, doc *v1alpha1.Doc
 			continue
 		}
 		file, err := w.read(entry.Path)
-		if err != nil && !errors.Is(err, git.ErrTooLarge) {
+		if err != nil && !errors.Is(err, vcs.ErrTooLarge) {
 			return "", err
 		}
 		if !bytes.Contains(file.Content, []byte(doc.Name)) {

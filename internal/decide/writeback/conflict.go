@@ -9,9 +9,9 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // A capture is a three-way merge of each field. The cluster and the branch have both started from the commit that the
@@ -80,7 +80,7 @@ func (w *Workspace) merge(edit v1alpha1.Edit, place Place, base string, world Wo
 			"to %s cannot be told from older ones; sync it first, or write the values with edits", place.app.Name, name)
 	}
 	history, err := world.History(place.app, base)
-	if errors.Is(err, git.ErrNoCommit) {
+	if errors.Is(err, vcs.ErrNoCommit) {
 		return Failf(v1alpha1.ReasonCaptureConflict, "the repository no longer has %s, which Application %q was synced to, so newer changes "+
 			"to %s cannot be told from older ones; sync it first", argocd.Abbreviate(base), place.app.Name, name)
 	}

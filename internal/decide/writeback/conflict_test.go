@@ -8,7 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 func TestACaptureOverwritesNoNewerCommit(t *testing.T) {
@@ -79,6 +79,6 @@ func TestACaptureStartsFromTheLastSyncOfItsResource(t *testing.T) {
 
 func TestACapturesCommitNamesItsApplication(t *testing.T) {
 	r := run(1, "application: a, images: [{name: web, tag: '2'}], additional: [{application: b, capture: [{resource: {kind: A, name: a}}]}]")
-	commit, err := NewTexts(r, nil, []Place{{}, {app: recorded("metadata: {uid: uid-of-b}")}}).Commit(git.Person{})
+	commit, err := NewTexts(r, nil, []Place{{}, {app: recorded("metadata: {uid: uid-of-b}")}}).Commit(vcs.Person{})
 	NewWithT(t).Expect(commit.Message, err).To(HaveSuffix("anonymous\nSyncjob-Captured: b uid-of-b\n"))
 }

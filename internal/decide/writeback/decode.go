@@ -10,8 +10,8 @@ import (
 	yamlv3 "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 var errOpaque = errors.New("it is beyond what a write-back can read")
@@ -24,7 +24,7 @@ func (w *Workspace) decode(name string, into any) (bool, error) {
 		return false, nil
 	}
 	file, err := w.read(name)
-	if errors.Is(err, git.ErrUnsafePath) || errors.Is(err, git.ErrTooLarge) {
+	if errors.Is(err, vcs.ErrUnsafePath) || errors.Is(err, vcs.ErrTooLarge) {
 		return false, fmt.Errorf("%s: %w", name, errOpaque)
 	}
 	if err != nil {

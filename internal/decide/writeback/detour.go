@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/edit/images"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Argo CD lets a list in an override file replace the Application's own. Copying that list into the file would put its
@@ -90,7 +90,7 @@ func (d *Detour) explain(err error) error {
 
 // CheckDetours refuses a detour to a file that another Application reads. An override would have changed only the one
 // that was named.
-func (s *Survey) CheckDetours(detours []*Detour, refs git.Refs, branch string) error {
+func (s *Survey) CheckDetours(detours []*Detour, refs vcs.Refs, branch string) error {
 	for _, d := range detours {
 		holders, err := s.Holders([]*argocd.Application{d.app}, refs, branch, []string{d.file})
 		if err != nil {

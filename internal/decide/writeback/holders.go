@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Holder is an Application whose sources hold a file, or name a branch that is to be created.
@@ -17,7 +17,7 @@ type Holder struct {
 }
 
 // Holders returns the Applications that a change to the files of a branch can affect. own are the run's.
-func (s *Survey) Holders(own []*argocd.Application, refs git.Refs, branch string, names []string) (holders []Holder, _ error) {
+func (s *Survey) Holders(own []*argocd.Application, refs vcs.Refs, branch string, names []string) (holders []Holder, _ error) {
 	// A branch that the run's Applications do not follow is presumably to be merged somewhere.
 	apart := s.targets(own, func(target string) bool { return branchOf(target, refs) == branch })
 	for i, app := range s.apps {
@@ -56,11 +56,11 @@ func shortRef(name string) string {
 	return name
 }
 
-// Trespass returns a Failure for the first file that is in none of the owners' sources, and has no leave.
-func Trespass(owners []*argocd.Application, leave Leave, repoURL string, names []string) error {
+// CheckOwnership returns a Failure for the first file that is in none of the owners' sources, and is not on the allow list.
+func CheckOwnership(owners []*argocd.Application, allowed AllowList, repoURL string, names []string) error {
 	key := RepositoryKey(repoURL)
 	for _, name := range names {
-		if !leave.Allows(repoURL, name) && !slices.ContainsFunc(owners, func(app *argocd.Application) bool { return Owns(app, key, name) }) {
+		if !allowed.Allows(repoURL, name) && !slices.ContainsFunc(owners, func(app *argocd.Application) bool { return Owns(app, key, name) }) {
 			return Failf(v1alpha1.ReasonPermissionDenied, "%s is outside the sources of Application %q; the operator can allow it with --write-back-allow", name, owners[0].Name)
 		}
 	}
@@ -69,7 +69,7 @@ func Trespass(owners []*argocd.Application, leave Leave, repoURL string, names [
 
 // Foreign returns those of the files that differ from a pin for which the given commits do not account alone.
 // log has the commits since the pin.
-func Foreign(differing []string, log []git.LogEntry, own []v1alpha1.CommitSHA) []string {
+func Foreign(differing []string, log []vcs.LogEntry, own []v1alpha1.CommitSHA) []string {
 	onlyOwn := map[string]bool{}
 	for _, entry := range log {
 		for _, name := range entry.Files {

@@ -8,9 +8,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/edit/images"
 	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 func imageOf(change v1alpha1.ImageChange) images.Image {
@@ -96,7 +96,7 @@ func (w *Workspace) openOverrides(place Place) (own, shared yamledit.File, _ err
 	if s == nil || !s.renders() {
 		return own, shared, invalid("the Application %q renders nothing from this repository, so it reads no override there; set the image's target and file", place.app.Name)
 	}
-	name, err := git.CleanPath(".", s.overrideFile())
+	name, err := vcs.CleanPath(".", s.overrideFile())
 	if err != nil {
 		return own, shared, err
 	}

@@ -8,8 +8,8 @@ import (
 	. "github.com/onsi/gomega"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 func TestOnlyTheImageIsCommittedAndNothingIsHidden(t *testing.T) {
@@ -79,7 +79,7 @@ func TestOnlyTheImageIsCommittedAndNothingIsHidden(t *testing.T) {
 }
 
 func TestADetourChangesNoOtherApplication(t *testing.T) {
-	tree, refs := files{"c/Chart.yaml": "", "c/values.yaml": "", "c/dev.yaml": ""}, git.Refs{Branches: map[string]string{"main": "1", "prod": "2"}}
+	tree, refs := files{"c/Chart.yaml": "", "c/values.yaml": "", "c/dev.yaml": ""}, vcs.Refs{Branches: map[string]string{"main": "1", "prod": "2"}}
 	for name, c := range map[string]struct {
 		devValues, prodBranch string
 		want                  OmegaMatcher

@@ -12,9 +12,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Texts writes a run's commit message and pull request.
@@ -82,14 +82,14 @@ func (t Texts) message() (string, error) {
 }
 
 // Commit describes the commit, but for its parent and its files.
-func (t Texts) Commit(committer git.Person) (git.Commit, error) {
+func (t Texts) Commit(committer vcs.Person) (vcs.Commit, error) {
 	options := t.options()
-	commit := git.Commit{Author: committer, Committer: committer, Sign: options.Sign}
+	commit := vcs.Commit{Author: committer, Committer: committer, Sign: options.Sign}
 	message, err := t.message()
 	if author := options.Author; author != nil {
 		name, nameErr := expand("commit.author.name", author.Name, t.values)
 		email, emailErr := expand("commit.author.email", author.Email, t.values)
-		commit.Author, err = git.Person{Name: oneLine(name), Email: oneLine(email)}, cmp.Or(err, nameErr, emailErr)
+		commit.Author, err = vcs.Person{Name: oneLine(name), Email: oneLine(email)}, cmp.Or(err, nameErr, emailErr)
 	}
 	// Git takes only the last paragraph for trailers, so the message cannot forge these.
 	commit.Message = fmt.Sprintf("%s\n\nSyncjob-Run: %s/%s\nSyncjob-Run-UID: %s\nSyncjob-Requested-By: %s\n",

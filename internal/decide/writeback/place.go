@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Apps are Applications by name.
@@ -70,7 +70,7 @@ func (p Place) key() string { return RepositoryKey(p.Repository) }
 
 // Commit returns the commit at which to read a place that is not written to. For a tag or a range of versions,
 // it is empty unless Argo CD has resolved that.
-func (p Place) Commit(refs git.Refs) string {
+func (p Place) Commit(refs vcs.Refs) string {
 	i, compared := p.source.position, p.app.Compared
 	switch branch := branchOf(p.Tracked, refs); {
 	case i < len(p.deployed):
@@ -89,7 +89,7 @@ func (p Place) Commit(refs git.Refs) string {
 }
 
 // branchOf returns the branch that a targetRevision follows, or an empty string for a tag or a commit.
-func branchOf(target string, refs git.Refs) string {
+func branchOf(target string, refs vcs.Refs) string {
 	if target == "HEAD" {
 		return refs.Default
 	}
@@ -100,7 +100,7 @@ func branchOf(target string, refs git.Refs) string {
 }
 
 // Branch returns the branch to write to, and the one to start from, which differ only while it is to be created.
-func Branch(spec *v1alpha1.ApplicationWriteBackSpec, places []Place, refs git.Refs) (branch, base string, _ error) {
+func Branch(spec *v1alpha1.ApplicationWriteBackSpec, places []Place, refs vcs.Refs) (branch, base string, _ error) {
 	if strings.HasPrefix(spec.Branch, ownBranches) {
 		return "", "", invalid("the branches under %s belong to the runs that have made them", ownBranches)
 	}
@@ -124,7 +124,7 @@ func Branch(spec *v1alpha1.ApplicationWriteBackSpec, places []Place, refs git.Re
 }
 
 // file returns the path from the repository's root.
-func (p Place) file(name v1alpha1.File) (string, error) { return git.CleanPath(p.dir, string(name)) }
+func (p Place) file(name v1alpha1.File) (string, error) { return vcs.CleanPath(p.dir, string(name)) }
 
 // valueFiles are the Helm values files that the Application takes from this place, in Helm's order.
 func (p Place) valueFiles() (names []string) {
@@ -145,9 +145,9 @@ func (w *Workspace) valuesFile(p Place, name v1alpha1.File) (string, error) {
 	case len(files) > 0 && strings.Contains(files[len(files)-1], unknownPart):
 		return "", invalid("the last values file of Application %q has a variable in its name; name a file", p.app.Name)
 	case len(files) > 0:
-		return git.CleanPath(".", files[len(files)-1])
+		return vcs.CleanPath(".", files[len(files)-1])
 	case p.source != nil && p.source.renders():
-		return git.CleanPath(p.source.dir(), "values.yaml")
+		return vcs.CleanPath(p.source.dir(), "values.yaml")
 	default:
 		return "", invalid("the Application %q has no values file in this repository; name a file", p.app.Name)
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Owns reports whether a file is in an Application's own sources: under a path, or named as a Helm file. It goes by the
@@ -26,7 +26,7 @@ type Survey struct {
 	apps       []*argocd.Application
 	// values are the files that some Application names as its Helm values.
 	values []string
-	links  []git.Entry
+	links  []vcs.Entry
 }
 
 // NewSurvey looks at one commit of a repository. all are the Applications that might share it.
@@ -38,7 +38,7 @@ func NewSurvey(tree Tree, repoURL string, all []*argocd.Application) (*Survey, e
 			s.values = append(s.values, source.valueFiles(s.repository)...)
 		}
 	}
-	s.links = slices.DeleteFunc(slices.Clone(files.files), func(entry git.Entry) bool { return entry.Link == "" })
+	s.links = slices.DeleteFunc(slices.Clone(files.files), func(entry vcs.Entry) bool { return entry.Link == "" })
 	return s, err
 }
 
@@ -207,7 +207,7 @@ func (r *reach) ignores(relative, name string) bool {
 		return othersOverride
 	case directory:
 		deep := len(r.source.Raw) == 0 || r.deep ||
-			slices.ContainsFunc(r.files.under(r.source.dir()), func(entry git.Entry) bool { return path.Ext(entry.Path) == ".jsonnet" })
+			slices.ContainsFunc(r.files.under(r.source.dir()), func(entry vcs.Entry) bool { return path.Ext(entry.Path) == ".jsonnet" })
 		return nested && !deep
 	default:
 		return false

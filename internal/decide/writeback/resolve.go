@@ -26,7 +26,7 @@ type World interface {
 	Live(app *argocd.Application, resource argocd.Resource) (json.RawMessage, error)
 	// Results returns what an ApplicationSync has done to each resource, or nil if the run is gone.
 	Results(run string) ([]v1alpha1.ResourceResult, error)
-	// History returns what has happened from a commit to the one that the changes are made on, or git.ErrNoCommit.
+	// History returns what has happened from a commit to the one that the changes are made on, or vcs.ErrNoCommit.
 	History(app *argocd.Application, base string) (History, error)
 }
 

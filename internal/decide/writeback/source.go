@@ -9,11 +9,10 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/edit/images"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // source is a source of an Application, with the settings that decide which files Argo CD reads.
@@ -72,8 +71,8 @@ func (s source) revision() string {
 
 // RepositoryKey is the same for all spellings of a repository, over HTTP and SSH.
 func RepositoryKey(repoURL string) string {
-	if remote, err := git.ParseRemote(deployed.PublicURL(repoURL)); err == nil {
-		return forge.WebHost(remote.Host()) + strings.TrimPrefix(remote.Key(), remote.Host())
+	if remote, err := vcs.ParseRemote(deployed.PublicURL(repoURL)); err == nil {
+		return vcs.WebHost(remote.Host()) + strings.TrimPrefix(remote.Key(), remote.Host())
 	}
 	return argocd.RepositoryKey(repoURL)
 }
@@ -207,10 +206,10 @@ func (s source) helmFiles(repository string) []string {
 }
 
 // index is the listing of a tree, sorted by path.
-type index []git.Entry
+type index []vcs.Entry
 
 func (x index) from(name string) index {
-	i, _ := slices.BinarySearchFunc(x, name, func(entry git.Entry, name string) int { return strings.Compare(entry.Path, name) })
+	i, _ := slices.BinarySearchFunc(x, name, func(entry vcs.Entry, name string) int { return strings.Compare(entry.Path, name) })
 	return x[i:]
 }
 

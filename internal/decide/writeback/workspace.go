@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Workspace is a tree with edits laid over it.
@@ -33,10 +33,10 @@ func NewWorkspace(tree Tree) (*Workspace, error) {
 func (w *Workspace) Touched() []string { return slices.Sorted(maps.Keys(w.before)) }
 
 // Changes returns the files that differ from the tree.
-func (w *Workspace) Changes() (changes []git.Change) {
+func (w *Workspace) Changes() (changes []vcs.Change) {
 	for _, name := range w.Touched() {
 		if !bytes.Equal(w.before[name], w.after[name]) {
-			changes = append(changes, git.Change{Path: name, Content: w.after[name]})
+			changes = append(changes, vcs.Change{Path: name, Content: w.after[name]})
 		}
 	}
 	return changes

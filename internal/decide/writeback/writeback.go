@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Run is the kind that this package is about.
@@ -15,7 +15,7 @@ type Run = v1alpha1.ApplicationWriteBack
 // Tree is a repository at one commit.
 type Tree interface {
 	Read(name string) (content []byte, found bool, err error)
-	List() ([]git.Entry, error)
+	List() ([]vcs.Entry, error)
 }
 
 // Failure is an error that trying again does not mend.

@@ -16,9 +16,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
@@ -35,9 +35,9 @@ func (f files) Read(name string) ([]byte, bool, error) {
 	return []byte(content), true, nil
 }
 
-func (f files) List() (entries []git.Entry, _ error) {
+func (f files) List() (entries []vcs.Entry, _ error) {
 	for _, name := range slices.Sorted(maps.Keys(f)) {
-		entry := git.Entry{Path: name}
+		entry := vcs.Entry{Path: name}
 		if link, is := strings.CutPrefix(f[name], "->"); is {
 			entry.Link = link
 		}
@@ -87,7 +87,7 @@ func TestHolders(t *testing.T) {
 		app("other-branch", "path: ., targetRevision: next, directory: {recurse: true}"),
 		app("other-repository", "repoURL: 'https://git.example/other', path: ., directory: {recurse: true}"),
 	}
-	refs := git.Refs{Default: "main", Branches: map[string]string{"main": "1", "next": "2"}}
+	refs := vcs.Refs{Default: "main", Branches: map[string]string{"main": "1", "next": "2"}}
 	for name, want := range map[string]string{
 		"chart/dev.yaml": "dev", "chart/prod.yaml": "prod", "env/prod.yaml": "prod", "env/dev.yaml": "",
 		"chart/values.yaml": "dev prod", "chart/templates/a.yaml": "dev prod", "chart/unknown.yaml": "dev prod",
@@ -140,7 +140,7 @@ func TestAnotherBranchOrNameHidesNoHolder(t *testing.T) {
 	apps := []*argocd.Application{
 		dev, app("prod", "repoURL: 'ssh://git@ssh.github.com:443/acme/shop.git', path: prod"), app("tagged", github+"path: other, targetRevision: refs/tags/stable"),
 	}
-	refs := git.Refs{Branches: map[string]string{"main": "1", "feature": "2"}}
+	refs := vcs.Refs{Branches: map[string]string{"main": "1", "feature": "2"}}
 	for _, c := range []struct{ branch, file, want string }{{"main", "prod/a", "prod"}, {"feature", "prod/a", "prod"}, {"stable", "notes", "tagged"}} {
 		survey, _ := NewSurvey(files{}, "https://github.com/acme/shop", apps)
 		NewWithT(t).Expect(survey.Holders(apps[:1], refs, c.branch, []string{c.file})).To(ConsistOf(HaveField("App.Name", c.want)), c.branch)
@@ -148,7 +148,7 @@ func TestAnotherBranchOrNameHidesNoHolder(t *testing.T) {
 }
 
 func TestATagPrefixIsPartOfAVersionsName(t *testing.T) {
-	g, refs := NewWithT(t), git.Refs{Branches: map[string]string{"main": "1", "1.2": "2"}}
+	g, refs := NewWithT(t), vcs.Refs{Branches: map[string]string{"main": "1", "1.2": "2"}}
 	for target, want := range map[string]string{"'1.2'": "prod/1.2", "v1.2.3": "prod/v1.2.3", "main": "main", "'1.*'": "1.*"} {
 		g.Expect(Locate(app("web", "tagPrefix: prod/, targetRevision: "+target), nil, "")).To(HaveField("Tracked", want))
 	}
@@ -169,23 +169,23 @@ func TestAHydratedApplicationHoldsBothItsRepositories(t *testing.T) {
 		"spec: {source: null, sourceHydrator: {drySource: {repoURL: '%s', path: a}, syncSource: {repoURL: '%s', targetBranch: prod, path: a}}}", dry, synced))}
 	for url, want := range map[string]int{dry: 1, synced: 1, repoURL: 0} {
 		survey, _ := NewSurvey(files{}, url, apps)
-		NewWithT(t).Expect(survey.Holders([]*argocd.Application{app("web", "repoURL: '"+url+"'")}, git.Refs{Branches: map[string]string{"main": "1"}}, "main", []string{"a/b.yaml"})).
+		NewWithT(t).Expect(survey.Holders([]*argocd.Application{app("web", "repoURL: '"+url+"'")}, vcs.Refs{Branches: map[string]string{"main": "1"}}, "main", []string{"a/b.yaml"})).
 			To(HaveLen(want), url)
 	}
 }
 
-func TestLeave(t *testing.T) {
+func TestAllowList(t *testing.T) {
 	g := NewWithT(t)
-	leave, err := ParseLeave([]string{"https://git.example/*#apps/*.yaml"})
+	allowed, err := ParseAllowList([]string{"https://git.example/*#apps/*.yaml"})
 	g.Expect(err).NotTo(HaveOccurred())
 	owners := []*argocd.Application{app("web", "path: web")}
-	g.Expect(Trespass(owners, leave, "git@git.example:app.git", []string{"web/a/b.yaml", "apps/web.yaml"})).To(Succeed())
+	g.Expect(CheckOwnership(owners, allowed, "git@git.example:app.git", []string{"web/a/b.yaml", "apps/web.yaml"})).To(Succeed())
 	for _, name := range []string{"web2/a.yaml", "apps/sub/web.yaml"} {
-		g.Expect(Trespass(owners, leave, repoURL, []string{name})).To(failure(v1alpha1.ReasonPermissionDenied, name))
+		g.Expect(CheckOwnership(owners, allowed, repoURL, []string{name})).To(failure(v1alpha1.ReasonPermissionDenied, name))
 	}
-	g.Expect(leave.Allows("https://git.example.evil/app", "apps/web.yaml")).To(BeFalse())
+	g.Expect(allowed.Allows("https://git.example.evil/app", "apps/web.yaml")).To(BeFalse())
 	for _, entry := range []string{repoURL, "#a", repoURL + "#[a"} {
-		g.Expect(ParseLeave([]string{entry})).Error().To(MatchError(ContainSubstring("REPOSITORY#PATH")), entry)
+		g.Expect(ParseAllowList([]string{entry})).Error().To(MatchError(ContainSubstring("REPOSITORY#PATH")), entry)
 	}
 }
 
@@ -199,13 +199,13 @@ func TestPublicDropsWhatMayBeSecret(t *testing.T) {
 }
 
 func TestForeign(t *testing.T) {
-	log := []git.LogEntry{{SHA: "theirs", Files: []string{"both", "theirs", "undone"}}, {SHA: "ours", Files: []string{"both", "ours"}}}
+	log := []vcs.LogEntry{{SHA: "theirs", Files: []string{"both", "theirs", "undone"}}, {SHA: "ours", Files: []string{"both", "ours"}}}
 	NewWithT(t).Expect(Foreign([]string{"both", "dropped by a merge", "ours", "theirs"}, log, []v1alpha1.CommitSHA{"ours"})).
 		To(Equal([]string{"both", "dropped by a merge", "theirs"}))
 }
 
 func TestBranch(t *testing.T) {
-	refs := git.Refs{Default: "main", Branches: map[string]string{"main": "1", "next": "2"}}
+	refs := vcs.Refs{Default: "main", Branches: map[string]string{"main": "1", "next": "2"}}
 	for _, c := range []struct{ target, spec, want string }{
 		{"HEAD", "", "main main"},
 		{"refs/heads/next", "", "next next"},
@@ -241,7 +241,7 @@ func (w world) History(_ *argocd.Application, base string) (History, error) {
 	if history, found := w.past[base]; found {
 		return history, nil
 	}
-	return History{}, git.ErrNoCommit
+	return History{}, vcs.ErrNoCommit
 }
 
 func (w world) Files(_ *argocd.Application, place Place) (Tree, error) {
@@ -441,7 +441,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	r := run(1, `application: web, reason: "${{ run }}\n\nSyncjob-Run: forged", requestedBy: {username: "a\nSigned-off-by: b"},
 		commit: {message: "Why: ${{reason}}"}, pullRequest: {}`)
 	texts := NewTexts(r, nil, nil)
-	commit, err := texts.Commit(git.Person{Name: "bot"})
+	commit, err := texts.Commit(vcs.Person{Name: "bot"})
 	g.Expect(commit.Message, err).To(Equal("Why: ${{ run }} Syncjob-Run: forged\n\nSyncjob-Run: ns/run1\nSyncjob-Run-UID: run1\nSyncjob-Requested-By: a Signed-off-by: b\n"))
 	_, body, err := texts.Proposal("+```\n+@everybody\n")
 	g.Expect(body, err).To(HaveSuffix("``````diff\n+```\n+@everybody\n``````"))

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // overAPage is more items than the test servers put on a page.
@@ -35,10 +36,10 @@ var cases = []struct {
 }
 
 func opensOnce(s *scene) {
-	s.equal("before opening", s.find("bump", "main"), forge.Request{})
+	s.equal("before opening", s.find("bump", "main"), vcs.PullRequest{})
 	number, head := s.propose("bump")
 	got := s.find("bump", "main")
-	s.equal("found", got, forge.Request{Number: number, URL: got.URL, State: forge.Open, Head: head, Base: "main"})
+	s.equal("found", got, vcs.PullRequest{Number: number, URL: got.URL, State: vcs.Open, Head: head, Base: "main"})
 	s.equal("the end of "+got.URL, strings.HasSuffix(got.URL, fmt.Sprint("/", number)), true)
 	s.equal("opened again", *s.open("bump", "main"), got)
 	s.equal("read", s.get(number), got)
@@ -47,7 +48,7 @@ func opensOnce(s *scene) {
 
 func findsOwnBranches(s *scene) {
 	s.repo.OpenFromFork("bump")
-	s.equal("a fork's request", s.find("bump", "main"), forge.Request{})
+	s.equal("a fork's request", s.find("bump", "main"), vcs.PullRequest{})
 	s.repo.Push("other")
 	number, _ := s.propose("late")
 	s.close(number, "")
@@ -70,7 +71,7 @@ func findsNewest(s *scene) {
 		s.close(s.open("noise", "main").Number, "")
 	}
 	got := s.find("bump", "main")
-	s.equal("found", got, forge.Request{Number: second, URL: got.URL, State: forge.Merged, Head: head, Base: "main", MergeCommit: s.repo.Tip("main")})
+	s.equal("found", got, vcs.PullRequest{Number: second, URL: got.URL, State: vcs.Merged, Head: head, Base: "main", MergeCommit: s.repo.Tip("main")})
 }
 
 func oddBranches(s *scene) {
@@ -78,7 +79,7 @@ func oddBranches(s *scene) {
 	s.repo.Push(base)
 	for _, head := range []string{"syncjob/team/a+b#1&é", "files", "update/app"} {
 		s.repo.Push(head)
-		s.equal("before opening "+head, s.find(head, base), forge.Request{})
+		s.equal("before opening "+head, s.find(head, base), vcs.PullRequest{})
 		number := s.open(head, base).Number
 		s.equal("found "+head, s.find(head, base).Number, number)
 	}
@@ -128,7 +129,7 @@ func merges(allowed, asked forge.Method) func(*scene) {
 		s.close(number, "Cancelled.")
 
 		got := s.get(number)
-		s.equal("merged", got, forge.Request{Number: number, URL: got.URL, State: forge.Merged, Head: head, Base: "main", MergeCommit: after})
+		s.equal("merged", got, vcs.PullRequest{Number: number, URL: got.URL, State: vcs.Merged, Head: head, Base: "main", MergeCommit: after})
 		s.equal("comments", len(s.repo.Comments(number)), 0)
 	}
 }
@@ -139,7 +140,7 @@ func rejectsMethod(s *scene) {
 	for _, method := range []forge.Method{forge.Squash, forge.Rebase, "Octopus"} {
 		s.is(s.merge(number, head, method), forge.ErrRejected)
 	}
-	s.equal("state", s.get(number).State, forge.Open)
+	s.equal("state", s.get(number).State, vcs.Open)
 }
 
 func pinsHead(s *scene) {
@@ -160,7 +161,7 @@ func waitsForCheck(s *scene) {
 		return strings.Contains(err.Error(), "blocked") || strings.Contains(err.Error(), "ci_must_pass") || strings.Contains(err.Error(), "status checks")
 	})
 	s.repo.PassCheck(head)
-	s.equal("state, until the next call", s.get(number).State, forge.Open)
+	s.equal("state, until the next call", s.get(number).State, vcs.Open)
 	s.is(s.merge(number, head, ""), nil)
 }
 
@@ -182,7 +183,7 @@ func closesOnce(s *scene) {
 	// This leaves what a crash between the comment and the closing would.
 	s.repo.Reopen(number)
 	s.close(number, "Replaced.")
-	s.equal("state", s.find("bump", "main").State, forge.Closed)
+	s.equal("state", s.find("bump", "main").State, vcs.Closed)
 	comments := s.repo.Comments(number)
 	s.equal("comments", len(comments), 1)
 	s.equal("the start of "+comments[0], strings.HasPrefix(comments[0], "Cancelled.\n"), true)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Repo is a new repository with a branch main, as its people see and change it. Its methods fail the test on an error.
@@ -81,14 +82,14 @@ func (s *scene) propose(branch string) (number int64, head string) {
 	return s.open(branch, "main").Number, head
 }
 
-func (s *scene) open(head, base string) *forge.Request {
+func (s *scene) open(head, base string) *vcs.PullRequest {
 	s.Helper()
 	request, err := s.client.Open(s.Context(), forge.Proposal{Head: head, Base: base, Title: "Bump", Body: "A new image."})
 	s.is(err, nil)
 	return request
 }
 
-func (s *scene) get(number int64) forge.Request {
+func (s *scene) get(number int64) vcs.PullRequest {
 	s.Helper()
 	request, err := s.client.Get(s.Context(), number)
 	s.is(err, nil)
@@ -96,12 +97,12 @@ func (s *scene) get(number int64) forge.Request {
 }
 
 // find returns the zero Request if there is none.
-func (s *scene) find(head, base string) forge.Request {
+func (s *scene) find(head, base string) vcs.PullRequest {
 	s.Helper()
 	request, err := s.client.Find(s.Context(), head, base)
 	s.is(err, nil)
 	if request == nil {
-		return forge.Request{}
+		return vcs.PullRequest{}
 	}
 	return *request
 }

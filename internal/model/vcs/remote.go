@@ -1,4 +1,4 @@
-package git
+package vcs
 
 import (
 	"cmp"
@@ -151,6 +151,12 @@ func (r Remote) String() string { return r.given }
 // Host returns the host name in lower case, without a port. It is empty for a file URL.
 func (r Remote) Host() string { return r.host }
 
+// Scheme returns the transport: https, http, ssh or file. It is empty only for the zero Remote.
+func (r Remote) Scheme() string { return r.scheme }
+
+// User returns the user name in the URL, if it has one.
+func (r Remote) User() string { return r.user }
+
 // SSH reports whether the transport is SSH.
 func (r Remote) SSH() bool { return r.scheme == "ssh" }
 
@@ -181,8 +187,8 @@ func (r Remote) Under(prefix string) bool {
 	return p.name() == r.name() || n <= len(r.segments) && slices.Equal(p.segments, r.segments[:n])
 }
 
-// location is the URL for git's command line. An HTTP user is left out, because it may be a token.
-func (r Remote) location() string {
+// Location is the URL for git's command line. An HTTP user is left out, because it may be a token.
+func (r Remote) Location() string {
 	switch {
 	case r.scp:
 		return cmp.Or(r.user, "git") + "@" + r.address + ":" + r.path

@@ -1,4 +1,4 @@
-package git
+package vcs
 
 import (
 	"fmt"
@@ -9,37 +9,36 @@ import (
 )
 
 const (
-	maxPathBytes   = 4096
+	// MaxPathBytes is the length of the longest path.
+	MaxPathBytes   = 4096
+	maxQuotedBytes = 200
 	maxBranchBytes = 1024
 )
 
-var (
-	hexDigits = regexp.MustCompile(`^[0-9a-fA-F]+$`)
-	// NTFS ignores trailing dots and spaces, has streams after a colon, and knows .git as git~1 too.
-	gitDirectory = regexp.MustCompile(`(?i)^(\.git|git~1)[. ]*(:.*)?$`)
-)
+// NTFS ignores trailing dots and spaces, has streams after a colon, and knows .git as git~1 too.
+var gitDirectory = regexp.MustCompile(`(?i)^(\.git|git~1)[. ]*(:.*)?$`)
 
 // CleanPath joins a directory of a repository and a file's path from there.
 // It returns ErrUnsafePath unless the result is inside the repository and outside .git.
 func CleanPath(dir, file string) (string, error) {
 	for _, part := range []string{dir, file} {
 		if problem := pathProblem(part); problem != "" {
-			return "", unsafePath(part, problem)
+			return "", UnsafePath(part, problem)
 		}
 	}
 	joined := path.Join(".", dir, file)
 	switch {
 	case joined == ".":
-		return "", unsafePath(file, "names no file")
+		return "", UnsafePath(file, "names no file")
 	case joined == ".." || strings.HasPrefix(joined, "../"):
-		return "", unsafePath(joined, "leaves the repository")
+		return "", UnsafePath(joined, "leaves the repository")
 	}
 	return joined, nil
 }
 
 func pathProblem(name string) string {
 	switch {
-	case len(name) > maxPathBytes:
+	case len(name) > MaxPathBytes:
 		return "is too long"
 	case path.IsAbs(name):
 		return "is absolute"
@@ -62,8 +61,9 @@ func dropInvisible(c rune) rune {
 	return c
 }
 
-func unsafePath(name, problem string) error {
-	return fmt.Errorf("%w: %s %s", ErrUnsafePath, quote(name), problem)
+// UnsafePath returns an ErrUnsafePath that names the path and its problem.
+func UnsafePath(name, problem string) error {
+	return fmt.Errorf("%w: %s %s", ErrUnsafePath, Quote(name), problem)
 }
 
 // ValidBranch returns ErrInvalid unless git accepts the name for a branch.
@@ -78,22 +78,17 @@ func ValidBranch(name string) error {
 		}
 	}
 	if !valid {
-		return fmt.Errorf("%w: %s is not a branch name", ErrInvalid, quote(name))
+		return fmt.Errorf("%w: %s is not a branch name", ErrInvalid, Quote(name))
 	}
 	return nil
 }
 
-// validSHA is all that stands between a caller's text and git's revision syntax.
-func validSHA(sha string) error {
-	hex := hexDigits.MatchString(sha)
-	switch {
-	case hex && len(sha) == 40:
-		return nil
-	case hex && len(sha) == 64:
-		return errNotSHA1
-	default:
-		return fmt.Errorf("%w: %s is not a full commit ID", ErrInvalid, quote(sha))
-	}
-}
-
 func hasControl(text string) bool { return strings.ContainsFunc(text, unicode.IsControl) }
+
+// Quote bounds and escapes a user's text for an error.
+func Quote(text string) string {
+	if len(text) > maxQuotedBytes {
+		text = strings.ToValidUTF8(text[:maxQuotedBytes], "") + "..."
+	}
+	return fmt.Sprintf("%q", text)
+}

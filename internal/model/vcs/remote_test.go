@@ -1,11 +1,14 @@
-package git
+package vcs
 
 import (
 	"strings"
 	"testing"
+
+	. "github.com/onsi/gomega"
 )
 
 func TestSpellingsShareAKey(t *testing.T) {
+	g := NewWithT(t)
 	for url, location := range map[string]string{
 		"https://example.com/team/app":              "https://example.com/team/app",
 		"HTTPS://me@Example.COM:8443/Team/App.git/": "https://Example.COM:8443/Team/App.git/",
@@ -15,12 +18,11 @@ func TestSpellingsShareAKey(t *testing.T) {
 		"example.com:/team/app":                     "git@example.com:/team/app",
 	} {
 		r, err := ParseRemote(url)
-		ok(t, err)
-		equal(t, []string{r.String(), r.Host(), r.Key(), r.location()}, []string{url, "example.com", "example.com/team/app", location})
-		equal(t, r.SSH(), !mentions(url, "http"))
+		g.Expect([]string{r.String(), r.Host(), r.Key(), r.Location()}, err).To(Equal([]string{url, "example.com", "example.com/team/app", location}))
+		g.Expect(r.SSH()).To(Equal(!strings.HasPrefix(location, "http")))
 	}
-	equal(t, must(ParseRemote("git@[2001:DB8:0::1]:app")).Key(), "2001:db8::1/app")
-	equal(t, must(ParseRemote("file:///srv/my app.git")).Key(), "/srv/my app")
+	g.Expect(ParseRemote("git@[2001:DB8:0::1]:app")).To(HaveField("Key()", "2001:db8::1/app"))
+	g.Expect(ParseRemote("file:///srv/my app.git")).To(HaveField("Key()", "/srv/my app"))
 }
 
 func TestBadURLsAreRefusedUnquoted(t *testing.T) {
@@ -36,12 +38,7 @@ func TestBadURLsAreRefusedUnquoted(t *testing.T) {
 		"https://example.com", "https:///app", "https://example.com:0/app", "https://example.com:99999/app", "https://[:]/app",
 		"file://example.com/app", "example.com:$(app)", "https://example.com/" + strings.Repeat("a", maxURLBytes),
 	} {
-		_, err := ParseRemote(url)
-		if err == nil {
-			t.Fatalf("%q was accepted", url)
-		}
-		fails(t, err, ErrInvalid)
-		equal(t, mentions(err.Error(), "hunter2"), false)
+		NewWithT(t).Expect(ParseRemote(url)).Error().To(And(MatchError(ErrInvalid), MatchError(Not(ContainSubstring("hunter2")))), url)
 	}
 }
 
@@ -73,8 +70,7 @@ func TestUnder(t *testing.T) {
 		{"https://example.com.example.org/app", "https://example.com", false},
 		{"https://example.com@example.org/app", "https://example.com", false},
 	} {
-		if got := must(ParseRemote(c.url)).Under(c.prefix); got != c.want {
-			t.Errorf("%s under %q: got %t", c.url, c.prefix, got)
-		}
+		remote, err := ParseRemote(c.url)
+		NewWithT(t).Expect(remote.Under(c.prefix), err).To(Equal(c.want), "%s under %q", c.url, c.prefix)
 	}
 }
