@@ -1,164 +1,110 @@
 package writeback
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
+	"time"
 
-	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
-	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
 	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
-	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
-// The limits of status.repository and status.branch.
-const (
-	maxRepository = 1024
-	maxBranch     = 256
-)
-
-// attempt is one visit to a run's repository.
+// attempt is one visit to a run's repository. It carries out one action at a time in the background, and writes nothing
+// to the Kubernetes API. While an action is busy, the fields from run on belong to its goroutine.
 type attempt struct {
-	*pass
-	session *session
-	// steady is not ended by the run's cancel or timeout: a push or a merge that is cut short has an unknown outcome.
-	steady context.Context
+	*Reconciler
+	action    writeback.Action
+	interrupt context.CancelFunc
+	// done is closed when the action has ended.
+	done chan struct{}
 
+	// run is a copy of the run as it was stored when the action started.
+	run   *writeback.Run
+	facts writeback.Facts
 	// apps are the run's, and places has one entry for each of its changes.
 	apps   []*argocd.Application
 	places []writeback.Place
-	// adrift says why the Applications no longer lead to where the run has sent a commit.
-	adrift error
+	// moved says why the Applications no longer lead to where the run has sent a commit.
+	moved error
 
-	access gitauth.Access
-	repo   *git.Repo
-	refs   vcs.Refs
-	// tip is the commit to build on.
-	tip string
-	// informed is true once it is known what has become of the commits that were sent.
-	informed bool
+	access  gitauth.Access
+	repo    *git.Repo
+	refs    vcs.Refs
+	forge   forge.Client
+	planned plan
+	// held has what to give back when the attempt is over.
+	held []func()
 }
 
-func (a *attempt) land(ctx context.Context) (err error) {
-	status := &a.run.Status
-	if a.adrift = a.locate(ctx); a.adrift != nil {
-		if _, waits := errors.AsType[*holdError](a.adrift); len(status.Candidates) == 0 || (waits && status.Stop == nil) {
-			return a.adrift
-		}
-	}
-	if a.run.Spec.PullRequest == nil && status.Stop == nil {
-		unlock := a.memory.lock(status.Repository)
-		if unlock == nil {
-			a.wakeIn(0)
-			return nil
-		}
-		defer unlock()
-	}
-	request := gitauth.Request{Namespace: a.run.Namespace, Secret: a.run.Spec.SecretName}
-	if len(a.apps) > 0 {
-		request.Project = a.apps[0].Project
-	}
-	if a.repo, a.access, err = a.open(ctx, status.Repository, request); err != nil {
-		return err
-	}
-	defer a.repo.Close()
-	if err := a.fetch(ctx); err != nil {
-		return err
-	}
-	if a.run.Spec.PullRequest != nil {
-		return a.propose(ctx)
-	}
-	return a.push(ctx)
+var actions = map[writeback.Action]func(*attempt, context.Context) error{
+	writeback.Fetch:        (*attempt).fetch,
+	writeback.Plan:         (*attempt).plan,
+	writeback.MakeCommit:   (*attempt).makeCommit,
+	writeback.Push:         (*attempt).push,
+	writeback.OpenRequest:  (*attempt).openRequest,
+	writeback.LabelRequest: (*attempt).labelRequest,
+	writeback.MergeRequest: (*attempt).mergeRequest,
+	writeback.CloseRequest: (*attempt).closeRequest,
+	writeback.VerifyMerge:  (*attempt).verifyMerge,
+	writeback.DeleteBranch: (*attempt).deleteBranch,
 }
 
-// locate finds the repository, and checks that it may be contacted.
-func (a *attempt) locate(ctx context.Context) (err error) {
-	apps := writeback.Apps{}
-	for _, name := range a.run.Spec.Applications() {
-		if apps[name], err = a.application(ctx, name); err != nil {
-			return err
+// start begins an action, whose end wakes the run. ctx must last as long as the controller.
+func (a *attempt) start(ctx context.Context, run *writeback.Run, action writeback.Action, limit time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	key, done := client.ObjectKeyFromObject(run), make(chan struct{})
+	a.run, a.action, a.interrupt, a.done = run.DeepCopy(), action, cancel, done
+	go func() {
+		a.working.RLock()
+		defer a.working.RUnlock()
+		defer cancel()
+		err := a.translate(do(ctx, a, action))
+		interrupted := errors.Is(ctx.Err(), context.Canceled)
+		if err != nil && !interrupted {
+			log.FromContext(ctx).Info("An action of the write-back has failed", "action", action, "cause", err.Error())
 		}
-		a.apps = append(a.apps, apps[name])
-	}
-	if a.places, err = writeback.Places(&a.run.Spec, apps); err != nil {
-		return err
-	}
-	for i, changes := range a.run.Spec.AllChanges() {
-		if err := a.checkRepository(ctx, apps[changes.Application], a.places[i]); err != nil {
-			return err
+		a.facts.Last, a.facts.Err = action, err
+		if close(done); !interrupted {
+			a.Wake(key)
 		}
-	}
-	remote, err := vcs.ParseRemote(deployed.PublicURL(a.places[0].Repository))
-	if err != nil {
-		return err
-	}
-	return a.record(&a.run.Status.Repository, remote.String(), "repository", maxRepository)
+	}()
 }
 
-func (a *attempt) application(ctx context.Context, name string) (*argocd.Application, error) {
-	app, err := a.Executor.Get(ctx, types.NamespacedName{Namespace: a.run.Namespace, Name: name}, "")
-	return app, a.fromArgoCD(err, "the Application %q", name)
+// do keeps a panic over one repository's files from ending the process, as the controller does for a reconcile.
+func do(ctx context.Context, a *attempt, action writeback.Action) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error in %s: %v", action, cause)
+		}
+	}()
+	return actions[action](a, ctx)
 }
 
-// record sets where the run writes. That cannot change once it has sent a commit.
-func (a *attempt) record(field *string, value, what string, limit int) error {
-	switch {
-	case len(value) > limit:
-		return writeback.Failf(v1alpha1.ReasonInvalidSpec, "the name of the %s has more than %d characters", what, limit)
-	case *field != value && len(a.run.Status.Candidates) > 0:
-		return writeback.Failf(v1alpha1.ReasonSourcesChanged, "the Application has moved to another %s meanwhile", what)
+func (a *attempt) busy() bool {
+	select {
+	case <-a.done:
+		return false
 	default:
-		*field = value
-		return nil
+		return true
 	}
 }
 
-func (a *attempt) open(ctx context.Context, repoURL string, request gitauth.Request) (_ *git.Repo, access gitauth.Access, err error) {
-	if request.Remote, err = vcs.ParseRemote(repoURL); err != nil {
-		return nil, access, err
-	}
-	if access, err = a.Credentials.Find(ctx, request); err != nil {
-		return nil, access, err
-	}
-	repo, err := a.Git.Open(request.Remote, access.Git)
-	return repo, access, err
-}
-
-// fetch finds the branch, and gets its tip.
-func (a *attempt) fetch(ctx context.Context) (err error) {
-	if a.refs, err = a.repo.Refs(ctx); err != nil {
-		return err
-	}
-	status, base := &a.run.Status, ""
-	if a.adrift == nil {
-		var branch string
-		if branch, base, a.adrift = writeback.Branch(&a.run.Spec, a.places, a.refs); a.adrift == nil {
-			a.adrift = cmp.Or(vcs.ValidBranch(branch), a.record(&status.Branch, branch, "branch", maxBranch))
+// end interrupts the action, and gives back what the attempt holds once that has returned.
+func (a *attempt) end() {
+	a.interrupt()
+	go func() {
+		<-a.done
+		for _, release := range slices.Backward(a.held) {
+			release()
 		}
-	}
-	if a.adrift != nil {
-		if len(status.Candidates) == 0 {
-			return a.adrift
-		}
-		base = status.Branch
-	}
-	if a.tip = a.refs.Branches[base]; a.tip == "" {
-		return nil
-	}
-	return a.repo.FetchCommit(ctx, a.tip)
+	}()
 }
-
-// tree implements writeback.Tree.
-type tree struct {
-	ctx    context.Context
-	repo   *git.Repo
-	commit string
-}
-
-func (t tree) Read(name string) ([]byte, bool, error) { return t.repo.Read(t.ctx, t.commit, name) }
-func (t tree) List() ([]vcs.Entry, error)             { return t.repo.List(t.ctx, t.commit) }

@@ -31,7 +31,7 @@ func (a *attempt) check(ctx context.Context, namespace string, denial func(*acce
 	case state != nil && state.Phase.Finished():
 		return writeback.Failf(state.Reason, "%s", state.Message)
 	case state != nil:
-		return &holdError{*state}
+		return &writeback.WaitError{State: *state}
 	case lacks != "":
 		return writeback.Failf(v1alpha1.ReasonPermissionDenied, "%s", lacks)
 	default:

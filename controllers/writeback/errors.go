@@ -3,6 +3,7 @@ package writeback
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
@@ -34,6 +35,18 @@ var permanent = []struct {
 	{forge.ErrRejected, v1alpha1.ReasonPullRequestRejected},
 }
 
+// translate puts an adapter's error in the decision's terms: a Failure, a WaitError, or else one that may pass.
+func (a *attempt) translate(err error) error {
+	if limit, limited := errors.AsType[*forge.RateLimitError](err); limited {
+		return &writeback.WaitError{Until: limit.RetryAt, State: lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonRateLimited,
+			"The forge takes no requests until %s.", limit.RetryAt.UTC().Format(time.RFC3339))}
+	}
+	if failure := a.diagnose(err); failure != nil {
+		return failure
+	}
+	return err
+}
+
 // diagnose returns nil for an error that may pass.
 func (a *attempt) diagnose(err error) *writeback.Failure {
 	if failure, ok := errors.AsType[*writeback.Failure](err); ok {
@@ -55,19 +68,6 @@ func (a *attempt) diagnose(err error) *writeback.Failure {
 	return nil
 }
 
-// holdError is a wait for something else than the repository.
-type holdError struct{ lifecycle.State }
-
-func (h *holdError) Error() string { return h.Message }
-
-func waiting(status *v1alpha1.RunStatus, err error) lifecycle.State {
-	if hold, ok := errors.AsType[*holdError](err); ok {
-		return hold.State
-	}
-	return lifecycle.Steady(status, lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonRepositoryUnavailable,
-		"Cannot reach the repository, and will keep trying. Cause: %v", err))
-}
-
 // fromArgoCD sorts the error of a call to Argo CD about a subject.
 func (a *attempt) fromArgoCD(err error, subject string, args ...any) error {
 	switch subject = fmt.Sprintf(subject, args...); {
@@ -78,6 +78,6 @@ func (a *attempt) fromArgoCD(err error, subject string, args ...any) error {
 	case errors.Is(err, argocd.ErrDenied):
 		return writeback.Failf(v1alpha1.ReasonPermissionDenied, "the controller may not read %s: %v", subject, err)
 	default:
-		return &holdError{lifecycle.Unreachable(&a.run.Status.RunStatus, v1alpha1.PhaseRunning, err)}
+		return &writeback.WaitError{State: lifecycle.Unreachable(&a.run.Status.RunStatus, v1alpha1.PhaseRunning, err)}
 	}
 }

@@ -21,6 +21,8 @@ type plan struct {
 	touched []string
 	detours []*writeback.Detour
 	texts   writeback.Texts
+	// title and body are those of the pull request.
+	title, body string
 }
 
 // draft returns the files that were touched even beside an error.
@@ -39,7 +41,7 @@ func (a *attempt) draft(ctx context.Context, parent string) (plan, error) {
 		return plan{touched: files.Touched()}, err
 	}
 	err = files.Apply(changes, a.places, w)
-	return plan{files.Changes(), files.Touched(), files.Detours(), writeback.NewTexts(a.run, changes, a.places)}, err
+	return plan{changes: files.Changes(), touched: files.Touched(), detours: files.Detours(), texts: writeback.NewTexts(a.run, changes, a.places)}, err
 }
 
 func (a *attempt) draftRevert(ctx context.Context, parent string) (result plan, _ error) {
@@ -59,17 +61,39 @@ func (a *attempt) draftRevert(ctx context.Context, parent string) (result plan, 
 	return result, err
 }
 
-// plan returns what the run may commit on the tip.
-func (a *attempt) plan(ctx context.Context) (plan, error) {
-	if err := cmp.Or(a.adrift, a.checkRequester(ctx)); err != nil {
+// plan finds out what the run may commit on the tip, and what has changed beneath the commit of its open request.
+func (a *attempt) plan(ctx context.Context) (err error) {
+	if a.planned, err = a.checkedDraft(ctx); err != nil {
+		return err
+	}
+	facts := &a.facts
+	facts.Plan = &writeback.Planned{Touched: a.planned.touched}
+	for _, change := range a.planned.changes {
+		facts.Plan.Files = append(facts.Plan.Files, change.Path)
+	}
+	if facts.Request == nil || len(facts.Plan.Files) == 0 || !writeback.Sent(a.run, facts.Head) {
+		return nil
+	}
+	if err := a.repo.FetchCommit(ctx, facts.Head); err != nil {
+		return err
+	}
+	parent, err := a.repo.Parent(ctx, facts.Head)
+	if facts.Plan.Behind = parent != facts.Tip; err == nil && facts.Plan.Behind {
+		facts.Plan.Moved, err = a.repo.Changed(ctx, parent, facts.Tip)
+	}
+	return err
+}
+
+func (a *attempt) checkedDraft(ctx context.Context) (plan, error) {
+	if err := cmp.Or(a.moved, a.checkRequester(ctx)); err != nil {
 		return plan{}, err
 	}
 	// Only its status tells whether it is in Argo CD's own namespace, on which the name of its override file depends.
 	if i := slices.IndexFunc(a.apps, func(app *argocd.Application) bool { return app.ControllerNamespace == "" }); i >= 0 {
-		return plan{}, &holdError{lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonNotCompared, "Waiting for Argo CD's first look at Application %q.", a.apps[i].Name)}
+		return plan{}, &writeback.WaitError{State: lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonNotCompared, "Waiting for Argo CD to compare Application %q for the first time.", a.apps[i].Name)}
 	}
-	result, draftErr := a.draft(ctx, a.tip)
-	survey, err := a.survey(ctx, a.tip)
+	result, draftErr := a.draft(ctx, a.facts.Tip)
+	survey, err := a.survey(ctx, a.facts.Tip)
 	if err != nil {
 		return plan{}, err
 	}
@@ -85,7 +109,7 @@ func (a *attempt) plan(ctx context.Context) (plan, error) {
 	if len(result.changes) > v1alpha1.MaxWriteBackFiles {
 		return plan{}, writeback.Failf(v1alpha1.ReasonInvalidSpec, "%d files would change, and the limit is %d", len(result.changes), v1alpha1.MaxWriteBackFiles)
 	}
-	return result, a.checkPin(ctx, survey, a.tip)
+	return result, a.checkPin(ctx, survey, a.facts.Tip)
 }
 
 func (a *attempt) list(ctx context.Context) ([]*argocd.Application, error) {
@@ -121,31 +145,4 @@ func (a *attempt) checkPin(ctx context.Context, survey *writeback.Survey, commit
 		return err
 	}
 	return survey.Moved(a.apps, promotion.Pin, writeback.Foreign(differing, log, promotion.Commits))
-}
-
-// commit makes the commit in the cache.
-func (a *attempt) commit(ctx context.Context, planned plan) (string, error) {
-	commit, err := planned.texts.Commit(a.Committer)
-	if err != nil {
-		return "", err
-	}
-	commit.Parent, commit.Changes = a.tip, planned.changes
-	a.run.Status.Files = nil
-	for _, change := range planned.changes {
-		a.run.Status.Files = append(a.run.Status.Files, lifecycle.Clip(change.Path, v1alpha1.MaxMessageLength))
-	}
-	return a.repo.Commit(ctx, commit)
-}
-
-func (a *attempt) ours(commit string) bool {
-	return slices.Contains(a.run.Status.Candidates, v1alpha1.CommitSHA(commit))
-}
-
-func (a *attempt) landed(commit string) {
-	a.run.Status.Commit, a.run.Status.ShortCommit = v1alpha1.CommitSHA(commit), argocd.Abbreviate(commit)
-}
-
-func (a *attempt) unchanged() lifecycle.State {
-	a.run.Status.Revision, a.run.Status.Files = v1alpha1.CommitSHA(a.tip), nil
-	return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonNoChange, "There was nothing to change at %s.", argocd.Abbreviate(a.tip))
 }

@@ -1,30 +1,26 @@
 // Package writeback is the controller of ApplicationWriteBacks, and the only one that knows Git.
 //
-// A commit's name is stored in the run before the commit is pushed. After any interruption, the repository then tells
-// whether it has landed.
+// A pass only reads the run, decides and stores. All work on Git, a forge or Argo CD is an action of the run's attempt,
+// which starts in the background once the status is stored, and wakes the run when it ends.
 package writeback
 
 import (
 	"context"
 	"errors"
-	"fmt"
+	"sync"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/record"
-	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/controllers/internal/write"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
-	"syncjob.argoproj.io/syncjob/internal/decide/summary"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
@@ -35,11 +31,9 @@ import (
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationwritebacks/status,verbs=update
 // +kubebuilder:rbac:groups="",resources=events,verbs=create;patch
 
-// decideAgainAfter is the pause after a conflict.
-const decideAgainAfter = 100 * time.Millisecond
-
 // Reconciler advances write-backs.
 type Reconciler struct {
+	control.Loop
 	Client client.Client
 	// Live reads past the cache.
 	Live        client.Reader
@@ -54,144 +48,150 @@ type Reconciler struct {
 	// Grace is how long a run that is stopped tries to find out what has become of its commit.
 	Grace time.Duration
 
-	work   workqueue.TypedRateLimitingInterface[reconcile.Request]
-	memory memory
+	runs  *control.Store[*writeback.Run]
+	work  control.Memory[control.Key, work]
+	slots slots
+	// working is held for reading by each action, so that a shutdown can wait for them.
+	working sync.RWMutex
 }
 
-// pass is one go at one run.
-type pass struct {
-	*Reconciler
-	// stored is the run as the API server has it, and run as it is to be.
-	stored, run *writeback.Run
+// work is what is remembered of a run that has started. To lose it costs only another attempt.
+type work struct {
+	// attempt is nil between attempts.
+	attempt *attempt
+	// saved is the run as the last pass left it.
+	saved *writeback.Run
+	// overtaken is true if somebody else has written the status during the attempt, and so may have pushed.
+	overtaken bool
+	checkedAt string
+}
+
+func (w *work) endAttempt() {
+	if w.attempt != nil {
+		w.attempt.end()
+	}
+	w.attempt, w.overtaken = nil, false
 }
 
 // Reconcile implements reconcile.Reconciler.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	// A stale status would lack the commit that was pushed last.
-	run := &writeback.Run{}
-	if err := r.Live.Get(ctx, request.NamespacedName, run); err != nil {
-		return reconcile.Result{}, client.IgnoreNotFound(err)
-	}
-	p := &pass{Reconciler: r, stored: run, run: run.DeepCopy()}
-	err := p.reconcile(ctx)
-	if apierrors.IsConflict(err) {
-		p.wakeIn(decideAgainAfter)
-		return reconcile.Result{}, nil
-	}
-	return reconcile.Result{}, err
+	return r.Pass(ctx, request, func(ctx context.Context, key control.Key) error {
+		err := r.pass(ctx, key)
+		// The facts, and the rights that were checked with them, would be old by the next pass.
+		r.work.Peek(key, func(w *work) {
+			if err != nil && w.attempt != nil && !w.attempt.busy() {
+				w.endAttempt()
+			}
+		})
+		return err
+	})
 }
 
-func (p *pass) reconcile(ctx context.Context) (err error) {
-	if p.run.Status.StartedAt == nil && !p.finished() {
-		if err := p.awaitTurn(ctx); err != nil {
-			return err
-		}
+func (r *Reconciler) pass(ctx context.Context, key control.Key) error {
+	// A stale status would lack the commit that was pushed last.
+	run, err := r.runs.ReadLive(ctx, key)
+	if err != nil {
+		return err
 	}
-	if p.run.Status.StartedAt != nil && !p.finished() {
-		// Not sooner: until its ticket is stored, any write to a run would cost it its place.
-		if p.run.DeletionTimestamp == nil {
-			if err := p.setFinalizer(ctx, true); err != nil {
-				return client.IgnoreNotFound(err)
-			}
-		}
-		err = p.advance(ctx)
+	if run == nil {
+		r.forget(key)
+		return nil
 	}
-	if storeErr := p.store(ctx); storeErr != nil || !p.finished() {
-		return errors.Join(storeErr, err)
+	if run.Status.StartedAt == nil && !run.Status.Phase.Finished() {
+		run, err = r.awaitTurn(ctx, run)
 	}
-	p.memory.forget(p.run.UID)
-	return client.IgnoreNotFound(p.setFinalizer(ctx, false))
+	if err == nil && run.Status.StartedAt != nil && !run.Status.Phase.Finished() {
+		run, err = r.advance(ctx, key, run)
+	}
+	if err != nil || !run.Status.Phase.Finished() {
+		return err
+	}
+	defer r.forget(key)
+	if run, err = r.runs.Save(ctx, run, run); err == nil { // Its spec may have been edited since it ended.
+		_, err = r.runs.Release(ctx, run)
+	}
+	return err
+}
+
+func (r *Reconciler) forget(key control.Key) {
+	r.work.Peek(key, (*work).endAttempt)
+	r.work.Forget(key)
+	r.runs.Forget(key)
 }
 
 // awaitTurn stores why the run waits, or that it has started.
-func (p *pass) awaitTurn(ctx context.Context) error {
-	others, err := runindex.UnfinishedWriteBacks.In(ctx, p.Client, p.run.Namespace)
+func (r *Reconciler) awaitTurn(ctx context.Context, stored *writeback.Run) (*writeback.Run, error) {
+	others, err := runindex.UnfinishedWriteBacks.In(ctx, r.Client, stored.Namespace)
 	if err != nil {
-		return err
+		return stored, err
 	}
-	rights, err := p.Authorizer.Rights(ctx)
+	rights, err := r.Authorizer.Rights(ctx)
 	if err != nil {
-		return err
+		return stored, err
 	}
-	var wait *lifecycle.State
+	var run *writeback.Run
 	var replaced []*writeback.Run
-	reviewErr := p.Authorizer.Decide(ctx, p.run.Namespace, rights, func() {
-		p.run = p.stored.DeepCopy()
-		wait, replaced = writeback.Turn(p.run, others, rights, time.Now())
+	reviewErr := r.Authorizer.Decide(ctx, stored.Namespace, rights, func() {
+		run = stored.DeepCopy()
+		replaced = writeback.Turn(run, others, rights, r.Now())
 	})
-	if wait != nil {
-		p.enter(*wait)
-		if err := p.store(ctx); err != nil {
-			return err
+	if stored, err = r.runs.Save(ctx, stored, run); err != nil {
+		return stored, err
+	}
+	for _, other := range replaced {
+		err = errors.Join(err, control.CancelAnyVersion(ctx, r.Client, other, map[string]string{v1alpha1.ReplacedByAnnotation: run.Name}))
+	}
+	return stored, errors.Join(reviewErr, err)
+}
+
+// advance decides on what the run's attempt has found out, stores the status, and only then starts the next action. So a
+// commit is pushed only after a write that has named it, which fails if the run has changed or the lease is lost.
+func (r *Reconciler) advance(ctx context.Context, key control.Key, stored *writeback.Run) (_ *writeback.Run, err error) {
+	// Not sooner: until its ticket is stored, any write to a run would cost it its place.
+	if stored.DeletionTimestamp == nil {
+		if stored, err = r.runs.Hold(ctx, stored); err != nil {
+			return stored, err
 		}
-		return errors.Join(reviewErr, p.replace(ctx, replaced))
 	}
-	p.run.Status.StartedAt = lifecycle.Stamp(time.Now())
-	p.enter(committing)
-	return p.store(ctx)
+	w, run := r.work.With(key, func(*work) {}), stored.DeepCopy()
+	step := writeback.Next(run, w.facts(run), r.Grace, r.Now())
+	if stored, err = r.runs.Save(ctx, stored, run); err != nil {
+		return stored, err
+	}
+	w.saved = stored
+	r.WakeAt(key, step.WakeAt)
+	switch {
+	case step.Start != "":
+		if w.attempt == nil {
+			w.attempt = &attempt{Reconciler: r, facts: writeback.Facts{CheckedAt: w.checkedAt}}
+		}
+		w.attempt.start(ctx, stored, step.Start, step.Limit)
+	case !step.Await:
+		w.endAttempt()
+		w.checkedAt = step.CheckedAt
+	}
+	return stored, nil
 }
 
-func (p *pass) replace(ctx context.Context, runs []*writeback.Run) (err error) {
-	for _, run := range runs {
-		patch := fmt.Appendf(nil, `{"metadata":{"uid":%q,"annotations":{%q:%q}},"spec":{"cancel":true}}`, run.UID, v1alpha1.ReplacedByAnnotation, p.run.Name)
-		err = errors.Join(err, client.IgnoreNotFound(p.Client.Patch(ctx, run.DeepCopy(), client.RawPatch(types.MergePatchType, patch))))
+// facts returns what the attempt has found out, unless that no longer describes the run.
+func (w *work) facts(run *writeback.Run) writeback.Facts {
+	if w.saved != nil && w.saved.UID != run.UID {
+		w.endAttempt()
+		w.checkedAt = ""
 	}
-	return err
-}
-
-func (p *pass) finished() bool { return p.run.Status.Phase.Finished() }
-
-func (p *pass) enter(state lifecycle.State) {
-	lifecycle.Enter(&p.run.Status.RunStatus, state, 0, time.Now())
-}
-
-// store writes the status if it has changed, and then announces it.
-func (p *pass) store(ctx context.Context) error {
-	if err := p.mark(ctx); err != nil {
-		return fmt.Errorf("writing the mark: %w", err)
+	if w.attempt == nil {
+		return writeback.Facts{}
 	}
-	lifecycle.Observe(&p.run.Status.RunStatus, p.run.Generation)
-	if lifecycle.Semantic.DeepEqual(p.stored.Status, p.run.Status) {
-		return nil
+	w.overtaken = w.overtaken || !lifecycle.Semantic.DeepEqual(w.saved.Status, run.Status)
+	switch {
+	case w.attempt.busy():
+		return writeback.Facts{Last: w.attempt.action, Busy: true}
+	case w.overtaken:
+		w.endAttempt()
+		return writeback.Facts{}
 	}
-	next := p.run.DeepCopy()
-	if err := p.Client.Status().Update(ctx, next); err != nil {
-		return fmt.Errorf("writing the status: %w", err)
-	}
-	before := &p.stored.Status
-	p.Metrics.ObserveWriteBack(next, &before.RunStatus, time.Now())
-	if before.Phase != next.Status.Phase || before.Reason != next.Status.Reason {
-		write.Announce(ctx, p.Events, next, &next.Status.RunStatus, summary.OfWriteBack(next))
-	}
-	p.stored, *p.run = next, *next.DeepCopy()
-	return nil
-}
-
-// mark marks a run that is about to end, or has waited or worked for a while.
-func (p *pass) mark(ctx context.Context) error {
-	switch due := write.MarkAt(p.stored, &p.stored.Status.RunStatus); {
-	case p.finished():
-	case due.IsZero():
-		return nil
-	case time.Now().Before(due):
-		p.wakeIn(time.Until(due))
-		return nil
-	}
-	err := write.Mark(ctx, p.Client, p.stored)
-	p.run.ObjectMeta = *p.stored.ObjectMeta.DeepCopy()
-	return err
-}
-
-func (p *pass) setFinalizer(ctx context.Context, present bool) error {
-	next, err := write.Finalizer(ctx, p.Client, p.stored, v1alpha1.SettleWriteBackFinalizer, present)
-	if err != nil {
-		return fmt.Errorf("writing the finalizers: %w", err)
-	}
-	p.stored, p.run.ObjectMeta = next, *next.ObjectMeta.DeepCopy()
-	return nil
-}
-
-// wakeIn does not use RequeueAfter, which is ignored beside an error.
-func (p *pass) wakeIn(pause time.Duration) {
-	p.work.AddAfter(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(p.run)}, pause)
+	// These hold for all later attempts too.
+	found := &w.attempt.run.Status
+	run.Status.Repository, run.Status.Branch, run.Status.Resolved = found.Repository, found.Branch, found.Resolved
+	return w.attempt.facts
 }

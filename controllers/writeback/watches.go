@@ -1,10 +1,10 @@
 package writeback
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -12,43 +12,56 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
-
 // SetupWithManager registers the controller.
-func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager, options controller.Options) error {
-	if err := runindex.UnfinishedWriteBacks.Register(ctx, manager.GetFieldIndexer()); err != nil {
-		return fmt.Errorf("indexing ApplicationWriteBacks (is their CRD installed?): %w", err)
+func (r *Reconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager, options controller.Options) error {
+	if err := cmp.Or(r.prepare(ctx, mgr.GetFieldIndexer()), mgr.Add(manager.RunnableFunc(r.awaitActions))); err != nil {
+		return err
 	}
-	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), runindex.UnfinishedWriteBacks.WakeAll(r.Client)).
+	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(mgr), runindex.UnfinishedWriteBacks.WakeAll(r.Client)).
 		Named("writeback").
 		WithOptions(options).
-		WatchesRawSource(source.Func(func(_ context.Context, work workQueue) error {
-			r.work = work
-			return nil
-		})).
-		WatchesRawSource(source.Kind(manager.GetCache(), &writeback.Run{}, handler.TypedFuncs[*writeback.Run, reconcile.Request]{
-			CreateFunc: func(_ context.Context, e event.TypedCreateEvent[*writeback.Run], work workQueue) {
+		WatchesRawSource(r.Source()).
+		WatchesRawSource(source.Kind(mgr.GetCache(), &writeback.Run{}, handler.TypedFuncs[*writeback.Run, reconcile.Request]{
+			CreateFunc: func(_ context.Context, e event.TypedCreateEvent[*writeback.Run], work control.WorkQueue) {
 				wake(work, e.Object)
 			},
 			UpdateFunc: r.updated,
-			DeleteFunc: func(ctx context.Context, e event.TypedDeleteEvent[*writeback.Run], work workQueue) {
-				r.memory.forget(e.Object.UID)
+			DeleteFunc: func(ctx context.Context, e event.TypedDeleteEvent[*writeback.Run], work control.WorkQueue) {
+				work.Add(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(e.Object)})
 				r.wakeFollowers(ctx, work, e.Object)
 			},
 		})).
 		Complete(r)
 }
 
-func wake(work workQueue, run *writeback.Run) {
+func (r *Reconciler) prepare(ctx context.Context, indexer client.FieldIndexer) error {
+	r.runs = control.API{Loop: &r.Loop, Client: r.Client, Live: r.Live, Events: r.Events, Metrics: r.Metrics}.WriteBacks()
+	if err := runindex.UnfinishedWriteBacks.Register(ctx, indexer); err != nil {
+		return fmt.Errorf("indexing ApplicationWriteBacks (is their CRD installed?): %w", err)
+	}
+	return nil
+}
+
+// awaitActions holds a shutdown up until the actions have ended their git processes, which would otherwise go on pushing.
+func (r *Reconciler) awaitActions(ctx context.Context) error {
+	<-ctx.Done()
+	r.working.Lock()
+	defer r.working.Unlock()
+	return nil
+}
+
+func wake(work control.WorkQueue, run *writeback.Run) {
 	if !run.Status.Phase.Finished() || run.Status.ObservedGeneration != run.Generation || lifecycle.Unmarked(run) ||
 		controllerutil.ContainsFinalizer(run, v1alpha1.SettleWriteBackFinalizer) {
 		work.Add(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(run)})
@@ -57,11 +70,8 @@ func wake(work workQueue, run *writeback.Run) {
 
 // updated leaves a run at work to its own timers, or each status write would cost a visit to the repository.
 // One that waits looks again, since the run ahead may have ended before the cache knew whom to wake.
-func (r *Reconciler) updated(ctx context.Context, e event.TypedUpdateEvent[*writeback.Run], work workQueue) {
+func (r *Reconciler) updated(ctx context.Context, e event.TypedUpdateEvent[*writeback.Run], work control.WorkQueue) {
 	before, run := e.ObjectOld, e.ObjectNew
-	if writeback.Cancellation(before) == nil && writeback.Cancellation(run) != nil {
-		r.memory.interrupt(run.UID)
-	}
 	if run.Status.StartedAt == nil || run.Generation != before.Generation || run.UID != before.UID || lifecycle.Unmarked(run) {
 		wake(work, run)
 	}
@@ -70,7 +80,7 @@ func (r *Reconciler) updated(ctx context.Context, e event.TypedUpdateEvent[*writ
 	}
 }
 
-func (r *Reconciler) wakeFollowers(ctx context.Context, work workQueue, ahead *writeback.Run) {
+func (r *Reconciler) wakeFollowers(ctx context.Context, work control.WorkQueue, ahead *writeback.Run) {
 	others, err := runindex.UnfinishedWriteBacks.In(ctx, r.Client, ahead.Namespace)
 	if err != nil {
 		log.FromContext(ctx).Error(err, "Could not wake the write-backs that wait")

@@ -47,12 +47,6 @@ func (w *world) Live(app *argocd.Application, resource argocd.Resource) (json.Ra
 	return w.Executor.Live(w.ctx, app, resource)
 }
 
-func (w *world) Results(name string) ([]v1alpha1.ResourceResult, error) {
-	var run v1alpha1.ApplicationSync
-	err := w.Client.Get(w.ctx, client.ObjectKey{Namespace: w.run.Namespace, Name: name}, &run)
-	return run.Status.Resources, client.IgnoreNotFound(err)
-}
-
 func (w *world) History(app *argocd.Application, base string) (writeback.History, error) {
 	base, err := w.repo.Expand(w.ctx, base)
 	if err != nil {
@@ -110,7 +104,7 @@ func (w *world) Files(app *argocd.Application, place writeback.Place) (writeback
 		}
 	}
 	if commit == "" {
-		return nil, &holdError{lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonNotCompared,
+		return nil, &writeback.WaitError{State: lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonNotCompared,
 			"Waiting for Argo CD to resolve %q of Application %q.", place.Tracked, app.Name)}
 	}
 	return tree{w.ctx, repo.Repo, commit}, repo.FetchCommit(w.ctx, commit)
@@ -131,7 +125,11 @@ func (w *world) repository(app *argocd.Application, place writeback.Place) (repo
 	if err := w.checkRepository(w.ctx, app, place); err != nil {
 		return repo, err
 	}
-	if repo.Repo, _, err = w.open(w.ctx, deployed.PublicURL(place.Repository), gitauth.Request{Project: app.Project}); err != nil {
+	remote, err := vcs.ParseRemote(deployed.PublicURL(place.Repository))
+	if err != nil {
+		return repo, err
+	}
+	if repo.Repo, _, err = w.open(w.ctx, gitauth.Request{Remote: remote, Project: app.Project}); err != nil {
 		return repo, err
 	}
 	// The cache may hold what these credentials cannot read.
@@ -142,3 +140,13 @@ func (w *world) repository(app *argocd.Application, place writeback.Place) (repo
 	w.opened[key] = repo
 	return repo, nil
 }
+
+// tree implements writeback.Tree.
+type tree struct {
+	ctx    context.Context
+	repo   *git.Repo
+	commit string
+}
+
+func (t tree) Read(name string) ([]byte, bool, error) { return t.repo.Read(t.ctx, t.commit, name) }
+func (t tree) List() ([]vcs.Entry, error)             { return t.repo.List(t.ctx, t.commit) }

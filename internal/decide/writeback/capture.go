@@ -86,18 +86,14 @@ func liveObject(app *argocd.Application, resource argocd.Resource, world World) 
 	if err := json.Unmarshal(content, &object); err != nil {
 		return yamledit.File{}, err
 	}
-	_, applied, err := lastApplied(app, resource.ResourceRef, world)
-	if err != nil {
-		return yamledit.File{}, err
-	}
-	if !deployedBy(app, &object, applied) {
+	if !deployedBy(app, resource, &object) {
 		return yamledit.File{}, Failf(v1alpha1.ReasonNoMatchingResources, "%s was not deployed by Application %q", name, app.Name)
 	}
 	return yamledit.File{Name: name, Content: content}, nil
 }
 
 // deployedBy takes no label alone as proof, since Helm and others give the same ones to objects of their own.
-func deployedBy(app *argocd.Application, object *metav1.PartialObjectMetadata, appliedByLastSync bool) bool {
+func deployedBy(app *argocd.Application, resource argocd.Resource, object *metav1.PartialObjectMetadata) bool {
 	instance := app.InstanceName()
 	if id := object.Annotations["argocd.argoproj.io/tracking-id"]; id != "" {
 		return strings.HasPrefix(id, instance+":")
@@ -110,29 +106,21 @@ func deployedBy(app *argocd.Application, object *metav1.PartialObjectMetadata, a
 		slices.ContainsFunc(object.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == "argocd-controller" }) {
 		return true
 	}
-	return appliedByLastSync
+	_, applied := lastApplied(app, resource.ResourceRef)
+	return applied
 }
 
-// lastApplied returns the revisions of the Application's last sync, whole or not, if that has applied a resource.
-// The record does not name resources, so they come from Argo CD's operation if that is the last sync, or else from the run.
-func lastApplied(app *argocd.Application, resource v1alpha1.ResourceRef, world World) (revisions []string, applied bool, _ error) {
-	applies := func(r v1alpha1.ResourceResult) bool {
+// lastApplied returns the revisions of the Application's last sync, whole or not, and whether that has applied a resource.
+func lastApplied(app *argocd.Application, resource v1alpha1.ResourceRef) (revisions []string, applied bool) {
+	sync, dryRun := app.LastProgress()
+	// Only the record knows of an engine's sync whose run has been collected, and it does not name resources.
+	if latest := deployed.Latest(app.Deployed); dryRun || (latest != nil && sync.StartedAt.Before(deployed.LastSync(latest).StartedAt.Time)) {
+		return nil, false
+	}
+	return sync.Content.Revisions, slices.ContainsFunc(sync.Resources, func(r v1alpha1.ResourceResult) bool {
 		// Argo CD's results give a cluster's own objects the destination's namespace.
 		return r.Result == v1alpha1.ResourceSynced && syncplan.Selects(resource, r.ResourceRef)
-	}
-	latest := cmp.Or(deployed.Latest(app.Deployed), &v1alpha1.Deployment{})
-	last := deployed.LastSync(latest)
-	if state := app.State; state != nil && !state.Operation.DryRun && !state.StartedAt.Before(last.StartedAt.Time) && slices.ContainsFunc(state.Resources, applies) {
-		return state.Content.Revisions, true, nil
-	}
-	if last.Run == "" {
-		return nil, false, nil
-	}
-	results, err := world.Results(last.Run)
-	if !slices.ContainsFunc(results, applies) {
-		return nil, false, err
-	}
-	return latest.Revisions, true, nil
+	})
 }
 
 // manifest returns the file that defines a resource.

@@ -1,6 +1,7 @@
 package writeback
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -53,17 +54,17 @@ func Captures(runs []*Run, app *argocd.Application) (commits []v1alpha1.CommitSH
 }
 
 // syncedTo returns the commit of a place that a resource was last synced to, or an empty string if that is unknown.
-func syncedTo(place Place, resource v1alpha1.ResourceRef, promotion *v1alpha1.WriteBackPromotion, world World) (string, error) {
-	revisions, applied, err := lastApplied(place.app, resource, world)
+func syncedTo(place Place, resource v1alpha1.ResourceRef, promotion *v1alpha1.WriteBackPromotion) string {
+	revisions, applied := lastApplied(place.app, resource)
 	if promoted, current := promotedTo(promotion, place.app), place.app.Deployed.Current; promoted != nil {
 		revisions = promoted
-	} else if !applied && current != nil {
-		revisions = current.Revisions
+	} else if !applied {
+		revisions = cmp.Or(current, &v1alpha1.Deployment{}).Revisions
 	}
 	if s := place.source; s != nil && s.position < len(revisions) && argocd.IsSHA(revisions[s.position]) {
-		return revisions[s.position], err
+		return revisions[s.position]
 	}
-	return "", err
+	return ""
 }
 
 // merge takes out of a captured edit the fields that only Git has changed, and fails for one that both sides have.

@@ -63,18 +63,17 @@ func TestACaptureStartsFromTheLastSyncOfItsResource(t *testing.T) {
 		operationState: {phase: Failed, startedAt: '2030-01-02T00:00:00Z', syncResult: {revision: %s,
 		resources: [{kind: A, name: applied, status: Synced}, {kind: A, name: refused, status: SyncFailed}]}}}`, full, failed)), nil, "")
 	g, applied, refused := NewWithT(t), v1alpha1.ResourceRef{Kind: "A", Name: "applied"}, v1alpha1.ResourceRef{Kind: "A", Name: "refused"}
-	g.Expect(syncedTo(place, applied, nil, nil)).To(Equal(failed))
-	g.Expect(syncedTo(place, refused, nil, nil)).To(Equal(full))
+	g.Expect(syncedTo(place, applied, nil)).To(Equal(failed))
+	g.Expect(syncedTo(place, refused, nil)).To(Equal(full))
 	g.Expect(syncedTo(place, applied, &v1alpha1.WriteBackPromotion{
 		Deployed: []v1alpha1.DeployedRevisions{{Application: "app", Revisions: []string{promoted}}},
-	}, nil)).To(Equal(promoted))
+	})).To(Equal(promoted))
 
-	// The engine has synced since, so Argo CD's operation is out of date.
-	last, byEngine := &place.app.Deployed.Incomplete[0], strings.Repeat("d", 40)
-	last.Run, last.Revisions, last.StartedAt.Time = "engine", []string{byEngine}, last.StartedAt.AddDate(0, 0, 1)
-	w := world{results: map[string][]v1alpha1.ResourceResult{"engine": {{ResourceRef: refused, Result: v1alpha1.ResourceSynced}}}}
-	g.Expect(syncedTo(place, refused, nil, w)).To(Equal(byEngine))
-	g.Expect(syncedTo(place, applied, nil, w)).To(Equal(full))
+	// The engine has synced since, and its run has been collected.
+	record, byEngine := &place.app.Deployed, strings.Repeat("d", 40)
+	record.Current.Revisions, record.Current.StartedAt.Time = []string{byEngine}, record.Incomplete[0].StartedAt.AddDate(0, 0, 1)
+	record.Incomplete = nil
+	g.Expect(syncedTo(place, applied, nil)).To(Equal(byEngine))
 }
 
 func TestACapturesCommitNamesItsApplication(t *testing.T) {

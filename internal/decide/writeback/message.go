@@ -129,9 +129,9 @@ func fenced(language, text string) string {
 	return fence + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence
 }
 
-// Farewell is the comment with which a run closes its pull request.
-func Farewell(run *Run, cause string) string {
-	return "Closed by syncjob.\n\n" + fenced("text", fmt.Sprintf("%s/%s: %s", run.Namespace, run.Name, cause))
+// ClosingComment is the comment with which a run that is stopped closes its pull request.
+func ClosingComment(run *Run) string {
+	return "Closed by syncjob.\n\n" + fenced("text", fmt.Sprintf("%s/%s: %s", run.Namespace, run.Name, run.Status.Stop.Message))
 }
 
 const ownBranches = "syncjob/"

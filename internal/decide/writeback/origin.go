@@ -56,7 +56,7 @@ func versionToCopy(app *argocd.Application, promoted []string) (v1alpha1.Version
 			"deploy a good version there first, or give the values yourself", app.Name, deployed.Describe(deployment), objection)
 	}
 	switch {
-	case i == 0 && app.Requested == nil:
+	case i == 0 && !app.Changing():
 		deployment.Images = app.Images
 	case i > len(app.Deployed.Incomplete): // It may have been replaced before its own pods were seen.
 		deployment.Images = nil

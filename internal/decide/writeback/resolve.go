@@ -24,8 +24,6 @@ type World interface {
 	Applications() ([]*argocd.Application, error)
 	// Live returns one of an Application's objects.
 	Live(app *argocd.Application, resource argocd.Resource) (json.RawMessage, error)
-	// Results returns what an ApplicationSync has done to each resource, or nil if the run is gone.
-	Results(run string) ([]v1alpha1.ResourceResult, error)
 	// History returns what has happened from a commit to the one that the changes are made on, or vcs.ErrNoCommit.
 	History(app *argocd.Application, base string) (History, error)
 }
@@ -67,10 +65,7 @@ func (w *Workspace) lookUp(run *Run, places []Place, world World) (result resolv
 			if err != nil {
 				return result, err
 			}
-			base, err := syncedTo(place, capture.Resource, run.Spec.Promotion, world)
-			if err != nil {
-				return result, err
-			}
+			base := syncedTo(place, capture.Resource, run.Spec.Promotion)
 			result.Captured, changes.Edits = append(result.Captured, captured{i, len(changes.Edits), base}), append(changes.Edits, edit)
 		}
 		changes.Capture = nil

@@ -27,9 +27,18 @@ func Denial(run *Run, rights *access.Rights) string {
 	return cmp.Or(rights.WriteDenial(user, run.Spec.Applications()), rights.SecretDenial(user, run.Spec.SecretName))
 }
 
-// Turn returns why a run that has not started cannot start now, or nil, and the runs that it replaces. others are the
+// Turn starts a run, or records why it cannot start now. It returns the runs that this one replaces. others are the
 // namespace's unfinished write-backs.
-func Turn(run *Run, others []*Run, rights *access.Rights, now time.Time) (wait *lifecycle.State, replaced []*Run) {
+func Turn(run *Run, others []*Run, rights *access.Rights, now time.Time) (replaced []*Run) {
+	state, replaced := obstacle(run, others, rights, now)
+	if state == nil {
+		run.Status.StartedAt, state = lifecycle.Stamp(now), &committing
+	}
+	lifecycle.Enter(&run.Status.RunStatus, *state, 0, now)
+	return replaced
+}
+
+func obstacle(run *Run, others []*Run, rights *access.Rights, now time.Time) (wait *lifecycle.State, replaced []*Run) {
 	status := &run.Status
 	status.Queue = cmp.Or(status.Queue, &v1alpha1.QueueStatus{Ticket: run.ResourceVersion})
 	status.Queue.Behind, status.Admitted = "", rights.Admitted(run, &status.RunStatus)

@@ -1,5 +1,5 @@
-// Package writeback decides what an ApplicationWriteBack commits, and who may have that committed. It has no client and
-// no clock, and reads repositories only through Tree.
+// Package writeback decides what an ApplicationWriteBack commits, who may have that committed, and what the run does
+// next. It has no client and no clock, and reads repositories only through Tree.
 package writeback
 
 import (

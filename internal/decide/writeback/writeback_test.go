@@ -231,11 +231,7 @@ type world struct {
 	others    []*argocd.Application
 	// past has the history since each commit.
 	past map[string]History
-	// results are those of each ApplicationSync.
-	results map[string][]v1alpha1.ResourceResult
 }
-
-func (w world) Results(run string) ([]v1alpha1.ResourceResult, error) { return w.results[run], nil }
 
 func (w world) History(_ *argocd.Application, base string) (History, error) {
 	if history, found := w.past[base]; found {
@@ -415,8 +411,8 @@ func TestALabelAloneDoesNotMakeAnObjectTheApplications(t *testing.T) {
 	} {
 		owner := fixture.App("status: {operationState: {syncResult: {resources: [" + c.result + "]}}}")
 		object := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Labels: c.labels, ManagedFields: []metav1.ManagedFieldsEntry{{Manager: c.manager}}}}
-		_, applied, err := lastApplied(owner, v1alpha1.ResourceRef{Kind: "A", Name: "a"}, nil)
-		NewWithT(t).Expect(deployedBy(owner, object, applied), err).To(Equal(c.want), "%+v", c)
+		resource := argocd.Resource{ResourceRef: v1alpha1.ResourceRef{Kind: "A", Name: "a"}}
+		NewWithT(t).Expect(deployedBy(owner, resource, object)).To(Equal(c.want), "%+v", c)
 	}
 }
 
@@ -456,9 +452,9 @@ func TestTurn(t *testing.T) {
 		"run3": {started},
 	} {
 		r := run(2, "application: a, additional: [{application: b}]")
-		wait, _ := Turn(r, others, nil, time.Now())
+		Turn(r, others, nil, time.Now())
 		g := NewWithT(t)
 		g.Expect(r.Status.Queue.Behind).To(Equal(want))
-		g.Expect(wait == nil).To(Equal(want == ""))
+		g.Expect(r.Status.StartedAt != nil).To(Equal(want == ""))
 	}
 }

@@ -1,0 +1,173 @@
+package writeback
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
+	"syncjob.argoproj.io/syncjob/internal/adapter/git"
+	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
+	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
+)
+
+// fetch opens the repository, and finds out where the run stands.
+func (a *attempt) fetch(ctx context.Context) (err error) {
+	status := &a.run.Status
+	if a.moved = a.locate(ctx); a.moved != nil {
+		// A run that has sent a commit must find out what has become of it, wherever its Applications lead now.
+		if _, waits := errors.AsType[*writeback.WaitError](a.moved); len(status.Candidates) == 0 || (waits && status.Stop == nil) {
+			return a.moved
+		}
+	}
+	request := gitauth.Request{Namespace: a.run.Namespace, Secret: a.run.Spec.SecretName}
+	if len(a.apps) > 0 {
+		request.Project = a.apps[0].Project
+	}
+	if request.Remote, err = vcs.ParseRemote(status.Repository); err != nil {
+		return err
+	}
+	for _, pool := range poolsOf(a.run, request.Remote) {
+		release, err := a.slots.take(ctx, pool)
+		if err != nil {
+			return err
+		}
+		a.held = append(a.held, release)
+	}
+	if a.repo, a.access, err = a.open(ctx, request); err != nil {
+		return err
+	}
+	a.held = append(a.held, a.repo.Close)
+	if err := a.fetchTip(ctx); err != nil {
+		return err
+	}
+	if a.run.Spec.PullRequest != nil {
+		return a.findRequest(ctx)
+	}
+	return a.findCandidates(ctx)
+}
+
+// locate finds the repository, and checks that it may be contacted.
+func (a *attempt) locate(ctx context.Context) error {
+	release, err := a.slots.take(ctx, readingArgoCD)
+	if err != nil {
+		return a.fromArgoCD(err, "the Applications")
+	}
+	defer release()
+	apps := writeback.Apps{}
+	for _, name := range a.run.Spec.Applications() {
+		if apps[name], err = a.application(ctx, name); err != nil {
+			return err
+		}
+		a.apps = append(a.apps, apps[name])
+	}
+	if a.places, err = writeback.Places(&a.run.Spec, apps); err != nil {
+		return err
+	}
+	for i, changes := range a.run.Spec.AllChanges() {
+		if err := a.checkRepository(ctx, apps[changes.Application], a.places[i]); err != nil {
+			return err
+		}
+	}
+	remote, err := vcs.ParseRemote(deployed.PublicURL(a.places[0].Repository))
+	if err != nil {
+		return err
+	}
+	return writeback.SetRepository(&a.run.Status, remote.String())
+}
+
+func (a *attempt) application(ctx context.Context, name string) (*argocd.Application, error) {
+	app, err := a.Executor.Get(ctx, types.NamespacedName{Namespace: a.run.Namespace, Name: name}, "")
+	return app, a.fromArgoCD(err, "the Application %q", name)
+}
+
+func (a *attempt) open(ctx context.Context, request gitauth.Request) (*git.Repo, gitauth.Access, error) {
+	access, err := a.Credentials.Find(ctx, request)
+	if err != nil {
+		return nil, access, err
+	}
+	repo, err := a.Git.Open(request.Remote, access.Git)
+	return repo, access, err
+}
+
+// fetchTip finds the branch, and gets the commit to build on.
+func (a *attempt) fetchTip(ctx context.Context) (err error) {
+	if a.refs, err = a.repo.Refs(ctx); err != nil {
+		return err
+	}
+	status, base := &a.run.Status, ""
+	if a.moved == nil {
+		var branch string
+		if branch, base, a.moved = writeback.Branch(&a.run.Spec, a.places, a.refs); a.moved == nil {
+			a.moved = cmp.Or(vcs.ValidBranch(branch), writeback.SetBranch(status, branch))
+		}
+	}
+	if a.moved != nil {
+		if len(status.Candidates) == 0 {
+			return a.moved
+		}
+		base = status.Branch
+	}
+	if a.facts.Tip = a.refs.Branches[base]; a.facts.Tip == "" {
+		return nil
+	}
+	return a.repo.FetchCommit(ctx, a.facts.Tip)
+}
+
+// findCandidates looks on the branch for the commits that the run has sent.
+func (a *attempt) findCandidates(ctx context.Context) error {
+	if a.refs.Branches[a.run.Status.Branch] == "" {
+		return nil
+	}
+	for _, candidate := range a.run.Status.Candidates {
+		commit := string(candidate)
+		parent, err := a.repo.Parent(ctx, commit)
+		if errors.Is(err, vcs.ErrNoCommit) {
+			continue // An earlier process made it, and it is not on the branch.
+		}
+		if err != nil {
+			return err
+		}
+		switch held, err := a.repo.Contains(ctx, a.facts.Tip, commit); {
+		case err != nil:
+			return err
+		case held:
+			a.facts.Landed = commit
+			return nil
+		case parent != a.facts.Tip:
+			a.facts.Passed = append(a.facts.Passed, commit)
+		}
+	}
+	return nil
+}
+
+// findRequest looks for the run's pull request. Asking before the first push tries the token.
+func (a *attempt) findRequest(ctx context.Context) (err error) {
+	status, branch := &a.run.Status, writeback.OwnBranch(a.run)
+	a.facts.Head = a.refs.Branches[branch]
+	detected, _ := forge.Detect(status.Repository)
+	provider := cmp.Or(forge.Provider(a.run.Spec.PullRequest.Provider), detected)
+	switch {
+	case provider == "":
+		return writeback.Failf(v1alpha1.ReasonInvalidSpec, "the host does not tell which forge it is; set pullRequest.provider to GitHub, GitLab or Gitea")
+	case a.access.Token == "":
+		return writeback.Failf(v1alpha1.ReasonCredentialsRejected, "a pull request needs a token or a password; the run used %s", a.access.Origin)
+	}
+	if a.forge, err = forge.New(forge.Config{
+		Provider: provider, RepoURL: status.Repository, APIURL: a.access.APIURL, Username: a.access.Git.Username, Token: a.access.Token, CA: a.access.Git.CA,
+	}); err != nil {
+		return err
+	}
+	if known := status.PullRequest; known != nil && known.Number > 0 {
+		a.facts.Request, err = a.forge.Get(ctx, known.Number)
+	} else {
+		a.facts.Request, err = a.forge.Find(ctx, branch, status.Branch)
+	}
+	return err
+}

@@ -1,0 +1,85 @@
+package writeback
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
+)
+
+// verifyMerge waits for the branch to show the merge, and finds out how that differs from what was proposed.
+func (a *attempt) verifyMerge(ctx context.Context) error {
+	merge := a.facts.Request.MergeCommit
+	tip, err := a.repo.Fetch(ctx, a.run.Status.Branch)
+	if err != nil {
+		return err
+	}
+	if held, err := a.repo.Contains(ctx, tip, merge); !held {
+		return cmp.Or(err, fmt.Errorf("the branch does not show the merge %s yet", merge))
+	}
+	err = a.verify(ctx, merge)
+	if a.facts.Altered = a.diagnose(err); err != nil && a.facts.Altered == nil {
+		return err
+	}
+	a.facts.Verified = true
+	return nil
+}
+
+func (a *attempt) verify(ctx context.Context, merge string) error {
+	if a.moved != nil {
+		return a.moved
+	}
+	left, err := a.draft(ctx, merge)
+	if failure := a.diagnose(err); failure != nil {
+		return writeback.Failf(v1alpha1.ReasonChangeAltered, "the change is not there as it was proposed: %s", failure.Message)
+	}
+	if err == nil && len(left.changes) > 0 {
+		return writeback.Failf(v1alpha1.ReasonChangeAltered, "%s does not have the proposed values", left.changes[0].Path)
+	}
+	if err != nil || a.run.Spec.Promotion == nil {
+		return err
+	}
+
+	parent, err := a.repo.Parent(ctx, merge)
+	if err != nil {
+		return err
+	}
+	if a.promotion().Pin != "" { // Only that check needs the list of all Applications.
+		survey, err := a.survey(ctx, merge)
+		if err != nil {
+			return err
+		}
+		if err := a.checkPin(ctx, survey, parent); err != nil {
+			return err
+		}
+	}
+	// Later steps take this commit for the sequence's own, so it must hold nothing else, for whichever Application.
+	extra, err := a.beyondPlan(ctx, parent, merge)
+	if err != nil || len(extra) == 0 {
+		return err
+	}
+	return writeback.Failf(v1alpha1.ReasonChangeAltered, "it has changes to %s that were not proposed", extra[0])
+}
+
+// beyondPlan returns the files that a merge has changed otherwise than the run would have.
+func (a *attempt) beyondPlan(ctx context.Context, parent, merge string) ([]string, error) {
+	planned, planErr := a.draft(ctx, parent)
+	changed, diffErr := a.repo.Changed(ctx, parent, merge)
+	if err := cmp.Or(planErr, diffErr); err != nil {
+		return nil, err
+	}
+	for _, change := range planned.changes {
+		content, found, err := a.repo.Read(ctx, merge, change.Path)
+		if err != nil {
+			return nil, err
+		}
+		if found != change.Delete && bytes.Equal(content, change.Content) {
+			changed = slices.DeleteFunc(changed, func(name string) bool { return name == change.Path })
+		}
+	}
+	return changed, nil
+}
