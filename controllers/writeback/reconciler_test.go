@@ -213,6 +213,24 @@ func TestTheGraceBeginsWhenAPushEndsUnanswered(t *testing.T) {
 	b.Expect(b.ends(run).Reason).To(Equal(v1alpha1.ReasonCancelled))
 }
 
+func TestARunThatLosesARaceAppliesItsChangeAgain(t *testing.T) {
+	b, repo := newBench(t), serve(t, pushing, 0)
+	run := b.write("web", repo)
+	b.until(repo.hangs)
+	b.Expect(os.WriteFile(filepath.Join(repo.dir, "values.yaml"), []byte("# Theirs.\ntag: 1\n"), 0o600)).To(Succeed())
+	repo.git("commit -am Rival")
+	rival := repo.git("rev-parse main")
+	repo.release()
+	b.Expect(repo.git("rev-parse " + string(b.ends(run).Commit) + "^")).To(Equal(rival))
+	b.Expect(repo.git("show main:values.yaml")).To(Equal("# Theirs.\ntag: 2"))
+}
+
+func TestARejectedPushFailsWithTheServersWords(t *testing.T) {
+	b, repo := newBench(t), serve(t, "", 0)
+	repo.git("config receive.denyCurrentBranch refuse")
+	b.Expect(b.ends(b.write("web", repo))).To(And(HaveField("Reason", v1alpha1.ReasonPushRejected), HaveField("Message", ContainSubstring("checked out"))))
+}
+
 func TestNothingIsPushedUnlessItsNameIsStored(t *testing.T) {
 	b, repo := newBench(t), serve(t, pushing, 0)
 	run := b.write("web", repo)

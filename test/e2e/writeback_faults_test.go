@@ -31,19 +31,6 @@ func TestACrashAfterThePushMakesNoSecondCommit(t *testing.T) {
 	e.Expect(e.inShop("rev-list", first+"..main")).To(Equal(last + "\n" + pushed))
 }
 
-func TestAWriteBackThatLosesARaceAppliesItsChangeAgain(t *testing.T) {
-	e := servedEnv(t)
-	e.shop(nil, "web")
-	e.inShop("config", "receive.denyCurrentBranch", "ignore") // As a server, which has no work tree to update.
-	reached, release := e.holdPushes("pre-receive")
-	run := e.Write("web", setValue, 2)
-	reached()
-	rival := e.commit("shop", files{"web/config.yaml": "# Theirs.\n" + configMap("web", "1")})
-	release()
-	e.Expect(e.inShop("rev-parse", run.Commits()+"^")).To(Equal(rival))
-	e.Expect(e.inShop("show", "main:web/config.yaml") + "\n").To(Equal("# Theirs.\n" + configMap("web", "2")))
-}
-
 func TestWriteBacksQueueAndStop(t *testing.T) {
 	e := servedEnv(t)
 	first := e.shop(nil, "web")
@@ -100,13 +87,6 @@ func TestAWriteBackWaitsForItsRepositoryUntilItsTimeout(t *testing.T) {
 	run.Await(api.PhaseRunning, api.ReasonRepositoryUnavailable)
 	stalled.Store(true)
 	e.Expect(run.Await(api.PhaseTimedOut, api.ReasonWriteBackTimeout).Message).To(ContainSubstring("Cannot reach the repository"))
-}
-
-func TestARejectedPushFailsWithTheServersWords(t *testing.T) {
-	e := servedEnv(t)
-	e.shop(nil, "web")
-	e.onPush("pre-receive", "echo frozen for the sale; exit 1")
-	e.Expect(e.Write("web", setValue, 2).Fails(api.ReasonPushRejected)).To(ContainSubstring("frozen for the sale"))
 }
 
 func TestAWriteBackWaitsUntilItKnowsWhichOverrideArgoCDReads(t *testing.T) {

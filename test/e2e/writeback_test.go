@@ -72,8 +72,10 @@ func TestWriteBackSetsKustomizeImagesOfSeveralApplicationsInOneCommit(t *testing
 	e.Expect(e.Write("eu", `images: [{name: web, tag: "2", target: Kustomization}]`).Fails(api.ReasonEditRefused)).To(ContainSubstring("would have no effect"))
 }
 
+// Argo CD's history has none of the engine's syncs, so with the run deleted only the record knows what is deployed.
 func TestWriteBackCopiesWhatIsDeployed(t *testing.T) {
-	e := servedEnv(t)
+	e := newEnv(t, "engine")
+	e.start("--health-settle=200ms")
 	e.commit("shop", shopChart())
 	deployed := e.commit("shop", files{"chart/dev.yaml": "image: {tag: \"2.0\"}\ngreeting: \"true\"\n", "chart/prod.yaml": "greeting: old # why\n"})
 	e.chartApp("dev", e.repo("shop").URL(), "valueFiles: [dev.yaml]")
@@ -81,7 +83,10 @@ func TestWriteBackCopiesWhatIsDeployed(t *testing.T) {
 	const spec = "images: [{name: " + shopImage + ", from: dev, target: Values}], edits: [{file: prod.yaml, copy: {from: dev, file: dev.yaml, paths: [greeting]}}]"
 	e.Expect(e.Write("prod", spec).Fails(api.ReasonValueNotFound)).To(ContainSubstring("never been synced"))
 
-	e.Sync("dev", "revision: %s", deployed).Succeeds()
+	synced := e.Sync("dev", "revision: %s", deployed)
+	synced.Succeeds()
+	synced.Delete()
+	e.Eventually(synced.Exists).Should(BeFalse())
 	e.commit("shop", files{"chart/dev.yaml": "image: {tag: untested}\ngreeting: untested\n"})
 	e.Sync("prod", "revision: %s", e.Write("prod", spec).Commits()).Succeeds()
 	e.Expect(e.deployedImage("prod")).To(Equal(shopImage + ":2.0"))
