@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log/zap"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/api"
-	"syncjob.argoproj.io/syncjob/internal/adapter/check"
 	"syncjob.argoproj.io/syncjob/internal/adapter/notify"
+	"syncjob.argoproj.io/syncjob/internal/decide/check"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/decide/retention"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"

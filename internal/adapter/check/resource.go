@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -11,12 +10,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/apimachinery/pkg/labels"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	decide "syncjob.argoproj.io/syncjob/internal/decide/check"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -25,48 +23,9 @@ const (
 	retryAfter  = 2 * time.Second
 )
 
-// object returns the object to create, or one that names the object to observe.
-func (j Job) object() (*unstructured.Unstructured, error) {
-	spec, object := j.Check.Resource, &unstructured.Unstructured{}
-	if ref := spec.Ref; ref != nil {
-		object.SetAPIVersion(ref.APIVersion)
-		object.SetKind(ref.Kind)
-		object.SetNamespace(ref.Namespace)
-		object.SetName(ref.Name)
-	} else if err := utiljson.Unmarshal(spec.Template.Raw, &object.Object); err != nil {
-		return nil, fmt.Errorf("template: %w", err)
-	}
-	if _, err := j.Variables.expandJSON(object.Object); err != nil {
-		return nil, err
-	}
-	if object.GetAPIVersion() == "" || object.GetKind() == "" {
-		return nil, errors.New("the template needs an apiVersion and a kind")
-	}
-	if object.GetNamespace() == "" {
-		object.SetNamespace(j.Owner.Namespace)
-	}
-	if spec.Ref != nil {
-		return object, nil
-	}
-
-	if object.GetName() != "" || object.GetGenerateName() != "" {
-		return nil, errors.New("the template must have no name or generateName, because its name is generated")
-	}
-	own, _, err := unstructured.NestedStringMap(object.Object, "metadata", "labels")
-	if err != nil {
-		return nil, fmt.Errorf("template: %w", err)
-	}
-	object.SetName(j.ID)
-	// On a run, admission keeps these labels for the controller.
-	if object.GroupVersionKind().Group != v1alpha1.GroupVersion.Group {
-		object.SetLabels(labels.Merge(own, labels.Set{v1alpha1.SequenceLabel: j.Variables.Sequence, v1alpha1.StepLabel: j.Variables.Step}))
-	}
-	return object, nil
-}
-
 // locate returns the job's object and a client for it, with the rights of the job's service account.
-func (r *Runner) locate(job Job) (*unstructured.Unstructured, dynamic.ResourceInterface, error) {
-	object, err := job.object()
+func (r *Runner) locate(job decide.Job) (*unstructured.Unstructured, dynamic.ResourceInterface, error) {
+	object, err := job.Object()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -86,10 +45,10 @@ func (r *Runner) locate(job Job) (*unstructured.Unstructured, dynamic.ResourceIn
 }
 
 // watchObject makes the object if it is to be made, and judges each version of it, until there is a verdict.
-func (r *Runner) watchObject(ctx context.Context, job Job, report func(Result)) {
+func (r *Runner) watchObject(ctx context.Context, job decide.Job, report func(decide.Result)) {
 	for ctx.Err() == nil {
-		result := Result{}
-		err := r.followObject(ctx, &job, func(latest Result) {
+		result := decide.Result{}
+		err := r.followObject(ctx, &job, func(latest decide.Result) {
 			result = latest
 			result.Created = job.Created
 			report(result)
@@ -98,9 +57,9 @@ func (r *Runner) watchObject(ctx context.Context, job Job, report func(Result)) 
 		case result.Verdict != "" || ctx.Err() != nil:
 			return
 		case lasting(err):
-			result = broken("%v", err)
+			result = decide.Broken("%v", err)
 		case err != nil:
-			result = undecided("%v", err)
+			result = decide.Undecided("%v", err)
 		default:
 			continue
 		}
@@ -118,12 +77,12 @@ func lasting(err error) bool {
 }
 
 // followObject returns after a verdict, and when the object is deleted or the watch ends.
-func (r *Runner) followObject(ctx context.Context, job *Job, report func(Result)) error {
+func (r *Runner) followObject(ctx context.Context, job *decide.Job, report func(decide.Result)) error {
 	object, client, err := r.locate(*job)
 	if err != nil {
 		return err
 	}
-	criteria, err := newCriteria("object", job.Check.Resource.Criteria, job.Variables)
+	criteria, err := job.Criteria()
 	if err != nil {
 		return err
 	}
@@ -142,16 +101,16 @@ func (r *Runner) followObject(ctx context.Context, job *Job, report func(Result)
 	if err != nil {
 		return err
 	}
-	decided := func(result Result) bool {
+	decided := func(result decide.Result) bool {
 		result.Message = fmt.Sprintf("%s %s: %s", object.GetKind(), object.GetName(), result.Message)
 		report(result)
 		return result.Verdict != ""
 	}
-	result := undecided("it does not exist")
+	result := decide.Undecided("it does not exist")
 	if len(found.Items) > 0 {
-		result = judgeObject(criteria, &found.Items[0])
+		result = criteria.JudgeObject(&found.Items[0])
 	} else if job.Created {
-		result = broken("it was deleted before it had a result")
+		result = decide.Broken("it was deleted before it had a result")
 	}
 	if decided(result) {
 		return nil
@@ -169,7 +128,7 @@ func (r *Runner) followObject(ctx context.Context, job *Job, report func(Result)
 		if !ok {
 			return apierrors.FromObject(event.Object)
 		}
-		if event.Type == watch.Deleted || decided(judgeObject(criteria, changed)) {
+		if event.Type == watch.Deleted || decided(criteria.JudgeObject(changed)) {
 			return nil
 		}
 	}
@@ -178,7 +137,7 @@ func (r *Runner) followObject(ctx context.Context, job *Job, report func(Result)
 }
 
 // deleteObject tries until the job's object is gone.
-func (r *Runner) deleteObject(ctx context.Context, job Job, report func(Result)) {
+func (r *Runner) deleteObject(ctx context.Context, job decide.Job, report func(decide.Result)) {
 	for ; ctx.Err() == nil; pause(ctx, retryAfter) {
 		object, client, err := r.locate(job)
 		if err == nil {
@@ -189,12 +148,12 @@ func (r *Runner) deleteObject(ctx context.Context, job Job, report func(Result))
 		}
 		switch {
 		case err == nil, apierrors.IsNotFound(err), meta.IsNoMatchError(err), lasting(err) && !job.Created:
-			report(Result{Verdict: v1alpha1.PhaseSucceeded})
+			report(decide.Result{Verdict: v1alpha1.PhaseSucceeded})
 			return
 		case lasting(err):
-			report(broken("%v", err))
+			report(decide.Broken("%v", err))
 			return
 		}
-		report(undecided("%v", err))
+		report(decide.Undecided("%v", err))
 	}
 }

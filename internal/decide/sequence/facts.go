@@ -4,8 +4,8 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/check"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
+	"syncjob.argoproj.io/syncjob/internal/decide/check"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"

@@ -12,7 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/check"
+	"syncjob.argoproj.io/syncjob/internal/decide/check"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"

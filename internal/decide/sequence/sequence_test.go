@@ -14,7 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/check"
+	"syncjob.argoproj.io/syncjob/internal/decide/check"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/adapter/check"
+	"syncjob.argoproj.io/syncjob/internal/decide/check"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 

@@ -34,14 +34,15 @@ func ParseHosts(entries []string) (Hosts, error) {
 	return hosts, nil
 }
 
-// notAllowedError says that a URL is off the list.
-type notAllowedError struct{ host string }
+// NotAllowedError says that a URL is off the list.
+type NotAllowedError struct{ host string }
 
-func (e notAllowedError) Error() string {
+func (e NotAllowedError) Error() string {
 	return fmt.Sprintf("the host %q is not in the controller's --http-check-hosts", e.host)
 }
 
-func (h Hosts) allow(target *url.URL) error {
+// Allow fails with a NotAllowedError if a URL is off the list.
+func (h Hosts) Allow(target *url.URL) error {
 	name, usual := strings.ToLower(target.Hostname()), map[string]string{"http": "80", "https": "443"}[target.Scheme]
 	if usual != "" && slices.ContainsFunc(h, func(allowed host) bool {
 		domain, wild := strings.CutPrefix(allowed.name, "*")
@@ -50,5 +51,5 @@ func (h Hosts) allow(target *url.URL) error {
 	}) {
 		return nil
 	}
-	return notAllowedError{target.Host}
+	return NotAllowedError{target.Host}
 }

@@ -1,20 +1,62 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
-// judgeObject applies the criteria to an object, unless its status is older than its spec.
-func judgeObject(c criteria, object *unstructured.Unstructured) Result {
+// Object returns the object to create, or one that names the object to observe.
+func (j Job) Object() (*unstructured.Unstructured, error) {
+	spec, object := j.Check.Resource, &unstructured.Unstructured{}
+	if ref := spec.Ref; ref != nil {
+		object.SetAPIVersion(ref.APIVersion)
+		object.SetKind(ref.Kind)
+		object.SetNamespace(ref.Namespace)
+		object.SetName(ref.Name)
+	} else if err := utiljson.Unmarshal(spec.Template.Raw, &object.Object); err != nil {
+		return nil, fmt.Errorf("template: %w", err)
+	}
+	if _, err := j.Variables.expandJSON(object.Object); err != nil {
+		return nil, err
+	}
+	if object.GetAPIVersion() == "" || object.GetKind() == "" {
+		return nil, errors.New("the template needs an apiVersion and a kind")
+	}
+	if object.GetNamespace() == "" {
+		object.SetNamespace(j.Owner.Namespace)
+	}
+	if spec.Ref != nil {
+		return object, nil
+	}
+
+	if object.GetName() != "" || object.GetGenerateName() != "" {
+		return nil, errors.New("the template must have no name or generateName, because its name is generated")
+	}
+	own, _, err := unstructured.NestedStringMap(object.Object, "metadata", "labels")
+	if err != nil {
+		return nil, fmt.Errorf("template: %w", err)
+	}
+	object.SetName(j.ID)
+	// On a run, admission keeps these labels for the controller.
+	if object.GroupVersionKind().Group != v1alpha1.GroupVersion.Group {
+		object.SetLabels(labels.Merge(own, labels.Set{v1alpha1.SequenceLabel: j.Variables.Sequence, v1alpha1.StepLabel: j.Variables.Step}))
+	}
+	return object, nil
+}
+
+// JudgeObject applies the criteria to an object, unless its status is older than its spec.
+func (c Criteria) JudgeObject(object *unstructured.Unstructured) Result {
 	if behind(object) {
-		return undecided("its status is older than its generation %d", object.GetGeneration())
+		return Undecided("its status is older than its generation %d", object.GetGeneration())
 	}
 	return c.judge(object.Object, readiness(object))
 }
@@ -51,7 +93,7 @@ func readiness(object *unstructured.Unstructured) Result {
 	}
 	computed, err := kstatus.Compute(plain)
 	if err != nil {
-		return undecided("its status cannot be read: %v", err)
+		return Undecided("its status cannot be read: %v", err)
 	}
 	isTrue := func(types ...any) bool {
 		return slices.ContainsFunc(conditions(object), func(c map[string]any) bool {
@@ -69,9 +111,9 @@ func readiness(object *unstructured.Unstructured) Result {
 	case computed.Status != kstatus.CurrentStatus,
 		kind == "Job.batch" && !isTrue("Complete"),
 		kind == "Pod" && restart != "Always" && phase != "Succeeded":
-		return undecided("%s", computed.Message)
+		return Undecided("%s", computed.Message)
 	case !known && !isTrue("Ready", "Complete"):
-		return undecided("it has no true Ready or Complete condition, and its status.phase is %q", phase)
+		return Undecided("it has no true Ready or Complete condition, and its status.phase is %q", phase)
 	default:
 		return Result{Verdict: v1alpha1.PhaseSucceeded, Message: computed.Message}
 	}

@@ -1,4 +1,3 @@
-// Package check runs the checks of a sequence's verify gates: on Kubernetes objects, and over HTTP.
 package check
 
 import (

@@ -57,21 +57,29 @@ func compile(subject, field, source string) (cel.Program, error) {
 	return program, nil
 }
 
-// criteria are a check's compiled expressions. Either may be nil.
-type criteria struct {
+// Criteria are a check's compiled expressions. Either may be nil.
+type Criteria struct {
 	subject          string
 	success, failure cel.Program
 	variables        Variables
 }
 
-func newCriteria(subject string, source v1alpha1.Criteria, variables Variables) (criteria, error) {
+// Criteria compiles the job's expressions.
+func (j Job) Criteria() (Criteria, error) {
+	if resource := j.Check.Resource; resource != nil {
+		return newCriteria("object", resource.Criteria, j.Variables)
+	}
+	return newCriteria("response", j.Check.HTTP.Criteria, j.Variables)
+}
+
+func newCriteria(subject string, source v1alpha1.Criteria, variables Variables) (Criteria, error) {
 	success, successErr := compile(subject, "successWhen", source.SuccessWhen)
 	failure, failureErr := compile(subject, "failureWhen", source.FailureWhen)
-	return criteria{subject, success, failure, variables}, errors.Join(successErr, failureErr)
+	return Criteria{subject, success, failure, variables}, errors.Join(successErr, failureErr)
 }
 
 // judge applies the expressions to a value. For one that is not given, byDefault counts.
-func (c criteria) judge(value map[string]any, byDefault Result) Result {
+func (c Criteria) judge(value map[string]any, byDefault Result) Result {
 	input := c.variables.forCEL()
 	input[c.subject] = value
 	failed, failureErr := holds(c.failure, input)
@@ -80,7 +88,7 @@ func (c criteria) judge(value map[string]any, byDefault Result) Result {
 	var tooCostly interpreter.EvalCancelledError
 	switch {
 	case errors.As(errors.Join(failureErr, successErr), &tooCostly):
-		return broken("an expression went over the cost limit of %d", costLimit)
+		return Broken("an expression went over the cost limit of %d", costLimit)
 	case failed:
 		return failure("failureWhen holds; %s", byDefault.Message)
 	case c.failure == nil && byDefault.Verdict == v1alpha1.PhaseFailed:
@@ -89,16 +97,16 @@ func (c criteria) judge(value map[string]any, byDefault Result) Result {
 		return Result{Verdict: v1alpha1.PhaseSucceeded, Message: byDefault.Message}
 	case c.success == nil && failureErr != nil:
 		// It is the user's only criterion, so the default must not pass what it could not look at.
-		return undecided("failureWhen cannot be evaluated (%v); %s", failureErr, byDefault.Message)
+		return Undecided("failureWhen cannot be evaluated (%v); %s", failureErr, byDefault.Message)
 	case c.success == nil && byDefault.Verdict == v1alpha1.PhaseSucceeded:
 		return byDefault
 	case successErr != nil:
 		// Most often a field that is not there yet.
-		return undecided("successWhen cannot be evaluated (%v); %s", successErr, byDefault.Message)
+		return Undecided("successWhen cannot be evaluated (%v); %s", successErr, byDefault.Message)
 	case c.success != nil:
-		return undecided("successWhen does not hold; %s", byDefault.Message)
+		return Undecided("successWhen does not hold; %s", byDefault.Message)
 	default:
-		return undecided("%s", byDefault.Message)
+		return Undecided("%s", byDefault.Message)
 	}
 }
 
