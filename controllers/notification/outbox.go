@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -21,6 +21,7 @@ type queue = workqueue.TypedRateLimitingInterface[types.UID]
 // but for those that were deleted by hand.
 type outbox struct {
 	receiver *notify.Receiver
+	clock    clock.PassiveClock
 	mu       sync.Mutex
 	debts    map[types.UID]*debt
 }
@@ -46,7 +47,7 @@ func (o *outbox) handler() handler.TypedEventHandler[client.Object, types.UID] {
 }
 
 func (o *outbox) see(run client.Object, deleted bool, q queue) {
-	owes := len(o.receiver.Owed(run, time.Now())) > 0
+	owes := len(o.receiver.Owed(run, o.clock.Now())) > 0
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	d := o.debts[run.GetUID()]
@@ -91,7 +92,7 @@ func (o *outbox) close(taken client.Object) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	d := o.debts[taken.GetUID()]
-	if d.run == taken && (d.deleted || len(o.receiver.Owed(d.run, time.Now())) == 0) {
+	if d.run == taken && (d.deleted || len(o.receiver.Owed(d.run, o.clock.Now())) == 0) {
 		delete(o.debts, taken.GetUID())
 	}
 }
@@ -101,7 +102,7 @@ func (o *outbox) pending() (events int) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, d := range o.debts {
-		for _, event := range o.receiver.Owed(d.run, time.Now()) {
+		for _, event := range o.receiver.Owed(d.run, o.clock.Now()) {
 			if !slices.Contains(d.sent, event.Key) {
 				events++
 			}

@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
+	"k8s.io/utils/clock"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -49,7 +50,7 @@ type Reconciler struct {
 
 // SetupWithManager registers the controller.
 func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
-	r.outbox = outbox{receiver: r.Receiver, debts: map[types.UID]*debt{}}
+	r.outbox = outbox{receiver: r.Receiver, clock: clock.RealClock{}, debts: map[types.UID]*debt{}}
 	r.Metrics.WatchPending(r.Receiver.Name, r.outbox.pending)
 	return builder.TypedControllerManagedBy[types.UID](manager).
 		Named("notification-"+r.Receiver.Name).
@@ -74,7 +75,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, uid types.UID) (reconcile.Re
 	}
 	ctx = log.IntoContext(ctx, log.FromContext(ctx).WithValues("namespace", run.GetNamespace(), "run", run.GetName()))
 	for _, event := range d.undelivered {
-		if !time.Now().Before(r.Receiver.Deadline(event)) {
+		if !r.outbox.clock.Now().Before(r.Receiver.Deadline(event)) {
 			r.Metrics.Count(r.Receiver.Name, metrics.Expired)
 			log.FromContext(ctx).Error(nil, "Notification given up", "id", event.ID())
 		}
@@ -96,7 +97,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, uid types.UID) (reconcile.Re
 func (r *Reconciler) deliver(ctx context.Context, run client.Object, d *debt) (retryAfter time.Duration) {
 	d.undelivered = nil
 	listening := true
-	for _, event := range r.Receiver.Owed(run, time.Now()) {
+	for _, event := range r.Receiver.Owed(run, r.outbox.clock.Now()) {
 		if slices.Contains(d.sent, event.Key) {
 			continue
 		}

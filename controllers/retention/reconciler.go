@@ -4,142 +4,120 @@ package retention
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
+	"sync"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/client-go/util/workqueue"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/controller"
-	"sigs.k8s.io/controller-runtime/pkg/event"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/notify"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/retention"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncs;applicationsyncsequences;applicationwritebacks,verbs=list;watch;delete
 
-// gatherFor lets one pass over a namespace's sequences answer the ends of many runs, since it reads all of them.
-const gatherFor = time.Second
-
-var finishedRuns = runindex.Index{
-	Name:     "finished",
-	Includes: func(run *v1alpha1.ApplicationSync) bool { return run.Status.Phase.Finished() },
-}
-
-// Reconciler collects finished runs. A request names an Application, which need not exist.
+// Reconciler collects finished runs. A request names an Application, which need not exist, for its syncs and
+// write-backs. One that names only a namespace is for the sequences there.
 type Reconciler struct {
+	control.Loop
 	Client client.Client
 	Policy retention.Policy
 	// Receivers get their notifications before a run is deleted.
 	Receivers notify.Receivers
+
+	// since returns the time of the first pass. A standby writes no records before that.
+	since func() time.Time
 }
 
-// SetupWithManager registers the controller.
-func (r *Reconciler) SetupWithManager(ctx context.Context, manager ctrl.Manager, options controller.Options) error {
-	if err := finishedRuns.Register(ctx, manager.GetFieldIndexer()); err != nil {
-		return err
-	}
-	if err := manager.GetFieldIndexer().IndexField(ctx, &v1alpha1.ApplicationWriteBack{}, finishedWriteBacks, applicationIfFinished); err != nil {
-		return fmt.Errorf("indexing ApplicationWriteBacks (is their CRD installed?): %w", err)
-	}
-	return errors.Join(
-		ctrl.NewControllerManagedBy(manager).Named("retention").WithOptions(options).
-			Watches(&v1alpha1.ApplicationSync{}, finishedRuns.Handler()).
-			Complete(r),
-		ctrl.NewControllerManagedBy(manager).Named("sequence-retention").WithOptions(options).
-			Watches(&v1alpha1.ApplicationSyncSequence{}, namespaceOfFinished).
-			Watches(&v1alpha1.ApplicationSync{}, namespaceOfFinished).
-			Watches(&v1alpha1.ApplicationWriteBack{}, namespaceOfFinished).
-			Complete(reconcile.Func(r.collectSequences)),
-		ctrl.NewControllerManagedBy(manager).Named("write-back-retention").WithOptions(options).
-			Watches(&v1alpha1.ApplicationWriteBack{}, handler.EnqueueRequestsFromMapFunc(writeBackRequests)).
-			Complete(reconcile.Func(r.collectWriteBacks)),
-	)
+func (r *Reconciler) prepare(ctx context.Context, indexer client.FieldIndexer) error {
+	r.since = sync.OnceValue(r.Now)
+	return errors.Join(finishedRuns.Register(ctx, indexer), indexer.IndexField(ctx, &v1alpha1.ApplicationWriteBack{}, finishedWriteBacks, applicationIfFinished))
 }
 
 // Reconcile implements reconcile.Reconciler.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	runs, err := finishedRuns.Of(ctx, r.Client, request.NamespacedName)
-	if err != nil {
-		return reconcile.Result{}, err
+	if request.Name == "" {
+		return r.Pass(ctx, request, r.collectSequences)
 	}
-	now := time.Now()
-	expired, next := r.Policy.Collect(runs, now)
-	expired = slices.DeleteFunc(expired, func(run *v1alpha1.ApplicationSync) bool { return r.held(run, now, &next) })
-	return remove(ctx, r.Client, expired, next)
+	return r.Pass(ctx, request, r.collectRuns)
 }
 
-// collectSequences is the reconciler for sequences. A request names only a namespace.
-func (r *Reconciler) collectSequences(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	in := client.InNamespace(request.Namespace)
+func (r *Reconciler) collectRuns(ctx context.Context, app control.Key) error {
+	syncs, syncsErr := finishedRuns.Of(ctx, r.Client, app)
+	writeBacks, writeBacksErr := runindex.WriteBacks(ctx, r.Client, client.InNamespace(app.Namespace), client.MatchingFields{finishedWriteBacks: app.Name})
+	record, records := &v1alpha1.ApplicationDeployment{}, r.recordsOf()
+	err := r.Client.Get(ctx, app, record)
+	if err == nil {
+		records = r.recordsOf(record)
+	}
+	if err := errors.Join(syncsErr, writeBacksErr, client.IgnoreNotFound(err)); err != nil {
+		return err
+	}
+	syncs, nextSync := r.Policy.Collect(syncs, records, r.Now())
+	writeBacks, nextWriteBack := r.Policy.CollectWriteBacks(writeBacks, r.Now())
+	r.WakeAt(app, lifecycle.Earliest(nextSync, nextWriteBack))
+	return r.remove(ctx, app, records, slices.Concat(objects(syncs), objects(writeBacks)), nil)
+}
+
+func (r *Reconciler) collectSequences(ctx context.Context, key control.Key) error {
+	in := client.InNamespace(key.Namespace)
 	sequences, err := runindex.Sequences(ctx, r.Client, in)
 	if len(sequences) == 0 {
-		return reconcile.Result{}, err
+		return err
 	}
-	runs, runsErr := runindex.List(ctx, r.Client, in)
+	syncs, syncsErr := runindex.List(ctx, r.Client, in)
 	writeBacks, writeBacksErr := runindex.WriteBacks(ctx, r.Client, in)
-	if err := errors.Join(runsErr, writeBacksErr); err != nil {
-		return reconcile.Result{}, err
+	stored, recordsErr := runindex.Deployments(ctx, r.Client, in)
+	if err := errors.Join(syncsErr, writeBacksErr, recordsErr); err != nil {
+		return err
 	}
-	now := time.Now()
-	expired, next := r.Policy.CollectSequences(sequences, runs, writeBacks, now)
-	expired = slices.DeleteFunc(expired, func(s *v1alpha1.ApplicationSyncSequence) bool {
-		holds := func(run client.Object) bool { return sequence.Owner(run) == s.Name && r.held(run, now, &next) }
-		return slices.ContainsFunc(runs, func(run *v1alpha1.ApplicationSync) bool { return holds(run) }) ||
-			slices.ContainsFunc(writeBacks, func(run *v1alpha1.ApplicationWriteBack) bool { return holds(run) }) ||
-			r.held(s, now, &next)
-	})
-	return remove(ctx, r.Client, expired, next)
+	records := r.recordsOf(stored...)
+	expired, next := r.Policy.CollectSequences(sequences, syncs, writeBacks, records, r.Now())
+	r.WakeAt(key, next)
+	return r.remove(ctx, key, records, objects(expired), slices.Concat(objects(syncs), objects(writeBacks)))
 }
 
-// held reports whether a run still owes a notification, and moves next up to when that is given up.
-func (r *Reconciler) held(run client.Object, now time.Time, next *time.Time) bool {
-	until := r.Receivers.HeldUntil(run, now)
-	*next = lifecycle.Earliest(*next, until)
-	return !until.IsZero()
-}
-
-type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
-
-// namespaceOfFinished wakes the collector of sequences for a finished run of any kind. A sequence is spared for its
-// children's sake, until they are notified and newer successes have taken their place.
-var namespaceOfFinished = handler.Funcs{
-	CreateFunc: func(_ context.Context, e event.CreateEvent, work workQueue) { enqueueIfFinished(e.Object, work) },
-	UpdateFunc: func(_ context.Context, e event.UpdateEvent, work workQueue) { enqueueIfFinished(e.ObjectNew, work) },
-	DeleteFunc: func(_ context.Context, e event.DeleteEvent, work workQueue) { enqueueIfFinished(e.Object, work) },
-}
-
-func enqueueIfFinished(run client.Object, work workQueue) {
-	if lifecycle.Finished(run) {
-		work.AddAfter(reconcile.Request{NamespacedName: client.ObjectKey{Namespace: run.GetNamespace()}}, gatherFor)
+func (r *Reconciler) recordsOf(stored ...*v1alpha1.ApplicationDeployment) retention.Records {
+	records := retention.Records{Stored: make(map[string]deployed.Record, len(stored)), Since: r.since()}
+	for _, record := range stored {
+		records.Stored[record.Name] = record.Status
 	}
+	return records
 }
 
-// remove deletes the expired runs, and asks for a pass when the next one is due.
-func remove[T client.Object](ctx context.Context, writer client.Writer, expired []T, next time.Time) (reconcile.Result, error) {
-	var errs []error
+// remove deletes the expired runs, but for those that still owe a notification or a record, or whose children do. A run
+// that has changed is spared, since its time to live may have been raised.
+func (r *Reconciler) remove(ctx context.Context, key control.Key, records retention.Records, expired, children []client.Object) (errs error) {
+	held := func(run client.Object) bool {
+		until := lifecycle.Earliest(r.Receivers.HeldUntil(run, r.Now()), records.HeldUntil(run, r.Now()))
+		r.WakeAt(key, until)
+		return !until.IsZero()
+	}
 	for _, run := range expired {
-		// The preconditions spare a run whose time to live was just raised, and a new run of the same name.
-		// A conflict means that a change is on its way, and will bring another pass.
-		switch err := writer.Delete(ctx, run, client.Preconditions{UID: new(run.GetUID()), ResourceVersion: new(run.GetResourceVersion())}); {
-		case err == nil:
-			log.FromContext(ctx).Info("Run collected", "run", run.GetName())
-		case !apierrors.IsNotFound(err) && !apierrors.IsConflict(err):
-			errs = append(errs, fmt.Errorf("deleting %s: %w", run.GetName(), err))
+		if held(run) || slices.ContainsFunc(children, func(child client.Object) bool { return sequence.Owner(child) == run.GetName() && held(child) }) {
+			continue
 		}
+		err := control.Delete(ctx, r.Client, run)
+		if err == nil {
+			log.FromContext(ctx).Info("Run collected", "run", run.GetName())
+		}
+		errs = errors.Join(errs, r.Absorb(key, err))
 	}
-	if len(errs) > 0 || next.IsZero() {
-		return reconcile.Result{}, errors.Join(errs...)
+	return errs
+}
+
+func objects[T client.Object](runs []T) []client.Object {
+	all := make([]client.Object, len(runs))
+	for i, run := range runs {
+		all[i] = run
 	}
-	return reconcile.Result{RequeueAfter: max(time.Until(next), time.Millisecond)}, nil
+	return all
 }

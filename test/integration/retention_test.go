@@ -54,7 +54,9 @@ var _ = Describe("Garbage collection", func() {
 
 	It("deletes a run when its time to live ends, which may be changed afterwards", func() {
 		e.StartController()
-		succeeded("ttlSecondsAfterFinished: 0")
+		brief := succeeded("ttlSecondsAfterFinished: 0")
+		Eventually(brief.Exists).Should(BeFalse())
+		Expect(e.Kubectl("get", "appdeploy", "app", "-o", "jsonpath={.status.current.run}")).To(Equal(brief.Name), "it was recorded first")
 		raised, lowered := succeeded("ttlSecondsAfterFinished: 3600"), succeeded("ttlSecondsAfterFinished: 3600")
 		unfinished := e.Sync("app", "suspend: true, ttlSecondsAfterFinished: 0")
 		raised.Set("ttlSecondsAfterFinished: 7200")
@@ -62,20 +64,6 @@ var _ = Describe("Garbage collection", func() {
 		onlyRemain(raised, unfinished)
 		// kubectl ignores a condition whose generation is behind.
 		e.Kubectl("wait", "--for=condition=Complete", "--timeout=30s", "appsync/"+raised.Name)
-	})
-
-	It("keeps the newest runs of each class, the last two full successes, and a sequence's children", func() {
-		e.StartController("--keep-succeeded=1", "--keep-unsuccessful=1", "--keep-at-least=0")
-		child, owner := succeeded(""), e.Promote("suspend: true, steps: [{name: a, applications: [app]}]")
-		e.ownedBy(owner, child.Object())
-		succeeded("")
-		rollback, deployed := succeeded(""), succeeded("")
-		failed()
-		failure := failed()
-		succeeded("dryRun: true")
-		dry := succeeded("dryRun: true")
-		otherApp := e.Sync("absent", "")
-		onlyRemain(child, rollback, deployed, failure, dry, otherApp)
 	})
 
 	It("limits write-backs apart from syncs, by Application, and honours their time to live", func() {
@@ -114,25 +102,5 @@ var _ = Describe("Garbage collection", func() {
 		Consistently(stored, "2s").Should(Equal("from-git Failed"))
 		Expect(e.Kubectl("get", "appsync", "from-git", "-o", "jsonpath={.metadata.managedFields[*].fieldsV1}")).
 			To(ContainSubstring("f:app.kubernetes.io/instance"), "the controller's writes leave the managed fields whole")
-	})
-
-	It("collects a sequence once plain syncs have taken its child's place", func() {
-		e.StartController("--keep-unsuccessful=0", "--keep-at-least=0")
-		owner := e.Promote("suspend: true, steps: [{name: a, applications: [app]}]")
-		e.ownedBy(owner, succeeded("").Object())
-		owner.Set("cancel: true")
-		owner.Await(api.PhaseCancelled, api.ReasonCancelled)
-		succeeded("")
-		Consistently(owner.Exists, "3s").Should(BeTrue())
-		succeeded("")
-		Eventually(owner.Exists).Should(BeFalse())
-	})
-
-	It("leaves a run alone until its minimum age", func() {
-		e.StartController("--keep-unsuccessful=0", "--keep-at-least=3s")
-		created := time.Now()
-		run := e.Sync("absent", "")
-		Eventually(run.Exists).Should(BeFalse())
-		Expect(time.Since(created)).To(BeNumerically(">=", 3*time.Second))
 	})
 })

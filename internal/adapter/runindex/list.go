@@ -33,6 +33,12 @@ func Policies(ctx context.Context, cache client.Reader, options ...client.ListOp
 	return shared(ctx, cache, "ApplicationSyncPolicies", &list, &list.Items, options)
 }
 
+// Deployments is List for ApplicationDeployments.
+func Deployments(ctx context.Context, cache client.Reader, options ...client.ListOption) ([]*v1alpha1.ApplicationDeployment, error) {
+	var list v1alpha1.ApplicationDeploymentList
+	return shared(ctx, cache, "ApplicationDeployments", &list, &list.Items, options)
+}
+
 func shared[T any](ctx context.Context, cache client.Reader, kinds string, list client.ObjectList, items *[]T, options []client.ListOption) ([]*T, error) {
 	if err := cache.List(ctx, list, append(options, client.UnsafeDisableDeepCopy)...); err != nil {
 		return nil, fmt.Errorf("listing %s: %w", kinds, err)

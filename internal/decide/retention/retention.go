@@ -15,8 +15,9 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// protectedSuccesses are what is deployed now, and what to roll back to.
-const protectedSuccesses = 2
+// sparedSuccesses is how many of an Application's last deployments, and of its last commits, the limits leave the runs
+// of: the present one, and the one to go back to.
+const sparedSuccesses = 2
 
 // Policy limits the finished syncs and, apart from them, write-backs of each Application, and the finished sequences of
 // each pipeline. A negative limit keeps all.
@@ -55,31 +56,17 @@ type item[T metav1.Object] struct {
 	exempt bool
 }
 
-func syncItems(runs []*v1alpha1.ApplicationSync) (items []item[*v1alpha1.ApplicationSync]) {
+// Collect returns the runs of one Application that are due for deletion, and when the next one will be. A sequence's
+// children go with their sequence.
+func (p Policy) Collect(runs []*v1alpha1.ApplicationSync, records Records, now time.Time) (expired []*v1alpha1.ApplicationSync, next time.Time) {
+	var items []item[*v1alpha1.ApplicationSync]
 	for _, run := range runs {
 		class := classOf("", run.Status.Phase, &run.Spec.SyncParameters)
 		class.observed = run.Spec.Observed != nil
-		items = append(items, item[*v1alpha1.ApplicationSync]{run, &run.Spec.RunSpec, &run.Status.RunStatus, queue.PositionOf(run), class, sequence.Owner(run) != ""})
+		items = append(items, newItem(run, run.Status.Queue, class, sequence.Owner(run) != "" || records.spares(run)))
 	}
-	return newestFirst(items)
-}
-
-func writeBackItems(runs []*v1alpha1.ApplicationWriteBack) (items []item[*v1alpha1.ApplicationWriteBack]) {
-	for _, run := range runs {
-		class := class{succeeded: run.Status.Phase == v1alpha1.PhaseSucceeded}
-		class.unchanged = class.succeeded && run.Status.Commit == ""
-		items = append(items, item[*v1alpha1.ApplicationWriteBack]{
-			run, &run.Spec.RunSpec, &run.Status.RunStatus, queue.Locate(run, run.Status.Queue), class, sequence.Owner(run) != "",
-		})
-	}
-	return newestFirst(items)
-}
-
-// Collect returns the runs of one Application that are to be deleted now, and when the next one will be. A sequence's
-// children go with their sequence.
-func (p Policy) Collect(runs []*v1alpha1.ApplicationSync, now time.Time) (expired []*v1alpha1.ApplicationSync, next time.Time) {
-	items := syncItems(runs)
-	// The newest record tells a restarted controller where to go on from.
+	items = newestFirst(items)
+	// The newest observed sync tells a restarted controller where to go on from.
 	if i := slices.IndexFunc(items, func(i item[*v1alpha1.ApplicationSync]) bool { return i.class.observed }); i >= 0 {
 		items[i].exempt = true
 	}
@@ -88,37 +75,60 @@ func (p Policy) Collect(runs []*v1alpha1.ApplicationSync, now time.Time) (expire
 
 // CollectWriteBacks is Collect for the write-backs that have one spec.application.
 func (p Policy) CollectWriteBacks(runs []*v1alpha1.ApplicationWriteBack, now time.Time) ([]*v1alpha1.ApplicationWriteBack, time.Time) {
-	return collect(p, writeBackItems(runs), now)
+	items := writeBackItems(runs)
+	for i := range items {
+		items[i].exempt = items[i].exempt || sequence.Owner(items[i].object) != ""
+	}
+	return collect(p, items, now)
+}
+
+// writeBackItems returns the finished write-backs, with each Application's last commits exempt.
+func writeBackItems(runs []*v1alpha1.ApplicationWriteBack) (items []item[*v1alpha1.ApplicationWriteBack]) {
+	for _, run := range runs {
+		class := class{succeeded: run.Status.Phase == v1alpha1.PhaseSucceeded}
+		class.unchanged = class.succeeded && run.Status.Commit == ""
+		items = append(items, newItem(run, run.Status.Queue, class, false))
+	}
+	items, commits := newestFirst(items), map[string]int{}
+	for i, run := range items {
+		if app := run.object.Spec.Application; run.class == (class{succeeded: true}) && commits[app] < sparedSuccesses {
+			commits[app]++
+			items[i].exempt = true
+		}
+	}
+	return items
 }
 
 // CollectSequences is Collect for a namespace's sequences. syncs and writeBacks are that namespace's: the limits spare a
-// sequence whose child is one of an Application's last two full successes of its kind.
+// sequence whose child has made one of an Application's last deployments or commits.
 func (p Policy) CollectSequences(
-	sequences []*sequence.Sequence, syncs []*v1alpha1.ApplicationSync, writeBacks []*v1alpha1.ApplicationWriteBack, now time.Time,
+	sequences []*sequence.Sequence, syncs []*v1alpha1.ApplicationSync, writeBacks []*v1alpha1.ApplicationWriteBack, records Records, now time.Time,
 ) ([]*sequence.Sequence, time.Time) {
-	protected := map[string]bool{}
-	protectOwners(protected, syncItems(syncs), func(run *v1alpha1.ApplicationSync) string { return run.Spec.Application })
-	protectOwners(protected, writeBackItems(writeBacks), func(run *v1alpha1.ApplicationWriteBack) string { return run.Spec.Application })
+	spared := map[string]bool{}
+	for _, run := range syncs {
+		if owner := sequence.Owner(run); owner != "" && records.spares(run) {
+			spared[owner] = true
+		}
+	}
+	for _, run := range writeBackItems(writeBacks) {
+		if run.exempt {
+			spared[sequence.Owner(run.object)] = true
+		}
+	}
 	var items []item[*sequence.Sequence]
 	for _, s := range sequences {
 		definition := sequence.DefinitionOf(s)
 		sync := ptr.Deref(definition.Sync, v1alpha1.SyncTemplate{})
 		class := classOf(definition.Pipeline(), s.Status.Phase, &sync.SyncParameters)
 		class.refused = !sequence.Planned(s)
-		items = append(items, item[*sequence.Sequence]{s, &s.Spec.RunSpec, &s.Status.RunStatus, sequence.PositionOf(s), class, protected[s.Name]})
+		items = append(items, newItem(s, s.Status.Queue, class, spared[s.Name]))
 	}
 	return collect(p, newestFirst(items), now)
 }
 
-// protectOwners notes the sequences that own one of an Application's last full successes.
-func protectOwners[T metav1.Object](protected map[string]bool, items []item[T], application func(T) string) {
-	successes := map[string]int{}
-	for _, run := range items {
-		if app := application(run.object); run.class == (class{succeeded: true}) && successes[app] < protectedSuccesses {
-			successes[app]++
-			protected[sequence.Owner(run.object)] = true
-		}
-	}
+func newItem[T metav1.Object](run T, place *v1alpha1.QueueStatus, class class, exempt bool) item[T] {
+	spec, status := lifecycle.RunOf(run)
+	return item[T]{run, spec, status, queue.Locate(run, place), class, exempt}
 }
 
 // newestFirst sorts the finished items, and drops the others.
@@ -155,12 +165,8 @@ func collect[T metav1.Object](p Policy, items []item[T], now time.Time) (expired
 }
 
 func (p Policy) limit(c class) int {
-	switch {
-	case !c.succeeded:
-		return p.Unsuccessful
-	case c.dry || c.partial || c.unchanged || p.Succeeded < 0:
+	if c.succeeded {
 		return p.Succeeded
-	default:
-		return max(p.Succeeded, protectedSuccesses)
 	}
+	return p.Unsuccessful
 }

@@ -26,13 +26,13 @@ func TestCollect(t *testing.T) {
 		next   time.Duration
 	}{
 		"the oldest go":                 {Policy{3, 1, 0}, []string{ok, "Failed", ok, "TimedOut", ok, "Cancelled", ok}, "run1 run2 run4", 0},
-		"two successes stay":            {Policy{0, 0, 0}, []string{ok, ok, ok, dry, partial, "Failed"}, "run1 run4 run5 run6", 0},
+		"nothing is deployed":           {Policy{0, 0, 0}, []string{ok, dry, partial, "Failed"}, "run1 run2 run3 run4", 0},
 		"trials push nothing out":       {Policy{2, 1, 0}, []string{ok, ok, "Failed", dry, dry, dry, partial, partial, "Failed dryRun: true"}, "run4", 0},
 		"unfinished runs stay":          {Policy{0, 0, 0}, []string{"Queued ttlSecondsAfterFinished: 0", "Terminating"}, "", 0},
 		"no limit":                      {Policy{-1, -1, 0}, []string{ok, ok, ok, "Failed"}, "", 0},
 		"the minimum age":               {Policy{0, 0, 58*time.Minute + 30*time.Second}, []string{"Failed", "Failed"}, "run1", 31 * time.Second},
 		"a TTL beats protection":        {Policy{10, 10, time.Hour}, []string{ok + " ttlSecondsAfterFinished: 0", ok + " ttlSecondsAfterFinished: 3600"}, "run1", 2 * time.Minute},
-		"an expired run keeps no place": {Policy{0, 0, 0}, []string{ok, ok, ok + " ttlSecondsAfterFinished: 0"}, "run3", 0},
+		"an expired run keeps no place": {Policy{2, 0, 0}, []string{ok, ok, ok + " ttlSecondsAfterFinished: 0"}, "run3", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, now := NewWithT(t), fixture.Epoch.Add(time.Hour)
@@ -43,7 +43,7 @@ func TestCollect(t *testing.T) {
 				lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.Phase(phase)}, 0, fixture.Epoch.Add(time.Duration(i+1)*time.Minute))
 				runs = append(runs, run)
 			}
-			expired, next := c.policy.Collect(runs, now)
+			expired, next := c.policy.Collect(runs, Records{}, now)
 			var names []string
 			for _, run := range expired {
 				names = append(names, run.Name)
@@ -73,7 +73,7 @@ func TestTheLimitsSpareOnlyWhatArgoCDWouldCreateAgain(t *testing.T) {
 		g, run := NewWithT(t), fixture.Run(1, "")
 		g.Expect(yaml.UnmarshalStrict([]byte("{"+metadata+"}"), &run.ObjectMeta)).To(Succeed())
 		lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.PhaseFailed}, 0, fixture.Epoch)
-		expired, _ := Policy{}.Collect([]*api.ApplicationSync{run}, fixture.Epoch.Add(time.Hour))
+		expired, _ := Policy{}.Collect([]*api.ApplicationSync{run}, Records{}, fixture.Epoch.Add(time.Hour))
 		g.Expect(slices.Contains(expired, run)).NotTo(Equal(spared), metadata)
 	}
 }
@@ -85,7 +85,7 @@ func TestRefusedSequencesPushNoOtherOut(t *testing.T) {
 		s.Name = fmt.Sprint("s", i)
 		lifecycle.Enter(&s.Status.RunStatus, lifecycle.State{Phase: api.PhaseFailed}, 0, fixture.Epoch.Add(time.Duration(i)*time.Minute))
 	}
-	expired, _ := Policy{Unsuccessful: 1}.CollectSequences(sequences, nil, nil, fixture.Epoch.Add(time.Hour))
+	expired, _ := Policy{Unsuccessful: 1}.CollectSequences(sequences, nil, nil, Records{}, fixture.Epoch.Add(time.Hour))
 	NewWithT(t).Expect(expired).To(ConsistOf(sequences[1]))
 }
 
@@ -124,6 +124,6 @@ func TestAWriteBackGoesWithItsSequenceWhichStaysForALastCommit(t *testing.T) {
 	}
 	children, _ := Policy{}.CollectWriteBacks(runs, now)
 	g.Expect(children).To(BeEmpty())
-	expired, _ := Policy{}.CollectSequences(sequences, nil, runs, now)
+	expired, _ := Policy{}.CollectSequences(sequences, nil, runs, Records{}, now)
 	g.Expect(expired).To(ConsistOf(sequences[0], sequences[3]))
 }
