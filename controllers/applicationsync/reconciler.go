@@ -118,7 +118,7 @@ func (r *Reconciler) gather(ctx context.Context, key types.NamespacedName) (*pas
 	if p.fingerprintKey, err = r.Authorizer.Key(ctx, rights); err != nil {
 		return nil, err
 	}
-	p.runs, _ = r.syncs.Current(key, cached)
+	p.runs = r.syncs.Current(key, cached)
 	// The trails are taken before the read, so that the Application is never older than they are.
 	p.recall()
 	p.order()

@@ -8,7 +8,6 @@ package control
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -19,7 +18,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
-	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // DecideAgainAfter is the pause after a conflict. The change that caused it usually brings a pass sooner.
@@ -53,17 +51,6 @@ type Loop struct {
 
 	queue  Queue
 	pauses Memory[Key, time.Time]
-	causes Memory[Key, causes]
-}
-
-// causes is why a key is due for a pass. It is kept only while Store.Current finds runs for the key.
-type causes struct {
-	// versions are those of the Application since the last pass began. An empty one stands for any other cause.
-	versions []string
-	// timer is the earliest one that the last pass has set.
-	timer time.Time
-	// idleAt is the version of the Application on which the last pass had nothing left to do, or empty.
-	idleAt string
 }
 
 // Source connects the loop to its controller. Each start is called once, with a context that ends when the controller stops.
@@ -119,7 +106,6 @@ func (l *Loop) Pause(key Key, d time.Duration) {
 // WakeAt asks for a pass at a time, where zero means never. Unlike RequeueAfter, it also holds if the pass fails.
 func (l *Loop) WakeAt(key Key, t time.Time) {
 	if !t.IsZero() {
-		l.causes.Peek(key, func(c *causes) { c.timer = lifecycle.Earliest(c.timer, t) })
 		l.queue.AddAfter(reconcile.Request{NamespacedName: key}, t.Sub(l.Now()))
 	}
 }
@@ -138,40 +124,7 @@ func (l *Loop) Wake(keys ...Key) {
 func (l *Loop) Requests(keys ...Key) []reconcile.Request {
 	requests := make([]reconcile.Request, len(keys))
 	for i, key := range keys {
-		l.note(key, "")
 		requests[i].NamespacedName = key
 	}
 	return requests
-}
-
-// WakeFor is Wake for the key that names an Application, which a watch has shown in this version.
-func (l *Loop) WakeFor(app *argocd.Application) {
-	l.note(app.NamespacedName, app.ResourceVersion)
-	l.queue.Add(reconcile.Request{NamespacedName: app.NamespacedName})
-}
-
-// Idle says that until the pass's earliest timer, another pass would do nothing on this version of the Application and
-// the runs as they are now stored. The controller's own writes come back through its watches, and each would otherwise
-// cost a pass with a live read.
-func (l *Loop) Idle(app *argocd.Application) {
-	l.causes.Peek(app.NamespacedName, func(c *causes) { c.idleAt = app.ResourceVersion })
-}
-
-func (l *Loop) note(key Key, version string) {
-	l.causes.Peek(key, func(c *causes) { c.versions = append(c.versions, version) })
-}
-
-// stillIdle begins a pass, and reports whether nothing has happened since Idle.
-func (l *Loop) stillIdle(key Key, runsChanged bool) (idle bool) {
-	var timer time.Time
-	l.causes.With(key, func(c *causes) {
-		idle = c.idleAt != "" && !runsChanged && l.Now().Before(c.timer) &&
-			!slices.ContainsFunc(c.versions, func(version string) bool { return version != c.idleAt })
-		if c.versions = nil; !idle {
-			*c = causes{}
-		}
-		timer = c.timer
-	})
-	l.WakeAt(key, timer)
-	return idle
 }

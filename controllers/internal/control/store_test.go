@@ -133,36 +133,12 @@ func TestProgressIsWrittenOnceASecond(t *testing.T) {
 	b.Expect(b.Writes()).To(HaveLen(3))
 }
 
-func TestOnlyAPassForOnesOwnWritesIsSkipped(t *testing.T) {
-	type runs = []*api.ApplicationSync
-	for name, c := range map[string]struct {
-		then func(b *bench, written *api.ApplicationSync) runs
-		due  bool
-	}{
-		"the cache is behind":     {func(b *bench, _ *api.ApplicationSync) runs { return runs{b.run} }, false},
-		"the cache has caught up": {func(_ *bench, w *api.ApplicationSync) runs { return runs{w} }, false},
-		"the same Application":    {func(b *bench, w *api.ApplicationSync) runs { b.api.Loop.WakeFor(fixture.App()); return runs{w} }, false},
-		"another cause":           {func(b *bench, w *api.ApplicationSync) runs { b.api.Loop.Wake(app); return runs{w} }, true},
-		"the timer":               {func(b *bench, w *api.ApplicationSync) runs { b.Clock.Step(time.Minute); return runs{w} }, true},
-		"a new run":               {func(_ *bench, w *api.ApplicationSync) runs { return runs{w, fixture.Run(9, "")} }, true},
-		"a newer version of it": {func(b *bench, w *api.ApplicationSync) runs {
-			b.api.Loop.WakeFor(fixture.App(`metadata: {resourceVersion: "2"}`))
-			return runs{w}
-		}, true},
-		"somebody else's write": {func(b *bench, w *api.ApplicationSync) runs {
-			return runs{controltest.Edit(b.Cluster, w, func(run *api.ApplicationSync) { run.Spec.Cancel = true })}
-		}, true},
-	} {
-		t.Run(name, func(t *testing.T) {
-			b := newBench(t)
-			written := b.ok(b.syncs.Save(t.Context(), b.run, b.in(b.run, api.PhaseRunning, api.ReasonSyncing)))
-			b.api.Loop.WakeIn(app, time.Minute)
-			b.api.Loop.Idle(fixture.App())
-			current, due := b.syncs.Current(app, c.then(b, written))
-			b.Expect(due).To(Equal(c.due))
-			b.Expect(current[0].Status.Reason).To(Equal(api.ReasonSyncing))
-		})
-	}
+func TestOnesOwnWritesCountUntilTheCacheIsNewer(t *testing.T) {
+	b := newBench(t)
+	written := b.ok(b.syncs.Save(t.Context(), b.run, b.in(b.run, api.PhaseRunning, api.ReasonSyncing)))
+	b.Expect(b.syncs.Current(app, []*api.ApplicationSync{b.run})).To(HaveExactElements(written))
+	edited := controltest.Edit(b.Cluster, written, func(run *api.ApplicationSync) { run.Spec.Cancel = true })
+	b.Expect(b.syncs.Current(app, []*api.ApplicationSync{edited})).To(HaveExactElements(edited))
 }
 
 func TestACachedVersionIsConfirmedBeforeAnythingFollows(t *testing.T) {

@@ -37,45 +37,30 @@ func (s *Store[T]) note(object T, use func(*version[T])) {
 }
 
 // Current begins a pass over all the cached runs of a key. It returns them with this process's newer writes in their
-// place, and forgets the others. It returns false if the key is still Idle, and the pass has nothing to do.
-//
-// Call it before gathering any other fact: what has woken the key until now counts as seen.
-func (s *Store[T]) Current(key Key, cached []T) (runs []T, due bool) {
+// place, and forgets the others.
+func (s *Store[T]) Current(key Key, cached []T) (newest []T) {
 	if len(cached) == 0 {
 		s.Forget(key)
-		return nil, true
+		return nil
 	}
-	runs, changed := s.overlay(key, cached)
-	return runs, !s.Loop.stillIdle(key, changed)
-}
-
-// overlay also reports whether somebody else has added, changed or removed a run that matters.
-func (s *Store[T]) overlay(key Key, read []T) (newest []T, changed bool) {
 	s.known.With(key, func(known *versions[T]) {
 		before := *known
-		*known = make(versions[T], len(read))
-		for _, object := range read {
+		*known = make(versions[T], len(cached))
+		for _, object := range cached {
 			v := before[object.GetUID()]
 			if v == nil {
-				v, changed = &version[T]{latest: object}, true
-			} else if order := queue.CompareVersions(object.GetResourceVersion(), v.latest.GetResourceVersion()); order >= 0 {
-				v.latest, changed = object, changed || order > 0
+				v = &version[T]{latest: object}
+			} else if queue.CompareVersions(object.GetResourceVersion(), v.latest.GetResourceVersion()) >= 0 {
+				v.latest = object
 			}
-			delete(before, object.GetUID())
 			v.confirmed, (*known)[object.GetUID()], newest = false, v, append(newest, v.latest)
 		}
-		for _, gone := range before {
-			changed = changed || !lifecycle.Finished(gone.latest)
-		}
 	})
-	return newest, changed
+	return newest
 }
 
 // Forget drops all that is remembered of a key.
-func (s *Store[T]) Forget(key Key) {
-	s.known.Forget(key)
-	s.Loop.causes.Forget(key)
-}
+func (s *Store[T]) Forget(key Key) { s.known.Forget(key) }
 
 // Read begins a pass over one object, and returns nil if it does not exist. It reads live the first time and after a
 // write has failed, and otherwise from the cache. So nothing may follow from the result before Confirm.
@@ -88,8 +73,7 @@ func (s *Store[T]) Read(ctx context.Context, key Key) (T, error) {
 	if !trusted {
 		return s.ReadLive(ctx, key)
 	}
-	newest, _ := s.overlay(key, []T{cached})
-	return newest[0], nil
+	return s.Current(key, []T{cached})[0], nil
 }
 
 // ReadLive is Read past the cache.
@@ -101,7 +85,7 @@ func (s *Store[T]) ReadLive(ctx context.Context, key Key) (none T, _ error) {
 		s.Forget(key)
 		return none, nil
 	}
-	s.overlay(key, []T{object})
+	s.Current(key, []T{object})
 	s.note(object, func(v *version[T]) { v.latest, v.confirmed, v.doubted = object, true, false })
 	return object, nil
 }
