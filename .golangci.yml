@@ -8,6 +8,7 @@ linters:
     - depguard
     - errorlint
     - exhaustive
+    - forbidigo
     - ginkgolinter
     - gocritic
     - gocyclo
@@ -30,13 +31,42 @@ linters:
           deny:
             - pkg: github.com/argoproj
               desc: only the Argo CD adapters import Argo CD
-        decisions:
-          files: ["**/internal/decide/access/*.go", "**/internal/decide/health/*.go", "**/internal/model/lifecycle/*.go", "**/internal/decide/observed/*.go", "**/internal/decide/policy/*.go", "**/internal/decide/queue/*.go", "**/internal/decide/retention/*.go", "**/internal/decide/sequence/*.go", "**/internal/decide/syncplan/*.go", "**/internal/decide/syncrun/*.go"]
+        # The layers: api <- model <- edit <- decide <- adapter <- controllers, front <- cmd.
+        model:
+          files: ["**/internal/model/**"]
           deny:
-            - pkg: sigs.k8s.io/controller-runtime
-              desc: decisions have no client
-            - pkg: k8s.io/client-go
-              desc: decisions have no client
+            - {pkg: syncjob.argoproj.io/syncjob/internal/edit, desc: "imports go down the layers"}
+            - {pkg: syncjob.argoproj.io/syncjob/internal/decide, desc: "imports go down the layers"}
+        edit:
+          files: ["**/internal/edit/**"]
+          deny:
+            - {pkg: syncjob.argoproj.io/syncjob/internal/decide, desc: "imports go down the layers"}
+        pure:
+          files: ["**/internal/model/**", "**/internal/edit/**", "**/internal/decide/**", "!$test"]
+          deny:
+            - {pkg: syncjob.argoproj.io/syncjob/internal/adapter, desc: "imports go down the layers"}
+            - {pkg: sigs.k8s.io/controller-runtime, desc: "decisions have no client"}
+            - {pkg: k8s.io/client-go, desc: "decisions have no client"}
+            - {pkg: os/exec, desc: "decisions run no program"}
+            - {pkg: k8s.io/utils/clock, desc: "decisions are given the time"}
+        below-the-programs:
+          files: ["**/internal/model/**", "**/internal/edit/**", "**/internal/decide/**", "**/internal/adapter/**"]
+          deny:
+            - {pkg: syncjob.argoproj.io/syncjob/controllers, desc: "imports go down the layers"}
+            - {pkg: syncjob.argoproj.io/syncjob/internal/front, desc: "imports go down the layers"}
+        controllers:
+          files: ["**/controllers/**"]
+          deny:
+            - {pkg: syncjob.argoproj.io/syncjob/internal/front, desc: "the controller and the plugin share only the layers below"}
+        front:
+          files: ["**/internal/front/**"]
+          deny:
+            - {pkg: syncjob.argoproj.io/syncjob/controllers, desc: "the controller and the plugin share only the layers below"}
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^time\.(Now|Since|Until)$
+          msg: a decision is given the time, and a reconciler asks its control.Loop
     exhaustive:
       default-signifies-exhaustive: true
     gocyclo:
@@ -46,6 +76,10 @@ linters:
       require-specific: true
   exclusions:
     rules:
+      - path-except: ^(controllers|internal/(model|edit|decide))/
+        linters: [forbidigo]
+      - path: _test\.go$
+        linters: [forbidigo]
       # Tests and the sandbox run programs and read files by computed names, and import Gomega with a dot.
       - path: ^test/|_test\.go$
         linters: [gosec]
