@@ -49,7 +49,7 @@ dist: $(TOOLS)/helm ## Build the archives for $(PLATFORMS), the chart and the ma
 test: test-unit test-integration test-e2e test-browser test-dist test-chaos ## Run all tests of the programs.
 
 test-unit: ## Run the tests that need no servers.
-	go test $(RACE) ./api/... ./cmd/... ./internal/...
+	go test $(RACE) ./api/... ./cmd/... ./controllers/... ./internal/...
 
 test-integration: $(KUBERNETES) $(TOOLS)/argocd-$(ARGOCD_VERSION)/crds ## Run the tests on a real Kubernetes API server.
 	go test $(RACE) -count=1 -timeout=15m ./test/integration/... $(TESTFLAGS)
@@ -68,13 +68,10 @@ test-chaos: $(KUBERNETES) $(ARGOCD) ## Run a short chaos run, and test its check
 
 test-gitea: $(KUBERNETES) $(ARGOCD) $(TOOLS)/helm $(TOOLS)/kustomize $(GITEA) ## Test pull requests on real Gitea. Needs micromamba or gitea.
 	go test $(RACE) -count=1 -timeout=15m ./test/gitea/...
-	go test $(RACE) -count=1 -timeout=30m -parallel=6 -tags gitea -run '^TestGitea' ./test/e2e/... $(TESTFLAGS)
-
-# The tests that run once for each executor, and the one that holds our fields against Argo CD's.
-CONFORMANCE = ${shell awk -F '[ (]' '/^func / { name = $$2 } name ~ /^Test/ && /^\t(conformance|throughArgoCD|byStatusAlone)\(t/ { printf "%s|", name }' test/e2e/*_test.go}TestEveryFieldOfArgoCDIsClassed
+	go test $(RACE) -count=1 -timeout=30m -parallel=6 -tags gitea ./test/e2e/... -label gitea $(TESTFLAGS)
 
 test-conformance: ## Run the end-to-end tests that all executors share, for $(EXECUTORS).
-	@$(MAKE) test-e2e TESTFLAGS="-run '^($(CONFORMANCE))\b/^($$(echo $(EXECUTORS) | tr ' ' '|'))' $(TESTFLAGS)"
+	@$(MAKE) test-e2e TESTFLAGS="-label conformance -executors '$(EXECUTORS)' $(TESTFLAGS)"
 
 test-race: ## Run the unit tests, and the engine's conformance tests, under the race detector. Needs a C compiler.
 	$(MAKE) test-unit test-conformance RACE=-race EXECUTORS=engine
@@ -84,7 +81,7 @@ test-alerts: $(TOOLS)/promtool ## Test the alert rules and the dashboard's queri
 
 # Older API servers price CEL rules higher, and refuse a CRD that is over their budget.
 test-oldest-kubernetes: $(TOOLS)/oldest-kubernetes $(TOOLS)/argocd-$(ARGOCD_VERSION)/crds ## Test the schemas on the oldest supported Kubernetes.
-	KUBEBUILDER_ASSETS=$(abspath $<) go test $(RACE) -count=1 ./test/integration/... -ginkgo.focus=schema
+	KUBEBUILDER_ASSETS=$(abspath $<) go test $(RACE) -count=1 ./test/integration/... -ginkgo.label-filter=schema
 
 bench: $(KUBERNETES) $(ARGOCD) ## Measure speed beside the alternatives, and scale. Needs an idle machine.
 	go run ./test/bench/speed

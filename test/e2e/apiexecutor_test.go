@@ -28,7 +28,7 @@ import (
 )
 
 func TestAPITransports(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	plain, err := argo.StartServer(t.Context(), true)
 	NewWithT(t).Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(plain.Kill)
@@ -60,6 +60,7 @@ func TestAPIRefusesAnUntrustedCertificate(t *testing.T) {
 
 // The server's name resolves nowhere, so the proxy is the only way to it.
 func TestAPIThroughTheProxyOfTheEnvironment(t *testing.T) {
+	choose(t)
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodConnect || r.Host != "argocd.invalid:443" {
 			w.WriteHeader(http.StatusForbidden)

@@ -301,7 +301,7 @@ func (s side) versions() map[string]string {
 }
 
 func TestTheEngineDoesWhatArgoCDDoes(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	all := maps.Clone(scenarios)
 	if sandbox.ArgoCDVersion() != "2.14" {
 		maps.Copy(all, newerScenarios)
@@ -317,6 +317,7 @@ func TestTheEngineDoesWhatArgoCDDoes(t *testing.T) {
 // This runs alone. At each event of a CRD, Argo CD locks its view of the cluster to load all schemas again, which would hold
 // up the other tests.
 func TestTheEngineAppliesACRDWithItsInstanceAsArgoCDDoes(t *testing.T) {
+	choose(t)
 	compareExecutors(t, scenario{
 		kinds: []string{"widgets.@NS@.example.com", "crd/widgets.@NS@.example.com", "clusterrole/@NS@-widgets"},
 		// Argo CD can need a second attempt to learn of the kind.

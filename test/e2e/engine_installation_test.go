@@ -22,7 +22,7 @@ import (
 
 // This test has a cluster and an Argo CD of its own, since it changes what all Applications share.
 func TestTheEngineBesideAnArgoCDThatCannotWrite(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	g := NewWithT(t)
 	own, err := sandbox.StartCluster(t.Context())
 	g.Expect(err).NotTo(HaveOccurred())

@@ -31,8 +31,8 @@ type env struct {
 	repos    map[string]*sandbox.Repository
 }
 
-func newEnv(t *testing.T, executor string) *env {
-	t.Parallel()
+func newEnv(t *testing.T, executor string, labels ...label) *env {
+	parallel(t, labels...)
 	return envOn(t, cluster, argo, executor)
 }
 
@@ -46,17 +46,21 @@ func envOn(t *testing.T, on *sandbox.Cluster, argo *sandbox.ArgoCD, executor str
 
 // conformance runs a test once for each executor.
 func conformance(t *testing.T, test func(*env), flags ...string) {
+	parallel(t, conformanceLabel)
 	forExecutors(t, []string{"operation", "api", "engine"}, test, flags...)
 }
 
 // throughArgoCD is conformance for a test that is about Argo CD's own operation, which the engine does not use.
 func throughArgoCD(t *testing.T, test func(*env), flags ...string) {
+	parallel(t, conformanceLabel)
 	forExecutors(t, []string{"operation", "api"}, test, flags...)
 }
 
 func forExecutors(t *testing.T, executors []string, test func(*env), flags ...string) {
-	t.Parallel()
 	for _, executor := range executors {
+		if !slices.Contains(strings.Fields(*onlyExecutors), executor) {
+			continue
+		}
 		t.Run(executor, func(t *testing.T) {
 			e := newEnv(t, executor)
 			e.start(flags...)

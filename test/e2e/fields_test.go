@@ -51,7 +51,7 @@ func unclassed(path string, fields map[string]apiextensions.JSONSchemaProps, cla
 }
 
 func TestEveryFieldOfArgoCDIsClassed(t *testing.T) {
-	t.Parallel()
+	parallel(t, conformanceLabel)
 	g := NewWithT(t)
 	data, err := os.ReadFile(fieldClasses)
 	g.Expect(err).NotTo(HaveOccurred())

@@ -22,6 +22,9 @@ import (
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
+// giteaLabel is on the tests that need Gitea.
+const giteaLabel label = "gitea"
+
 // startGitea also makes Argo CD trust its host key.
 var startGitea = sync.OnceValues(func() (*gitea.Server, error) {
 	ctx := context.Background()
@@ -42,7 +45,7 @@ type forgeEnv struct {
 
 // newForgeEnv leaves starting the controller to the test. That may read the Secrets of the test's namespace.
 func newForgeEnv(t *testing.T, executor string, content files) *forgeEnv {
-	e := &forgeEnv{env: newEnv(t, executor)}
+	e := &forgeEnv{env: newEnv(t, executor, giteaLabel)}
 	var err error
 	e.forge, err = startGitea()
 	e.Must(err)

@@ -191,7 +191,7 @@ spec: {steps: [{name: only, applications: [database]}]}`, api.GroupVersion)})
 }
 
 func TestAnAppOfAppsGoesWaveByWave(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	for name, c := range map[string]struct {
 		fillRequesters bool
 		syncOptions    string
@@ -264,7 +264,7 @@ func TestAnAppOfAppsStopsAtTheWaveThatFails(t *testing.T) {
 
 // Argo CD's own health assessor runs the shipped file on each state.
 func TestTheHealthOfEveryPhase(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	g := NewWithT(t)
 	const autoMerging = " with autoMerge"
 	for _, c := range []struct{ kind, phase, reason, health string }{
@@ -303,7 +303,7 @@ func TestTheHealthOfEveryPhase(t *testing.T) {
 }
 
 func TestTheHealthOfAPolicy(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	for status, health := range map[string]string{
 		`{"observedGeneration": -1}`:                                            "Progressing",
 		`{"observedGeneration": 1, "reason": "Synced", "progress": "1/1"}`:      "Progressing",

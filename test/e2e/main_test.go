@@ -3,9 +3,12 @@ package e2e
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -24,6 +27,30 @@ var (
 	workloads        *sandbox.Workloads
 	syncToken        string
 )
+
+var (
+	onlyLabel     = flag.String("label", "", "run only the tests with this label: conformance or gitea")
+	onlyExecutors = flag.String("executors", "operation api engine", "the executors for the tests that run once for each")
+)
+
+// label names a set of tests that a make target runs.
+type label string
+
+// conformanceLabel is on the tests that all executors share, and on the one that holds our fields against Argo CD's.
+const conformanceLabel label = "conformance"
+
+// choose begins every test, and leaves it out if -label asks for others. A subtest goes with its parent.
+func choose(t *testing.T, labels ...label) {
+	if *onlyLabel != "" && !strings.Contains(t.Name(), "/") && !slices.Contains(labels, label(*onlyLabel)) {
+		t.Skipf("it lacks the label %s", *onlyLabel)
+	}
+}
+
+// parallel is choose for a test that may run beside others.
+func parallel(t *testing.T, labels ...label) {
+	choose(t, labels...)
+	t.Parallel()
+}
 
 func TestMain(m *testing.M) {
 	log.SetLogger(logr.Discard())

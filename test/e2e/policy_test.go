@@ -315,6 +315,7 @@ func TestAPolicyPromotesThroughAGate(t *testing.T) {
 }
 
 func TestTheExampleAppOfAppsFollowsGit(t *testing.T) {
+	parallel(t)
 	forExecutors(t, []string{"operation", "engine"}, appOfAppsFollowsGit, "--health-settle=200ms")
 }
 

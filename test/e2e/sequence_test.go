@@ -223,7 +223,7 @@ func TestSequencePinsEverySourceAndChartVersion(t *testing.T) {
 
 // The next step must not start on the Healthy that Argo CD still shows when the bad sync ends: 30 tries, in 3 lanes.
 func TestSequenceNeverGoesOnFromStaleHealth(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	for lane := range 3 {
 		t.Run(fmt.Sprint(lane), func(t *testing.T) {
 			e := newEnv(t, "operation")

@@ -16,7 +16,7 @@ import (
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
-var _ = Describe("The admission schema", func() {
+var _ = Describe("The admission schema", Label("schema"), func() {
 	var e teams
 	BeforeEach(func() { e = newTeams() })
 

@@ -80,7 +80,7 @@ var _ = Describe("A sync that was started elsewhere", func() {
 		e.ExpectSynced()
 	})
 
-	It("fits the schema whatever Argo CD says", func() {
+	It("fits the schema whatever Argo CD says", Label("schema"), func() {
 		e.StartController("--record-observed")
 		long := strings.Repeat("é", 2000)
 		ended(time.Now(), argocd.OperationFailed, fmt.Sprintf("initiatedBy: {username: %s}, sync: {resources: [%s]}",

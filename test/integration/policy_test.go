@@ -16,7 +16,7 @@ const (
 	outOfSync = "status: {health: {status: Healthy}, sync: {status: OutOfSync, revision: %s, comparedTo: {destination: {server: %q, namespace: %s}, source: %s}}}"
 )
 
-var _ = Describe("The ApplicationSyncPolicy schema", func() {
+var _ = Describe("The ApplicationSyncPolicy schema", Label("schema"), func() {
 	It("refuses what a template must not hold", func() {
 		e := newEnv()
 		const apps, steps = "applications: [a], ", "steps: [{name: a, applications: [a]}]"

@@ -15,7 +15,7 @@ import (
 // pinned is a sequence's sync that needs no Argo CD to resolve or to judge.
 var pinned = "sync: {revision: " + commit + ", " + noHealth + "}"
 
-var _ = Describe("The ApplicationSyncSequence schema", Ordered, ContinueOnFailure, func() {
+var _ = Describe("The ApplicationSyncSequence schema", Label("schema"), Ordered, ContinueOnFailure, func() {
 	var e env
 	BeforeAll(func() { e = newEnv() })
 

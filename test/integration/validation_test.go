@@ -21,7 +21,7 @@ import (
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
-var _ = Describe("The ApplicationSync schema", Ordered, ContinueOnFailure, func() {
+var _ = Describe("The ApplicationSync schema", Label("schema"), Ordered, ContinueOnFailure, func() {
 	var e env
 	BeforeAll(func() { e = newEnv() })
 

@@ -54,7 +54,7 @@ func setStatus(e *harness.Env, run client.Object, fields string) error {
 	return e.Client().Status().Patch(e.Ctx, run, client.RawPatch(types.MergePatchType, patch))
 }
 
-var _ = Describe("The ApplicationWriteBack schema", Ordered, ContinueOnFailure, func() {
+var _ = Describe("The ApplicationWriteBack schema", Label("schema"), Ordered, ContinueOnFailure, func() {
 	var e env
 	BeforeAll(func() { e = newEnv() })
 	undo := "revert: " + commit
@@ -272,7 +272,7 @@ func (e env) storeWriteBack(root apiextensionsv1.JSONSchemaProps, path []string,
 		client.RawPatch(types.MergePatchType, []byte(`{"status":`+status+`}`)))
 }
 
-var _ = Describe("The admission schema of write-backs", func() {
+var _ = Describe("The admission schema of write-backs", Label("schema"), func() {
 	var e env
 	var writer, developer *sandbox.User
 	BeforeEach(func() {
