@@ -126,7 +126,10 @@ func (o observer) Interested(app types.NamespacedName) bool {
 }
 
 func (o observer) Changed(app *argocd.Application) {
-	o.note(app.NamespacedName, func(n *news) { n.app = app })
+	// At a start all Applications wait here at once, and their resources are most of their size.
+	slim := *app
+	slim.Resources = nil
+	o.note(app.NamespacedName, func(n *news) { n.app = &slim })
 	enqueue(o.work, app.NamespacedName)
 }
 

@@ -12,6 +12,7 @@ import (
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 var _ = Describe("A sync that was started elsewhere", func() {
@@ -21,6 +22,12 @@ var _ = Describe("A sync that was started elsewhere", func() {
 		e.PatchApp("app", "status: {operationState: null}")
 		e.PatchApp("app", "status: {operationState: {phase: %s, startedAt: %[2]q, finishedAt: %[2]q, operation: {%s}, syncResult: {revision: %s, source: %s}}}",
 			phase, at.Format(time.RFC3339), operation, commit, source)
+	}
+	lastSyncedAt := func(at time.Time) OmegaMatcher {
+		return Satisfy(func(record deployed.Record) bool {
+			latest := deployed.Latest(record)
+			return latest != nil && deployed.LastSync(latest).StartedAt.Time.Equal(at)
+		})
 	}
 	const byHand = "initiatedBy: {username: oncall}, sync: {}"
 	writes := func() (total int) {
@@ -35,6 +42,7 @@ var _ = Describe("A sync that was started elsewhere", func() {
 
 	It("does not flood the API server in a self-heal loop", func() {
 		e.StartController("--record-observed")
+		began := time.Now()
 		hour := time.Now().Add(time.Hour).Truncate(time.Hour)
 		heal := func(n int) {
 			ended(hour.Add(time.Duration(n)*time.Second), argocd.OperationSucceeded, "initiatedBy: {automated: true}, sync: {resources: [{kind: ConfigMap, name: a}]}")
@@ -45,7 +53,8 @@ var _ = Describe("A sync that was started elsewhere", func() {
 			heal(n + 1)
 		}
 		Eventually(e.Records).Should(ConsistOf(HaveField("Status.Repeats", api.Count(100))))
-		Expect(writes()).To(BeNumerically("<=", 6))
+		Expect(writes()).To(BeNumerically("<=", 7+time.Since(began).Seconds()), "the ApplicationDeployment takes at most one a second")
+		e.AwaitDeployment("app", lastSyncedAt(hour.Add(100*time.Second)))
 		Eventually(func() (string, error) { return e.Controller.Metrics(e.Ctx) }).Should(MatchRegexp(`syncjob_observed_syncs_total\{.*phase="Succeeded"\} 101\n`))
 
 		Expect(e.Controller.Stop()).To(BeTrue())
@@ -64,6 +73,7 @@ var _ = Describe("A sync that was started elsewhere", func() {
 		finished := func() int { return strings.Count(e.Controller.Log(), `"msg":"Run finished"`) }
 		Eventually(finished).Should(Equal(6))
 		Eventually(e.Records).Should(HaveLen(1), "the newest stays")
+		e.AwaitDeployment("app")
 		Expect(e.Controller.Stop()).To(BeTrue())
 		e.Restart()
 		Consistently(writes, "2s").Should(BeZero())

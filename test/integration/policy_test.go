@@ -92,6 +92,7 @@ var _ = Describe("A policy on a scripted Application", func() {
 		run.Await(api.PhasePending, api.ReasonSuspended)
 		Eventually(p.Get).Should(HaveField("Status.Applications", ConsistOf(HaveField("Update.Run.Phase", api.PhasePending))))
 		Expect(run.Get().Spec.RequestedBy).To(BeNil())
+		e.AwaitDeployment("app")
 		Expect(e.Controller.Stop()).To(BeTrue())
 		e.Restart()
 		Consistently(func() (string, error) { return e.Controller.Metrics(e.Ctx) }, "2s").ShouldNot(MatchRegexp(`method="(PUT|PATCH|POST)"`))

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -19,6 +21,9 @@ func (b *bench) fleet(ctx context.Context) error {
 	}
 	defer s.close()
 	if err := s.seed(ctx); err != nil {
+		return err
+	}
+	if err := s.buildRecords(ctx); err != nil {
 		return err
 	}
 	live, err := s.sync(ctx, appName(b.fleetApps-1), nil)
@@ -61,6 +66,25 @@ func (b *bench) fleet(ctx context.Context) error {
 		fmt.Printf("  the peak since the start: %d MiB resident\n", peak/mebibyte)
 	}
 	return errors.Join(s.checkRunCount(ctx, b.fleetApps*b.fleetRuns+1), s.profile(ctx, "heap?gc=1"))
+}
+
+// buildRecords runs a controller until each Application has its ApplicationDeployment, as after an installation.
+func (s *site) buildRecords(ctx context.Context) error {
+	start := time.Now()
+	if err := s.startController(ctx); err != nil {
+		return err
+	}
+	defer s.process.Stop()
+	err := wait.PollUntilContextTimeout(ctx, time.Second, 10*time.Minute, true, func(ctx context.Context) (bool, error) {
+		var list v1alpha1.ApplicationDeploymentList
+		err := s.cluster.Client.List(ctx, &list, client.InNamespace(s.namespace), client.Limit(1))
+		return int(ptr.Deref(list.RemainingItemCount, 0))+len(list.Items) >= s.fleetApps, err
+	})
+	if err != nil {
+		return fmt.Errorf("waiting for the ApplicationDeployments: %w", err)
+	}
+	fmt.Printf("  the first start built all ApplicationDeployments in %.1f s\n", time.Since(start).Seconds())
+	return nil
 }
 
 // checkRunCount fails if the fleet's runs were not all there, or if the controller has deleted or recorded any.

@@ -24,7 +24,7 @@ const (
 
 // usage is a reading of the controller's and the API server's own counters, or the difference of two.
 type usage struct {
-	// writes are the controller's to runs and Applications, refused ones included. Events and reviews are apart.
+	// writes are the controller's to runs, ApplicationDeployments and Applications, refused ones included. Events and reviews are apart.
 	writes, events, reviews, reads float64
 	// cpu is the controller's and serverCPU the API server's, in seconds.
 	cpu, serverCPU float64
