@@ -42,9 +42,10 @@ func (s *Store[T]) mark(ctx context.Context, run T, ending bool) (T, error) {
 		return run, nil
 	}
 	switch _, status := lifecycle.RunOf(run); {
-	case ending, status.Phase == v1alpha1.PhasePending:
+	case ending:
 	case len(status.History) == 0:
 		return run, nil // Until its ticket is stored, a write would cost the run its place in the queue.
+	case status.Phase == v1alpha1.PhasePending:
 	default:
 		if due := status.History[0].Time.Add(markAfter); s.Loop.Now().Before(due) {
 			s.Loop.WakeAt(s.kind.key(run), due)

@@ -51,7 +51,7 @@ func TestAStatusIsWrittenAndAnnouncedOnce(t *testing.T) {
 	stored := b.ok(b.syncs.Save(t.Context(), b.run, b.in(b.run, api.PhaseQueued, api.ReasonWaitingForTurn)))
 	b.Expect(b.syncs.Save(t.Context(), stored, stored.DeepCopy())).To(BeIdenticalTo(stored))
 	b.Expect(stored.Status.ObservedGeneration).To(BeEquivalentTo(1))
-	b.Expect(b.run.Status.Phase).To(BeEmpty())
+	b.Expect(b.run.Status.Phase).To(Equal(api.PhasePending))
 	b.Expect(b.Writes()).To(HaveExactElements("status run1"))
 	b.Expect(b.Announced()).To(HaveExactElements("Normal WaitingForTurn Text."))
 }

@@ -21,11 +21,13 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
 // Cluster is a client, a live reader and a field indexer, with runindex.All registered. It sets UIDs and creation times,
-// and raises the generation when a spec changes. It has no schema, so nothing is defaulted or validated.
+// and raises the generation when a spec changes. It has no schema: only a run's first status is
+// defaulted, and nothing is validated.
 type Cluster struct {
 	client.Client
 	// Clock starts at fixture.Epoch.
@@ -128,6 +130,9 @@ func (c *Cluster) identify(object client.Object) {
 		object.SetUID(types.UID(fmt.Sprintf("00000000-0000-0000-0000-%012d", c.created)))
 		object.SetCreationTimestamp(metav1.NewTime(c.Clock.Now()))
 		object.SetGeneration(1)
+	}
+	if _, status := lifecycle.RunOf(object); status != nil && status.Phase == "" {
+		status.Phase, status.Reason, status.ObservedGeneration = v1alpha1.PhasePending, v1alpha1.ReasonWaitingForController, -1
 	}
 }
 
