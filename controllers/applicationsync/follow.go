@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/presence"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
-	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -50,7 +50,7 @@ func (p *pass) follow(ctx context.Context, run *v1alpha1.ApplicationSync, replac
 func (p *pass) advance(ctx context.Context, run, next *v1alpha1.ApplicationSync, replaced *lifecycle.State) bool {
 	now, notes, app := p.Now(), p.notes(run), p.app
 	if syncrun.Judging(next, notes.Notes) {
-		app = argocd.Locate(ctx, p.Executor, app)
+		app = presence.Locate(ctx, p.Executor, app)
 	}
 	step := syncrun.Advance(next, syncrun.Facts{
 		App: app, ReadErr: p.readErr, Trail: p.trails[run.UID], Replaced: replaced,

@@ -15,6 +15,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/control"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/presence"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -147,7 +148,7 @@ func (r *Reconciler) locate(ctx context.Context, apps map[string]*argocd.Applica
 	read := maps.Clone(apps)
 	var mu sync.Mutex
 	_ = control.Each(watched, func(name string) error {
-		if app := argocd.Locate(ctx, r.Executor, read[name]); app != nil {
+		if app := presence.Locate(ctx, r.Executor, read[name]); app != nil {
 			mu.Lock()
 			defer mu.Unlock()
 			apps[name] = app

@@ -211,7 +211,7 @@ func SyncOf(run *v1alpha1.ApplicationSync) health.Sync {
 	}
 }
 
-// Judging reports whether the run's next pass can come to a verdict on health, for which argocd.Locate is worth its cost.
+// Judging reports whether the run's next pass can come to a verdict on health, for which a look into the cluster is worth its cost.
 func Judging(run *v1alpha1.ApplicationSync, notes Notes) bool {
 	return run.Status.Health != nil || notes.Refreshed
 }

@@ -86,14 +86,6 @@ func AwaitsArgoCD(run *v1alpha1.ApplicationSync, app *argocd.Application) bool {
 		(app.RefreshPending && (reason == v1alpha1.ReasonRefreshing || reason == v1alpha1.ReasonWaitingForHealth))
 }
 
-// Over returns what is deployed now, for a run that is not to land on anything else.
-func Over(app *argocd.Application) *v1alpha1.Baseline {
-	if last := app.LastDeployment(); last != nil {
-		return &v1alpha1.Baseline{Revisions: deployed.ClipRevisions(last.Revisions)}
-	}
-	return &v1alpha1.Baseline{}
-}
-
 // SplitRevisions returns the revision of a single source, or else the revisions of several.
 func SplitRevisions(content argocd.Content) (string, v1alpha1.Revisions) {
 	revisions := deployed.ClipRevisions(content.Revisions)

@@ -245,7 +245,7 @@ type Resource struct {
 	// Message is that of its health.
 	Message   string
 	OutOfSync bool
-	// Found is true if Locate has seen it in its cluster.
+	// Found is true if package presence has seen it in its cluster.
 	Found bool
 	// Extraneous is true if it is in the cluster, and not in the target.
 	Extraneous bool

@@ -1,4 +1,4 @@
-package argocd_test
+package presence
 
 import (
 	"context"
@@ -31,7 +31,7 @@ func TestLocateGoesOnPastAKindThatItMayNotRead(t *testing.T) {
 		{group: apps, kind: Deployment, name: there, status: OutOfSync}, {group: apps, kind: Deployment, name: gone, status: OutOfSync}]}`)
 	live := &cluster{answers: map[string]error{"denied": argocd.ErrDenied, "gone": argocd.ErrNotFound}}
 
-	located := argocd.Locate(t.Context(), live, app)
+	located := Locate(t.Context(), live, app)
 
 	g.Expect(live.asked).To(Equal([]string{"denied", "there", "gone"}))
 	g.Expect(located.Resources).To(HaveExactElements(
