@@ -43,7 +43,7 @@ const (
 	PolicyLabel = "syncjob.argoproj.io/policy"
 	// TriggerLabel has the Trigger.
 	TriggerLabel = "syncjob.argoproj.io/trigger"
-	// SupersededAnnotation is on a run that its policy has cancelled in favour of a newer revision.
+	// SupersededAnnotation is on a run that its policy has cancelled because of a newer revision or a rollback.
 	SupersededAnnotation = "syncjob.argoproj.io/superseded"
 	// AuthorAnnotation is on a policy's sequence, and has the policy's spec.changedBy of that time.
 	AuthorAnnotation = "syncjob.argoproj.io/author"

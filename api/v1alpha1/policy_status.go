@@ -15,7 +15,7 @@ const (
 // ConditionReady is true while all of a policy's Applications are Synced.
 const ConditionReady = "Ready"
 
-// ApplicationSyncPolicyStatus says where a policy's Applications stand. It is all that the controller remembers.
+// ApplicationSyncPolicyStatus says where a policy's Applications stand.
 type ApplicationSyncPolicyStatus struct {
 	// observedGeneration is the generation of the spec that this status describes.
 	// +optional
@@ -109,7 +109,7 @@ type PolicyApplication struct {
 	// +kubebuilder:validation:MaxLength=512
 	Message string `json:"message,omitempty"`
 
-	// lastSyncedRevisions are those of its last full, successful sync, by source.
+	// lastSyncedRevisions are those of its last full, successful sync, by source, as its ApplicationDeployment has them.
 	// +optional
 	LastSyncedRevisions Revisions `json:"lastSyncedRevisions,omitempty"`
 
@@ -274,7 +274,7 @@ type PartialSync struct {
 // +kubebuilder:validation:MaxLength=64
 type Digest string
 
-// Attempts follows a line of runs of which only one is open at a time.
+// Attempts follows a series of runs, of which only one is unfinished at a time.
 type Attempts struct {
 	// run is the latest.
 	// +optional

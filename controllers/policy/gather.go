@@ -8,10 +8,13 @@ import (
 	"slices"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 	"syncjob.argoproj.io/syncjob/internal/decide/policy"
@@ -26,9 +29,43 @@ const (
 	readAllEvery = 30 * time.Second
 )
 
+// memory spares the passes over one generation of a policy from reading again what has not changed.
+type memory struct {
+	uid        types.UID
+	generation int64
+	scope      policy.Scope
+
+	apps map[string]*argocd.Application
+	// readWith has the versions of an Application's runs when it was read.
+	readWith    map[string][]string
+	readAllAt   time.Time
+	refreshedAt map[string]time.Time
+	rights      *access.Rights
+	rightsAt    time.Time
+	creator     control.Creator
+}
+
+func (r *Reconciler) recall(p *policy.Policy) *memory {
+	key, fresh := client.ObjectKeyFromObject(p), false
+	known := r.memory.With(key, func(m *memory) {
+		if fresh = m.uid != p.UID || m.generation != p.Generation; fresh {
+			*m = memory{uid: p.UID, generation: p.Generation, scope: policy.ScopeOf(p), readWith: map[string][]string{}, refreshedAt: map[string]time.Time{}}
+		}
+	})
+	if fresh {
+		r.followers.Follow(key, known.scope.Names, known.scope.Has)
+	}
+	return known
+}
+
 // gather takes the runs before the Applications, so that none of those is older than a run's end.
-func (r *Reconciler) gather(ctx context.Context, current *policy.Policy, session *session) (policy.Facts, error) {
-	facts := policy.Facts{Refused: session.refused, RefreshedAt: maps.Clone(session.refreshedAt), Runs: map[string][]*v1alpha1.ApplicationSync{}}
+func (r *Reconciler) gather(ctx context.Context, current *policy.Policy, known *memory) (policy.Facts, error) {
+	facts := policy.Facts{Refused: map[string]error{}, RefreshedAt: maps.Clone(known.refreshedAt), Runs: map[string][]*v1alpha1.ApplicationSync{}}
+	for name, refusal := range known.creator.Refused() {
+		if refusal.Rejected || apierrors.IsForbidden(refusal.Err) { // Any other error may pass, so it is no failed run.
+			facts.Refused[name] = refusal.Err
+		}
+	}
 	in := client.InNamespace(current.Namespace)
 	others, othersErr := runindex.Policies(ctx, r.Client, in)
 	sequences, sequencesErr := runindex.Sequences(ctx, r.Client, in)
@@ -38,8 +75,8 @@ func (r *Reconciler) gather(ctx context.Context, current *policy.Policy, session
 	}
 	facts.Others, facts.Sequences, facts.WriteBacks, facts.WriteBackOn = others, sequences, writeBacks, r.WriteBack
 
-	stale, readErr := r.stale(ctx, current, session)
-	for name := range session.apps {
+	stale, readErr := r.stale(ctx, current, known)
+	for name := range known.apps {
 		runs, err := runindex.All.Of(ctx, r.Client, types.NamespacedName{Namespace: current.Namespace, Name: name})
 		if err != nil {
 			return facts, err
@@ -49,66 +86,65 @@ func (r *Reconciler) gather(ctx context.Context, current *policy.Policy, session
 	if err := r.findExpected(ctx, current, &facts); err != nil {
 		return facts, err
 	}
-	if readErr == nil && len(session.apps) <= v1alpha1.MaxPolicyApplications {
-		readErr = r.read(ctx, current.Namespace, stale, facts.Runs, session)
+	if readErr == nil && len(known.apps) <= v1alpha1.MaxPolicyApplications {
+		readErr = r.read(ctx, client.ObjectKeyFromObject(current), stale, facts.Runs, known)
 	}
-	if facts.Apps, facts.ReadErr = session.apps, readErr; readErr != nil || len(session.apps) > v1alpha1.MaxPolicyApplications {
-		session.readAllAt = time.Time{}
+	if facts.Apps, facts.ReadErr = known.apps, readErr; readErr != nil || len(known.apps) > v1alpha1.MaxPolicyApplications {
+		known.readAllAt = time.Time{}
 	}
 	var err error
-	facts.Rights, err = r.rights(ctx, session)
+	facts.Rights, err = r.rights(ctx, known)
 	return facts, err
 }
 
-// stale names the Applications to read again, and makes room for new ones in session.apps.
-func (r *Reconciler) stale(ctx context.Context, current *policy.Policy, session *session) (map[string]bool, error) {
-	stale, all := r.memory.takeChanges(session)
+// stale names the Applications to read again, and makes room for new ones in known.apps.
+func (r *Reconciler) stale(ctx context.Context, current *policy.Policy, known *memory) (sets.Set[string], error) {
+	stale, all := r.followers.Changes(client.ObjectKeyFromObject(current))
 	polled := r.Executor.Traits().Poll > 0
-	if all || session.readAllAt.IsZero() || (polled && time.Since(session.readAllAt) >= readAllEvery) {
-		names := slices.Clone(session.scope.Names)
-		for _, selector := range session.scope.Selectors {
+	if all || known.readAllAt.IsZero() || (polled && r.Now().Sub(known.readAllAt) >= readAllEvery) {
+		names := slices.Clone(known.scope.Names)
+		for _, selector := range known.scope.Selectors {
 			selected, err := r.Executor.Select(ctx, current.Namespace, selector)
 			if err != nil {
 				return nil, fmt.Errorf("selecting the Applications: %w", err)
 			}
 			names = append(names, selected...)
 		}
-		session.readAllAt, session.apps = time.Now(), map[string]*argocd.Application{}
-		for _, name := range names {
-			stale[name] = true
-		}
+		known.readAllAt, known.apps = r.Now(), map[string]*argocd.Application{}
+		stale.Insert(names...)
 	}
 	if polled {
-		r.wakeAt(client.ObjectKeyFromObject(current), session.readAllAt.Add(readAllEvery))
+		r.WakeAt(client.ObjectKeyFromObject(current), known.readAllAt.Add(readAllEvery))
 	}
 	for name := range stale {
-		session.apps[name] = nil
+		known.apps[name] = nil
 	}
 	return stale, nil
 }
 
-// read updates session.apps with the stale Applications, and with those that have had a run end since they were read.
-func (r *Reconciler) read(ctx context.Context, namespace string, stale map[string]bool, runs map[string][]*v1alpha1.ApplicationSync, session *session) error {
-	for name := range session.apps {
+// read updates known.apps with the stale Applications, and with those whose runs have changed since they were read.
+// Nothing else changes an Application's record, so the others keep the one that they have.
+func (r *Reconciler) read(ctx context.Context, key control.Key, stale sets.Set[string], runs map[string][]*v1alpha1.ApplicationSync, known *memory) error {
+	for name := range known.apps {
 		var versions []string
 		for _, run := range runs[name] {
 			versions = append(versions, run.ResourceVersion)
 		}
-		if slices.Sort(versions); !stale[name] && slices.Equal(versions, session.readWith[name]) {
+		if slices.Sort(versions); !stale.Has(name) && slices.Equal(versions, known.readWith[name]) {
 			continue
 		}
-		app, err := r.Executor.Get(ctx, types.NamespacedName{Namespace: namespace, Name: name}, "")
+		app, err := r.Executor.Get(ctx, types.NamespacedName{Namespace: key.Namespace, Name: name}, "")
 		if err != nil && !errors.Is(err, argocd.ErrNotFound) {
 			return fmt.Errorf("reading Application %s: %w", name, err)
 		}
-		session.apps[name], session.readWith[name] = app, versions
-		if !slices.Contains(session.scope.Names, name) && (app == nil || !session.scope.Has(app)) {
-			delete(session.apps, name)
-			delete(session.readWith, name)
-			delete(session.refreshedAt, name)
+		known.apps[name], known.readWith[name] = app, versions
+		if !slices.Contains(known.scope.Names, name) && (app == nil || !known.scope.Has(app)) {
+			delete(known.apps, name)
+			delete(known.readWith, name)
+			delete(known.refreshedAt, name)
 		}
 	}
-	r.memory.follow(session, slices.Collect(maps.Keys(session.apps)))
+	r.followers.Follow(key, slices.Collect(maps.Keys(known.apps)), known.scope.Has)
 	return nil
 }
 
@@ -147,14 +183,14 @@ func withLive[T any, Object interface {
 	return append(cached, run), nil
 }
 
-func (r *Reconciler) rights(ctx context.Context, session *session) (*access.Rights, error) {
+func (r *Reconciler) rights(ctx context.Context, known *memory) (*access.Rights, error) {
 	rights, err := r.Authorizer.Rights(ctx)
 	if rights == nil {
 		return nil, err
 	}
-	if kept := session.rights; kept == nil || kept.Err != nil || time.Since(session.rightsAt) > rightsLast {
-		session.rights, session.rightsAt = rights, time.Now()
+	if kept := known.rights; kept == nil || kept.Err != nil || r.Now().Sub(known.rightsAt) > rightsLast {
+		known.rights, known.rightsAt = rights, r.Now()
 	}
-	session.rights.Missing, session.rights.Since = rights.Missing, rights.Since
-	return session.rights, nil
+	known.rights.Missing, known.rights.Since = rights.Missing, rights.Since
+	return known.rights, nil
 }

@@ -4,52 +4,48 @@ import (
 	"context"
 
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/decide/policy"
 	"syncjob.argoproj.io/syncjob/internal/decide/summary"
-	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // SetupWithManager registers the controller. The cache must have runindex.All.
 func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.Options) error {
-	all := func(context.Context, client.Object) []reconcile.Request { return requests(r.memory.in("")) }
+	r.prepare()
+	all := func(context.Context, client.Object) []reconcile.Request { return r.Requests(r.followers.In("")...) }
 	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(manager), all).
 		Named("policy").
 		WithOptions(options).
-		Watches(&policy.Policy{}, handler.EnqueueRequestsFromMapFunc(r.withRivals)).
+		Watches(&policy.Policy{}, handler.EnqueueRequestsFromMapFunc(r.withOverlapping)).
 		Watches(&v1alpha1.ApplicationSync{}, handler.EnqueueRequestsFromMapFunc(r.concerned)).
 		Watches(&v1alpha1.ApplicationSyncSequence{}, handler.EnqueueRequestsFromMapFunc(r.concerned)).
 		Watches(&v1alpha1.ApplicationWriteBack{}, handler.EnqueueRequestsFromMapFunc(r.concerned)).
-		WatchesRawSource(source.Func(r.start)).
+		Watches(&v1alpha1.ApplicationDeployment{}, handler.Funcs{UpdateFunc: r.recorded}).
+		WatchesRawSource(r.Source(func(ctx context.Context) { go r.Executor.Watch(ctx, r.followers.Observer(&r.Loop)) })).
 		Complete(r)
 }
 
-func requests(policies []types.NamespacedName) (all []reconcile.Request) {
-	for _, key := range policies {
-		all = append(all, reconcile.Request{NamespacedName: key})
-	}
-	return all
-}
-
-// withRivals wakes a policy that has changed, and those that have or may have had an Application in common with it.
-func (r *Reconciler) withRivals(_ context.Context, object client.Object) []reconcile.Request {
+// withOverlapping wakes a policy that has changed, and those that have or may have had an Application in common with it.
+func (r *Reconciler) withOverlapping(_ context.Context, object client.Object) []reconcile.Request {
 	p, _ := object.(*policy.Policy)
 	if p.Status.ObservedGeneration != p.Generation {
-		return requests(append(r.memory.in(p.Namespace), client.ObjectKeyFromObject(p)))
+		return r.Requests(append(r.followers.In(p.Namespace), client.ObjectKeyFromObject(p))...)
 	}
 	policies := []types.NamespacedName{client.ObjectKeyFromObject(p)}
 	for _, entry := range p.Status.Applications {
-		policies = append(policies, r.memory.having(p.Namespace, entry.Name)...)
+		policies = append(policies, r.followers.Of(p.Namespace, entry.Name)...)
 	}
-	return requests(policies)
+	return r.Requests(policies...)
 }
 
 // concerned wakes the policy that has created a run, and those of the run's Applications.
@@ -60,39 +56,23 @@ func (r *Reconciler) concerned(_ context.Context, object client.Object) []reconc
 	}
 	switch run := object.(type) {
 	case *v1alpha1.ApplicationSync:
-		policies = append(policies, r.memory.having(run.Namespace, run.Spec.Application)...)
+		policies = append(policies, r.followers.Of(run.Namespace, run.Spec.Application)...)
 	case *v1alpha1.ApplicationSyncSequence:
-		policies = append(policies, r.memory.having(run.Namespace, summary.OfSequence(run).Applications...)...)
+		policies = append(policies, r.followers.Of(run.Namespace, summary.OfSequence(run).Applications...)...)
 	}
-	return requests(policies)
+	return r.Requests(policies...)
 }
 
-func (r *Reconciler) start(ctx context.Context, work workqueue.TypedRateLimitingInterface[reconcile.Request]) error {
-	r.work = work
-	go r.Executor.Watch(ctx, observer{r})
-	return nil
-}
-
-// observer implements argocd.Observer.
-type observer struct{ *Reconciler }
-
-func (o observer) Interested(app types.NamespacedName) bool {
-	return len(o.memory.in(app.Namespace)) > 0
-}
-
-func (o observer) Changed(app *argocd.Application) {
-	o.enqueue(o.memory.touch(app.NamespacedName, app))
-}
-
-func (o observer) Resync() {
-	o.memory.invalidate()
-	o.enqueue(o.memory.in(""))
-}
-
-func (observer) WantsAll() bool { return false }
-
-func (o observer) enqueue(policies []types.NamespacedName) {
-	for _, request := range requests(policies) {
-		o.work.Add(request)
+// recorded wakes the policies of an Application whose record has a new sync. They have usually seen that already, but
+// a sync from elsewhere can be gone from the Application before they read it.
+func (r *Reconciler) recorded(_ context.Context, e event.UpdateEvent, _ control.WorkQueue) {
+	before, _ := e.ObjectOld.(*v1alpha1.ApplicationDeployment)
+	after, _ := e.ObjectNew.(*v1alpha1.ApplicationDeployment)
+	if before == nil || after == nil {
+		return
+	}
+	if was, is := deployed.Latest(before.Status), deployed.Latest(after.Status); is != nil &&
+		(was == nil || !lifecycle.Semantic.DeepEqual(deployed.LastSync(was), deployed.LastSync(is))) {
+		r.Wake(r.followers.Touch(client.ObjectKeyFromObject(after))...)
 	}
 }

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,6 +65,15 @@ func TestAPolicySyncsCommitsHealsDriftAndLeavesARollback(t *testing.T) {
 		e.pushTo("app", simple("app", "5"))
 		e.Consistently(func() string { return e.value("app") }).Should(Equal("4"))
 		e.Expect(p.Runs(api.TriggerNewRevision)).To(HaveLen(3))
+
+		// Only the record tells a new policy whether the last commit came before a rollback or after.
+		e.Sync("app", "revision: %s, health: {wait: false}", first).Await(api.PhaseSucceeded, api.ReasonSynced)
+		p = e.Policy("next", deployer+"applications: [app], triggers: {newRevision: true}")
+		p.Await("app", api.ReasonRolledBack, first)
+		e.Must(cluster.Client.Delete(e.Ctx, p.Get()))
+		newest = e.pushTo("app", simple("app", "6"))
+		e.AwaitApp("app", "compared", func(app *argocd.Application) bool { return slices.Contains(app.Compared.Revisions, newest) })
+		e.Policy("last", deployer+"applications: [app], triggers: {newRevision: true}").Await("app", api.ReasonHealthy, newest)
 	})
 }
 
@@ -139,26 +149,9 @@ func TestAPolicysSequenceGoesOnUpToAFreezeAndLeavesAFixAlone(t *testing.T) {
 
 	e.refresh("app")
 	e.Sync("app", "revision: %s, health: {wait: false}", first).Await(api.PhaseSucceeded, api.ReasonSynced)
-	newer.Await(api.PhaseFailed, api.ReasonSyncInterrupted)
+	newer.Await(api.PhaseCancelled, api.ReasonSuperseded)
 	e.setWindows("[]")
 	e.Consistently(func() string { return e.value("app") }, "3s").Should(Equal("1"))
-}
-
-func TestASuspendedPolicyLeavesCommitsAndDriftAlone(t *testing.T) {
-	e := servedEnv(t)
-	e.Account("deployer", "sync")
-	first := e.newApp("app", simple("app", "1"))
-	p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true, drift: true}")
-	p.Await("app", api.ReasonHealthy, first)
-	e.Must(e.Patch(p.Get(), "spec: {suspend: true}"))
-	e.Eventually(func() api.Reason { return p.Get().Status.Reason }).Should(Equal(api.ReasonSuspended))
-	e.drift("app")
-	p.Await("app", api.ReasonDrifted)
-	e.Consistently(func() string { return e.value("app") }, "4s").Should(Equal("drifted"))
-	second := e.pushTo("app", simple("app", "2"))
-	e.Consistently(func() string { return e.value("app") }).Should(Equal("drifted"))
-	e.Must(e.Patch(p.Get(), "spec: {suspend: false}"))
-	p.Await("app", api.ReasonHealthy, second)
 }
 
 func TestAManualUpdateWaitsForAPerson(t *testing.T) {

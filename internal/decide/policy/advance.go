@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
@@ -41,15 +42,17 @@ type Facts struct {
 	Rights  *access.Rights
 }
 
+// Run is a sync, a sequence or a write-back.
+type Run interface {
+	metav1.Object
+	runtime.Object
+}
+
 // Actions are to be taken once the status is stored, and not otherwise.
 type Actions struct {
-	Syncs    []*v1alpha1.ApplicationSync
-	Sequence *sequence.Sequence
-	Captures []*v1alpha1.ApplicationWriteBack
-	// Supersede are the syncs to cancel, unless they have started meanwhile.
-	Supersede []*v1alpha1.ApplicationSync
-	// SupersedeSequence is a sequence to cancel, because it would undo a rollback.
-	SupersedeSequence *sequence.Sequence
+	Create []Run
+	// Supersede are the syncs and sequences to cancel, unless they have changed meanwhile.
+	Supersede []Run
 	// Withdraw are the write-backs to cancel.
 	Withdraw []*v1alpha1.ApplicationWriteBack
 	Refresh  []string

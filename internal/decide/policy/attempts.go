@@ -22,7 +22,7 @@ func open(attempts *v1alpha1.Attempts) bool {
 }
 
 // latestRun returns the latest run of some attempts, or nil if it is not among the runs.
-func latestRun[Run metav1.Object](attempts *v1alpha1.Attempts, runs []Run) (none Run) {
+func latestRun[T Run](attempts *v1alpha1.Attempts, runs []T) (none T) {
 	for _, run := range runs {
 		if attempts.Run != nil && run.GetName() == attempts.Run.Name {
 			return run

@@ -51,7 +51,7 @@ func decideCapture(p *pass, a *application, sequences *sequences) {
 		spec.Promotion.Deployed = []v1alpha1.DeployedRevisions{{Application: a.entry.Name, Revisions: deployed.ClipRevisions(a.revisionsToReapply())}}
 	}
 	run := &v1alpha1.ApplicationWriteBack{ObjectMeta: nameNext(p.policy, attempts, p.policy.Name+"-"+a.entry.Name, v1alpha1.TriggerCapture), Spec: spec}
-	p.out.Captures = append(p.out.Captures, run.DeepCopy())
+	p.out.Create = append(p.out.Create, run.DeepCopy())
 }
 
 // pinnable reports whether a capture can be committed on top of just what is deployed.

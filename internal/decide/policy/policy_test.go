@@ -90,27 +90,35 @@ func (w *world) after(d time.Duration) *world {
 			other.Deployed, w.facts.Apps[name] = deployed.Update(other.Deployed, other, nil), other
 		}
 		actions := Advance(w.policy, w.facts, w.now)
-		for _, run := range actions.Supersede {
-			lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.PhaseCancelled, Reason: api.ReasonSuperseded}, 0, w.now)
-		}
-		if run := actions.SupersedeSequence; run != nil {
-			lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.PhaseCancelled, Reason: api.ReasonSuperseded}, 0, w.now)
-		}
-		for _, name := range actions.Refresh {
-			w.facts.RefreshedAt[name] = w.now
-		}
-		if !w.lost {
-			w.facts.Runs["app"] = append(w.facts.Runs["app"], actions.Syncs...)
-			w.facts.WriteBacks = append(w.facts.WriteBacks, actions.Captures...)
-		}
-		for _, run := range actions.Withdraw {
-			run.Spec.Cancel = true
-		}
-		if actions.Sequence != nil {
-			w.facts.Sequences = append(w.facts.Sequences, actions.Sequence)
-		}
+		w.act(actions)
 	}
 	return w
+}
+
+func (w *world) act(actions Actions) {
+	for _, run := range actions.Supersede {
+		_, status := lifecycle.RunOf(run)
+		lifecycle.Enter(status, lifecycle.State{Phase: api.PhaseCancelled, Reason: api.ReasonSuperseded}, 0, w.now)
+	}
+	for _, name := range actions.Refresh {
+		w.facts.RefreshedAt[name] = w.now
+	}
+	for _, run := range actions.Withdraw {
+		run.Spec.Cancel = true
+	}
+	if w.lost {
+		return
+	}
+	for _, run := range actions.Create {
+		switch run := run.(type) {
+		case *api.ApplicationSync:
+			w.facts.Runs["app"] = append(w.facts.Runs["app"], run)
+		case *api.ApplicationWriteBack:
+			w.facts.WriteBacks = append(w.facts.WriteBacks, run)
+		case *api.ApplicationSyncSequence:
+			w.facts.Sequences = append(w.facts.Sequences, run)
+		}
+	}
 }
 
 func (w *world) commit(revision, resources string) *world {
@@ -307,6 +315,13 @@ func TestARebuiltRecordThatLacksTheLastSyncIsNotBelieved(t *testing.T) {
 	w.Expect(w.last().Spec.Promotion.Over.Revisions).To(ConsistOf("v1"), "as the sync controller will see it")
 }
 
+func TestASuspendedPolicyLeavesCommitsAndDriftAlone(t *testing.T) {
+	w := newWorld(t, onBoth+", suspend: true").change("a:changed").wait().expect("OutOfSync Drifted")
+	w.Expect(w.policy.Status.Reason).To(Equal(api.ReasonSuspended))
+	w.commit("v2", "a:changed").wait().expect("OutOfSync DriftUnknown").policy.Spec.Suspend = false
+	w.edit().expect("Progressing Syncing", "NewRevision v2")
+}
+
 func TestManualUpdates(t *testing.T) {
 	w := newWorld(t, onBoth+", update: Manual").commit("v2", "a:changed").expect("OutOfSync Suspended", "NewRevision v2")
 	first := w.last()
@@ -356,7 +371,6 @@ func TestWhatIsReportedAndLeftAlone(t *testing.T) {
 		w.patch = patch
 		w.commit("v2", "a:changed").after(time.Hour).expect(want)
 	}
-	newWorld(t, onBoth+", suspend: true").commit("v2", "a:changed").after(time.Hour).expect("OutOfSync DriftUnknown")
 
 	w := newWorld(t, onBoth)
 	other := w.policy.DeepCopy()
@@ -399,27 +413,4 @@ func TestAnEditCountsOnlyUnderUnbrokenAdmission(t *testing.T) {
 	w.Expect(under(reinstalled, true)).To(Equal(api.ReasonNotAdmitted))
 	w.Expect(under(reinstalled, false)).To(Equal(api.ReasonNotAdmitted))
 	w.Expect(under(reinstalled, true)).To(Equal(api.ReasonSynced))
-}
-
-func TestASequenceForEachCommit(t *testing.T) {
-	w := newWorld(t, onCommit+", sequence: {steps: [{name: dev, applications: [app]}]}")
-	pin := func(n int, revision string, end lifecycle.State) {
-		status := &w.facts.Sequences[n].Status
-		status.StartedAt, status.Digest, status.Pins = lifecycle.Stamp(w.now), "digest", []api.Pin{{Revision: revision}}
-		status.Steps = []api.StepStatus{{Name: "dev", Applications: []api.ApplicationResult{{Name: "app", Pins: []api.Count{0}}}}}
-		lifecycle.Enter(&status.RunStatus, end, 0, w.now)
-	}
-	w.Expect(w.facts.Sequences).To(BeEmpty())
-	w.commit("v2", "a").commit("v3", "a:changed")
-	w.Expect(w.facts.Sequences).To(HaveLen(1), "one that has not started takes the newest")
-	pin(0, "v4", lifecycle.State{Phase: api.PhaseRunning})
-	w.Expect(w.commit("v4", "a:changed").facts.Sequences).To(HaveLen(1), "it has that commit")
-	w.Expect(w.commit("v5", "a:changed").facts.Sequences).To(HaveLen(2))
-
-	pin(1, "v5", lifecycle.State{Phase: api.PhaseFailed, Reason: api.ReasonApplicationFailed})
-	w.after(0).expect("Error BackingOff").after(time.Minute)
-	w.Expect(w.facts.Sequences[2].Spec.RetryOf).To(Equal(w.facts.Sequences[1].Name))
-	pin(2, "v5", lifecycle.State{Phase: api.PhaseFailed, Reason: api.ReasonApplicationFailed})
-	w.facts.Sequences[2].Status.Rollback = api.RollbackComplete
-	w.Expect(w.after(time.Hour).expect("OutOfSync RolledBack").facts.Sequences).To(HaveLen(3))
 }

@@ -37,7 +37,7 @@ func followSequence(p *pass, apps []*application) *sequences {
 		switch {
 		case status.Rollback != "", status.Reason == v1alpha1.ReasonRolledBack:
 			attempts.Held = v1alpha1.ReasonRolledBack
-		case status.Phase == v1alpha1.PhaseCancelled && status.Reason != v1alpha1.ReasonCancelled && status.Reason != v1alpha1.ReasonDeleted:
+		case status.Reason == v1alpha1.ReasonSuperseded, status.Reason == v1alpha1.ReasonGateFailed:
 			attempts.Held = v1alpha1.ReasonCancelled
 		}
 	}
@@ -70,7 +70,9 @@ func (s *sequences) noteNewApplication(a *application, rolledBack bool) {
 func (s *sequences) noteTarget(a *application, changed bool) {
 	switch {
 	case s == nil:
-	case open(s.attempts) && s.latest.Status.StartedAt == nil && s.latest.Spec.RetryOf == "" && !s.attempts.Run.Outdated:
+	// One that has not started pins the newest commit when it does, but of the sources that it was planned with.
+	case open(s.attempts) && !s.attempts.Run.Outdated && s.latest.Status.StartedAt == nil && s.latest.Spec.RetryOf == "" &&
+		(!changed || !sequence.Planned(s.latest)):
 	case changed, s.leaders.Has(a.app) && !slices.Equal(s.pinned(a.entry.Name), a.app.Compared.Revisions):
 		renew(s.attempts, true)
 	}
@@ -131,16 +133,25 @@ func noteRollbacks(p *pass, apps []*application, s *sequences) {
 		if s.rolledBack = a; s.attempts.Due && a.obstacle == nil && !p.spec.Suspend {
 			refreshedSince(p, a, newest) // The commit that another Application has may be this one's too.
 		}
-		if open(s.attempts) && !s.latest.Spec.Cancel && wouldUndo(s.latest, a.lastSyncByOthers()) {
-			s.attempts.Run.Outdated, p.out.SupersedeSequence = true, s.latest
+		if open(s.attempts) && !s.latest.Spec.Cancel && wouldUndo(s.latest, a) {
+			s.attempts.Run.Outdated, p.out.Supersede = true, append(p.out.Supersede, s.latest)
 		}
 	}
 }
 
 // wouldUndo reports whether a sequence was created before a rollback, but chooses its revisions after it. It would pass
 // for the later decision. One that has chosen them before the rollback stops by itself.
-func wouldUndo(s *sequence.Sequence, rollback v1alpha1.SyncRecord) bool {
-	return s.Status.Digest == "" && rollback.Policy == ""
+func wouldUndo(s *sequence.Sequence, a *application) bool {
+	if s.Status.Digest == "" {
+		return true
+	}
+	rollback := a.lastSyncByOthers()
+	began := rollback.StartedAt.Time
+	if rollback.RequestedAt != nil {
+		began = rollback.RequestedAt.Time
+	}
+	_, entry := sequence.Find(s, a.entry.Name)
+	return entry != nil && s.Status.Rollback == "" && s.Status.DecidedAt != nil && s.Status.DecidedAt.After(began)
 }
 
 // holdsUpSequence reports whether a sequence must wait for the Application. Somebody's sync may turn out to be a rollback.
@@ -169,7 +180,7 @@ func createSequence(p *pass, s *sequences, trigger v1alpha1.Trigger) {
 	if author := p.spec.ChangedBy; author != "" {
 		run.Annotations = map[string]string{v1alpha1.AuthorAnnotation: author}
 	}
-	p.out.Sequence = run.DeepCopy()
+	p.out.Create = append(p.out.Create, run.DeepCopy())
 }
 
 // inSequence reports whether anybody's sequence is at work on an Application, or may yet roll it back. A sync in

@@ -54,7 +54,7 @@ func report(p *pass, a *application, sequences *sequences) {
 // standingOf is Synced only if nothing else can be said.
 func standingOf(p *pass, a *application, sequences *sequences) *standing {
 	if found := cmp.Or(
-		syncStanding(a, p.out.Syncs), captureStanding(p, a, sequences), sequenceStanding(p, a, sequences),
+		syncStanding(a, p.out.Create), captureStanding(p, a, sequences), sequenceStanding(p, a, sequences),
 		attemptsStanding(p, &a.entry.Update, true), attemptsStanding(p, &a.entry.Upkeep, false),
 		incompleteStanding(a), driftStanding(p, a), pruneStanding(a, pruningOf(p.spec)),
 	); found != nil {
@@ -75,16 +75,16 @@ func standingOf(p *pass, a *application, sequences *sequences) *standing {
 func shortTarget(app *argocd.Application) string { return argocd.Abbreviate(app.Compared.Revisions...) }
 
 // syncStanding speaks of a sync that is under way, or that this pass creates.
-func syncStanding(a *application, creating []*v1alpha1.ApplicationSync) *standing {
-	created := slices.IndexFunc(creating, func(run *v1alpha1.ApplicationSync) bool { return run.Spec.Application == a.entry.Name })
+func syncStanding(a *application, creating []Run) *standing {
+	created, _ := cmp.Or(latestRun(&a.entry.Update, creating), latestRun(&a.entry.Upkeep, creating)).(*v1alpha1.ApplicationSync)
 	switch run := a.activeRun(); {
 	case run != nil:
 		return progressing(v1alpha1.ReasonSyncing, "Run %s is under way.", run.Name)
 	case a.app.Busy():
 		return progressing(v1alpha1.ReasonApplicationBusy, "A sync that was started elsewhere is under way.")
-	case created >= 0 && !creating[created].Spec.Suspend:
-		return progressing(v1alpha1.ReasonSyncing, "Run %s is under way.", creating[created].Name)
-	case created >= 0, open(&a.entry.Update):
+	case created != nil && !created.Spec.Suspend:
+		return progressing(v1alpha1.ReasonSyncing, "Run %s is under way.", created.Name)
+	case created != nil, open(&a.entry.Update):
 		run := a.entry.Update.Run
 		return outOfSync(v1alpha1.ReasonSuspended, "The %s run waits for a person: kubectl syncjob resume %s", run.Trigger, run.Name)
 	default:
@@ -129,8 +129,8 @@ func sequenceStanding(p *pass, a *application, s *sequences) *standing {
 	}
 	step, entry := s.result(a.entry.Name)
 	switch passed := step != nil && step.Phase == v1alpha1.StepSucceeded && entry.Phase == v1alpha1.StepSucceeded && entry.Rollback == ""; {
-	case p.out.Sequence != nil:
-		return outOfSync(v1alpha1.ReasonNewRevision, "Sequence %s is being created, and will deploy its target.", p.out.Sequence.Name)
+	case latestRun(s.attempts, p.out.Create) != nil:
+		return outOfSync(v1alpha1.ReasonNewRevision, "Sequence %s is being created, and will deploy its target.", s.attempts.Run.Name)
 	case s.waitsForAnother(a):
 		return outOfSync(v1alpha1.ReasonRolledBack, "No sequence starts while Application %q is rolled back. Push a commit to its branch, or sync its target.",
 			s.rolledBack.entry.Name)
@@ -159,7 +159,7 @@ func captureStanding(p *pass, a *application, sequences *sequences) *standing {
 	switch run := latestRun(attempts, p.facts.WriteBacks); {
 	case open(attempts) && run != nil:
 		return progressing(cmp.Or(run.Status.Reason, v1alpha1.ReasonWaitingForController), "Write-back %s is under way, and syncs wait for it. %s", run.Name, run.Status.Message)
-	case slices.ContainsFunc(p.out.Captures, func(run *v1alpha1.ApplicationWriteBack) bool { return run.Spec.Application == a.entry.Name }):
+	case latestRun(attempts, p.out.Create) != nil:
 		return progressing(v1alpha1.ReasonCommitting, "Write-back %s is under way, and syncs wait for it.", attempts.Run.Name)
 	case capture.UnseenSince != nil:
 		return progressing(v1alpha1.ReasonNotCompared, "Waiting for Argo CD to compare it with what was captured.")

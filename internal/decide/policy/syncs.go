@@ -98,5 +98,5 @@ func createSync(p *pass, a *application, attempts *v1alpha1.Attempts, trigger v1
 		run.Spec.Strategy, run.Spec.Health = new(v1alpha1.StrategyApply), &v1alpha1.HealthPolicy{Wait: new(false)}
 		run.Spec.SyncOptions = syncplan.MergeOptions(run.Spec.SyncOptions, []string{"ApplyOutOfSyncOnly=true"})
 	}
-	p.out.Syncs = append(p.out.Syncs, run.DeepCopy())
+	p.out.Create = append(p.out.Create, run.DeepCopy())
 }

@@ -3001,7 +3001,8 @@ spec:
                       type: string
                     lastSyncedRevisions:
                       description: lastSyncedRevisions are those of its last full,
-                        successful sync, by source.
+                        successful sync, by source, as its ApplicationDeployment has
+                        them.
                       items:
                         maxLength: 256
                         type: string
