@@ -144,6 +144,13 @@ func TestASoakEndsOnItsTimerAndAllIsReleased(t *testing.T) {
 	b.Expect(append(stored.Finalizers, b.child("dev").Finalizers...)).NotTo(ContainElement(BeElementOf(api.StopChildrenFinalizer, api.RecordResultFinalizer)))
 }
 
+func TestAnApprovalThatDoesNotComeIsGivenUp(t *testing.T) {
+	b := newBench(t, "steps: [{name: dev, applications: [dev], approval: {timeout: 1h}}]")
+	b.Expect(b.state()).To(HavePrefix("Running WaitingForApproval"))
+	b.Advance(time.Hour)
+	b.Expect(controltest.Stored(b.cluster, b.sequence).Status.RunStatus).To(And(HaveField("Phase", api.PhaseTimedOut), HaveField("Reason", api.ReasonApprovalTimeout)))
+}
+
 func TestNoChildIsCreatedBeforeItsClaimIsStored(t *testing.T) {
 	b := newBench(t, pipeline)
 	b.cluster.Fail = func(write string) error { return map[string]error{"status s": errors.New("etcd is full")}[write] }

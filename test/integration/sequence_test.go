@@ -57,11 +57,6 @@ var _ = Describe("A sequence on a scripted Application", func() {
 	var e env
 	BeforeEach(func() { e = newEnv() })
 
-	It("gives up on an approval that does not come", func() {
-		e.StartController()
-		e.Promote("%s, steps: [{name: a, applications: [app], approval: {timeout: 1}}]", pinned).Await(api.PhaseTimedOut, api.ReasonApprovalTimeout)
-	})
-
 	It("does not run a child again that was removed by force", func() {
 		e.StartController()
 		s := e.Promote("%s, onFailure: Rollback, steps: [{name: a, applications: [app]}]", pinned)

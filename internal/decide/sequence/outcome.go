@@ -18,9 +18,7 @@ func conclude(p *pass, ordered []int) lifecycle.State {
 	for _, child := range p.Children {
 		childrenLeft = childrenLeft || !child.Status.Phase.Finished()
 		if stop != nil {
-			// Where nobody has asked for the stop, it is better to let a sync finish than to leave it half done.
-			unasked := stop.Reason == v1alpha1.ReasonSuperseded || stop.Reason == v1alpha1.ReasonRolledBack || stop.Reason == v1alpha1.ReasonGateFailed
-			p.children.cancel(child, !unasked || p.sequence.Spec.Cancel || p.sequence.DeletionTimestamp != nil)
+			p.children.cancel(child, stopsStartedSyncs(p.sequence))
 		}
 	}
 	if unfinished == nil && p.status.Rollback == v1alpha1.RollbackRunning {
@@ -45,6 +43,12 @@ func conclude(p *pass, ordered []int) lifecycle.State {
 		p.status.CurrentStep = unfinished.Name
 		return lifecycle.Newf(v1alpha1.PhaseRunning, unfinished.Reason, "Step %q: %s", unfinished.Name, unfinished.Message)
 	}
+}
+
+// stopsStartedSyncs is false for a stop that nobody has asked for. It is then better to let a sync finish than to leave it half done.
+func stopsStartedSyncs(sequence *Sequence) bool {
+	unasked := []v1alpha1.Reason{v1alpha1.ReasonSuperseded, v1alpha1.ReasonRolledBack, v1alpha1.ReasonGateFailed}
+	return sequence.Spec.Cancel || sequence.DeletionTimestamp != nil || !slices.Contains(unasked, sequence.Status.Stop.Reason)
 }
 
 // work names what has to stop before the sequence can end.

@@ -87,7 +87,7 @@ func runChecks(p *pass, s activeStep) (note string) {
 			}
 		}
 		job.Created, job.CleanUp = running.Created, running.Result != ""
-		if job.CleanUp && cleanedUp(p, s, running, job) {
+		if job.CleanUp && cleanedUp(p, running, job) {
 			continue
 		}
 		kept = append(kept, running)
@@ -123,7 +123,7 @@ func judgeCheck(p *pass, s activeStep, running *v1alpha1.CheckStatus, spec v1alp
 }
 
 // cleanedUp reports whether nothing more is to be done about a check that has ended.
-func cleanedUp(p *pass, s activeStep, running v1alpha1.CheckStatus, job check.Job) bool {
+func cleanedUp(p *pass, running v1alpha1.CheckStatus, job check.Job) bool {
 	resource := job.Check.Resource
 	if resource == nil || resource.Template == nil || (resource.KeepOnFailure && running.Result == v1alpha1.PhaseFailed) {
 		return true
