@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/go-logr/logr"
@@ -36,13 +36,13 @@ func main() {
 }
 
 func run(ctx context.Context, play bool) error {
-	demo.Say(os.Stdout, "Starting a real kube-apiserver and etcd, and installing config/default.")
+	say("Starting a real kube-apiserver and etcd, and installing config/default.")
 	cluster, err := sandbox.StartCluster(ctx)
 	if err != nil {
 		return err
 	}
 	defer func() {
-		demo.Say(os.Stdout, "Cleaning up.")
+		say("Cleaning up.")
 		cluster.Stop()
 	}()
 
@@ -52,42 +52,36 @@ func run(ctx context.Context, play bool) error {
 		}
 	}
 
-	demo.Say(os.Stdout, "Starting real Argo CD. There is no kubelet: a stand-in writes the status of Deployments and Jobs.")
+	say("Starting real Argo CD. There is no kubelet: a stand-in writes the status of Deployments and Jobs.")
 	if _, err := cluster.StartArgoCD(ctx); err != nil {
 		return err
 	}
 	if _, err := cluster.StartWorkloads(ctx); err != nil {
 		return err
 	}
-	demo.Say(os.Stdout, "Starting the controller, under its own service account.")
+	say("Starting the controller, under its own service account.")
 	if _, err := cluster.StartInstalledController(ctx, cluster.Path("bin", "syncjob-controller")); err != nil {
 		return err
 	}
-	show := &demo.Demo{Cluster: cluster, Out: os.Stdout, Plugin: cluster.Path("bin", "kubectl-syncjob")}
-	if err := show.Prepare(ctx); err != nil {
+	show, err := demo.Prepare(ctx, cluster, cluster.Path("bin", "kubectl-syncjob"))
+	if err != nil {
 		return err
 	}
 	if !play {
-		if err := show.Sync(ctx); err != nil {
+		steps, err := show.Tutorial()
+		if err != nil {
 			return err
 		}
-		return show.Promote(ctx)
-	}
-	if err := show.PrepareShop(ctx); err != nil {
-		return err
+		say("Running the commands of docs/tutorial.md, which explains them.")
+		return show.Play(ctx, steps, os.Stdout)
 	}
 
-	demo.Say(os.Stdout, `The sandbox is running. Ctrl-C removes it. In another terminal:
+	say(`The sandbox is running, with its logs in %s. Ctrl-C removes it.
+To follow docs/tutorial.md, open another terminal in this folder, and begin with:
 
-    export KUBECONFIG=%s
-    export PATH="%s:%s:$PATH"
-    kubectl create -f examples/application-sync.yaml
-    kubectl syncjob promote -f examples/sequence.yaml
-    kubectl syncjob ui
-
-The Git repositories, to commit to:  %s
-The logs:                            %s`, cluster.Kubeconfig, cluster.Path("bin"), filepath.Dir(cluster.KubectlPath),
-		filepath.Dir(show.Repository.Dir), cluster.Dir)
+    %s`, cluster.Dir, strings.Join(show.Exports, "\n    "))
 	<-ctx.Done()
 	return nil
 }
+
+func say(format string, args ...any) { fmt.Printf("\n==> "+format+"\n", args...) }

@@ -1,120 +1,138 @@
-// Package demo shows the main job on the sandbox.
+// Package demo sets the sandbox up for docs/tutorial.md, and plays that page's commands.
 package demo
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strings"
 	"time"
 
-	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
-const (
-	// Application is the one that the examples sync.
-	Application = "node-front-end"
-	destination = "shop"
+var environments = []string{"dev", "staging", "prod-eu", "prod-us"}
+
+// Demo is a cluster that has the tutorial's Applications.
+type Demo struct {
+	cluster *sandbox.Cluster
+	// Exports are the shell commands that point kubectl, the plugin and $SHOP at the sandbox.
+	Exports []string
+}
+
+// Prepare creates the tutorial's repositories and Applications. plugin is the path of kubectl-syncjob.
+func Prepare(ctx context.Context, cluster *sandbox.Cluster, plugin string) (*Demo, error) {
+	if err := prepareFrontEnd(ctx, cluster); err != nil {
+		return nil, err
+	}
+	shop, err := prepareShop(ctx, cluster)
+	if err != nil {
+		return nil, err
+	}
+	return &Demo{cluster: cluster, Exports: []string{
+		fmt.Sprintf(`export KUBECONFIG=%q SHOP=%q`, cluster.Kubeconfig, shop.Dir),
+		fmt.Sprintf(`export PATH="%s:%s:$PATH"`, filepath.Dir(plugin), filepath.Dir(cluster.KubectlPath)),
+	}}, nil
+}
+
+// prepareFrontEnd creates the Application that most examples sync.
+func prepareFrontEnd(ctx context.Context, cluster *sandbox.Cluster) error {
+	const name = "node-front-end"
+	repository, err := cluster.NewRepository(ctx, name)
+	if err != nil {
+		return err
+	}
+	if _, err := repository.Commit(ctx, map[string]string{"deployment.yaml": sandbox.Deployment(name, name+":2.0", sandbox.Slow)}); err != nil {
+		return err
+	}
+	return cluster.Apply(ctx, namespace("shop")+sandbox.Application(sandbox.Namespace, name, repository.URL(), "shop"))
+}
+
+// prepareShop creates an Application for each environment. The branch is left at the tag v1, with v2 and v3 to merge.
+func prepareShop(ctx context.Context, cluster *sandbox.Cluster) (*sandbox.Repository, error) {
+	shop, err := cluster.NewRepository(ctx, "shop")
+	if err != nil {
+		return nil, err
+	}
+	for _, version := range []string{"v1", "v2", "v3"} {
+		files := map[string]string{}
+		for _, environment := range environments {
+			behavior := sandbox.Works
+			if version == "v3" && environment == "staging" {
+				behavior = sandbox.Fails
+			}
+			files[environment+"/deployment.yaml"] = sandbox.Deployment("shop", "shop:"+version, behavior)
+		}
+		if _, err := shop.Commit(ctx, files); err != nil {
+			return nil, err
+		}
+		if _, err := shop.Git(ctx, "tag", version); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := shop.Git(ctx, "reset", "--hard", "v1"); err != nil {
+		return nil, err
+	}
+
+	var manifests []string
+	for _, environment := range environments {
+		name := "shop-" + environment
+		tier, _, _ := strings.Cut(environment, "-")
+		manifests = append(manifests, namespace(name)+strings.NewReplacer(
+			"path: .", "path: "+environment, "metadata: {", "metadata: {labels: {app: shop, env: "+tier+"}, ",
+		).Replace(sandbox.Application(sandbox.Namespace, name, shop.URL(), name)))
+	}
+	return shop, cluster.Apply(ctx, strings.Join(manifests, "\n---\n"))
+}
+
+func namespace(name string) string {
+	return "{apiVersion: v1, kind: Namespace, metadata: {name: " + name + "}}\n---\n"
+}
+
+// Step is a command of a shell session, with its output.
+type Step struct{ Command, Output string }
+
+var (
+	consoleBlock = regexp.MustCompile("(?ms)^```console\n(.*?)^```$")
+	// A command follows a prompt, and goes on after a line that ends in a backslash.
+	command = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*)\n`)
 )
 
-// Demo narrates on Out what it does to a cluster that runs Argo CD.
-type Demo struct {
-	Cluster *sandbox.Cluster
-	Out     io.Writer
-	// Plugin is the path of kubectl-syncjob.
-	Plugin string
-	// Repository holds the Application's manifests, once Prepare has run.
-	Repository *sandbox.Repository
-
-	shop *sandbox.Repository
+// Steps splits the transcript of a shell session.
+func Steps(transcript string) (steps []Step) {
+	outputs := command.Split(transcript, -1)
+	for i, match := range command.FindAllStringSubmatch(transcript, -1) {
+		steps = append(steps, Step{Command: match[1], Output: outputs[i+1]})
+	}
+	return steps
 }
 
-// Say prints a heading.
-func Say(out io.Writer, format string, args ...any) {
-	_, _ = fmt.Fprintf(out, "\n==> "+format+"\n", args...)
+// Tutorial returns the steps in the page's console blocks.
+func (d *Demo) Tutorial() (steps []Step, err error) {
+	page, err := os.ReadFile(d.cluster.Path("docs", "tutorial.md"))
+	for _, block := range consoleBlock.FindAllSubmatch(page, -1) {
+		steps = append(steps, Steps(string(block[1]))...)
+	}
+	return steps, err
 }
 
-// Prepare creates the Application with version 1.0 running and version 2.0 in Git.
-func (d *Demo) Prepare(ctx context.Context) (err error) {
-	if d.Repository, err = d.Cluster.NewRepository(ctx, Application); err != nil {
-		return err
+// Play runs the steps' commands in one shell, up to the first that fails, and writes the transcript to out.
+func (d *Demo) Play(ctx context.Context, steps []Step, out io.Writer) error {
+	script := strings.Join(d.Exports, "\n") + "\n"
+	for _, step := range steps {
+		script += fmt.Sprintf("printf '\\n$ %%s\\n' '%s'\n%s\n", strings.ReplaceAll(step.Command, "'", `'\''`), step.Command)
 	}
-	manifest := func(version string) string {
-		return sandbox.Deployment(Application, Application+":"+version, sandbox.Slow)
-	}
-	commit, err := d.Repository.Commit(ctx, map[string]string{"deployment.yaml": manifest("2.0")})
-	if err != nil {
-		return err
-	}
-	Say(d.Out, "Application %s runs version 1.0. Commit %.7s in its Git repository has 2.0. Auto-sync is off.", Application, commit)
-	return d.Cluster.Apply(ctx, strings.Join([]string{
-		"{apiVersion: v1, kind: Namespace, metadata: {name: " + destination + "}}",
-		strings.Replace(manifest("1.0"), "metadata:\n", "metadata:\n  namespace: "+destination+"\n", 1),
-		sandbox.Application(sandbox.Namespace, Application, d.Repository.URL(), destination),
-	}, "\n---\n"))
-}
-
-// Sync creates the example run, follows it, and shows the change in the cluster.
-func (d *Demo) Sync(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Minute)
-	defer cancel()
-	image := []string{"get", "deployment", "-n", destination, "-o", "custom-columns=NAME:.metadata.name,IMAGE:.spec.template.spec.containers[0].image"}
-	if err := d.kubectl(ctx, image...); err != nil {
-		return err
-	}
-	Say(d.Out, "Asking for a sync.")
-	watch, err := d.Cluster.Watch(ctx, &v1alpha1.ApplicationSyncList{}, sandbox.Namespace)
-	if err != nil {
-		return err
-	}
-	defer context.AfterFunc(ctx, watch.Stop)()
-	defer watch.Stop()
-	if err := d.kubectl(ctx, "create", "-n", sandbox.Namespace, "-f", "examples/application-sync.yaml"); err != nil {
-		return err
-	}
-
-	var shown v1alpha1.RunStatus
-	for event := range watch.ResultChan() {
-		run, ok := event.Object.(*v1alpha1.ApplicationSync)
-		if ok && d.show(&shown, run.Status.RunStatus) && shown.Phase.Finished() {
-			break
-		}
-	}
-	if shown.Phase != v1alpha1.PhaseSucceeded {
-		return errors.Join(fmt.Errorf("the run did not succeed; its last phase was %q", shown.Phase), ctx.Err())
-	}
-	Say(d.Out, "The change is live, and the run stays as the record.")
-	return errors.Join(d.kubectl(ctx, image...), d.kubectl(ctx, "get", "applicationsyncs", "-n", sandbox.Namespace))
-}
-
-// show prints a status and makes it the shown one, if it says something new.
-func (d *Demo) show(shown *v1alpha1.RunStatus, status v1alpha1.RunStatus) bool {
-	if status.Message == shown.Message || status.Reason == v1alpha1.ReasonWaitingForController {
-		return false
-	}
-	*shown = status
-	_, _ = fmt.Fprintf(d.Out, "    %-10s %-19s %s\n", shown.Phase, shown.Reason, shown.Message)
-	return true
-}
-
-func (d *Demo) kubectl(ctx context.Context, args ...string) error {
-	quoted := slices.Clone(args)
-	for i, arg := range args {
-		if strings.ContainsAny(arg, `[{"`) {
-			quoted[i] = "'" + arg + "'"
-		}
-	}
-	_, _ = fmt.Fprintf(d.Out, "$ kubectl %s\n", strings.Join(quoted, " "))
-	kubectl := d.Cluster.KubectlCommand(ctx, args...)
-	kubectl.Env = append(kubectl.Env, "PATH="+filepath.Dir(d.Plugin)+string(os.PathListSeparator)+os.Getenv("PATH"))
-	kubectl.Stdout, kubectl.Stderr = d.Out, d.Out
-	if err := kubectl.Run(); err != nil {
-		return fmt.Errorf("kubectl %s: %w", args[0], err)
+	shell := exec.CommandContext(ctx, "bash", "-e", "-c", script)
+	shell.Dir, shell.Stdout, shell.Stderr = d.cluster.Path(), out, out
+	shell.Env = append(os.Environ(), "KUBECACHEDIR="+filepath.Join(d.cluster.Dir, "kubectl-cache"))
+	// A command can outlive a shell that was killed, and keep its output open.
+	shell.WaitDelay = time.Second
+	if err := shell.Run(); err != nil {
+		return fmt.Errorf("playing the tutorial: %w", err)
 	}
 	return nil
 }
