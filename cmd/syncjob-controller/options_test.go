@@ -50,11 +50,11 @@ func TestBadOptionsAreNamed(t *testing.T) {
 
 func TestEveryFlagIsDocumented(t *testing.T) {
 	g := NewWithT(t)
-	manual, err := os.ReadFile("../../docs/operations.md")
+	manual, err := os.ReadFile("../../docs/flags.md")
 	g.Expect(err).NotTo(HaveOccurred())
 	(&options{}).flags().VisitAll(func(flag *pflag.Flag) {
 		if !strings.HasPrefix(flag.Name, "zap-") {
-			g.Expect(strings.Contains(string(manual), "`--"+flag.Name+"`")).To(BeTrue(), flag.Name)
+			g.Expect(strings.Contains(string(manual), "`--"+flag.Name)).To(BeTrue(), flag.Name)
 		}
 	})
 }

@@ -16,7 +16,7 @@ import (
 
 // The controller runs here as config/default installs it: with those flags and that service account.
 func TestTheTutorialAndEveryExample(t *testing.T) {
-	t.Parallel()
+	parallel(t)
 	g, ctx := NewWithT(t), t.Context()
 	controller, err := cluster.StartInstalledController(ctx, controllerBinary)
 	g.Expect(err).NotTo(HaveOccurred())
