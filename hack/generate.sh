@@ -39,6 +39,7 @@ cp config/monitoring/{alerts.yaml,dashboard.json} "$files"
 mkdir "$out/docs"
 bin/tools/crd-ref-docs --log-level=error --source-path=api --config=hack/api-reference/config.yaml \
   --renderer=markdown --templates-dir=hack/api-reference/templates --output-path="$out/docs/api.md"
+awk -f hack/reference/reasons.awk api/v1alpha1/reasons.go >"$out/docs/reasons.md"
 
 if [ "${1:-}" != --check ]; then
   cp -R "$out"/* .

@@ -2,8 +2,6 @@ package v1alpha1
 
 import (
 	"encoding/json"
-	"os"
-	"regexp"
 	"testing"
 	"time"
 
@@ -31,18 +29,4 @@ func TestInstantReadsBackAsWritten(t *testing.T) {
 	var read Instant
 	g.Expect(json.Unmarshal(data, &read)).To(Succeed())
 	g.Expect(read).To(Equal(*written))
-}
-
-func TestTheReasonsTableListsExactlyTheReasons(t *testing.T) {
-	g := NewWithT(t)
-	names := func(path, pattern string) (found []string) {
-		text, err := os.ReadFile(path)
-		g.Expect(err).NotTo(HaveOccurred())
-		for _, match := range regexp.MustCompile(pattern).FindAllSubmatch(text, -1) {
-			found = append(found, string(match[1]))
-		}
-		g.Expect(found).NotTo(BeEmpty())
-		return found
-	}
-	g.Expect(names("../../docs/reasons.md", "(?m)^\\| `(\\w+)` \\|")).To(ConsistOf(names("reasons.go", `Reason = "(\w+)"`)))
 }
