@@ -89,26 +89,6 @@ func TestForbidAndReplace(t *testing.T) {
 	})
 }
 
-func TestSuspendedAndNotYetDueRunsHoldNothingUp(t *testing.T) {
-	conformance(t, func(e *env) {
-		e.newApp("app", simple("app", "1"))
-		suspended := e.Sync("app", "suspend: true, queueTimeout: 4s, timeout: 30s")
-		far := e.Sync("app", "notBefore: %q", time.Now().Add(time.Hour).Format(time.RFC3339))
-		plain := e.Sync("app", "")
-		plain.Succeeds()
-
-		due := time.Now().Add(5 * time.Second).Truncate(time.Second)
-		soon := e.Sync("app", "notBefore: %q", due.Format(time.RFC3339))
-		e.Expect(soon.Succeeds().Operation.RequestedAt.Time).To(BeTemporally(">=", due))
-
-		far.Await(api.PhasePending, api.ReasonNotYetDue)
-		suspended.Await(api.PhasePending, api.ReasonSuspended)
-		suspended.Set("suspend: false")
-		suspended.Succeeds()
-		e.ExpectSynced(plain, soon, suspended)
-	})
-}
-
 // setWindows puts the Application "app" in a project of its own with these sync windows.
 func (e *env) setWindows(format string, args ...any) {
 	e.T.Helper()

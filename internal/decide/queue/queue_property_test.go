@@ -107,6 +107,25 @@ func TestHeldRunsMakeNoDifferenceToTheOthers(t *testing.T) {
 	})
 }
 
+// Each verdict that changes is a write, so this keeps the cost of a run the same in a queue of any length.
+func TestTheEndOfARunChangesOneOtherVerdictAtMost(t *testing.T) {
+	forSeeds(t, func(g *WithT, random *rand.Rand) {
+		facts := anyQueue(random)
+		facts.Active, facts.Waiting = fixture.Run(0, ""), slices.DeleteFunc(facts.Waiting, func(run *api.ApplicationSync) bool {
+			return run.Spec.ConcurrencyPolicy == api.ConcurrencyForbid // It would not be waiting.
+		})
+		before := verdictsOf(facts)
+		facts.Active = nil
+		changed := 0
+		for i, verdict := range verdictsOf(facts) {
+			if verdict.State != before[i].State {
+				changed++
+			}
+		}
+		g.Expect(changed).To(BeNumerically("<=", 1))
+	})
+}
+
 func TestSortingRestoresTheOrderOfCreation(t *testing.T) {
 	forSeeds(t, func(g *WithT, random *rand.Rand) {
 		var runs []*api.ApplicationSync
