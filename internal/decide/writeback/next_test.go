@@ -113,7 +113,7 @@ func TestNextStepOfAPush(t *testing.T) {
 		},
 	} {
 		r := c.check(t, name)
-		NewWithT(t).Expect(r.Status.Revision != "").To(Equal(r.Status.Phase == v1alpha1.PhaseSucceeded), name)
+		NewWithT(t).Expect(r.Status.Revision).To(Equal(map[v1alpha1.Phase]v1alpha1.CommitSHA{v1alpha1.PhaseSucceeded: cmp.Or(r.Status.Commit, "tip")}[r.Status.Phase]), name)
 	}
 }
 
@@ -163,7 +163,7 @@ func TestNextStepOfAPullRequest(t *testing.T) {
 		c.spec, c.status = cmp.Or(c.spec, "pullRequest: {}"), cmp.Or(c.status, sent)
 		r, g := c.check(t, name), NewWithT(t)
 		if c.facts.Request == merged {
-			g.Expect(r.Status.Revision == "merge").To(Equal(r.Status.Phase == v1alpha1.PhaseSucceeded), name)
+			g.Expect(r.Status.Revision).To(Equal(map[v1alpha1.Phase]v1alpha1.CommitSHA{v1alpha1.PhaseSucceeded: "merge"}[r.Status.Phase]), name)
 		}
 		if strings.HasSuffix(c.want, string(LabelRequest)) {
 			g.Expect(r.Status.PullRequest).To(BeNil(), "with its number stored, the request would never get its labels")
