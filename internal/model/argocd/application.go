@@ -215,6 +215,9 @@ type Comparison struct {
 	// Destination is the one that was compared, in the same way.
 	Destination Destination
 	Content
+
+	// sources are those that were compared, in the form in which Argo CD records them.
+	sources []Source
 }
 
 // HealthStatus is Argo CD's word for the health of an Application or a resource.

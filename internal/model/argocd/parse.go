@@ -200,11 +200,10 @@ func (w *wireApplication) application() (app *Application, err error) {
 	app.CreatedAt, app.Compared.Destination = w.Metadata.CreationTimestamp.Time, w.Status.Sync.ComparedTo.Destination
 	app.Compared.Error = messageOf(w.Status.Conditions, "ComparisonError", "InvalidSpecError")
 	app.Compared.Repeated = messageOf(w.Status.Conditions, "RepeatedResourceWarning")
-	comparedSources, err := compared.parse()
-	if err != nil {
+	if app.Compared.sources, err = compared.parse(); err != nil {
 		return nil, err
 	}
-	for _, source := range comparedSources {
+	for _, source := range app.Compared.sources {
 		app.Compared.Targets = append(app.Compared.Targets, source.Target)
 	}
 	app.HealthOfResources = w.Status.HealthSource != "appTree"
@@ -384,15 +383,6 @@ func (w *wireState) state() (*OperationState, error) {
 	}
 	state.Resources, state.Awaited = results.Resources, results.Awaited
 	return state, nil
-}
-
-// SourceDigest is that of the Content which the Application's sources give.
-func (a *Application) SourceDigest() string {
-	var content wireContent
-	for _, source := range a.Sources {
-		content.Sources = append(content.Sources, source.Raw)
-	}
-	return content.content().SourceDigest
 }
 
 func digest(parts ...any) string {
