@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -58,4 +59,20 @@ func TestCLIRefusesARollbackThatWouldKeepTheBadParameters(t *testing.T) {
 
 	setImage("good")
 	syncer.run(0, "rollback app")
+}
+
+// Argo CD writes a source into its history in a form of its own, with empty fields added or dropped.
+func TestCLIRollsBackHoweverTheSourceIsWritten(t *testing.T) {
+	conformance(t, func(e *env) {
+		e.newApp("app", simple("app", "1"), "spec: {source: {directory: {recurse: true, exclude: ''}}}")
+		blind, seeing := e.plugin("blind", "syncjob-syncer"), e.plugin("seeing", "syncjob-syncer")
+		e.Grant(seeing.user, "get", "applications.argoproj.io")
+		blind.run(0, "sync app")
+		for n, user := range []plugin{seeing, blind} {
+			e.commit("app", simple("app", fmt.Sprint(n+2)))
+			user.run(0, "sync app")
+			user.run(0, "rollback app")
+			e.Expect(e.value("app")).To(Equal("1"))
+		}
+	})
 }

@@ -39,6 +39,7 @@ func TestTheDigestCoversSourcesAndDestination(t *testing.T) {
 		"spec: {source: {helm: {values: 'tag: 2'}}}": false,
 		"spec: {destination: {namespace: other}}":    false,
 	} {
-		NewWithT(t).Expect(ConfigurationOf(fixture.App(patch)).Digest == ConfigurationOf(fixture.App()).Digest).To(Equal(same), patch)
+		unchanged := ConfigurationOf(fixture.App(patch)).Digest == ConfigurationOf(fixture.App()).Digest
+		NewWithT(t).Expect(unchanged).To(Equal(same), patch)
 	}
 }
