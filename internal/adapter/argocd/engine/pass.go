@@ -216,7 +216,7 @@ func (s *step) requestRefresh(ctx context.Context, app *argocd.Application) erro
 	if !errors.Is(err, argocd.ErrStale) {
 		return err
 	}
-	if app, err = s.Executor.Executor.Get(ctx, app.NamespacedName, ""); err != nil || app.RefreshPending {
+	if app, err = s.Get(ctx, app.NamespacedName, ""); err != nil || app.RefreshPending {
 		return err
 	}
 	return s.Refresh(ctx, app)
