@@ -167,8 +167,14 @@ func TestARunIsCreditedBeforeItsResultIsStored(t *testing.T) {
 	w.sync("ar")
 	run, pinned := w.runs[0], v1alpha1.NewInstant(fixture.Epoch)
 	run.Spec.Promotion, run.Status.Phase, run.Status.Operation.Result = &v1alpha1.Promotion{DecidedAt: pinned}, v1alpha1.PhaseRunning, ""
+	credited := And(HaveField("Run", "run1"), HaveField("DecidedAt", *pinned))
 	w.app.State.Operation.Run = run.UID
-	g.Expect(Update(Record{}, w.app, w.runs).Current).To(And(HaveField("Run", "run1"), HaveField("DecidedAt", *pinned)))
+	g.Expect(Update(Record{}, w.app, w.runs).Current).To(credited)
+
+	w.app.State.Phase, w.app.State.Content = argocd.OperationRunning, argocd.Content{}
+	g.Expect(Update(Record{}, w.app, w.runs).Current).To(credited, "by the marker, while only the history has the result")
+	w.app.State, w.app.History[0].Initiator = nil, argocd.RunInitiator(run.Name, run.UID)
+	g.Expect(Update(Record{}, w.app, w.runs).Current).To(credited, "by the initiator")
 }
 
 func TestAGatesVerdictOutlastsAHealAndKeepsNoPassword(t *testing.T) {

@@ -48,27 +48,28 @@ func inArgoCD(app *argocd.Application, runs []*v1alpha1.ApplicationSync) (all []
 	for _, entry := range app.History {
 		s := newSighting(entry.Content, cmp.Or(entry.StartedAt, entry.FinishedAt), entry.FinishedAt)
 		s.Order, s.User, s.Sources = order(entry.ID, true), userOf(entry.Initiator, entry.Automated), SourcesOf(entry.Sources)
+		s.credit(entry.Initiator, app.State, runs)
 		all = append(all, s)
 	}
-	state := app.State
-	if state == nil {
-		return all
-	}
-	if state.Phase.Completed() && state.Rendered() && !state.Operation.DryRun {
-		all = append(all, ofState(app))
-	}
-	// The run whose result is yet to be stored must not pass for somebody's sync in Argo CD meanwhile.
-	for _, run := range runs {
-		if !underway(run) || run.Status.Operation.Result != "" || !state.MarkedFor(run.UID) {
-			continue
-		}
-		for i := range all {
-			if all[i].StartedAt.Time.Equal(state.StartedAt) && slices.Equal(all[i].Revisions, state.Content.Revisions) {
-				all[i].attribute(run)
-			}
-		}
+	if state := app.State; state != nil && state.Phase.Completed() && state.Rendered() && !state.Operation.DryRun {
+		s := ofState(app)
+		s.credit(state.Operation.Initiator, state, runs)
+		all = append(all, s)
 	}
 	return all
+}
+
+// credit keeps a run whose result is yet to be stored from passing for somebody's sync in Argo CD meanwhile. Argo CD
+// writes the history while the state still shows no revision.
+func (s *sighting) credit(initiator string, state *argocd.OperationState, runs []*v1alpha1.ApplicationSync) {
+	for _, run := range runs {
+		if !underway(run) || run.Status.Operation.Result != "" || s.Order < order(run.Status.Operation.Before.NextHistoryID, false) {
+			continue
+		}
+		if initiator == argocd.RunInitiator(run.Name, run.UID) || (state.MarkedFor(run.UID) && s.StartedAt.Time.Equal(state.StartedAt)) {
+			s.attribute(run)
+		}
+	}
 }
 
 func ofState(app *argocd.Application) sighting {
