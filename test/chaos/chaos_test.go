@@ -39,6 +39,11 @@ func TestChaos(t *testing.T) {
 	for _, trial := range trials {
 		trial.drain(0, patience)
 		report := trial.judge()
+		// A record is written a moment after the last run has ended.
+		wrong := func(finding checker.Finding) bool { return finding.Violation == checker.WrongRecord }
+		for try := 0; try < 15 && slices.ContainsFunc(report.Findings, wrong) && trial.sleep(2*time.Second); try++ {
+			report = trial.judge()
+		}
 		t.Log(trial.describe(report))
 		for _, finding := range report.Findings {
 			t.Errorf("%s: %s", trial.executor, finding)

@@ -2,6 +2,7 @@ package checker
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -10,6 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
 // document is what the checker reads of an Application.
@@ -127,6 +130,25 @@ func (c *checker) seeDeployment(deployment *appsv1.Deployment) {
 	}
 	healthy := !c.event.Deleted && status.ObservedGeneration == deployment.Generation && status.AvailableReplicas > 0
 	app.rollouts = append(app.rollouts, rollout{c.now, image, healthy})
+}
+
+// checkRecord holds the last version of an ApplicationDeployment against the image that runs in the end.
+func (c *checker) checkRecord(record *api.ApplicationDeployment) {
+	app, status := c.app(record.Name), record.Status
+	// The workload of an Application that was made again is older than its record. A full list may have dropped a sync.
+	if status.Current == nil || len(status.Incomplete) == api.MaxIncompleteSyncs || len(app.rollouts) == 0 ||
+		slices.ContainsFunc(c.Unfenced, func(act Act) bool { return act.Application == record.Name }) {
+		return
+	}
+	var images []string
+	for _, deployment := range append([]api.Deployment{*status.Current}, status.Incomplete...) {
+		if deployment.Incomplete != "" && (len(deployment.Revisions) == 0 || c.Images[deployment.Revisions[0]] == "") {
+			return // The record admits to a sync of an unknown commit.
+		}
+		images = append(images, c.Images[strings.Join(deployment.Revisions, ",")])
+	}
+	running := app.rollouts[len(app.rollouts)-1].image
+	c.require(slices.Contains(images, running), WrongRecord, record.Name, "%s runs, and the record has only %v", running, images)
 }
 
 // hookMark is on the engine's hooks. It names the run, the attempt and the use.

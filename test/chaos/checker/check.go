@@ -19,6 +19,7 @@ type Violation string
 // The violations.
 const (
 	FalseSuccess   Violation = "1 false Succeeded"
+	WrongRecord    Violation = "1 wrong record"
 	Overlap        Violation = "2 overlap"
 	OutOfOrder     Violation = "2 out of order"
 	DoubleSync     Violation = "3 double sync"
@@ -115,6 +116,9 @@ func Check(history []Event, truth Truth) Report {
 		c.event = event
 		what := leftOver(event)
 		c.require(what == "", Stuck, "", "%s %s", event.Object.GetName(), what)
+		if record, ok := event.Object.(*api.ApplicationDeployment); ok && !event.Deleted {
+			c.checkRecord(record)
+		}
 	}
 	return c.report
 }

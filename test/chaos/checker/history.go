@@ -42,7 +42,7 @@ type Event struct {
 	Seen time.Time
 }
 
-// Recorder keeps every version of a namespace's runs, sequences, Applications and workloads.
+// Recorder keeps every version of a namespace's runs, sequences, Applications, records and workloads.
 type Recorder struct {
 	cluster   *sandbox.Cluster
 	namespace string
@@ -57,7 +57,7 @@ func kinds() []client.ObjectList {
 	apps := &unstructured.UnstructuredList{}
 	apps.SetAPIVersion("argoproj.io/v1alpha1")
 	apps.SetKind("ApplicationList")
-	return []client.ObjectList{apps, &api.ApplicationSyncList{}, &api.ApplicationSyncSequenceList{}, &appsv1.DeploymentList{}, &batchv1.JobList{}}
+	return []client.ObjectList{apps, &api.ApplicationSyncList{}, &api.ApplicationSyncSequenceList{}, &api.ApplicationDeploymentList{}, &appsv1.DeploymentList{}, &batchv1.JobList{}}
 }
 
 // Record watches a namespace that has none of those yet, until ctx ends.
