@@ -124,7 +124,7 @@ func Cancellation(object metav1.Object, spec *v1alpha1.RunSpec) *State {
 	case restored != nil:
 		return restored
 	case spec.Cancel && object.GetAnnotations()[v1alpha1.SupersededAnnotation] != "":
-		return &State{v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded, "The run's policy has seen a newer revision."}
+		return &State{v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded, "The run's policy has cancelled it, because a newer revision has come or somebody has deployed another one."}
 	case spec.Cancel:
 		return &State{v1alpha1.PhaseCancelled, v1alpha1.ReasonCancelled, "The run was cancelled."}
 	case object.GetDeletionTimestamp() != nil:
