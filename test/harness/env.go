@@ -55,9 +55,14 @@ type Env struct {
 
 // New creates a namespace. The controller's account may touch Applications only if operationExecutor is set.
 func New(t testing.TB, cluster *sandbox.Cluster, binary string, operationExecutor bool) *Env {
+	return NewNamed(t, cluster, binary, fmt.Sprintf("test-%d", namespaces.Add(1)), operationExecutor)
+}
+
+// NewNamed is New for a namespace whose name matters.
+func NewNamed(t testing.TB, cluster *sandbox.Cluster, binary, namespace string, operationExecutor bool) *Env {
 	ctx, cancel := context.WithCancel(context.Background())
 	t.Cleanup(cancel)
-	e := &Env{WithT: NewWithT(t), T: t, Ctx: ctx, Cluster: cluster, Namespace: fmt.Sprintf("test-%d", namespaces.Add(1)), binary: binary}
+	e := &Env{WithT: NewWithT(t), T: t, Ctx: ctx, Cluster: cluster, Namespace: namespace, binary: binary}
 	e.SetDefaultEventuallyTimeout(patience)
 	e.SetDefaultEventuallyPollingInterval(polling)
 	e.SetDefaultConsistentlyDuration(1500 * time.Millisecond)

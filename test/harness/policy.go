@@ -108,5 +108,5 @@ func (p *Policy) Sequence(not *Sequence) *Sequence {
 		run = p.Get().Status.Sequence.Run
 		return run != nil && run.Phase != "" && (not == nil || run.Name != not.Name)
 	}).Should(BeTrue())
-	return p.env.sequenceNamed(run.Name)
+	return p.env.SequenceNamed(run.Name)
 }

@@ -23,6 +23,11 @@ func (e *Env) runOf(object metav1.Object) *Run {
 	return run
 }
 
+// RunNamed returns the handle on a run that exists.
+func (e *Env) RunNamed(name string) *Run {
+	return e.runOf(e.runOf(&metav1.ObjectMeta{Name: name}).Get())
+}
+
 // Until waits for a status that meets a condition. It fails at once if the run ends without.
 func (r *Run) Until(what string, condition func(*v1alpha1.ApplicationSyncStatus) bool) *v1alpha1.ApplicationSyncStatus {
 	r.env.T.Helper()

@@ -20,7 +20,8 @@ type Sequence struct {
 	handle[v1alpha1.ApplicationSyncSequence, *v1alpha1.ApplicationSyncSequence]
 }
 
-func (e *Env) sequenceNamed(name string) *Sequence {
+// SequenceNamed returns the handle on a sequence that exists.
+func (e *Env) SequenceNamed(name string) *Sequence {
 	sequence := &Sequence{}
 	sequence.Name, sequence.env = name, e
 	return sequence
@@ -30,7 +31,7 @@ func (e *Env) sequenceNamed(name string) *Sequence {
 func (e *Env) TryPromote(spec string) (*Sequence, error) {
 	e.T.Helper()
 	object, err := e.create(v1alpha1.SequenceKind, "", spec)
-	return e.sequenceNamed(object.GetName()), err
+	return e.SequenceNamed(object.GetName()), err
 }
 
 // Promote creates a sequence from the fields of its spec, in YAML's flow style.
