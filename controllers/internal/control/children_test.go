@@ -2,7 +2,7 @@ package control_test
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"testing"
 	"time"
 
@@ -25,7 +25,7 @@ func TestARefusedChildIsAskedForAgainAfterAPause(t *testing.T) {
 		}
 		return reconcile.Result{}, nil
 	}))
-	b.Cluster.Fail = func(string) error { return errors.New(b.Clock.Since(fixture.Epoch).String()) }
+	b.Cluster.Fail = func(string) error { return fmt.Errorf("%s", b.Clock.Since(fixture.Epoch)) }
 	driver.Settle(app)
 	b.Expect(b.Writes()).To(HaveLen(1))
 	driver.Advance(time.Minute)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -79,11 +80,11 @@ func (s *Store[T]) Read(ctx context.Context, key Key) (T, error) {
 // ReadLive is Read past the cache.
 func (s *Store[T]) ReadLive(ctx context.Context, key Key) (none T, _ error) {
 	object := s.kind.empty()
-	if err := s.Live.Get(ctx, key, object); client.IgnoreNotFound(err) != nil {
-		return none, err
-	} else if err != nil {
-		s.Forget(key)
-		return none, nil
+	if err := s.Live.Get(ctx, key, object); err != nil {
+		if apierrors.IsNotFound(err) {
+			s.Forget(key)
+		}
+		return none, client.IgnoreNotFound(err)
 	}
 	s.Current(key, []T{object})
 	s.note(object, func(v *version[T]) { v.latest, v.confirmed, v.doubted = object, true, false })

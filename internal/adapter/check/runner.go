@@ -50,7 +50,7 @@ func (r *Runner) Keep(ctx context.Context, owner types.NamespacedName, jobs []de
 	defer r.mu.Unlock()
 	old, kept := r.tasks[owner], map[decide.Key]*task{}
 	for _, job := range jobs {
-		key := decide.Key{job.ID, job.CleanUp}
+		key := decide.Key{ID: job.ID, CleanUp: job.CleanUp}
 		if kept[key] = old[key]; kept[key] == nil {
 			kept[key] = r.start(ctx, job, old[decide.Key{ID: job.ID}])
 		}
