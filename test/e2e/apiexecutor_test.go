@@ -207,9 +207,10 @@ func (e *env) holdFirstSync() (arrived, proceed chan struct{}) {
 
 func TestAPIWatchThatDropsAndThenGoesSilent(t *testing.T) {
 	e := newEnv(t, "api")
+	const streams = 2 // One reports changes, and the other begins with every Application, for the records.
 	var watches atomic.Int32
 	e.proxied("/stream/applications", func(w http.ResponseWriter, r *http.Request, pass http.Handler) {
-		if watches.Add(1) > 1 {
+		if watches.Add(1) > streams {
 			<-r.Context().Done()
 			return
 		}
@@ -217,12 +218,12 @@ func TestAPIWatchThatDropsAndThenGoesSilent(t *testing.T) {
 		defer cancel()
 		pass.ServeHTTP(w, r.WithContext(ctx))
 	})
-	e.Eventually(watches.Load).Should(BeEquivalentTo(2))
+	e.Eventually(watches.Load).Should(BeEquivalentTo(2 * streams))
 	e.newApp("app", gated("app"))
 	run := e.atGate(e.Sync("app", ""))
 	e.open("app")
 	run.Succeeds()
-	e.Expect(watches.Load()).To(BeEquivalentTo(2), "the controllers share one stream")
+	e.Expect(watches.Load()).To(BeEquivalentTo(2*streams), "the controllers share them")
 }
 
 func TestAPIBusyAtTheLastMoment(t *testing.T) {
