@@ -23,9 +23,15 @@ func IsCommit(revision string) bool { return commitSHA.MatchString(revision) }
 // anew. From its cache, and for a list of sources, it reports the SHA that it was given.
 func IsSHA(revision string) bool { return anySHA.MatchString(revision) }
 
+// IsFixed reports whether a revision is a SHA or an exact version. Unlike a branch or a range, neither is meant to move.
+func IsFixed(revision string) bool {
+	_, err := semver.StrictNewVersion(strings.TrimPrefix(revision, "v"))
+	return err == nil || IsSHA(revision)
+}
+
 // Abbreviates reports whether a revision is the start of a full SHA, or all of it.
 func Abbreviates(revision, full string) bool {
-	return IsSHA(revision) && IsCommit(full) && strings.HasPrefix(strings.ToLower(full), strings.ToLower(revision))
+	return len(revision) <= len(full) && strings.EqualFold(full[:len(revision)], revision) && IsSHA(revision) && IsCommit(full)
 }
 
 // Revision returns what the operation asks of an Application's only source, or an empty string.

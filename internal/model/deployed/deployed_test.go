@@ -108,6 +108,9 @@ func TestTheRecordIsTheSameHoweverItIsBuilt(t *testing.T) {
 		"a b c a":            "a bRolledBack cRolledBack a",
 		"ae be! ae":          "a:run1 bFailedRolledBack:run2 a:run3",
 		"a b a b":            "a bRolledBack a b",
+		"a b a c b":          "a bRolledBack a cRolledBack b",
+		"a b c a b":          "a bRolledBack cRolledBack a b",
+		"a b a c a b":        "a bRolledBack a cRolledBack a b",
 		"a b a b a":          "a bRolledBack a bRolledBack a",
 		"ao bo= ar=":         "a:run1 bRolledBack:run2 a:run3",
 		"ae b= ce= de=":      "a:run1 b c:run3 d:run4",
@@ -190,6 +193,38 @@ func TestAGatesVerdictOutlastsAHealAndKeepsNoPassword(t *testing.T) {
 
 	record = Judge(record, []string{"a"}, v1alpha1.GateVerdict{Sequence: "retry", Step: "dev", At: metav1.NewTime(w.now)})
 	g.Expect(Good(Judge(record, []string{"a"}, failed).Current)).To(BeTrue(), "the later verdict stands")
+}
+
+func TestNewParametersAreNoNewChoiceOfRevisions(t *testing.T) {
+	g, w := NewWithT(t), newWorld()
+	w.sync("ae")
+	decidedAt := w.now.Add(time.Second)
+	w.sync("ae")
+	w.runs[1].Status.Operation.SourceDigest = "new"
+	record := Update(Record{}, w.app, w.runs)
+	g.Expect(Superseding(record, []string{"r"}, decidedAt)).To(BeNil())
+	g.Expect(lifecycle.Semantic.DeepEqual(Update(record, w.app, w.runs), record)).To(BeTrue())
+
+	w.sync("ae")
+	g.Expect(Superseding(Update(record, w.app, w.runs), []string{"r"}, decidedAt)).NotTo(BeNil(), "a return to the old ones is a rollback")
+}
+
+func TestOneSourceCanBeRolledBackAlone(t *testing.T) {
+	// A word has the revision of each source.
+	for syncs, want := range map[string]string{
+		"ax by bz":    "ax by bz",
+		"ax by az":    "ax byRolledBack az",
+		"ax by ay":    "ax byRolledBack ay",
+		"ax ay ax":    "ax ayRolledBack ax",
+		"ax by ay by": "ax byRolledBack ay by",
+	} {
+		w := newWorld()
+		for _, word := range strings.Fields(syncs) {
+			w.sync("?")
+			w.app.State, w.app.History[w.nextID-1].Revisions = nil, strings.Split(word, "")
+		}
+		NewWithT(t).Expect(words(Update(Record{}, w.app, nil))).To(Equal(want))
+	}
 }
 
 func TestWhatSupersedesARelease(t *testing.T) {

@@ -87,13 +87,13 @@ func ofState(app *argocd.Application) sighting {
 	return s
 }
 
-// autoSync is the user of a sync that Argo CD has started by itself.
-const autoSync = "auto-sync"
+// AutoSync is the user of a sync that Argo CD has started by itself.
+const AutoSync = "auto-sync"
 
 func userOf(initiator string, automated bool) string {
 	switch {
 	case automated:
-		return autoSync
+		return AutoSync
 	case argocd.IsRunInitiator(initiator):
 		return ""
 	default:

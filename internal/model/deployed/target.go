@@ -34,7 +34,7 @@ func TakenOffTarget(record Record, app *argocd.Application) bool {
 			switch {
 			case targetChanged || (sync.Target != "" && sync.Target != digest):
 				targetChanged = true
-			case sync.Policy != "" || sync.User == autoSync:
+			case sync.Policy != "" || sync.User == AutoSync:
 			case sync.Target == "":
 				unknown = true
 			case differs:

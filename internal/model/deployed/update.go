@@ -172,6 +172,11 @@ func collapse(syncs []sighting) (timeline []v1alpha1.Deployment) {
 		n := len(open) - 1
 		switch {
 		case n < 0 || !Same(open[n].Version, s.Version) || (open[n].Incomplete != "" && s.Incomplete == ""):
+			// New parameters choose no revisions. A return to earlier ones is a decision, though: the spec may not have them.
+			if n >= 0 && open[n].Incomplete == "" && SameRevisions(open[n].Revisions, s.Revisions) &&
+				!slices.ContainsFunc(open, func(past sighting) bool { return past.Incomplete == "" && Same(past.Version, s.Version) }) {
+				s.DecidedAt = open[n].DecidedAt
+			}
 			open = append(open, s)
 		case open[n].Incomplete != "" || s.Incomplete == "":
 			open[n].repeat(s)
@@ -198,20 +203,36 @@ func (s *sighting) repeat(again sighting) {
 	}
 }
 
-// markRollbacks marks what a later sync has gone back past. To return to a version that was itself rolled back is to
-// release it again, and undoes nothing. The timeline is oldest first.
+// markRollbacks marks what a later sync has gone back past, in any one source. The timeline is oldest first.
 func markRollbacks(timeline []v1alpha1.Deployment) {
-	for now, deployment := range timeline {
-		for then := now - 1; then >= 0; then-- {
-			earlier := &timeline[then]
-			if earlier.Incomplete != "" || !slices.Equal(earlier.Revisions, deployment.Revisions) {
-				continue
-			}
-			for i := then + 1; i < now && !earlier.RolledBack; i++ {
-				timeline[i].RolledBack = timeline[i].RolledBack || !slices.Equal(timeline[i].Revisions, deployment.Revisions)
-			}
-			break
+	for now := range timeline {
+		for source := range timeline[now].Revisions {
+			markUndone(timeline[:now], &timeline[now], source)
 		}
+	}
+}
+
+// markUndone marks the past deployments since a source last had the revision that it has now.
+func markUndone(past []v1alpha1.Deployment, now *v1alpha1.Deployment, source int) {
+	same := func(a, b *v1alpha1.Deployment) bool {
+		return len(a.Revisions) == len(now.Revisions) && len(b.Revisions) == len(now.Revisions) &&
+			SameRevisions(a.Revisions[source:source+1], b.Revisions[source:source+1])
+	}
+	then := len(past) - 1
+	for then >= 0 && (past[then].Incomplete != "" || !same(&past[then], now)) {
+		then--
+	}
+	if then < 0 {
+		return
+	}
+	since, spared := past[then+1:], now
+	// To return to a version that was itself rolled back is to release it again, and says nothing against what had replaced it.
+	if i := slices.IndexFunc(since, func(d v1alpha1.Deployment) bool { return !d.RolledBack }); i >= 0 && past[then].RolledBack {
+		spared = &since[i]
+	}
+	for i := range since {
+		d := &since[i]
+		d.RolledBack = d.RolledBack || (!same(d, now) && !same(d, spared))
 	}
 }
 
