@@ -60,6 +60,21 @@ func decidedAt(status *v1alpha1.ApplicationSyncSequenceStatus) *v1alpha1.Instant
 	return status.DecidedAt
 }
 
+// createdBy returns a time by which a sequence had been created. The creation time itself is rounded down.
+func createdBy(sequence *Sequence) time.Time { return sequence.CreationTimestamp.Add(time.Second) }
+
+// fixedBySpec reports whether an Application is to get revisions that do not depend on when the sequence starts: all of
+// them, or one in place of its own target.
+func fixedBySpec(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult) bool {
+	fixed := 0
+	for _, n := range entry.Pins {
+		if argocd.IsFixed(status.Pins[n].Name) {
+			fixed++
+		}
+	}
+	return fixed == len(entry.Pins) || (fixed > 0 && entry.Override)
+}
+
 // superseded returns how a sequence ends whose sync of an Application would replace a newer deployment, or nil.
 func superseded(sequence *Sequence, entry *v1alpha1.ApplicationResult, record deployed.Record) *lifecycle.State {
 	if deployed.Latest(record) == nil {
@@ -71,15 +86,15 @@ func superseded(sequence *Sequence, entry *v1alpha1.ApplicationResult, record de
 	undone := release != nil && release.RolledBack
 	others := deployed.InPlace(record, func(d *v1alpha1.Deployment) bool {
 		// Auto-sync can deploy a commit of the sequence's before its write-back has told which that is.
-		return !undone && (isOwn(sequence, entry, d) || (d.User == "auto-sync" && len(ExpectedWriteBacks(sequence)) > 0))
+		return !undone && (isOwn(sequence, entry, d) || (d.User == deployed.AutoSync && len(ExpectedWriteBacks(sequence)) > 0))
 	})
 	revisions := revisionsOf(status, entry)
 	newer := deployed.Superseding(others, revisions, decidedAt(status).Time)
-	if newer == nil && !slices.ContainsFunc(entry.Pins, func(n v1alpha1.Count) bool { return !argocd.IsCommit(status.Pins[n].Name) }) {
-		// Commits that the spec names were chosen when it was written, however long the sequence has waited to start.
+	if newer == nil && fixedBySpec(status, entry) {
+		// Revisions that the spec names were chosen when it was written, however long the sequence has waited to start.
 		// Other sequences are left out, because those that it has waited for were created before it.
 		others = deployed.InPlace(others, func(d *v1alpha1.Deployment) bool { return d.Sequence != "" })
-		newer = deployed.Superseding(others, revisions, sequence.CreationTimestamp.Add(time.Second))
+		newer = deployed.Superseding(others, revisions, createdBy(sequence))
 	}
 	if newer == nil {
 		return nil

@@ -45,7 +45,14 @@ func TestWhatStopsAReleaseThatWaitsForApproval(t *testing.T) {
 		"a hotfix that has failed": {func(w *world) { w.sync("prod", hotfix).Status.Operation.Result = "Failed" }, "^Cancelled Superseded"},
 		"a dry run":                {func(w *world) { w.sync("prod", hotfix).Spec.DryRun = new(true) }, goesOn},
 		"a heal":                   {func(w *world) { w.sync("prod", previous) }, goesOn},
-		"a sync of the release":    {func(w *world) { w.sync("prod", commit) }, goesOn},
+		"new parameters on the same revision": {func(w *world) {
+			w.record()
+			w.apps["prod"].Deployed.Current.SourceDigest = "old"
+			w.sync("prod", previous).Status.Operation.SourceDigest = "new"
+		}, goesOn},
+		"a heal by a short SHA":                 {func(w *world) { w.sync("prod", previous[:7]) }, goesOn},
+		"staging is rolled back by a short SHA": {func(w *world) { w.sync("staging", previous[:7]) }, "^Cancelled RolledBack"},
+		"a sync of the release":                 {func(w *world) { w.sync("prod", commit) }, goesOn},
 		"an older sequence that lands late": {func(w *world) {
 			decided := api.NewInstant(w.now.Add(-time.Second))
 			run := w.sync("prod", hotfix)
@@ -101,12 +108,58 @@ func TestTheSyncControllerHasTheLastWord(t *testing.T) {
 	w.Expect(w.settle(s).Status.Steps[0].Applications[0].Rollback).To(Equal(api.RollbackOfAppSyncedSince))
 }
 
-func TestACommitInTheSpecWasChosenWhenTheSequenceWasCreated(t *testing.T) {
-	w := newWorld(t, "prod")
-	s := w.add("suspend: true, steps: [{name: prod, applications: [prod]}]")
-	w.sync("prod", hotfix)
-	s.Spec.Suspend = false
-	w.Expect(state(w.settle(s))).To(HavePrefix("Cancelled Superseded"))
+func TestARevisionInTheSpecWasChosenWhenTheSequenceWasCreated(t *testing.T) {
+	for revision, want := range map[string]string{
+		commit: "Cancelled Superseded", commit[:7]: "Cancelled Superseded", "v1.2.3": "Cancelled Superseded",
+		"release": "Running Syncing", "1.x": "Running Syncing",
+	} {
+		t.Run(revision, func(t *testing.T) {
+			w := newWorld(t, "prod")
+			s := w.add("suspend: true, sync: {revision: " + revision + "}, steps: [{name: prod, applications: [prod]}]")
+			w.sync("prod", hotfix)
+			s.Spec.Suspend = false
+			settle(&s.Status.Pins[0], commit)
+			w.Expect(state(w.settle(s))).To(HavePrefix(want))
+		})
+	}
+}
+
+func TestARetryOfASequenceThatSyncedNothingIsAsOldAsThat(t *testing.T) {
+	const prod = "suspend: true, steps: [{name: prod, applications: [prod]}]"
+	cancel := func(w *world, s *Sequence) { s.Spec.Cancel = true; w.settle(s) }
+	for name, c := range map[string]struct {
+		// end ends the sequence after the hotfix. The last sequence is then retried.
+		end          func(*world, *Sequence)
+		fields, want string
+	}{
+		"superseded as it started": {func(w *world, s *Sequence) { s.Spec.Suspend = false; w.settle(s) }, "", "Cancelled Superseded"},
+		"cancelled as it waited":   {cancel, "", "Cancelled Superseded"},
+		"the same, if asked to":    {cancel, "allowOlder: true", "Running Syncing"},
+		"a retry that was refused": {func(w *world, s *Sequence) {
+			cancel(w, s)
+			w.apps["prod"].AutoSync = true
+			w.Expect(state(w.add("retryOf: s1"))).To(HavePrefix("Failed AutoSyncEnabled"))
+			w.apps["prod"].AutoSync = false
+		}, "", "Cancelled Superseded"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "prod")
+			s := w.add(prod)
+			w.sync("prod", hotfix)
+			c.end(w, s)
+			w.Expect(state(w.add(fmt.Sprintf("retryOf: s%d, %s", len(w.sequences), c.fields)))).To(HavePrefix(c.want))
+		})
+	}
+
+	// A branch is resolved anew, but an image in the spec is as old as the spec.
+	for writeBack, want := range map[string]string{"": "Running Pinning", "writeBack: {" + bump + "}": "Cancelled Superseded"} {
+		t.Run("on a branch, "+want, func(t *testing.T) {
+			w := newGitWorld(t, "a")
+			cancel(w, w.add("suspend: true, steps: [{name: a, applications: [a], "+writeBack+"}]"))
+			w.sync("a", hotfix)
+			w.Expect(state(w.add("retryOf: s1"))).To(HavePrefix(want))
+		})
+	}
 }
 
 func TestASequenceWithoutDecidedAtGoesByItsStart(t *testing.T) {

@@ -39,6 +39,9 @@ func (f *preflight) run() *lifecycle.State {
 	if refusal := f.inherit(); refusal != nil {
 		return refusal
 	}
+	if f.Original != nil {
+		f.status.DecidedAt = f.originalDecidedAt(&f.Original.Status) // A retry that is refused below still hands it on to its own.
+	}
 	if _, stuck := f.order(); len(stuck) > 0 {
 		return refuse(v1alpha1.ReasonInvalidSpec, "The steps %q wait for each other, or for one that does. Break the cycle in dependsOn; "+
 			"a step without dependsOn follows the one before it.", stuck)

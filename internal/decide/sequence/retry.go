@@ -26,9 +26,7 @@ func (f *preflight) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *
 				f.Original.Name, pin.Name, pin.RepoURL)
 		}
 	}
-	if !f.sequence.Spec.AllowOlder {
-		planned.DecidedAt = decidedAt(old)
-	}
+	planned.DecidedAt = f.originalDecidedAt(planned)
 	markBorrowedPins(planned, old, oldDefinition.DryRun() && !f.DryRun(), resolved)
 	if oldDefinition.DryRun() || f.DryRun() || len(oldDefinition.Steps) != len(old.Steps) {
 		return nil
@@ -38,6 +36,26 @@ func (f *preflight) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *
 		f.skipSuccesses(planned, old, oldDefinition)
 	}
 	return nil
+}
+
+// originalDecidedAt returns when the release that a retry repeats was chosen, or nil if the retry chooses for itself.
+// If the original never got under way, what its spec fixes in the plan is as old as that spec.
+func (f *preflight) originalDecidedAt(planned *v1alpha1.ApplicationSyncSequenceStatus) *v1alpha1.Instant {
+	if f.sequence.Spec.AllowOlder {
+		return nil
+	}
+	old, created := &f.Original.Status, createdBy(f.Original)
+	at := decidedAt(old)
+	began := slices.ContainsFunc(old.Steps, func(step v1alpha1.StepStatus) bool { return step.StartedAt != nil })
+	if at != nil && (began || old.Reason != v1alpha1.ReasonSuperseded || at.Before(created)) {
+		return at
+	}
+	for _, entry := range entries(planned) {
+		if entry.Written != nil || fixedBySpec(planned, entry) {
+			return v1alpha1.NewInstant(created)
+		}
+	}
+	return at
 }
 
 // markBorrowedPins makes it an override to take an old pin to an Application that the original was not to take it to.
