@@ -8,12 +8,15 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -25,7 +28,8 @@ func (p *plugin) retryCommand() *cobra.Command {
 		Use:   "retry RUN",
 		Short: "Try an unsuccessful run again, at the same revision",
 		Long: "Try an unsuccessful run again as a new run in your name, with the same settings and revision.\n" +
-			"A sequence skips what has succeeded, and ends Superseded if something newer has been deployed since, unless you give --allow-older.\n" +
+			"If something newer has been deployed since, a sync is refused and a sequence ends Superseded, unless you give --allow-older.\n" +
+			"A sequence skips what has succeeded.\n" +
 			"A write-back makes its changes to the branch as it is now. A sequence's child and an observed sync cannot be retried.\n\n" + exitCodesHelp,
 		Args:              arguments("a run", 1, 1),
 		ValidArgsFunction: onlyFirst(p.completeRuns(func(run runclient.Run) bool { return checkRetry(run) == nil })),
@@ -38,10 +42,15 @@ func (p *plugin) retryCommand() *cobra.Command {
 				return fmt.Errorf("cannot retry %s: %w", original.Name(), err)
 			}
 			run, note := retryOf(original, time.Now())
-			if run.Sequence != nil {
+			switch {
+			case run.Sequence != nil:
 				run.Sequence.Spec.AllowOlder = allowOlder
-			} else if allowOlder {
-				return fmt.Errorf("--allow-older is for sequences, and %s is an %s", original.Name(), original.Kind())
+			case run.WriteBack != nil && allowOlder:
+				return fmt.Errorf("--allow-older is for syncs and sequences, and %s is an %s", original.Name(), original.Kind())
+			case run.Sync != nil && !allowOlder:
+				if err := p.checkNotSuperseded(ctx, &original.Sync.Status, &run.Sync.Spec); err != nil {
+					return fmt.Errorf("cannot retry %s: %w", original.Name(), err)
+				}
 			}
 			run.Spec().Timeout = cmp.Or(timeout, run.Spec().Timeout)
 			p.commentary().Printf("%s", note)
@@ -49,7 +58,7 @@ func (p *plugin) retryCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().Var(into("duration", &timeout, apiDuration(parseLimit)), "timeout", "A new limit for the sync or the write-back, or for the whole sequence")
-	cmd.Flags().BoolVar(&allowOlder, "allow-older", false, "Let a sequence replace deployments that are newer than its revisions")
+	cmd.Flags().BoolVar(&allowOlder, "allow-older", false, "Replace deployments that are newer than the run")
 	p.bindSubmit(cmd, submit)
 	return cmd
 }
@@ -68,6 +77,32 @@ func checkRetry(run runclient.Run) error {
 	default:
 		return nil
 	}
+}
+
+// checkNotSuperseded refuses the retry of a sync if its revisions would replace a deployment that was decided later.
+// A retry that names none syncs the Application's present target, which is never a step back.
+func (p *plugin) checkNotSuperseded(ctx context.Context, original *v1alpha1.ApplicationSyncStatus, retry *v1alpha1.ApplicationSyncSpec) error {
+	var revisions []string
+	if retry.Revision != nil {
+		revisions = append(revisions, *retry.Revision)
+	}
+	for _, source := range retry.Revisions {
+		revisions = append(revisions, source.Revision)
+	}
+	if len(revisions) == 0 || ptr.Deref(retry.DryRun, false) {
+		return nil
+	}
+	// A run that never started would have landed on whatever came before its end.
+	decidedAt := ptr.Deref(original.FinishedAt, metav1.Time{}).Time
+	if original.Operation != nil {
+		decidedAt = original.Operation.RequestedAt.Time
+	}
+	records, err := p.readableRecords(ctx, map[string]*argocd.Application{retry.Application: nil})
+	if newer := deployed.Superseding(records[retry.Application], revisions, decidedAt); newer != nil {
+		return fmt.Errorf("%s has been synced to %s since; to replace that with %s, give --allow-older",
+			retry.Application, deployed.Describe(newer), argocd.Abbreviate(revisions...))
+	}
+	return err
 }
 
 // retryOf returns the run that tries another again, and a sentence about it.
