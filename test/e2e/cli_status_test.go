@@ -65,7 +65,6 @@ func TestCLIRefusesARollbackThatWouldKeepTheBadParameters(t *testing.T) {
 func TestCLIRollsBackHoweverTheSourceIsWritten(t *testing.T) {
 	conformance(t, func(e *env) {
 		e.newApp("app", simple("app", "1"), "spec: {source: {directory: {recurse: true, exclude: ''}}}")
-		e.refresh("app")
 		blind, seeing := e.plugin("blind", "syncjob-syncer"), e.plugin("seeing", "syncjob-syncer")
 		e.Grant(seeing.user, "get", "applications.argoproj.io")
 		blind.run(0, "sync app")
