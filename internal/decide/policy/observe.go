@@ -71,7 +71,7 @@ func noteTarget(a *application, sequences *sequences, now time.Time) {
 	if target == entry.Target || sequences.pinning() || a.targetDeferred() || (first && a.active()) {
 		return
 	}
-	rolledBack, captured := first && deployed.TakenOffTarget(a.record, a.app), targetCaptured(a)
+	rolledBack, captured := (first || deployedUnseen(a)) && deployed.TakenOffTarget(a.record, a.app), targetCaptured(a)
 	if changed := source != entry.Source || (captured && moreThanCaptured(a)); first || changed || !captured {
 		if first {
 			sequences.noteNewApplication(a, rolledBack)

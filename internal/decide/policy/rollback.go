@@ -23,6 +23,13 @@ func holdRollback(a *application) {
 	forgetPrunes(a.entry)
 }
 
+// deployedUnseen reports whether somebody has synced a new target before the policy could look, as during an outage.
+func deployedUnseen(a *application) bool {
+	return deployed.Newest(a.record, func(d *v1alpha1.Deployment) bool {
+		return deployed.Same(d.Version, targetOf(a.app)) && a.entry.JudgedUntil.Before(new(deployed.LastSync(d).StartedAt))
+	}) != nil
+}
+
 // lastSecondBeforeTarget returns the last second whose syncs are older than a target that is seen now. Their times are
 // no finer, so the present second is one only if a sync has already begun.
 func lastSecondBeforeTarget(a *application, now time.Time) *metav1.Time {

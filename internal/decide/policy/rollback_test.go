@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -180,6 +181,28 @@ func TestANewPolicyLeavesARollbackUntilTheNextCommit(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestATargetThatWasDeployedAndRolledBackWhileThePolicyCouldNotLook(t *testing.T) {
+	unseen := func(w *world) *world {
+		w.facts.ReadErr = errors.New("Argo CD is down")
+		return w.commit("v3", "a:changed").queue("").succeed("a")
+	}
+	onEachExecutor(t, onBoth, func(w *world) {
+		unseen(w).queue("revision: v2").succeed("a:changed").facts.ReadErr = nil
+		w.wait().expect("OutOfSync RolledBack", second)
+		w.commit("v4", "a:changed").expect("Progressing Syncing", second, "NewRevision v4")
+	})
+	onEachExecutor(t, onBoth, func(w *world) {
+		unseen(w).facts.ReadErr = nil
+		w.wait().expect("Synced Healthy", second)
+	})
+}
+
+func TestATargetThatComesBackInGitIsDeployedAgain(t *testing.T) {
+	onEachExecutor(t, onBoth, func(w *world) {
+		w.commit("v1", "a:changed").succeed("a").commit("v2", "a:changed").expect("Progressing Syncing", second, "NewRevision v1", second)
+	})
 }
 
 func TestANewPolicyDeploysWhatNobodyHasTakenBack(t *testing.T) {

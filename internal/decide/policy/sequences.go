@@ -6,6 +6,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 // A policy follows only its latest sequence, and stops none because of a new commit. It creates the next one, which
@@ -33,8 +34,10 @@ func followSequence(p *pass, apps []*application) *sequences {
 	if s.latest == nil {
 		follow(p, attempts, nil)
 	} else if status := &s.latest.Status; follow(p, attempts, &status.RunStatus) && !attempts.Run.Outdated {
-		// Something has spoken against its revisions, or has replaced them. A further sequence would undo that.
 		switch {
+		case status.Reason == v1alpha1.ReasonSuperseded && slices.ContainsFunc(apps, s.overtakenByUpkeep):
+			renew(attempts, true)
+		// Something has spoken against its revisions, or has replaced them. A further sequence would undo that.
 		case status.Rollback != "", status.Reason == v1alpha1.ReasonRolledBack:
 			attempts.Held = v1alpha1.ReasonRolledBack
 		case status.Reason == v1alpha1.ReasonSuperseded, status.Reason == v1alpha1.ReasonGateFailed:
@@ -45,6 +48,15 @@ func followSequence(p *pass, apps []*application) *sequences {
 		attempts.Held = v1alpha1.ReasonRolledBack
 	}
 	return s
+}
+
+// overtakenByUpkeep reports whether the policy itself has deployed something, such as a capture, to an Application that
+// the latest sequence had yet to sync. Nobody has decided against the release then, and no commit makes it due again.
+func (s *sequences) overtakenByUpkeep(a *application) bool {
+	_, entry := s.result(a.entry.Name)
+	last, decidedAt := deployed.Latest(a.record), s.latest.Status.DecidedAt
+	return entry != nil && entry.Phase != v1alpha1.StepSucceeded && last != nil && last.Policy == a.policy && last.Sequence == "" &&
+		decidedAt != nil && last.DecidedAt.After(decidedAt.Time)
 }
 
 // pinning reports whether it is too early to tell if the latest sequence has the revisions that Argo CD now shows.

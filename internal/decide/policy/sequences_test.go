@@ -119,6 +119,14 @@ func TestASequenceThatWasStoppedForItsRevisionsIsNotMadeAgain(t *testing.T) {
 	}
 }
 
+func TestASequenceThatThePolicysOwnCaptureHasSupersededIsMadeAgain(t *testing.T) {
+	w := newWorld(t, capturing+", sequence: {steps: [{name: prod, applications: [app], approval: {required: 1}}]}")
+	w.commit(sha(1), "a").promote(1).change("a:changed").wrote("v1 a")
+	w.land(sha(2), "a").succeed("a").promote(1)
+	w.Expect(w.facts.Sequences[0].Status.Reason).To(Equal(api.ReasonSuperseded))
+	w.Expect(w.promote(5).sequenceStates()).To(HaveExactElements("Cancelled 1", HaveSuffix(" 2")), "the other Applications still need the first commit")
+}
+
 func TestASequenceForEachCommit(t *testing.T) {
 	w := newWorld(t, onCommit+", sequence: {steps: [{name: dev, applications: [app]}]}")
 	w.Expect(w.facts.Sequences).To(BeEmpty())
