@@ -97,6 +97,13 @@ func (r *Reconciler) pass(ctx context.Context, key control.Key) error {
 		r.forget(key)
 		return nil
 	}
+	// An earlier run of this name may still have an attempt, which holds a slot of its repository.
+	r.work.Peek(key, func(w *work) {
+		if w.saved != nil && w.saved.UID != run.UID {
+			w.endAttempt()
+			*w = work{}
+		}
+	})
 	if run.Status.StartedAt == nil && !run.Status.Phase.Finished() {
 		run, err = r.awaitTurn(ctx, run)
 	}
@@ -175,10 +182,6 @@ func (r *Reconciler) advance(ctx context.Context, key control.Key, stored *write
 
 // facts returns what the attempt has found out, unless that no longer describes the run.
 func (w *work) facts(run *writeback.Run) writeback.Facts {
-	if w.saved != nil && w.saved.UID != run.UID {
-		w.endAttempt()
-		w.checkedAt = ""
-	}
 	if w.attempt == nil {
 		return writeback.Facts{}
 	}

@@ -131,11 +131,19 @@ func newBench(t *testing.T) *bench {
 	return b
 }
 
-// write starts a run for an Application of the same name.
+func (r *repository) app(name string) *argocd.Application {
+	return fixture.App(fmt.Sprintf("metadata: {name: %s}, spec: {source: {repoURL: '%s', path: .}}, status: {controllerNamespace: ns}", name, r.url))
+}
+
 func (b *bench) write(name string, to *repository) *writeback.Run {
-	b.executor.Put(fixture.App(fmt.Sprintf("metadata: {name: %s}, spec: {source: {repoURL: '%s', path: .}}, status: {controllerNamespace: ns}", name, to.url)))
+	return b.edit(name, to, "set: {tag: 2}")
+}
+
+// edit starts a run for an Application of the same name.
+func (b *bench) edit(name string, to *repository, edit string) *writeback.Run {
+	b.executor.Put(to.app(name))
 	run := &writeback.Run{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: name}}
-	b.Expect(yaml.UnmarshalStrict([]byte("{application: "+name+", edits: [{file: values.yaml, set: {tag: 2}}]}"), &run.Spec)).To(Succeed())
+	b.Expect(yaml.UnmarshalStrict([]byte("{application: "+name+", edits: [{file: values.yaml, "+edit+"}]}"), &run.Spec)).To(Succeed())
 	b.Expect(b.cluster.Create(b.t.Context(), run)).To(Succeed())
 	b.Settle(client.ObjectKeyFromObject(run))
 	return run
@@ -258,4 +266,39 @@ func TestAnAttemptIsVoidOnceAnotherControllerHasSentACommit(t *testing.T) {
 	repo.release()
 	b.Expect(b.ends(run).Commit).To(Equal(theirs))
 	b.Expect(repo.git("rev-parse main")).To(BeEquivalentTo(theirs))
+}
+
+func TestARunThatIsReplacedUnderItsNameGivesItsSlotBack(t *testing.T) {
+	b, repo := newBench(t), serve(t, reading, 0)
+	run := b.write("web", repo)
+	b.until(repo.hangs)
+	b.Expect(b.cluster.Delete(t.Context(), controltest.Edit(b.cluster, run, func(run *writeback.Run) { run.Finalizers = nil }))).To(Succeed())
+	again := &writeback.Run{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "web", UID: "again"}, Spec: run.Spec}
+	again.Spec.Suspend = true
+	b.Expect(b.cluster.Create(t.Context(), again)).To(Succeed())
+	b.Settle(client.ObjectKeyFromObject(again))
+	repo.release()
+	b.Expect(b.ends(b.write("other", repo)).Reason).To(Equal(v1alpha1.ReasonCommitted))
+}
+
+func TestACopyGoesByAVerdictThatTheRecordDoesNotHaveYet(t *testing.T) {
+	for name, c := range map[string]struct {
+		recorded, step string
+		want           v1alpha1.Reason
+	}{
+		"a retry has passed": {"gate: {failure: CheckFailed, at: '2030-01-01T00:00:01Z'}", "phase: Succeeded", v1alpha1.ReasonNoChange},
+		"a check has failed": {"", "phase: Failed, reason: CheckFailed", v1alpha1.ReasonValueNotFound},
+	} {
+		b, repo := newBench(t), serve(t, "", 0)
+		commit, dev, release := repo.git("rev-parse main"), repo.app("dev"), &v1alpha1.ApplicationSyncSequence{}
+		b.Expect(yaml.UnmarshalStrict(fmt.Appendf(nil, "current: {revisions: ['%s'], sourceDigest: '%s', %s}", commit, dev.SourceDigest(), c.recorded), &dev.Deployed)).To(Succeed())
+		b.executor.Put(dev)
+		b.Expect(yaml.UnmarshalStrict([]byte("{metadata: {namespace: ns, name: release}, spec: {steps: [{name: dev, applications: [dev], soak: 1s}]}}"), release)).To(Succeed())
+		b.Expect(b.cluster.Create(t.Context(), release)).To(Succeed())
+		controltest.Edit(b.cluster, release, func(release *v1alpha1.ApplicationSyncSequence) {
+			b.Expect(yaml.UnmarshalStrict(fmt.Appendf(nil, "{pins: [{revision: '%s'}], steps: [{name: dev, %s, finishedAt: '2030-01-01T00:00:02Z', "+
+				"applications: [{name: dev, phase: Succeeded, pins: [0]}]}]}", commit, c.step), &release.Status)).To(Succeed())
+		})
+		b.Expect(b.ends(b.edit("web", repo, "copy: {from: dev, paths: [tag]}")).Reason).To(Equal(c.want), name)
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
@@ -70,10 +71,7 @@ func (w *world) History(app *argocd.Application, base string) (writeback.History
 
 func (w *world) Origin(name string, choice *v1alpha1.SourceRef) (origin writeback.Origin, err error) {
 	if w.origins[name] == nil {
-		if err := w.checkOrigin(w.ctx, name, false); err != nil {
-			return origin, err
-		}
-		if w.origins[name], err = w.application(w.ctx, name); err != nil {
+		if w.origins[name], err = w.readOrigin(name); err != nil {
 			return origin, err
 		}
 	}
@@ -83,6 +81,24 @@ func (w *world) Origin(name string, choice *v1alpha1.SourceRef) (origin writebac
 	}
 	origin.Tree, err = w.Files(w.origins[name], origin.Place)
 	return origin, err
+}
+
+// readOrigin adds the sequences' verdicts to an Application's record. They are stored a second late, and a pipeline may
+// copy as soon as its sequence has ended.
+func (w *world) readOrigin(name string) (*argocd.Application, error) {
+	if err := w.checkOrigin(w.ctx, name, false); err != nil {
+		return nil, err
+	}
+	app, err := w.application(w.ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	judged := *app
+	sequences, err := runindex.Sequences(w.ctx, w.Client, client.InNamespace(w.run.Namespace))
+	for _, judge := range sequences {
+		judged.Deployed = sequence.WithVerdict(judged.Deployed, judge, name)
+	}
+	return &judged, err
 }
 
 func (w *world) Applications() (_ []*argocd.Application, err error) {

@@ -96,12 +96,9 @@ func (d decision) interrupt(ending lifecycle.State) Step {
 	return step
 }
 
-// end ends the run, or first has it find out what has become of a commit that it has sent.
+// end ends a run that is not stopped yet, or first has it find out what has become of a commit that it has sent.
 func (d decision) end(state lifecycle.State) Step {
-	switch {
-	case d.status.Stop != nil:
-		return d.retry(time.Time{})
-	case len(d.status.Candidates) == 0:
+	if len(d.status.Candidates) == 0 {
 		return d.enter(state)
 	}
 	d.status.Stop = &v1alpha1.StopRecord{RequestedAt: *v1alpha1.NewInstant(d.now), Phase: state.Phase, Reason: state.Reason, Message: state.Message}
