@@ -227,6 +227,26 @@ func TestOneSourceCanBeRolledBackAlone(t *testing.T) {
 	}
 }
 
+func TestAVersionThatItsRunLeftUnhealthyIsNotGood(t *testing.T) {
+	for _, c := range []struct {
+		phase  v1alpha1.Phase
+		reason v1alpha1.Reason
+		health string
+		good   bool
+	}{
+		{v1alpha1.PhaseFailed, v1alpha1.ReasonResourceMissing, "Missing", false},
+		{v1alpha1.PhaseCancelled, v1alpha1.ReasonReplaced, "Progressing", false},
+		{v1alpha1.PhaseCancelled, v1alpha1.ReasonCancelled, "Healthy", true},
+		{v1alpha1.PhaseRunning, v1alpha1.ReasonWaitingForHealth, "Progressing", true},
+	} {
+		w := newWorld()
+		w.sync("ar")
+		status := &w.runs[0].Status
+		status.Phase, status.Reason, status.Health = c.phase, c.reason, &v1alpha1.HealthRecord{Status: c.health}
+		NewWithT(t).Expect(Good(Update(Record{}, w.app, w.runs).Current)).To(Equal(c.good), string(c.reason))
+	}
+}
+
 func TestWhatSupersedesARelease(t *testing.T) {
 	// The release is of r, and was decided just after the first sync.
 	for syncs, want := range map[string]string{

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
-	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -139,8 +138,11 @@ func ofObserved(run *v1alpha1.ApplicationSync, app *argocd.Application) (sightin
 	return s, !observed.StartedAt.Time.Before(app.CreatedAt) && (len(s.Revisions) > 0 || observed.LocalManifests)
 }
 
-// healthFailures are the ends of a run that speak against what it has applied.
-var healthFailures = []v1alpha1.Reason{v1alpha1.ReasonDegraded, v1alpha1.ReasonHealthTimeout}
+// endedUnhealthy reports whether a run has failed on health, or was stopped while what it had applied was not Healthy.
+func endedUnhealthy(status *v1alpha1.ApplicationSyncStatus) bool {
+	return status.Phase.Finished() && status.Phase != v1alpha1.PhaseSucceeded && (status.Reason == v1alpha1.ReasonDegraded ||
+		status.Reason == v1alpha1.ReasonHealthTimeout || (status.Health != nil && status.Health.Status != string(argocd.Healthy)))
+}
 
 func ofOwn(run *v1alpha1.ApplicationSync) (sighting, bool) {
 	status, operation := &run.Status, run.Status.Operation
@@ -162,7 +164,7 @@ func ofOwn(run *v1alpha1.ApplicationSync) (sighting, bool) {
 			s.Sources = append(s.Sources, sourceOf(argocd.Source{RepoURL: source.RepoURL, Chart: source.Chart}))
 		}
 	}
-	if s.judged = status.Reason == v1alpha1.ReasonHealthy; status.Phase.Finished() && slices.Contains(healthFailures, status.Reason) {
+	if s.judged = status.Reason == v1alpha1.ReasonHealthy; endedUnhealthy(status) {
 		s.judged, s.HealthFailure = true, status.Reason
 	}
 	return s, len(s.Revisions) > 0 || inDoubt
