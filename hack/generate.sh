@@ -41,6 +41,11 @@ bin/tools/crd-ref-docs --log-level=error --source-path=api --config=hack/api-ref
   --renderer=markdown --templates-dir=hack/api-reference/templates --output-path="$out/docs/api.md"
 awk -f hack/reference/reasons.awk api/v1alpha1/reasons.go >"$out/docs/reasons.md"
 
+# The controller compiles only with current deep copies.
+[ "${1:-}" = --check ] || cp -R "$out"/api .
+go build -o bin/ ./cmd/syncjob-controller
+bin/syncjob-controller --help 2>&1 | awk -f hack/reference/flags.awk >"$out/docs/flags.md"
+
 if [ "${1:-}" != --check ]; then
   cp -R "$out"/* .
   exit

@@ -77,7 +77,7 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.api.TokenFile, "argocd-token-file", "", "File with an Argo CD token. It is read for every call, so it may rotate.")
 	f.StringVar(&o.api.CAFile, "argocd-ca-file", "", "PEM file with the certificates to trust instead of the system's.")
 	f.BoolVar(&o.api.Insecure, "argocd-insecure", false, "Do not check the API server's certificate.")
-	f.BoolVar(&o.api.PlainText, "argocd-plaintext", false, "Connect without TLS.")
+	f.BoolVar(&o.api.PlainText, "argocd-plaintext", false, "Connect without TLS. The token then travels in the clear.")
 	f.BoolVar(&o.api.GRPCWeb, "argocd-grpc-web", false, "Has no effect: the api executor uses Argo CD's REST API.")
 	f.StringVar(&o.api.RootPath, "argocd-grpc-web-root-path", "", "Path under which Argo CD is served.")
 	f.DurationVar(&o.api.Timeout, "argocd-timeout", 20*time.Second, "Deadline of each call to the API server.")
@@ -87,7 +87,7 @@ func (o *options) flags() *pflag.FlagSet {
 
 	f.IntVar(&o.limits.PerCluster, "max-syncs-per-cluster", 0, "Runs at once on one destination cluster. 0 is no limit.")
 	f.StringSliceVar(&o.labelLimits, "max-syncs-per-label", nil, "KEY=N: runs at once for each value of an Application label. May be repeated.")
-	f.DurationVar(&o.timing.HealthSettle, "health-settle", 2*time.Second, "How long Healthy must hold where Argo CD's status does not prove it fresh.")
+	f.DurationVar(&o.timing.HealthSettle, "health-settle", 2*time.Second, "How long Healthy must hold where Argo CD's status does not prove it fresh. Raise it if Argo CD is slow to see changes in your clusters.")
 	f.DurationVar(&o.timing.TerminationGrace, "termination-grace", time.Minute, "How long Argo CD has to confirm that a sync has stopped, and a repository that a commit has not landed.")
 	f.IntVar(&o.retention.Succeeded, "keep-succeeded", 10, "Succeeded runs to keep for each Application. -1 keeps all.")
 	f.IntVar(&o.retention.Unsuccessful, "keep-unsuccessful", 10, "Failed, timed out and cancelled runs to keep for each Application. -1 keeps all.")
@@ -98,12 +98,12 @@ func (o *options) flags() *pflag.FlagSet {
 	f.IntVar(&o.workers, "workers", 32, "Applications whose queues are worked on at the same moment. It does not limit syncs.")
 
 	f.BoolVar(&o.leaderElect, "leader-elect", false, "Work only while holding a lease. Needed whenever two replicas can run at once.")
-	f.StringVar(&o.leaderElectionID, "leader-election-id", "syncjob-controller", "Name of the lease.")
+	f.StringVar(&o.leaderElectionID, "leader-election-id", "syncjob-controller", "Name of the lease. The shipped Role names it too.")
 	f.StringVar(&o.leaderElectionNamespace, "leader-election-namespace", "", "Namespace of the lease. By default the pod's, or else that of Argo CD.")
 	f.StringVar(&o.metricsAddress, "metrics-bind-address", ":8080", "Address for /metrics. 0 turns it off.")
 	f.BoolVar(&o.metricsSecure, "metrics-secure", true, "Serve the metrics over HTTPS, and only to those who may get /metrics. With false, anybody can read them over HTTP.")
 	f.StringVar(&o.probeAddress, "health-probe-bind-address", ":8081", "Address for /healthz and /readyz. 0 turns them off.")
-	f.StringVar(&o.pprofAddress, "pprof-bind-address", "0", "Address for Go's profiles, under /debug/pprof. 0 turns them off.")
+	f.StringVar(&o.pprofAddress, "pprof-bind-address", "0", "Address for Go's profiles, under /debug/pprof. They have no authentication, so keep it on loopback. 0 turns them off.")
 	f.BoolVar(&o.version, "version", false, "Print the version, and exit.")
 
 	borrowed := flag.NewFlagSet("", flag.ContinueOnError)

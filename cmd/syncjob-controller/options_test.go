@@ -1,13 +1,11 @@
 package main
 
 import (
-	"os"
 	"strings"
 	"testing"
 	"time"
 
 	. "github.com/onsi/gomega"
-	"github.com/spf13/pflag"
 
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/decide/retention"
@@ -46,15 +44,4 @@ func TestBadOptionsAreNamed(t *testing.T) {
 		_, err := parseOptions(strings.Fields(args))
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(complaint)), args)
 	}
-}
-
-func TestEveryFlagIsDocumented(t *testing.T) {
-	g := NewWithT(t)
-	manual, err := os.ReadFile("../../docs/flags.md")
-	g.Expect(err).NotTo(HaveOccurred())
-	(&options{}).flags().VisitAll(func(flag *pflag.Flag) {
-		if !strings.HasPrefix(flag.Name, "zap-") {
-			g.Expect(strings.Contains(string(manual), "`--"+flag.Name)).To(BeTrue(), flag.Name)
-		}
-	})
 }
