@@ -247,6 +247,14 @@ func TestAVersionThatItsRunLeftUnhealthyIsNotGood(t *testing.T) {
 	}
 }
 
+func TestTheDigestOfASourceAsWrittenStandsForThatSource(t *testing.T) {
+	g, w := NewWithT(t), newWorld()
+	w.app = fixture.App("spec: {source: {directory: {recurse: true}}}")
+	w.sync("ae")
+	w.runs[0].Status.Operation.SourceDigest = w.app.WrittenSourceDigest()
+	g.Expect(Warnings(Update(Record{}, w.app, w.runs))).To(BeEmpty())
+}
+
 func TestWhatSupersedesARelease(t *testing.T) {
 	// The release is of r, and was decided just after the first sync.
 	for syncs, want := range map[string]string{

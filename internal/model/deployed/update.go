@@ -52,8 +52,13 @@ func MayLack(stored Record, run *v1alpha1.ApplicationSync) bool {
 // withSyncs returns the record with the syncs that the Application and its runs show.
 func withSyncs(stored Record, app *argocd.Application, runs []*v1alpha1.ApplicationSync) Record {
 	seen := slices.Concat(inRecord(stored), inArgoCD(app, runs))
+	written := app.WrittenSourceDigest()
 	for _, run := range runs {
 		if s, ok := ofRun(run, app); ok {
+			// A run of an earlier engine has the digest of the sources as they are written.
+			if s.SourceDigest == written && len(app.Sources) > 0 && app.Hydrator == nil {
+				s.SourceDigest = stored.Application.SourceDigest
+			}
 			seen = append(seen, s)
 		}
 	}
