@@ -102,7 +102,11 @@ func (p planner) within(limit time.Duration) time.Duration {
 	return time.Duration(p.Int64N(int64(limit)))
 }
 
-func (p planner) app() string { return appName(p.IntN(*apps)) }
+// quietGroups is how many groups of three Applications only sequences sync. On the others, a plain run or a sync in
+// Argo CD supersedes nearly every sequence.
+func quietGroups() int { return *apps / 9 }
+
+func (p planner) app() string { return appName(3*quietGroups() + p.IntN(*apps-3*quietGroups())) }
 
 func (p planner) behavior() sandbox.Behavior {
 	switch n := p.IntN(100); {
@@ -173,6 +177,9 @@ func (p planner) sequence() (actions []action) {
 	}
 	var chosen []string
 	group := p.IntN(*apps / 3)
+	if quietGroups() > 0 && p.percent(70) {
+		group = p.IntN(quietGroups())
+	}
 	for _, n := range p.Perm(3) {
 		change := commit{app: appName(3*group + n), workload: sandbox.Works}
 		if p.percent(10) {
