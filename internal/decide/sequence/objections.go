@@ -90,10 +90,13 @@ func superseded(sequence *Sequence, entry *v1alpha1.ApplicationResult, record de
 	})
 	revisions := revisionsOf(status, entry)
 	newer := deployed.Superseding(others, revisions, decidedAt(status).Time)
-	if newer == nil && fixedBySpec(status, entry) {
-		// Revisions that the spec names were chosen when it was written, however long the sequence has waited to start.
-		// Other sequences are left out, because those that it has waited for were created before it.
-		others = deployed.InPlace(others, func(d *v1alpha1.Deployment) bool { return d.Sequence != "" })
+	if newer == nil {
+		// The release was chosen when the spec was written, however long the sequence has waited to start. But those that
+		// it has waited for were created before it, and auto-sync and policies only follow the branch that it has pinned since.
+		follows := !fixedBySpec(status, entry)
+		others = deployed.InPlace(others, func(d *v1alpha1.Deployment) bool {
+			return d.Sequence != "" || (follows && (d.User == deployed.AutoSync || d.Policy != ""))
+		})
 		newer = deployed.Superseding(others, revisions, createdBy(sequence))
 	}
 	if newer == nil {

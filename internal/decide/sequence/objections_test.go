@@ -108,19 +108,21 @@ func TestTheSyncControllerHasTheLastWord(t *testing.T) {
 	w.Expect(w.settle(s).Status.Steps[0].Applications[0].Rollback).To(Equal(api.RollbackOfAppSyncedSince))
 }
 
-func TestARevisionInTheSpecWasChosenWhenTheSequenceWasCreated(t *testing.T) {
-	for revision, want := range map[string]string{
+func TestWhatSupersedesASequenceThatWaitsToStart(t *testing.T) {
+	for revision, afterAPolicy := range map[string]string{
 		commit: "Cancelled Superseded", commit[:7]: "Cancelled Superseded", "v1.2.3": "Cancelled Superseded",
 		"release": "Running Syncing", "1.x": "Running Syncing",
 	} {
-		t.Run(revision, func(t *testing.T) {
-			w := newWorld(t, "prod")
-			s := w.add("suspend: true, sync: {revision: " + revision + "}, steps: [{name: prod, applications: [prod]}]")
-			w.sync("prod", hotfix)
-			s.Spec.Suspend = false
-			settle(&s.Status.Pins[0], commit)
-			w.Expect(state(w.settle(s))).To(HavePrefix(want))
-		})
+		for policy, want := range map[string]string{"": "Cancelled Superseded", "follow": afterAPolicy} {
+			t.Run(revision+"/"+policy, func(t *testing.T) {
+				w := newWorld(t, "prod")
+				s := w.add("suspend: true, sync: {revision: " + revision + "}, steps: [{name: prod, applications: [prod]}]")
+				w.sync("prod", hotfix).Spec.Origin = &api.Origin{Policy: policy}
+				s.Spec.Suspend = false
+				settle(&s.Status.Pins[0], commit)
+				w.Expect(state(w.settle(s))).To(HavePrefix(want))
+			})
+		}
 	}
 }
 
