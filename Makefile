@@ -35,7 +35,7 @@ sandbox: bin/sandbox ## Leave the same installation running, to play with.
 
 build: ## Build the controller and the CLI into bin/.
 	@echo "==> Building syncjob (about 3 minutes the first time)"
-	@go build -o bin/ ./cmd/...
+	@go build $(RACE) -o bin/$(if $(RACE),race/) ./cmd/...
 
 bin/sandbox: $(KUBERNETES) $(ARGOCD) build
 	@go build -o $@ ./test/sandbox/cmd
