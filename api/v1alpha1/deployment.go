@@ -61,7 +61,8 @@ type ApplicationDeploymentStatus struct {
 	// +kubebuilder:validation:MaxLength=64
 	ShortRevision string `json:"shortRevision,omitempty"`
 
-	// health is what Argo CD last said of the Application while no sync was under way.
+	// health is what Argo CD last said of the Application while no sync was under way. It is empty while a run still
+	// judges a new version.
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	Health string `json:"health,omitempty"`

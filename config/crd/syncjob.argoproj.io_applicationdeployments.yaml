@@ -371,8 +371,9 @@ spec:
                 - startedAt
                 type: object
               health:
-                description: health is what Argo CD last said of the Application while
-                  no sync was under way.
+                description: |-
+                  health is what Argo CD last said of the Application while no sync was under way. It is empty while a run still
+                  judges a new version.
                 maxLength: 64
                 type: string
               incomplete:

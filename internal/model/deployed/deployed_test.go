@@ -277,3 +277,14 @@ func TestWhatSupersedesARelease(t *testing.T) {
 		NewWithT(t).Expect(got).To(Equal(want), syncs)
 	}
 }
+
+func TestANewVersionDoesNotInheritTheHealthOfTheLast(t *testing.T) {
+	g, w := NewWithT(t), newWorld()
+	w.app.Health.Status = argocd.Healthy
+	w.sync("ar")
+	record := Update(Record{}, w.app, w.runs)
+	g.Expect(record.Health).To(Equal("Healthy"))
+	w.sync("br")
+	w.runs[1].Status.Phase, w.runs[1].Status.Reason = v1alpha1.PhaseRunning, v1alpha1.ReasonWaitingForHealth
+	g.Expect(Update(record, w.app, w.runs)).To(And(HaveField("ShortRevision", "b"), HaveField("Health", "")))
+}

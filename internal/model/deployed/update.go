@@ -30,17 +30,12 @@ func Update(stored Record, app *argocd.Application, runs []*v1alpha1.Application
 func CatchUp(stored Record, runs []*v1alpha1.ApplicationSync) Record {
 	app := &argocd.Application{UID: types.UID(stored.ApplicationUID)}
 	// Only its time tells the observed sync of this Application from that of an earlier one with the same name.
-	latest := Latest(stored)
-	if latest != nil {
+	if latest := Latest(stored); latest != nil {
 		app.CreatedAt = LastSync(latest).StartedAt.Time
 	} else {
 		runs = slices.DeleteFunc(slices.Clone(runs), func(run *v1alpha1.ApplicationSync) bool { return run.Spec.Observed != nil })
 	}
-	record := withSyncs(stored, app, runs)
-	if now := Latest(record); now != nil && (latest == nil || compare(now.SyncRecord, LastSync(latest)) > 0) {
-		record.Health = "" // It was that of another version.
-	}
-	return record
+	return withSyncs(stored, app, runs)
 }
 
 // MayLack reports whether a run is recent enough to tell a stored record something new.
@@ -69,6 +64,9 @@ func withSyncs(stored Record, app *argocd.Application, runs []*v1alpha1.Applicat
 	slices.Reverse(timeline)
 
 	record := withTimeline(Record{ApplicationUID: string(app.UID), Application: stored.Application, Health: stored.Health}, timeline)
+	if was, now := Latest(stored), Latest(record); now != nil && (was == nil || compare(now.SyncRecord, LastSync(was)) > 0) {
+		record.Health = "" // It was that of another version.
+	}
 	if record.Current != nil {
 		record.ShortRevision = lifecycle.Clip(argocd.Abbreviate(record.Current.Revisions...), 64)
 	}
