@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"encoding/json"
 	"io"
 	"log"
 	"net"
@@ -112,7 +113,11 @@ func TestAPIReadsWhatKubernetesHasAndEachResourcesHealth(t *testing.T) {
 		want := e.App("app")
 		g.Expect(got.Health).To(Equal(want.Health))
 		g.Expect(got.Sources[0].Raw).To(MatchJSON(want.Sources[0].Raw))
-		g.Expect([]any{got.AutoSync, got.Retry, got.Compared, got.State.Digest()}).To(Equal([]any{false, want.Retry, want.Compared, want.State.Digest()}))
+		g.Expect([]any{got.AutoSync, got.Retry, got.State.Digest(), got.SourceDigest()}).To(Equal([]any{false, want.Retry, want.State.Digest(), want.SourceDigest()}))
+		// The two servers write a source's keys in different orders, so only the exported fields can be equal.
+		compared, err := json.Marshal(want.Compared)
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(json.Marshal(got.Compared)).To(MatchJSON(compared))
 	}).Should(Succeed())
 }
 
