@@ -143,7 +143,7 @@ writeBack:
   committer: Deploy Bot <deploy@example.com>`
 	may := func() (granted []string) {
 		for _, request := range []string{
-			"list secrets -n argocd", "get secrets -n team-a", "get secrets -n team-b", "get secrets -n " + own, "get services -n team-b", "patch services -n team-b",
+			"list secrets -n argocd", "get secrets -n team-a", "get secrets -n team-b", "get secrets -n " + own, "get configmaps -n team-b", "patch services -n team-b",
 		} {
 			if s.controllerMay(own, request) {
 				granted = append(granted, request)
@@ -154,7 +154,7 @@ writeBack:
 	s.upgrade(own, values, true)
 	s.must(s.AwaitPolicies(ctx))
 	s.rollOut(own)
-	s.Expect(may()).To(ConsistOf("list secrets -n argocd", "get secrets -n team-a", "get services -n team-b"))
+	s.Expect(may()).To(ConsistOf("list secrets -n argocd", "get secrets -n team-a", "get configmaps -n team-b"))
 	s.Expect(s.kubectl("get", "deployment", "syncjob-controller", "-n", own, "-o", `jsonpath={range ..args[*]}{@}{"\n"}{end}`)).To(ContainSubstring(
 		"--git-credentials=/etc/syncjob/git/git.example\n--git-credentials=/etc/syncjob/git/other\n" +
 			"--write-back-allow=https://git.example/apps#teams/*.yaml\n--git-committer=Deploy Bot <deploy@example.com>"))
