@@ -3586,6 +3586,13 @@ spec:
                   SourcesChanged.
                 maxLength: 64
                 type: string
+              decidedAt:
+                description: |-
+                  decidedAt keeps the run from replacing a deployment of other revisions that was decided after this time. If there is
+                  one by its turn, the run ends as Superseded. `kubectl syncjob retry` sets it, unless it is given --allow-older.
+                format: date-time
+                pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                type: string
               dryRun:
                 description: dryRun checks the sync and changes nothing. Health is
                   not awaited.
@@ -4056,6 +4063,10 @@ spec:
               message: is immutable
               rule: 'has(self.configurationDigest) ? has(oldSelf.configurationDigest)
                 && self.configurationDigest == oldSelf.configurationDigest : !has(oldSelf.configurationDigest)'
+            - fieldPath: .decidedAt
+              message: is immutable
+              rule: 'has(self.decidedAt) ? has(oldSelf.decidedAt) && self.decidedAt
+                == oldSelf.decidedAt : !has(oldSelf.decidedAt)'
             - fieldPath: .origin
               message: is immutable
               rule: 'has(self.origin) ? has(oldSelf.origin) && self.origin == oldSelf.origin

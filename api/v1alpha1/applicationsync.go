@@ -66,6 +66,7 @@ const StopSyncFinalizer = "syncjob.argoproj.io/stop-sync"
 // +kubebuilder:validation:XValidation:rule="has(self.queueTimeout) ? has(oldSelf.queueTimeout) && self.queueTimeout == oldSelf.queueTimeout : !has(oldSelf.queueTimeout)",fieldPath=".queueTimeout",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.notBefore) ? has(oldSelf.notBefore) && self.notBefore == oldSelf.notBefore : !has(oldSelf.notBefore)",fieldPath=".notBefore",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.configurationDigest) ? has(oldSelf.configurationDigest) && self.configurationDigest == oldSelf.configurationDigest : !has(oldSelf.configurationDigest)",fieldPath=".configurationDigest",message="is immutable"
+// +kubebuilder:validation:XValidation:rule="has(self.decidedAt) ? has(oldSelf.decidedAt) && self.decidedAt == oldSelf.decidedAt : !has(oldSelf.decidedAt)",fieldPath=".decidedAt",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.origin) ? has(oldSelf.origin) && self.origin == oldSelf.origin : !has(oldSelf.origin)",fieldPath=".origin",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.promotion) ? has(oldSelf.promotion) && self.promotion == oldSelf.promotion : !has(oldSelf.promotion)",fieldPath=".promotion",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.observed) ? has(oldSelf.observed) && self.observed == oldSelf.observed : !has(oldSelf.observed)",fieldPath=".observed",message="is immutable"
@@ -100,6 +101,11 @@ type ApplicationSyncSpec struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	ConfigurationDigest string `json:"configurationDigest,omitempty"`
+
+	// decidedAt keeps the run from replacing a deployment of other revisions that was decided after this time. If there is
+	// one by its turn, the run ends as Superseded. `kubectl syncjob retry` sets it, unless it is given --allow-older.
+	// +optional
+	DecidedAt *Instant `json:"decidedAt,omitempty"`
 
 	// origin is set only by the controller. It says which sequence or policy has created the run, and what for.
 	// +optional

@@ -568,6 +568,10 @@ func (in *ApplicationSyncSpec) DeepCopyInto(out *ApplicationSyncSpec) {
 		in, out := &in.NotBefore, &out.NotBefore
 		*out = (*in).DeepCopy()
 	}
+	if in.DecidedAt != nil {
+		in, out := &in.DecidedAt, &out.DecidedAt
+		*out = (*in).DeepCopy()
+	}
 	if in.Origin != nil {
 		in, out := &in.Origin, &out.Origin
 		*out = new(Origin)

@@ -33,6 +33,15 @@ var _ = Describe("The gates", func() {
 		e.ExpectSynced(hotfix)
 	})
 
+	It("end a retry that has waited behind a hotfix", func() {
+		hotfix := e.Sync("app", noHealth)
+		retry := e.Sync("app", "revision: %s, decidedAt: %q", strings.Repeat("b", 40), time.Now().Add(-time.Minute).UTC().Format(time.RFC3339))
+		retry.Await(api.PhaseQueued, api.ReasonWaitingForTurn)
+		e.complete(hotfix, argocd.OperationSucceeded)
+		retry.Await(api.PhaseCancelled, api.ReasonSuperseded)
+		e.ExpectSynced(hotfix)
+	})
+
 	It("end a release that has waited for a sync in Argo CD", func() {
 		const operation = "{initiatedBy: {username: alice}, sync: {}}"
 		e.PatchApp("app", "{operation: %s, status: {operationState: {phase: Running, startedAt: %q, operation: %[1]s}}}", operation, time.Now().Format(time.RFC3339))

@@ -101,6 +101,7 @@ var _ = Describe("The ApplicationSync schema", Label("schema"), Ordered, Continu
 			"reason":              {"a", "b"},
 			"requestedBy":         {"{username: admin}", "{username: admin, extra: {k: [v]}}"},
 			"configurationDigest": {"a", "b"},
+			"decidedAt":           {"'2030-01-01T00:00:00Z'", "'2031-01-01T00:00:00Z'"},
 			"origin":              {"{}", "{policy: p}"},
 			"promotion":           {"{}", "{override: true}"},
 			"observed":            {observedSpec, strings.Replace(observedSpec, "somebody", "nobody", 1)},

@@ -1,8 +1,11 @@
 package queue
 
 import (
+	"cmp"
 	"errors"
 	"time"
+
+	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
@@ -59,11 +62,11 @@ func baseline(c *candidate) *lifecycle.State {
 
 // supersession keeps revisions from landing on a deployment that was decided after they were chosen.
 func supersession(c *candidate) *lifecycle.State {
-	promotion := c.Run.Spec.Promotion
-	if promotion == nil || promotion.DecidedAt == nil || c.request.DryRun {
+	decidedAt := cmp.Or(ptr.Deref(c.Run.Spec.Promotion, v1alpha1.Promotion{}).DecidedAt, c.Run.Spec.DecidedAt)
+	if decidedAt == nil || c.request.DryRun {
 		return nil
 	}
-	if newer := deployed.Superseding(c.App.Deployed, c.request.Revisions, promotion.DecidedAt.Time); newer != nil {
+	if newer := deployed.Superseding(c.App.Deployed, c.request.Revisions, decidedAt.Time); newer != nil {
 		return superseded(c.App, newer)
 	}
 	return nil

@@ -134,6 +134,7 @@ func TestDecide(t *testing.T) {
 func TestNoRunLandsOnANewerDeployment(t *testing.T) {
 	release, before, hotfix := strings.Repeat("a", 40), strings.Repeat("b", 40), strings.Repeat("c", 40)
 	const decided = "promotion: {decidedAt: '2030-01-01T00:00:10.000000Z'}, revision: "
+	const retried = "decidedAt: '2030-01-01T00:00:10.000000Z', revision: "
 	// A sync is given by its revision and the second at which it was decided on.
 	sync := func(revision string, second int, incomplete api.Incompleteness) api.Deployment {
 		return api.Deployment{
@@ -161,6 +162,8 @@ func TestNoRunLandsOnANewerDeployment(t *testing.T) {
 		"which Argo CD has abbreviated":    {on(sync(release[:8], 20, "")), decided + release, ""},
 		"a dry run":                        {on(sync(hotfix, 20, "")), "dryRun: true, " + decided + release, ""},
 		"a person's run":                   {on(sync(hotfix, 20, "")), "revision: " + release, ""},
+		"a retry over an older one":        {on(sync(before, 5, "")), retried + release, ""},
+		"a retry over a hotfix":            {on(sync(hotfix, 20, "")), retried + release, byHotfix},
 		"a rollback of the release":        {on(sync(release, 10, "")), decided + before, ""},
 		"a rollback over a hotfix":         {on(sync(hotfix, 20, "")), decided + before, byHotfix},
 		"a policy's run over what it knew": {on(sync(before, 20, "")), over(before), ""},

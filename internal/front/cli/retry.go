@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -48,7 +47,7 @@ func (p *plugin) retryCommand() *cobra.Command {
 			case run.WriteBack != nil && allowOlder:
 				return fmt.Errorf("--allow-older is for syncs and sequences, and %s is an %s", original.Name(), original.Kind())
 			case run.Sync != nil && !allowOlder:
-				if err := p.checkNotSuperseded(ctx, &original.Sync.Status, &run.Sync.Spec); err != nil {
+				if err := p.spareNewer(ctx, original.Sync, &run.Sync.Spec); err != nil {
 					return fmt.Errorf("cannot retry %s: %w", original.Name(), err)
 				}
 			}
@@ -79,9 +78,10 @@ func checkRetry(run runclient.Run) error {
 	}
 }
 
-// checkNotSuperseded refuses the retry of a sync if its revisions would replace a deployment that was decided later.
+// spareNewer keeps the retry of a sync from replacing a deployment that was decided later. It refuses the retry if there
+// is one now, and sets spec.decidedAt for those that come while the retry waits.
 // A retry that names none syncs the Application's present target, which is never a step back.
-func (p *plugin) checkNotSuperseded(ctx context.Context, original *v1alpha1.ApplicationSyncStatus, retry *v1alpha1.ApplicationSyncSpec) error {
+func (p *plugin) spareNewer(ctx context.Context, original *v1alpha1.ApplicationSync, retry *v1alpha1.ApplicationSyncSpec) error {
 	var revisions []string
 	if retry.Revision != nil {
 		revisions = append(revisions, *retry.Revision)
@@ -92,13 +92,17 @@ func (p *plugin) checkNotSuperseded(ctx context.Context, original *v1alpha1.Appl
 	if len(revisions) == 0 || ptr.Deref(retry.DryRun, false) {
 		return nil
 	}
-	// A run that never started would have landed on whatever came before its end.
-	decidedAt := ptr.Deref(original.FinishedAt, metav1.Time{}).Time
-	if original.Operation != nil {
-		decidedAt = original.Operation.RequestedAt.Time
+	switch status := &original.Status; {
+	case original.Spec.DecidedAt != nil:
+		retry.DecidedAt = original.Spec.DecidedAt
+	case status.Operation != nil:
+		retry.DecidedAt = &status.Operation.RequestedAt
+	default:
+		// A run that never started would have landed on whatever came before its end.
+		retry.DecidedAt = v1alpha1.NewInstant(ptr.Deref(status.FinishedAt, original.CreationTimestamp).Time)
 	}
 	records, err := p.readableRecords(ctx, map[string]*argocd.Application{retry.Application: nil})
-	if newer := deployed.Superseding(records[retry.Application], revisions, decidedAt); newer != nil {
+	if newer := deployed.Superseding(records[retry.Application], revisions, retry.DecidedAt.Time); newer != nil {
 		return fmt.Errorf("%s has been synced to %s since; to replace that with %s, give --allow-older",
 			retry.Application, deployed.Describe(newer), argocd.Abbreviate(revisions...))
 	}
