@@ -148,36 +148,31 @@ func (r *Reconciler) read(ctx context.Context, key control.Key, stale sets.Set[s
 	return nil
 }
 
-// findExpected adds the runs that the cache does not have yet.
+// findExpected adds the runs that the status says exist, or may, and that the cache does not have yet.
 func (r *Reconciler) findExpected(ctx context.Context, current *policy.Policy, facts *policy.Facts) (err error) {
-	syncs, writeBacks, sequence := policy.Expected(current)
-	for app, names := range syncs {
-		for _, name := range names {
-			if facts.Runs[app], err = withLive(ctx, r.Live, facts.Runs[app], current.Namespace, name); err != nil {
+	for _, entry := range current.Status.Applications {
+		for _, run := range []*v1alpha1.PolicyRun{entry.Update.Run, entry.Upkeep.Run} {
+			if facts.Runs[entry.Name], err = withLive(ctx, r.Live, facts.Runs[entry.Name], current.Namespace, run); err != nil {
 				return err
 			}
 		}
-	}
-	for _, name := range writeBacks {
-		if facts.WriteBacks, err = withLive(ctx, r.Live, facts.WriteBacks, current.Namespace, name); err != nil {
+		if facts.WriteBacks, err = withLive(ctx, r.Live, facts.WriteBacks, current.Namespace, entry.Capture.Run); err != nil {
 			return err
 		}
 	}
-	if sequence != "" {
-		facts.Sequences, err = withLive(ctx, r.Live, facts.Sequences, current.Namespace, sequence)
-	}
+	facts.Sequences, err = withLive(ctx, r.Live, facts.Sequences, current.Namespace, current.Status.Sequence.Run)
 	return err
 }
 
 func withLive[T any, Object interface {
 	*T
 	client.Object
-}](ctx context.Context, live client.Reader, cached []Object, namespace, name string) ([]Object, error) {
-	if slices.ContainsFunc(cached, func(run Object) bool { return run.GetName() == name }) {
+}](ctx context.Context, live client.Reader, cached []Object, namespace string, expected *v1alpha1.PolicyRun) ([]Object, error) {
+	if expected == nil || expected.Phase.Finished() || slices.ContainsFunc(cached, func(run Object) bool { return run.GetName() == expected.Name }) {
 		return cached, nil
 	}
 	run := Object(new(T))
-	if err := live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: name}, run); err != nil {
+	if err := live.Get(ctx, client.ObjectKey{Namespace: namespace, Name: expected.Name}, run); err != nil {
 		return cached, client.IgnoreNotFound(err)
 	}
 	return append(cached, run), nil

@@ -25,7 +25,7 @@ type Facts struct {
 	// Apps are the policy's, each with its record. A named one that does not exist is nil.
 	Apps    map[string]*argocd.Application
 	ReadErr error
-	// Runs has each Application's runs, whoever created them. One that Expected names and that is not here does not exist.
+	// Runs has each Application's runs, whoever created them. One that the status has as unfinished, and that is not here, does not exist.
 	Runs map[string][]*v1alpha1.ApplicationSync
 	// Sequences are the namespace's, in the same way.
 	Sequences []*sequence.Sequence

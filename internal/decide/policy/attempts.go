@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -31,41 +32,21 @@ func latestRun[T Run](attempts *v1alpha1.Attempts, runs []T) (none T) {
 	return none
 }
 
-// Expected names the runs that the status says exist, or may. Absent from a cache, they must be looked for live.
-func Expected(p *Policy) (syncs map[string][]string, writeBacks []string, sequence string) {
-	unfinished := func(attempts *v1alpha1.Attempts) bool { return attempts.Run != nil && !attempts.Run.Phase.Finished() }
-	syncs = map[string][]string{}
-	for i := range p.Status.Applications {
-		entry := &p.Status.Applications[i]
-		for _, attempts := range []*v1alpha1.Attempts{&entry.Update, &entry.Upkeep} {
-			if unfinished(attempts) {
-				syncs[entry.Name] = append(syncs[entry.Name], attempts.Run.Name)
-			}
-		}
-		if unfinished(&entry.Capture.Attempts) {
-			writeBacks = append(writeBacks, entry.Capture.Run.Name)
-		}
-	}
-	if unfinished(&p.Status.Sequence) {
-		sequence = p.Status.Sequence.Run.Name
-	}
-	return syncs, writeBacks, sequence
-}
-
-// follow takes in the status of the latest run, which is nil if there is no such run. It reports whether the run has
-// just ended.
-func follow(p *pass, attempts *v1alpha1.Attempts, status *v1alpha1.RunStatus) (ended bool) {
+// follow takes in the status of the latest run, which does not exist if it is not among the runs. It reports whether the
+// run has just ended.
+func follow[T Run](p *pass, attempts *v1alpha1.Attempts, runs []T) (ended bool) {
 	run := attempts.Run
-	switch {
-	case run == nil, run.Phase.Finished():
+	if run == nil || run.Phase.Finished() {
 		return false
-	case status != nil:
+	}
+	status := &v1alpha1.RunStatus{Phase: v1alpha1.PhaseCancelled, Reason: v1alpha1.ReasonDeleted}
+	switch i := slices.IndexFunc(runs, func(other T) bool { return other.GetName() == run.Name }); {
+	case i >= 0:
+		_, status = lifecycle.RunOf(runs[i])
 	case p.facts.Refused[run.Name] != nil:
 		status = &v1alpha1.RunStatus{Phase: v1alpha1.PhaseFailed, Reason: v1alpha1.ReasonSyncRejected}
 	case run.Phase == "":
 		return false
-	default:
-		status = &v1alpha1.RunStatus{Phase: v1alpha1.PhaseCancelled, Reason: v1alpha1.ReasonDeleted}
 	}
 	if run.Phase == "" && run.Trigger == v1alpha1.TriggerSchedule {
 		attempts.ScheduledAt = nil

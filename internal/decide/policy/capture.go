@@ -67,11 +67,7 @@ func captureWouldResume(a *application, sequences *sequences, backoff backoff) b
 func followCapture(p *pass, a *application) {
 	capture := a.capture
 	attempts, run := &capture.Attempts, latestRun(&capture.Attempts, p.facts.WriteBacks)
-	var status *v1alpha1.RunStatus
-	if run != nil {
-		status = &run.Status.RunStatus
-	}
-	if follow(p, attempts, status) && !attempts.Run.Outdated {
+	if follow(p, attempts, p.facts.WriteBacks) && !attempts.Run.Outdated {
 		noteCaptured(a, run, p.timer.now)
 	}
 	if a.app == nil {
@@ -103,7 +99,7 @@ func noteCaptured(a *application, run *v1alpha1.ApplicationWriteBack, now time.T
 		}
 		return
 	}
-	listed := capturedBy(run)
+	listed := resourcesOf(run.Spec.Capture)
 	switch status, pinned := &run.Status, run.Spec.Promotion != nil && run.Spec.Promotion.Pin != ""; {
 	case status.Phase == v1alpha1.PhaseSucceeded:
 		if !pinned {
@@ -128,8 +124,9 @@ func noteCaptured(a *application, run *v1alpha1.ApplicationWriteBack, now time.T
 	}
 }
 
-func capturedBy(run *v1alpha1.ApplicationWriteBack) (listed []v1alpha1.ResourceRef) {
-	for _, entry := range run.Spec.Capture {
+// resourcesOf returns each resource once, though several captures may name it.
+func resourcesOf(captures []v1alpha1.Capture) (listed []v1alpha1.ResourceRef) {
+	for _, entry := range captures {
 		if !slices.Contains(listed, entry.Resource) {
 			listed = append(listed, entry.Resource)
 		}
@@ -153,7 +150,7 @@ func conflictNote(writeBacks []*v1alpha1.ApplicationWriteBack, app string, timer
 	var latest *v1alpha1.ApplicationWriteBack
 	for _, run := range writeBacks {
 		ended := run.Status.FinishedAt
-		if run.Spec.Application == app && run.Status.Reason == v1alpha1.ReasonCaptureConflict && len(capturedBy(run)) == 1 &&
+		if run.Spec.Application == app && run.Status.Reason == v1alpha1.ReasonCaptureConflict && len(resourcesOf(run.Spec.Capture)) == 1 &&
 			ended != nil && (latest == nil || latest.Status.FinishedAt.Before(ended)) {
 			latest = run
 		}
@@ -162,7 +159,7 @@ func conflictNote(writeBacks []*v1alpha1.ApplicationWriteBack, app string, timer
 		return ""
 	}
 	return fmt.Sprintf(" %s was not captured, because a newer commit has changed the same field. That commit stays (%s, write-back %s).",
-		some(capturedBy(latest)), latest.Status.Reason, latest.Name)
+		some(resourcesOf(latest.Spec.Capture)), latest.Status.Reason, latest.Name)
 }
 
 func noteCommit(a *application, run *v1alpha1.ApplicationWriteBack, now time.Time) {

@@ -121,11 +121,7 @@ func noteListed(a *application, spec *v1alpha1.CapturePolicy, timer *timer) {
 	}
 	stale, target := justSynced(a.app, timer), a.targetDigest()
 	var resources []v1alpha1.CapturedResource
-	for _, entry := range spec.Resources {
-		listed := entry.Resource
-		if slices.ContainsFunc(resources, func(r v1alpha1.CapturedResource) bool { return r.ResourceRef == listed }) {
-			continue
-		}
+	for _, listed := range resourcesOf(spec.Resources) {
 		was := capture.stateOf(listed)
 		state := nextState(a, listed, was, stale, target == capture.Target)
 		if state == v1alpha1.CaptureChanged && was != state {

@@ -41,9 +41,7 @@ func observe(p *pass, a *application, sequences *sequences) {
 // followSync returns the latest run if it has just ended with a successful sync, whatever health followed.
 func followSync(p *pass, a *application, attempts *v1alpha1.Attempts) *v1alpha1.ApplicationSync {
 	run := a.runOf(attempts)
-	if run == nil {
-		follow(p, attempts, nil)
-	} else if follow(p, attempts, &run.Status.RunStatus) && ptr.Deref(run.Status.Operation, v1alpha1.OperationRecord{}).Result == string(argocd.OperationSucceeded) {
+	if follow(p, attempts, a.runs) && run != nil && ptr.Deref(run.Status.Operation, v1alpha1.OperationRecord{}).Result == string(argocd.OperationSucceeded) {
 		return run
 	}
 	return nil

@@ -16,9 +16,7 @@ const askAgainAfter = 30 * time.Second
 // policyObstacle returns why the policy can do nothing at all, or nil.
 func policyObstacle(p *pass) *lifecycle.State {
 	facts, status := &p.facts, &p.policy.Status
-	steady := func(state lifecycle.State) *lifecycle.State {
-		return new(lifecycle.Steady(&v1alpha1.RunStatus{Reason: status.Reason, Message: status.Message}, state))
-	}
+	was := &v1alpha1.RunStatus{Reason: status.Reason, Message: status.Message}
 	switch refusal, fault := admit(p.policy, facts.Rights, p.timer), validate(p.policy, p.timer.now); {
 	case refusal != nil:
 		return refusal
@@ -29,11 +27,9 @@ func policyObstacle(p *pass) *lifecycle.State {
 	case len(facts.Apps) > v1alpha1.MaxPolicyApplications:
 		return new(say(v1alpha1.ReasonPlanTooLarge, "The policy does nothing: it has %d Applications, and the limit is %d. Split it.", len(facts.Apps), v1alpha1.MaxPolicyApplications))
 	case facts.ReadErr != nil:
-		return steady(lifecycle.Unreachable(&v1alpha1.RunStatus{}, "", facts.ReadErr))
-	case facts.Rights != nil && facts.Rights.Err != nil:
-		return steady(*facts.Rights.Unavailable(&v1alpha1.RunStatus{}, ""))
+		return new(lifecycle.Unreachable(was, "", facts.ReadErr))
 	default:
-		return nil
+		return facts.Rights.Unavailable(was, "")
 	}
 }
 

@@ -31,10 +31,8 @@ func followSequence(p *pass, apps []*application) *sequences {
 		return nil
 	}
 	s := &sequences{attempts: attempts, latest: latestRun(attempts, p.facts.Sequences), leaders: leadersOf(p.spec)}
-	if s.latest == nil {
-		follow(p, attempts, nil)
-	} else if status := &s.latest.Status; follow(p, attempts, &status.RunStatus) && !attempts.Run.Outdated {
-		switch {
+	if follow(p, attempts, p.facts.Sequences) && s.latest != nil && !attempts.Run.Outdated {
+		switch status := &s.latest.Status; {
 		case status.Reason == v1alpha1.ReasonSuperseded && slices.ContainsFunc(apps, s.overtakenByUpkeep):
 			renew(attempts, true)
 		// Something has spoken against its revisions, or has replaced them. A further sequence would undo that.

@@ -27,23 +27,21 @@ func decideSync(p *pass, a *application) {
 
 // decideUpdate reports whether it has created a sync.
 func decideUpdate(p *pass, a *application) bool {
-	update, target := &a.entry.Update, a.app.Compared.Revisions
+	update, trigger := &a.entry.Update, v1alpha1.TriggerSchedule
 	switch onSchedule := scheduled(p, update); {
 	case open(update) || !mayAttempt(p, update):
 		return false
 	case update.Due && p.spec.Triggers.NewRevision:
-		if !a.capture.mayOverwrite(p.timer.now) {
-			return false
-		}
-		createSync(p, a, update, v1alpha1.TriggerNewRevision, target, nil)
-	case onSchedule:
-		if !refreshedSince(p, a, update.ScheduledAt.Time) || !a.capture.mayOverwrite(p.timer.now) {
-			return false
-		}
-		createSync(p, a, update, v1alpha1.TriggerSchedule, target, nil)
-	default:
+		trigger = v1alpha1.TriggerNewRevision
+	case !onSchedule:
 		return decidePrune(p, a)
+	case !refreshedSince(p, a, update.ScheduledAt.Time):
+		return false
 	}
+	if !a.capture.mayOverwrite(p.timer.now) {
+		return false
+	}
+	createSync(p, a, update, trigger, a.app.Compared.Revisions, nil)
 	return true
 }
 
