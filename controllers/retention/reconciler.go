@@ -4,6 +4,7 @@ package retention
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -39,70 +40,58 @@ type Reconciler struct {
 
 func (r *Reconciler) prepare(ctx context.Context, indexer client.FieldIndexer) error {
 	r.since = sync.OnceValue(r.Now)
-	return errors.Join(finishedRuns.Register(ctx, indexer), indexer.IndexField(ctx, &v1alpha1.ApplicationWriteBack{}, finishedWriteBacks, applicationIfFinished))
+	for _, kind := range []client.Object{&v1alpha1.ApplicationSync{}, &v1alpha1.ApplicationWriteBack{}, &v1alpha1.ApplicationDeployment{}} {
+		if err := indexer.IndexField(ctx, kind, byApplication, applicationOf); err != nil {
+			return fmt.Errorf("indexing the finished runs (are their CRDs installed?): %w", err)
+		}
+	}
+	return nil
 }
 
 // Reconcile implements reconcile.Reconciler.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	if request.Name == "" {
-		return r.Pass(ctx, request, r.collectSequences)
-	}
-	return r.Pass(ctx, request, r.collectRuns)
+	return r.Pass(ctx, request, r.collect)
 }
 
-func (r *Reconciler) collectRuns(ctx context.Context, app control.Key) error {
-	syncs, syncsErr := finishedRuns.Of(ctx, r.Client, app)
-	writeBacks, writeBacksErr := runindex.WriteBacks(ctx, r.Client, client.InNamespace(app.Namespace), client.MatchingFields{finishedWriteBacks: app.Name})
-	record, records := &v1alpha1.ApplicationDeployment{}, r.recordsOf()
-	err := r.Client.Get(ctx, app, record)
-	if err == nil {
-		records = r.recordsOf(record)
-	}
-	if err := errors.Join(syncsErr, writeBacksErr, client.IgnoreNotFound(err)); err != nil {
+func (r *Reconciler) collect(ctx context.Context, key control.Key) (err error) {
+	var sequences []*sequence.Sequence
+	scope := []client.ListOption{client.InNamespace(key.Namespace)}
+	if key.Name != "" {
+		scope = append(scope, client.MatchingFields{byApplication: key.Name})
+	} else if sequences, err = runindex.Sequences(ctx, r.Client, scope...); len(sequences) == 0 {
 		return err
 	}
-	syncs, nextSync := r.Policy.Collect(syncs, records, r.Now())
-	writeBacks, nextWriteBack := r.Policy.CollectWriteBacks(writeBacks, r.Now())
-	r.WakeAt(app, lifecycle.Earliest(nextSync, nextWriteBack))
-	return r.remove(ctx, app, records, slices.Concat(objects(syncs), objects(writeBacks)), nil)
-}
-
-func (r *Reconciler) collectSequences(ctx context.Context, key control.Key) error {
-	in := client.InNamespace(key.Namespace)
-	sequences, err := runindex.Sequences(ctx, r.Client, in)
-	if len(sequences) == 0 {
-		return err
-	}
-	syncs, syncsErr := runindex.List(ctx, r.Client, in)
-	writeBacks, writeBacksErr := runindex.WriteBacks(ctx, r.Client, in)
-	stored, recordsErr := runindex.Deployments(ctx, r.Client, in)
+	syncs, syncsErr := runindex.List(ctx, r.Client, scope...)
+	writeBacks, writeBacksErr := runindex.WriteBacks(ctx, r.Client, scope...)
+	stored, recordsErr := runindex.Deployments(ctx, r.Client, scope...)
 	if err := errors.Join(syncsErr, writeBacksErr, recordsErr); err != nil {
 		return err
 	}
-	records := r.recordsOf(stored...)
-	expired, next := r.Policy.CollectSequences(sequences, syncs, writeBacks, records, r.Now())
-	r.WakeAt(key, next)
-	return r.remove(ctx, key, records, objects(expired), slices.Concat(objects(syncs), objects(writeBacks)))
-}
-
-func (r *Reconciler) recordsOf(stored ...*v1alpha1.ApplicationDeployment) retention.Records {
-	records := retention.Records{Stored: make(map[string]deployed.Record, len(stored)), Since: r.since()}
+	records := retention.Records{Stored: map[string]deployed.Record{}, Since: r.since()}
 	for _, record := range stored {
 		records.Stored[record.Name] = record.Status
 	}
-	return records
+
+	if key.Name != "" {
+		expired, next := r.Policy.Collect(syncs, writeBacks, records, r.Now())
+		r.WakeAt(key, next)
+		return r.remove(ctx, key, records, expired, nil)
+	}
+	expired, next := r.Policy.CollectSequences(sequences, syncs, writeBacks, records, r.Now())
+	r.WakeAt(key, next)
+	return r.remove(ctx, key, records, expired, slices.Concat(asRuns(syncs), asRuns(writeBacks)))
 }
 
 // remove deletes the expired runs, but for those that still owe a notification or a record, or whose children do. A run
 // that has changed is spared, since its time to live may have been raised.
-func (r *Reconciler) remove(ctx context.Context, key control.Key, records retention.Records, expired, children []client.Object) (errs error) {
-	held := func(run client.Object) bool {
+func (r *Reconciler) remove(ctx context.Context, key control.Key, records retention.Records, expired, children []retention.Run) (errs error) {
+	held := func(run retention.Run) bool {
 		until := lifecycle.Earliest(r.Receivers.HeldUntil(run, r.Now()), records.HeldUntil(run, r.Now()))
 		r.WakeAt(key, until)
 		return !until.IsZero()
 	}
 	for _, run := range expired {
-		if held(run) || slices.ContainsFunc(children, func(child client.Object) bool { return sequence.Owner(child) == run.GetName() && held(child) }) {
+		if held(run) || slices.ContainsFunc(children, func(child retention.Run) bool { return sequence.Owner(child) == run.GetName() && held(child) }) {
 			continue
 		}
 		err := control.Delete(ctx, r.Client, run)
@@ -114,8 +103,8 @@ func (r *Reconciler) remove(ctx context.Context, key control.Key, records retent
 	return errs
 }
 
-func objects[T client.Object](runs []T) []client.Object {
-	all := make([]client.Object, len(runs))
+func asRuns[T retention.Run](runs []T) []retention.Run {
+	all := make([]retention.Run, len(runs))
 	for i, run := range runs {
 		all[i] = run
 	}

@@ -43,7 +43,7 @@ func TestTheLimitsSpareTheRunsOfTheLastTwoDeployments(t *testing.T) {
 	} {
 		g, runs, now := NewWithT(t), synced(revisions), fixture.Epoch.Add(time.Hour)
 		records := recordsOf(runs)
-		expired, _ := Policy{}.Collect(runs, records, now)
+		expired, _ := Policy{}.Collect(runs, nil, records, now)
 		g.Expect(expired).To(HaveLen(len(runs)-len(spared)), revisions)
 
 		var owners []*sequence.Sequence

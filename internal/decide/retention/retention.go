@@ -7,6 +7,7 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -30,8 +31,10 @@ type Policy struct {
 
 // class groups the runs that count against one limit, so that trials never push real deployments out.
 type class struct {
-	pipeline                string
+	// group is a sequence's pipeline, or a write-back's Application.
+	group                   string
 	succeeded, dry, partial bool
+	writeBack               bool
 	// refused sequences are apart, since anybody can create one with another team's steps.
 	refused bool
 	// observed runs are apart, so that auto-sync never pushes out what people have asked for.
@@ -42,12 +45,17 @@ type class struct {
 
 func classOf(pipeline string, phase v1alpha1.Phase, sync *v1alpha1.SyncParameters) class {
 	dry := ptr.Deref(sync.DryRun, false)
-	return class{pipeline: pipeline, succeeded: phase == v1alpha1.PhaseSucceeded, dry: dry, partial: !dry && len(sync.Resources) > 0}
+	return class{group: pipeline, succeeded: phase == v1alpha1.PhaseSucceeded, dry: dry, partial: !dry && len(sync.Resources) > 0}
 }
 
-// item is a run of any kind.
-type item[T metav1.Object] struct {
-	object   T
+// Run is a sync, a sequence or a write-back.
+type Run interface {
+	metav1.Object
+	runtime.Object
+}
+
+type item struct {
+	run      Run
 	spec     *v1alpha1.RunSpec
 	status   *v1alpha1.RunStatus
 	position queue.Position
@@ -56,45 +64,35 @@ type item[T metav1.Object] struct {
 	exempt bool
 }
 
-// Collect returns the runs of one Application that are due for deletion, and when the next one will be. A sequence's
-// children go with their sequence.
-func (p Policy) Collect(runs []*v1alpha1.ApplicationSync, records Records, now time.Time) (expired []*v1alpha1.ApplicationSync, next time.Time) {
-	var items []item[*v1alpha1.ApplicationSync]
-	for _, run := range runs {
+// Collect returns the syncs and write-backs of one Application that are due for deletion, and when the next one will be.
+// A sequence's children go with their sequence.
+func (p Policy) Collect(syncs []*v1alpha1.ApplicationSync, writeBacks []*v1alpha1.ApplicationWriteBack, records Records, now time.Time) ([]Run, time.Time) {
+	var items []item
+	for _, run := range syncs {
 		class := classOf("", run.Status.Phase, &run.Spec.SyncParameters)
 		class.observed = run.Spec.Observed != nil
-		items = append(items, newItem(run, run.Status.Queue, class, sequence.Owner(run) != "" || records.spares(run)))
+		items = append(items, newItem(run, run.Status.Queue, class, records.spares(run)))
 	}
-	items = newestFirst(items)
+	items = append(newestFirst(items), writeBackItems(writeBacks)...)
 	// The newest observed sync tells a restarted controller where to go on from.
-	if i := slices.IndexFunc(items, func(i item[*v1alpha1.ApplicationSync]) bool { return i.class.observed }); i >= 0 {
-		items[i].exempt = true
+	newestObserved := slices.IndexFunc(items, func(i item) bool { return i.class.observed })
+	for i, item := range items {
+		items[i].exempt = item.exempt || i == newestObserved || sequence.Owner(item.run) != ""
 	}
-	return collect(p, items, now)
-}
-
-// CollectWriteBacks is Collect for the write-backs that have one spec.application.
-func (p Policy) CollectWriteBacks(runs []*v1alpha1.ApplicationWriteBack, now time.Time) ([]*v1alpha1.ApplicationWriteBack, time.Time) {
-	items := writeBackItems(runs)
-	for i := range items {
-		items[i].exempt = items[i].exempt || sequence.Owner(items[i].object) != ""
-	}
-	return collect(p, items, now)
+	return p.collect(items, now)
 }
 
 // writeBackItems returns the finished write-backs, with each Application's last commits exempt.
-func writeBackItems(runs []*v1alpha1.ApplicationWriteBack) (items []item[*v1alpha1.ApplicationWriteBack]) {
+func writeBackItems(runs []*v1alpha1.ApplicationWriteBack) (items []item) {
 	for _, run := range runs {
-		class := class{succeeded: run.Status.Phase == v1alpha1.PhaseSucceeded}
+		class := class{group: run.Spec.Application, writeBack: true, succeeded: run.Status.Phase == v1alpha1.PhaseSucceeded}
 		class.unchanged = class.succeeded && run.Status.Commit == ""
 		items = append(items, newItem(run, run.Status.Queue, class, false))
 	}
-	items, commits := newestFirst(items), map[string]int{}
-	for i, run := range items {
-		if app := run.object.Spec.Application; run.class == (class{succeeded: true}) && commits[app] < sparedSuccesses {
-			commits[app]++
-			items[i].exempt = true
-		}
+	items, newer := newestFirst(items), map[class]int{}
+	for i, item := range items {
+		items[i].exempt = item.class.succeeded && !item.class.unchanged && newer[item.class] < sparedSuccesses
+		newer[item.class]++
 	}
 	return items
 }
@@ -103,19 +101,19 @@ func writeBackItems(runs []*v1alpha1.ApplicationWriteBack) (items []item[*v1alph
 // sequence whose child has made one of an Application's last deployments or commits.
 func (p Policy) CollectSequences(
 	sequences []*sequence.Sequence, syncs []*v1alpha1.ApplicationSync, writeBacks []*v1alpha1.ApplicationWriteBack, records Records, now time.Time,
-) ([]*sequence.Sequence, time.Time) {
+) ([]Run, time.Time) {
 	spared := map[string]bool{}
 	for _, run := range syncs {
 		if owner := sequence.Owner(run); owner != "" && records.spares(run) {
 			spared[owner] = true
 		}
 	}
-	for _, run := range writeBackItems(writeBacks) {
-		if run.exempt {
-			spared[sequence.Owner(run.object)] = true
+	for _, item := range writeBackItems(writeBacks) {
+		if item.exempt {
+			spared[sequence.Owner(item.run)] = true
 		}
 	}
-	var items []item[*sequence.Sequence]
+	var items []item
 	for _, s := range sequences {
 		definition := sequence.DefinitionOf(s)
 		sync := ptr.Deref(definition.Sync, v1alpha1.SyncTemplate{})
@@ -123,31 +121,31 @@ func (p Policy) CollectSequences(
 		class.refused = !sequence.Planned(s)
 		items = append(items, newItem(s, s.Status.Queue, class, spared[s.Name]))
 	}
-	return collect(p, newestFirst(items), now)
+	return p.collect(newestFirst(items), now)
 }
 
-func newItem[T metav1.Object](run T, place *v1alpha1.QueueStatus, class class, exempt bool) item[T] {
+func newItem(run Run, place *v1alpha1.QueueStatus, class class, exempt bool) item {
 	spec, status := lifecycle.RunOf(run)
-	return item[T]{run, spec, status, queue.Locate(run, place), class, exempt}
+	return item{run, spec, status, queue.Locate(run, place), class, exempt}
 }
 
 // newestFirst sorts the finished items, and drops the others.
-func newestFirst[T metav1.Object](items []item[T]) []item[T] {
-	items = slices.DeleteFunc(items, func(i item[T]) bool {
-		return !i.status.Phase.Finished() || i.status.FinishedAt == nil || i.object.GetDeletionTimestamp() != nil
+func newestFirst(items []item) []item {
+	items = slices.DeleteFunc(items, func(i item) bool {
+		return !i.status.Phase.Finished() || i.status.FinishedAt == nil || i.run.GetDeletionTimestamp() != nil
 	})
-	slices.SortFunc(items, func(a, b item[T]) int {
+	slices.SortFunc(items, func(a, b item) int {
 		return cmp.Or(b.status.FinishedAt.Compare(a.status.FinishedAt.Time), b.position.Compare(a.position))
 	})
 	return items
 }
 
-func collect[T metav1.Object](p Policy, items []item[T], now time.Time) (expired []T, next time.Time) {
+func (p Policy) collect(items []item, now time.Time) (expired []Run, next time.Time) {
 	newer := map[class]int{}
 	for _, item := range items {
 		due := lifecycle.Expiry(item.spec, item.status)
 		if due.IsZero() || now.Before(due) {
-			if limit := p.limit(item.class); limit >= 0 && newer[item.class] >= limit && !item.exempt && !declared(item.object) {
+			if limit := p.limit(item.class); limit >= 0 && newer[item.class] >= limit && !item.exempt && !declared(item.run) {
 				// finishedAt is rounded down, and the minimum age must not be.
 				due = lifecycle.Earliest(due, item.status.FinishedAt.Add(p.MinAge+time.Second))
 			}
@@ -158,7 +156,7 @@ func collect[T metav1.Object](p Policy, items []item[T], now time.Time) (expired
 		case now.Before(due):
 			next = lifecycle.Earliest(next, due)
 		default:
-			expired = append(expired, item.object)
+			expired = append(expired, item.run)
 		}
 	}
 	return expired, next

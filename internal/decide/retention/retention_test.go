@@ -43,10 +43,10 @@ func TestCollect(t *testing.T) {
 				lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.Phase(phase)}, 0, fixture.Epoch.Add(time.Duration(i+1)*time.Minute))
 				runs = append(runs, run)
 			}
-			expired, next := c.policy.Collect(runs, Records{}, now)
+			expired, next := c.policy.Collect(runs, nil, Records{}, now)
 			var names []string
 			for _, run := range expired {
-				names = append(names, run.Name)
+				names = append(names, run.GetName())
 			}
 			g.Expect(names).To(ConsistOf(strings.Fields(c.want)))
 			g.Expect(max(next.Sub(now), 0)).To(Equal(c.next))
@@ -73,8 +73,8 @@ func TestTheLimitsSpareOnlyWhatArgoCDWouldCreateAgain(t *testing.T) {
 		g, run := NewWithT(t), fixture.Run(1, "")
 		g.Expect(yaml.UnmarshalStrict([]byte("{"+metadata+"}"), &run.ObjectMeta)).To(Succeed())
 		lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.PhaseFailed}, 0, fixture.Epoch)
-		expired, _ := Policy{}.Collect([]*api.ApplicationSync{run}, Records{}, fixture.Epoch.Add(time.Hour))
-		g.Expect(slices.Contains(expired, run)).NotTo(Equal(spared), metadata)
+		expired, _ := Policy{}.Collect([]*api.ApplicationSync{run}, nil, Records{}, fixture.Epoch.Add(time.Hour))
+		g.Expect(slices.Contains(expired, Run(run))).NotTo(Equal(spared), metadata)
 	}
 }
 
@@ -108,8 +108,16 @@ func writeBacks(reasons ...api.Reason) (runs []*api.ApplicationWriteBack) {
 func TestWriteBacksThatChangeNothingPushNoCommitOut(t *testing.T) {
 	runs := writeBacks(api.ReasonCommitted, api.ReasonCommitted, api.ReasonCommitted,
 		api.ReasonNoChange, api.ReasonNoChange, api.ReasonPushRejected, api.ReasonPushRejected)
-	expired, _ := Policy{Succeeded: 1, Unsuccessful: 1}.CollectWriteBacks(runs, fixture.Epoch.Add(time.Hour))
+	expired, _ := Policy{Succeeded: 1, Unsuccessful: 1}.Collect(nil, runs, Records{}, fixture.Epoch.Add(time.Hour))
 	NewWithT(t).Expect(expired).To(ConsistOf(runs[0], runs[3], runs[5]))
+}
+
+func TestSyncsAndWriteBacksCountApart(t *testing.T) {
+	sync := fixture.Run(1, "")
+	lifecycle.Enter(&sync.Status.RunStatus, lifecycle.State{Phase: api.PhaseFailed}, 0, fixture.Epoch)
+	runs := writeBacks(api.ReasonPushRejected, api.ReasonPushRejected)
+	expired, _ := Policy{Unsuccessful: 1}.Collect([]*api.ApplicationSync{sync}, runs, Records{}, fixture.Epoch.Add(time.Hour))
+	NewWithT(t).Expect(expired).To(ConsistOf(runs[0]))
 }
 
 func TestAWriteBackGoesWithItsSequenceWhichStaysForALastCommit(t *testing.T) {
@@ -122,7 +130,7 @@ func TestAWriteBackGoesWithItsSequenceWhichStaysForALastCommit(t *testing.T) {
 		run.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(s, api.GroupVersion.WithKind(api.SequenceKind))}
 		sequences = append(sequences, s)
 	}
-	children, _ := Policy{}.CollectWriteBacks(runs, now)
+	children, _ := Policy{}.Collect(nil, runs, Records{}, now)
 	g.Expect(children).To(BeEmpty())
 	expired, _ := Policy{}.CollectSequences(sequences, nil, runs, Records{}, now)
 	g.Expect(expired).To(ConsistOf(sequences[0], sequences[3]))
