@@ -51,9 +51,10 @@ func (s *Store[T]) Save(ctx context.Context, stored, next T) (T, error) {
 }
 
 // SaveBy is Save for a status that may wait until due, to be written together with the next. Draft goes on from it.
+// A status that is behind its spec never waits, since `kubectl wait` ignores that.
 func (s *Store[T]) SaveBy(ctx context.Context, stored, next T, due time.Time) (T, error) {
 	kept := false
-	if s.mayWait(stored, due) {
+	if _, status := lifecycle.RunOf(stored); s.Loop.Now().Before(due) && status != nil && status.ObservedGeneration == stored.GetGeneration() {
 		s.note(stored, func(v *version[T]) { v.draft, kept = &draft[T]{over: stored, next: next.DeepCopy()}, true })
 	}
 	if !kept {
@@ -63,21 +64,11 @@ func (s *Store[T]) SaveBy(ctx context.Context, stored, next T, due time.Time) (T
 	return stored, nil
 }
 
-// SaveProgress is Save for a status that only shows progress. Within ProgressEvery of the last write it is dropped, and
-// a later pass makes it again.
+// SaveProgress is SaveBy for a status that only shows progress. It waits until ProgressEvery after the last write.
 func (s *Store[T]) SaveProgress(ctx context.Context, stored, next T) (T, error) {
 	var due time.Time
-	if s.note(stored, func(v *version[T]) { due = v.savedAt.Add(ProgressEvery) }); !s.mayWait(stored, due) {
-		return s.Save(ctx, stored, next)
-	}
-	s.Loop.WakeAt(s.kind.key(stored), due)
-	return stored, nil
-}
-
-// mayWait is false for a status that is behind its spec, since `kubectl wait` ignores that.
-func (s *Store[T]) mayWait(stored T, due time.Time) bool {
-	_, status := lifecycle.RunOf(stored)
-	return s.Loop.Now().Before(due) && status != nil && status.ObservedGeneration == stored.GetGeneration()
+	s.note(stored, func(v *version[T]) { due = v.savedAt.Add(ProgressEvery) })
+	return s.SaveBy(ctx, stored, next, due)
 }
 
 // Draft returns a copy for a decision to change. It has the status that SaveBy has put off, unless the stored status
