@@ -3,7 +3,6 @@ package notification
 import (
 	"context"
 	"slices"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/workqueue"
@@ -12,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/notify"
 )
 
@@ -22,12 +22,11 @@ type queue = workqueue.TypedRateLimitingInterface[types.UID]
 type outbox struct {
 	receiver *notify.Receiver
 	clock    clock.PassiveClock
-	mu       sync.Mutex
-	debts    map[types.UID]*debt
+	debts    control.Memory[types.UID, debt]
 }
 
 type debt struct {
-	// These are written under outbox.mu; sent only by the pass that is running.
+	// These are written under the lock of outbox.debts; sent only by the pass that is running.
 	run        client.Object
 	deleted    bool
 	backingOff bool
@@ -47,66 +46,40 @@ func (o *outbox) handler() handler.TypedEventHandler[client.Object, types.UID] {
 }
 
 func (o *outbox) see(run client.Object, deleted bool, q queue) {
-	owes := len(o.receiver.Owed(run, o.clock.Now())) > 0
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	d := o.debts[run.GetUID()]
-	if d == nil {
-		if !owes {
-			return
+	note := func(d *debt) {
+		d.run, d.deleted = run, deleted
+		// A run that is backing off does not get a new attempt with each change.
+		if !d.backingOff {
+			q.Add(run.GetUID())
 		}
-		d = &debt{}
-		o.debts[run.GetUID()] = d
 	}
-	d.run, d.deleted = run, deleted
-	// A run that is backing off does not get a new attempt with each change.
-	if !d.backingOff {
-		q.Add(run.GetUID())
+	if len(o.owed(run, nil)) > 0 {
+		o.debts.With(run.GetUID(), note)
+	} else {
+		o.debts.Peek(run.GetUID(), note)
 	}
 }
 
-func (o *outbox) take(uid types.UID) (client.Object, *debt) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if d := o.debts[uid]; d != nil {
-		d.backingOff = false
-		return d.run, d
-	}
-	return nil, nil
+// owed returns the events that a run owes, but for those that were sent.
+func (o *outbox) owed(run client.Object, sent []string) []notify.Event {
+	return slices.DeleteFunc(o.receiver.Owed(run, o.clock.Now()), func(event notify.Event) bool { return slices.Contains(sent, event.Key) })
 }
 
-func (o *outbox) sent(d *debt, key string) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	d.sent = append(d.sent, key)
-}
-
-func (o *outbox) backOff(d *debt) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	d.backingOff = true
+func (o *outbox) take(uid types.UID) (run client.Object, taken *debt) {
+	o.debts.Peek(uid, func(d *debt) { run, taken, d.backingOff = d.run, d, false })
+	return run, taken
 }
 
 // close forgets a run once the cache shows that it owes nothing, or once it is gone and all is sent.
 func (o *outbox) close(taken client.Object) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	d := o.debts[taken.GetUID()]
-	if d.run == taken && (d.deleted || len(o.receiver.Owed(d.run, o.clock.Now())) == 0) {
-		delete(o.debts, taken.GetUID())
-	}
+	o.debts.ForgetIf(taken.GetUID(), func(d *debt) bool { return d.run == taken && (d.deleted || len(o.owed(taken, nil)) == 0) })
 }
 
 // pending counts the events that have yet to be delivered.
 func (o *outbox) pending() (events int) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	for _, d := range o.debts {
-		for _, event := range o.receiver.Owed(d.run, o.clock.Now()) {
-			if !slices.Contains(d.sent, event.Key) {
-				events++
-			}
-		}
-	}
+	o.debts.Select(func(_ types.UID, d *debt) bool {
+		events += len(o.owed(d.run, d.sent))
+		return false
+	})
 	return events
 }

@@ -50,7 +50,7 @@ type Reconciler struct {
 
 // SetupWithManager registers the controller.
 func (r *Reconciler) SetupWithManager(manager ctrl.Manager) error {
-	r.outbox = outbox{receiver: r.Receiver, clock: clock.RealClock{}, debts: map[types.UID]*debt{}}
+	r.outbox = outbox{receiver: r.Receiver, clock: clock.RealClock{}}
 	r.Metrics.WatchPending(r.Receiver.Name, r.outbox.pending)
 	return builder.TypedControllerManagedBy[types.UID](manager).
 		Named("notification-"+r.Receiver.Name).
@@ -85,7 +85,7 @@ func (r *Reconciler) Reconcile(ctx context.Context, uid types.UID) (reconcile.Re
 		return reconcile.Result{}, err
 	}
 	if len(d.undelivered) > 0 {
-		r.outbox.backOff(d)
+		r.outbox.debts.Peek(uid, func(d *debt) { d.backingOff = true })
 		return reconcile.Result{Requeue: true, RequeueAfter: min(retryAfter, longestPause)}, nil
 	}
 	r.outbox.close(run)
@@ -97,15 +97,12 @@ func (r *Reconciler) Reconcile(ctx context.Context, uid types.UID) (reconcile.Re
 func (r *Reconciler) deliver(ctx context.Context, run client.Object, d *debt) (retryAfter time.Duration) {
 	d.undelivered = nil
 	listening := true
-	for _, event := range r.Receiver.Owed(run, r.outbox.clock.Now()) {
-		if slices.Contains(d.sent, event.Key) {
-			continue
-		}
+	for _, event := range r.outbox.owed(run, d.sent) {
 		if listening {
 			err := r.Receiver.Send(ctx, event)
 			if err == nil {
 				r.Metrics.Count(r.Receiver.Name, metrics.Delivered)
-				r.outbox.sent(d, event.Key)
+				r.outbox.debts.Peek(run.GetUID(), func(d *debt) { d.sent = append(d.sent, event.Key) })
 				continue
 			}
 			r.Metrics.Count(r.Receiver.Name, metrics.Failed)

@@ -46,8 +46,13 @@ func (m *Memory[K, V]) Select(match func(K, *V) bool) (keys []K) {
 }
 
 // Forget drops the key's value.
-func (m *Memory[K, V]) Forget(key K) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	delete(m.values, key)
+func (m *Memory[K, V]) Forget(key K) { m.ForgetIf(key, func(*V) bool { return true }) }
+
+// ForgetIf drops the key's value if done accepts it.
+func (m *Memory[K, V]) ForgetIf(key K, done func(*V) bool) {
+	m.Peek(key, func(value *V) {
+		if done(value) {
+			delete(m.values, key)
+		}
+	})
 }
