@@ -1,6 +1,9 @@
 package yamledit
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // reshaping is the entries that a collection loses and gains.
 type reshaping struct {
@@ -19,9 +22,12 @@ func (r reshaping) lastKept() int {
 }
 
 // change makes the entry hold want, touching as little as it can. The root has no parent.
+// If want is nil, it only checks that the parent may drop the entry.
 func (e *editor) change(parent *node, at entry, want *value) error {
 	n := at.node
 	switch {
+	case want == nil:
+		return e.unshared(at.key, n)
 	case n.value.equal(want):
 		return nil
 	case n.style == alias:
@@ -42,30 +48,13 @@ func (e *editor) change(parent *node, at entry, want *value) error {
 	if r.lastKept() < 0 && !e.commented(n) {
 		return e.replace(parent, at, want)
 	}
-	return e.reshape(n, r)
-}
-
-func (e *editor) reshape(n *node, r reshaping) error {
-	for i, dropped := range r.dropped {
-		if dropped {
-			if err := e.unshared(n.entries[i].key, n.entries[i].node); err != nil {
-				return err
-			}
-		}
-	}
-	e.note(n)
+	e.line = cmp.Or(e.line, n.line)
 	if n.style == block {
 		e.reshapeBlock(n, r)
 	} else {
 		e.reshapeFlow(n, r)
 	}
 	return nil
-}
-
-func (e *editor) note(n *node) {
-	if e.line == 0 {
-		e.line = n.line
-	}
 }
 
 // unshared refuses if an alias depends on anything in the nodes.
@@ -88,24 +77,26 @@ func (e *editor) unshared(nodes ...*node) error {
 
 // diffList keeps the items that agree at both ends, and pairs off those between.
 func (e *editor) diffList(n *node, want *value) (reshaping, error) {
-	old, items := n.value.items, want.items
+	old, items := n.value.members, want.members
 	common := min(len(old), len(items))
 	head, tail := 0, 0
-	for head < common && old[head].equal(items[head]) {
+	for head < common && old[head].value.equal(items[head].value) {
 		head++
 	}
-	for head+tail < common && old[len(old)-1-tail].equal(items[len(items)-1-tail]) {
+	for head+tail < common && old[len(old)-1-tail].value.equal(items[len(items)-1-tail].value) {
 		tail++
 	}
 	paired := common - tail
-	r := reshaping{dropped: make([]bool, len(old)), after: paired - 1, added: want.members()[paired : len(items)-tail]}
-	for i := head; i < paired; i++ {
-		if err := e.change(n, n.entries[i], items[i]); err != nil {
+	r := reshaping{dropped: make([]bool, len(old)), after: paired - 1, added: items[paired : len(items)-tail]}
+	for i := head; i < len(old)-tail; i++ {
+		var wanted *value
+		if i < paired {
+			wanted = items[i].value
+		}
+		r.dropped[i] = wanted == nil
+		if err := e.change(n, n.entries[i], wanted); err != nil {
 			return r, err
 		}
-	}
-	for i := paired; i < len(old)-tail; i++ {
-		r.dropped[i] = true
 	}
 	return r, nil
 }
@@ -125,14 +116,12 @@ func (e *editor) diffMap(n *node, want *value) (reshaping, error) {
 		if err := e.checkOwnKey(n, i); err != nil {
 			return r, err
 		}
-		if r.dropped[i] = wanted == nil; r.dropped[i] {
-			continue
-		}
+		r.dropped[i] = wanted == nil
 		if err := e.change(n, at, wanted); err != nil {
 			return r, err
 		}
 	}
-	for _, m := range want.members() {
+	for _, m := range want.members {
 		if !own[m.key] && !m.value.equal(n.value.get(m.key)) {
 			r.added = append(r.added, m)
 		}
@@ -157,9 +146,9 @@ func (e *editor) checkInherited(n *node, want *value, added []member) error {
 		return nil
 	}
 	line := n.entries[slices.IndexFunc(n.entries, isMerge)].key.line
-	for _, key := range n.inherited.keys {
-		if want.get(key) == nil {
-			return refuse(e.name, line, "key %q is inherited through <<, so it cannot be removed here", key)
+	for _, m := range n.inherited.members {
+		if want.get(m.key) == nil {
+			return refuse(e.name, line, "key %q is inherited through <<, so it cannot be removed here", m.key)
 		}
 	}
 	for _, m := range added {

@@ -3,6 +3,8 @@ package yamledit
 import (
 	"fmt"
 	"strings"
+
+	"k8s.io/utils/ptr"
 )
 
 // Document picks one document of a file; all the fields that are set must match.
@@ -67,17 +69,17 @@ func (s *source) search(d Document) (index int, found bool, err error) {
 	}
 }
 
-// pick is search that also settles for an empty document, where nothing was asked of its content.
-func (s *source) pick(d Document) (int, error) {
-	index, found, err := s.search(d)
-	switch {
-	case found || err != nil:
-		return index, err
-	case !d.named() && d.Index == nil:
-		return 0, nil
-	case !d.named() && *d.Index >= 0 && *d.Index < len(s.docs):
-		return *d.Index, nil
-	default:
-		return 0, refuse(s.name, 0, "no document has %s", d.describe())
+// open reads a file and finds a document. It settles for an empty one, where nothing was asked of its content.
+func open(f File, d Document) (*source, int, error) {
+	s, err := parse(f)
+	if err != nil {
+		return nil, 0, err
 	}
+	if index, found, err := s.search(d); found || err != nil {
+		return s, index, err
+	}
+	if index := ptr.Deref(d.Index, 0); !d.named() && index >= 0 && index < len(s.docs) {
+		return s, index, nil
+	}
+	return nil, 0, refuse(s.name, 0, "no document has %s", d.describe())
 }

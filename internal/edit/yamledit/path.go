@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// Path names a value in a document. The zero Path names the document itself, which only Get accepts.
+// Path names a value in a document. The zero Path names the document itself, which cannot be set or deleted.
 type Path struct{ steps []step }
 
 type stepKind int
@@ -18,6 +18,7 @@ const (
 	byKey stepKind = iota
 	byIndex
 	byField
+	pastEnd // a new last item, which only Append asks for
 )
 
 type step struct {
@@ -27,12 +28,22 @@ type step struct {
 	index int
 }
 
+// within gives the kind of value in which the step can be taken.
+func (s step) within() kind {
+	if s.kind == byKey {
+		return mapKind
+	}
+	return listKind
+}
+
 const quotedPattern = `"(?:[^"\\]|\\.)*"|'[^']*'`
 
 var (
+	keyStep    = regexp.MustCompile(`(?s)^\.((?:[^.\[\]\\]|\\.)+)`)
 	indexStep  = regexp.MustCompile(`^\[([0-9]{1,9})\]`)
 	quotedStep = regexp.MustCompile(`^\[(` + quotedPattern + `)\]`)
 	fieldStep  = regexp.MustCompile(`^\[(` + quotedPattern + `|[^\[\]="']+)=(` + quotedPattern + `|[^\[\]="']+)\]`)
+	escaped    = regexp.MustCompile(`(?s)\\(.)`)
 	bareWord   = regexp.MustCompile(`^[\w./:@+-]+$`)
 )
 
@@ -41,51 +52,31 @@ func ParsePath(text string) (Path, error) {
 	if !utf8.ValidString(text) {
 		return Path{}, fmt.Errorf("path %q: not UTF-8", text)
 	}
+	rest := text
+	if !strings.HasPrefix(text, "[") {
+		rest = "." + text
+	}
 	var steps []step
-	for rest := text; rest != "" || len(steps) == 0; {
-		var next step
-		var err error
-		switch {
-		case len(steps) == maxDepth:
-			err = fmt.Errorf("more than %d steps", maxDepth)
-		case strings.HasPrefix(rest, "["):
-			next, rest, err = cutBracket(rest)
-		case len(steps) == 0:
-			next, rest, err = cutKey(rest)
-		case rest[0] == '.':
-			next, rest, err = cutKey(rest[1:])
-		default:
-			err = errors.New("a dot or [ must follow ]")
+	for rest != "" {
+		if len(steps) == maxDepth {
+			return Path{}, fmt.Errorf("path %q: more than %d steps", text, maxDepth)
 		}
+		next, after, err := cutStep(rest)
 		if err != nil {
 			return Path{}, fmt.Errorf("path %q: %w", text, err)
 		}
-		steps = append(steps, next)
+		steps, rest = append(steps, next), after
 	}
 	return Path{steps}, nil
 }
 
-func cutKey(text string) (step, string, error) {
-	var key []byte
-	i := 0
-	for ; i < len(text) && text[i] != '.' && text[i] != '['; i++ {
-		if text[i] == ']' {
-			return step{}, "", errors.New("] without [")
-		}
-		if text[i] == '\\' {
-			if i++; i == len(text) {
-				return step{}, "", errors.New("nothing follows the backslash")
-			}
-		}
-		key = append(key, text[i])
+func cutStep(text string) (step, string, error) {
+	if m := keyStep.FindStringSubmatch(text); m != nil {
+		return step{key: escaped.ReplaceAllString(m[1], "$1")}, text[len(m[0]):], nil
 	}
-	if len(key) == 0 {
-		return step{}, "", errors.New("a key is missing; write a.b, with no dot at either end")
+	if text[0] != '[' {
+		return step{}, "", errors.New(`write a.b or a[0].b, with no dot at either end, and with \ before a key's own dots, brackets and backslashes`)
 	}
-	return step{key: string(key)}, text[i:], nil
-}
-
-func cutBracket(text string) (step, string, error) {
 	if m := indexStep.FindStringSubmatch(text); m != nil {
 		index, err := strconv.Atoi(m[1])
 		return step{kind: byIndex, index: index}, text[len(m[0]):], err

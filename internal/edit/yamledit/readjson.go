@@ -65,7 +65,7 @@ func (r *jsonReader) read(depth int) (*node, error) {
 	var err error
 	switch first {
 	case '{':
-		n.value = newMap()
+		n.value.kind = mapKind
 		err = r.readEntries(n, depth)
 	case '[':
 		n.value.kind = listKind
@@ -74,24 +74,20 @@ func (r *jsonReader) read(depth int) (*node, error) {
 		r.offset = r.quotedEnd(r.offset)
 		n.style, n.value.kind = double, stringKind
 		err = json.Unmarshal([]byte(r.slice(n.start, r.offset)), &n.value.text)
+	case 'n':
+		r.readWord(n, nullKind)
+	case 't', 'f':
+		r.readWord(n, boolKind)
 	default:
-		r.offset = r.until(r.offset, func(c rune) bool { return strings.ContainsRune(",]} \t\r\n", c) })
-		n.value.text = r.slice(n.start, r.offset)
-		n.value.kind = jsonKind(first)
+		r.readWord(n, numberKind)
 	}
 	n.end, n.value.line = r.offset, n.line
 	return n, err
 }
 
-func jsonKind(first byte) kind {
-	switch first {
-	case 'n':
-		return nullKind
-	case 't', 'f':
-		return boolKind
-	default:
-		return numberKind
-	}
+func (r *jsonReader) readWord(n *node, k kind) {
+	r.offset = r.until(r.offset, func(c rune) bool { return strings.ContainsRune(",]} \t\r\n", c) })
+	n.value.kind, n.value.text = k, r.slice(n.start, r.offset)
 }
 
 func (r *jsonReader) readEntries(n *node, depth int) (err error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,19 +16,12 @@ import (
 type yamlReader struct {
 	*source
 	cursor  cursor
-	anchors map[*yaml.Node]anchor
-	// weight is the size of what has been read with aliases expanded, and aliased is their share of it.
-	weight, aliased int
-	deepest         int // within the node being read, with aliases expanded
-}
-
-type anchor struct {
-	node           *node
-	weight, height int
+	anchors map[*yaml.Node]*node
+	aliased int // the size of what the aliases so far stand for
 }
 
 func readYAML(s *source, content string) error {
-	r := &yamlReader{source: s, cursor: cursor{line: 1, column: 1}, anchors: map[*yaml.Node]anchor{}}
+	r := &yamlReader{source: s, cursor: cursor{line: 1, column: 1}, anchors: map[*yaml.Node]*node{}}
 	for decoder := yaml.NewDecoder(strings.NewReader(content)); ; {
 		var doc yaml.Node
 		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
@@ -87,8 +81,6 @@ func (r *yamlReader) read(y *yaml.Node, vacant, depth int) (*node, error) {
 		return nil, r.tooDeep(y.Line)
 	}
 	n := r.place(y, vacant)
-	weight, deepest := r.weight, r.deepest
-	r.weight, r.deepest = weight+1+len(y.Value), depth
 	var err error
 	switch y.Kind {
 	case yaml.AliasNode:
@@ -99,9 +91,8 @@ func (r *yamlReader) read(y *yaml.Node, vacant, depth int) (*node, error) {
 		err = r.readCollection(n, y, depth)
 	}
 	if y.Anchor != "" {
-		r.anchors[y] = anchor{node: n, weight: r.weight - weight, height: r.deepest - depth}
+		r.anchors[y] = n
 	}
-	r.deepest = max(r.deepest, deepest)
 	return n, err
 }
 
@@ -140,17 +131,26 @@ func (r *yamlReader) readAlias(n *node, y *yaml.Node, depth int) error {
 	if !found {
 		return refuse(r.name, y.Line, "an alias refers to the value that holds it")
 	}
-	r.weight += target.weight
-	if r.aliased += target.weight; r.aliased > maxAliasBytes {
-		return refuse(r.name, y.Line, "aliases expand to more than %d bytes", maxAliasBytes)
+	target.aliasedOn = cmp.Or(target.aliasedOn, y.Line)
+	n.style, n.value, n.end = alias, target.value, n.body+1+len(y.Value)
+	return r.expand(y.Alias, depth, y.Line)
+}
+
+// expand holds what the alias on a line stands for to the limits, which so bound this walk too.
+func (r *yamlReader) expand(y *yaml.Node, depth, line int) error {
+	switch r.aliased += 1 + len(y.Value); {
+	case r.aliased > maxAliasBytes:
+		return refuse(r.name, line, "aliases expand to more than %d bytes", maxAliasBytes)
+	case depth > maxDepth:
+		return r.tooDeep(line)
+	case y.Alias != nil:
+		return r.expand(y.Alias, depth, line)
 	}
-	if r.deepest = depth + target.height; r.deepest > maxDepth {
-		return r.tooDeep(y.Line)
+	for _, child := range y.Content {
+		if err := r.expand(child, depth+1, line); err != nil {
+			return err
+		}
 	}
-	if target.node.aliasedOn == 0 {
-		target.node.aliasedOn = y.Line
-	}
-	n.style, n.value, n.end = alias, target.node.value, n.body+1+len(y.Value)
 	return nil
 }
 
@@ -175,12 +175,12 @@ func (r *yamlReader) readScalar(n *node, y *yaml.Node) {
 }
 
 func (r *yamlReader) readCollection(n *node, y *yaml.Node, depth int) error {
-	n.value = &value{kind: listKind}
+	n.value = &value{kind: listKind, line: y.Line}
 	stride := 1
 	if y.Kind == yaml.MappingNode {
-		n.value, stride = newMap(), 2
+		n.value.kind, stride = mapKind, 2
 	}
-	n.value.line, n.end = y.Line, n.body
+	n.end = n.body
 	switch {
 	case y.Style&yaml.FlowStyle == 0:
 		n.style = block
@@ -246,39 +246,26 @@ func (r *yamlReader) readKey(y *yaml.Node, start, depth int) (*node, error) {
 
 // inherit adds to a map's value what its merge keys supply.
 func (r *yamlReader) inherit(n *node) error {
-	for i := len(n.entries) - 1; i >= 0; i-- {
-		e := n.entries[i]
+	for _, e := range slices.Backward(n.entries) {
 		if !e.merge {
 			continue
 		}
-		if n.inherited == nil {
-			n.inherited = newMap()
-		}
-		bases := []*value{e.node.value}
+		n.inherited = cmp.Or(n.inherited, &value{kind: mapKind})
+		bases := []member{{value: e.node.value}}
 		if e.node.value.kind == listKind {
-			bases = e.node.value.items
+			bases = e.node.value.members
 		}
 		for _, base := range bases {
-			if base.kind != mapKind {
+			if base.value.kind != mapKind {
 				return refuse(r.name, e.key.line, "not valid YAML: << takes a map or a list of maps")
 			}
-			n.inheritFrom(base)
+			for _, m := range base.value.members {
+				n.inherited.put(m)
+				if n.value.get(m.key) == nil {
+					n.value.put(m)
+				}
+			}
 		}
 	}
 	return nil
-}
-
-func (n *node) inheritFrom(base *value) {
-	for _, key := range base.keys {
-		if n.inherited.get(key) == nil {
-			n.inherited.put(key, base.field[key])
-		}
-		if n.value.get(key) != nil {
-			continue
-		}
-		n.value.put(key, base.field[key])
-		if again, found := base.repeated[key]; found {
-			n.value.repeat(key, again)
-		}
-	}
 }

@@ -55,7 +55,7 @@ func (e *editor) flowValue(v *value, look flowLook) string {
 		look.indent += e.indentStep()
 		opener, separator = opener+e.eol+look.indent, ","+e.eol+look.indent
 	}
-	return opener + e.flowMembers(v.members(), separator, look) + closer
+	return opener + e.flowMembers(v.members, separator, look) + closer
 }
 
 func (e *editor) flowMembers(members []member, separator string, look flowLook) string {
@@ -98,9 +98,9 @@ func (e *editor) blockValue(v *value, look blockLook) piece {
 		return piece{head: e.scalar(v, look.prefer, false)}
 	}
 	if look.dash {
-		return compact(e.blockMembers(v.members(), look.indent, plain, plain))
+		return compact(e.blockMembers(v.members, look.indent, plain, plain))
 	}
-	return piece{rest: e.blockMembers(v.members(), cmp.Or(look.indent, look.column+e.indentFor(v.kind)), plain, plain)}
+	return piece{rest: e.blockMembers(v.members, cmp.Or(look.indent, look.column+e.indentFor(v.kind)), plain, plain)}
 }
 
 func compact(lines []string) piece {

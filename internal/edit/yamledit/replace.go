@@ -1,6 +1,7 @@
 package yamledit
 
 import (
+	"cmp"
 	"strings"
 )
 
@@ -10,7 +11,7 @@ func (e *editor) replace(parent *node, at entry, want *value) error {
 	if err := e.unshared(n); err != nil {
 		return err
 	}
-	e.note(n)
+	e.line = cmp.Or(e.line, n.line)
 	props, err := e.keptProps(n, want)
 	if err != nil {
 		return err
@@ -19,9 +20,9 @@ func (e *editor) replace(parent *node, at entry, want *value) error {
 	case parent == nil && n.start == n.end:
 		e.fillDocument(n, want)
 	case e.json || (parent != nil && parent.style != block):
-		e.place(at, props, e.flowValue(want, e.flowLookAt(parent, at)))
+		e.place(at, n.end, props, e.flowValue(want, e.flowLookAt(parent, at)))
 	case n.style == flow && len(n.entries) > 0 && want.size() > 0:
-		e.place(at, props, e.flowValue(want, e.flowLookAt(n, n.entries[0])))
+		e.place(at, n.end, props, e.flowValue(want, e.flowLookAt(n, n.entries[0])))
 	default:
 		e.replaceInBlock(parent, at, props, want)
 	}
@@ -52,13 +53,11 @@ func (e *editor) fillDocument(n *node, want *value) {
 		e.insertLines(n.start, []string{e.flowValue(want, flowLook{spread: true})})
 		return
 	}
-	e.insertLines(n.start, e.blockMembers(want.members(), 0, plain, plain))
+	e.insertLines(n.start, e.blockMembers(want.members, 0, plain, plain))
 }
 
-// place puts text where the body of an entry's value is, which is no block.
-func (e *editor) place(at entry, props, text string) { e.placeUpTo(at, at.node.end, props, text) }
-
-func (e *editor) placeUpTo(at entry, end int, props, text string) {
+// place puts text where the body of an entry's value is, up to end. The value is no block collection.
+func (e *editor) place(at entry, end int, props, text string) {
 	n := at.node
 	from := n.body
 	if props != e.slice(n.start, n.props) {
@@ -84,18 +83,18 @@ func (e *editor) replaceInBlock(parent *node, at entry, props string, want *valu
 	inline := at.key == nil && props == "" && (parent != nil || e.startsLine(n.start))
 	p := e.blockValue(want, e.blockLookAt(parent, at, inline, want))
 	if parent == nil && want.size() > 0 {
-		if p = (piece{rest: e.blockMembers(want.members(), 0, plain, plain)}); inline {
+		if p = (piece{rest: e.blockMembers(want.members, 0, plain, plain)}); inline {
 			p = compact(p.rest)
 		}
 	}
 	switch {
 	case n.blockScalar():
-		e.placeUpTo(at, e.headerEnd(n.body), props, p.head)
+		e.place(at, e.headerEnd(n.body), props, p.head)
 		e.splice(e.nextLine(n.body), e.nextLine(n.end), "")
 	case n.style == block:
 		e.clearBlock(at, props, p.head)
 	default:
-		e.place(at, props, p.head)
+		e.place(at, n.end, props, p.head)
 	}
 	e.insertLines(e.nextLine(n.end), p.rest)
 }

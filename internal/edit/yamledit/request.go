@@ -5,122 +5,85 @@ import (
 	"slices"
 )
 
-type verb int
-
-const (
-	setting verb = iota
-	appending
-	deleting
-)
-
 // request is what a caller asks of a document. It deals in values and knows nothing of their text.
 type request struct {
 	file  string
 	steps []step
-	verb  verb
+	// given is what the path is to hold. Nil removes it.
 	given *value
 }
 
 // find gives the value at the path, or nil.
 func (r request) find(v *value) (*value, error) {
-	for depth, s := range r.steps {
-		if s.kind == byKey {
-			if err := v.unique(r.file, s.key); err != nil {
-				return nil, err
-			}
-			if v = v.get(s.key); v == nil {
-				return nil, nil
-			}
-			continue
-		}
-		index, err := r.item(v, depth)
+	for depth := range r.steps {
+		index, err := r.pick(v, depth)
 		if index < 0 || err != nil {
 			return nil, err
 		}
-		v = v.items[index]
+		v = v.members[index].value
 	}
 	return v, nil
 }
 
-// item gives the index that a step picks in a list, or -1.
-func (r request) item(list *value, depth int) (int, error) {
-	s, found := r.steps[depth], -1
-	if s.kind == byIndex {
-		if s.index < len(list.items) {
-			found = s.index
-		}
-		return found, nil
+// pick gives the index of the member that a step names, or -1.
+func (r request) pick(v *value, depth int) (int, error) {
+	s := r.steps[depth]
+	switch {
+	case v.kind != s.within():
+	case s.kind == byKey && v.get(s.key) != nil:
+		return v.index[s.key], v.unique(r.file, s.key)
+	case s.kind == byIndex && s.index < v.size():
+		return s.index, nil
+	case s.kind == byField:
+		return r.pickByField(v, depth)
 	}
-	for i, item := range list.items {
-		if err := item.unique(r.file, s.key); err != nil {
+	return -1, nil
+}
+
+func (r request) pickByField(list *value, depth int) (int, error) {
+	s, found := r.steps[depth], -1
+	for i, item := range list.members {
+		if err := item.value.unique(r.file, s.key); err != nil {
 			return -1, err
 		}
-		if !item.get(s.key).is(s.value) {
+		if !item.value.get(s.key).is(s.value) {
 			continue
 		}
 		if found >= 0 {
-			return -1, refuse(r.file, item.line, "%s is ambiguous: the item on line %d matches too; use an index",
-				describe(r.steps[:depth+1]), list.items[found].line)
+			return -1, refuse(r.file, item.value.line, "%s is ambiguous: the item on line %d matches too; use an index",
+				describe(r.steps[:depth+1]), list.members[found].value.line)
 		}
 		found = i
 	}
 	return found, nil
 }
 
-// apply gives what v is to become. v is nil if it is missing, and line is then its parent's.
+// apply gives what v is to become. v is null if it is missing, and line is then its parent's.
 func (r request) apply(v *value, depth, line int) (*value, error) {
-	if v == nil {
-		v = null()
-	}
-	line = cmp.Or(v.line, line)
-	last := depth == len(r.steps)
-	if last && r.verb == setting {
+	if depth == len(r.steps) {
 		return r.given, nil
 	}
-	needed := listKind
-	if !last && r.steps[depth].kind == byKey {
-		needed = mapKind
+	s, line := r.steps[depth], cmp.Or(v.line, line)
+	if v.kind != s.within() && v.kind != nullKind {
+		return nil, refuse(r.file, line, "%s is %s, not %s", describe(r.steps[:depth]), v.kind, s.within())
 	}
+	members := slices.Clone(v.members)
+	index, err := r.pick(v, depth)
 	switch {
-	case v.kind != needed && v.kind != nullKind:
-		return nil, refuse(r.file, line, "%s is %s, not %s", describe(r.steps[:depth]), v.kind, needed)
-	case last:
-		return &value{kind: listKind, items: append(slices.Clone(v.items), r.given)}, nil
-	case needed == mapKind:
-		return r.applyToMap(v, depth, line)
+	case err != nil:
+		return nil, err
+	case index >= 0:
+	case s.kind == byKey, s.kind == pastEnd, s.kind == byIndex && s.index == 0:
+		index, members = len(members), append(members, member{keyed: s.kind == byKey, key: s.key, value: null()})
 	default:
-		return r.applyToList(v, depth, line)
+		return nil, refuse(r.file, line, "%s matches no item; the list has %d", describe(r.steps[:depth+1]), len(members))
 	}
-}
-
-func (r request) applyToMap(v *value, depth, line int) (*value, error) {
-	key := r.steps[depth].key
-	want := newMap()
-	for _, other := range v.keys {
-		if other != key {
-			want.put(other, v.field[other])
+	members[index].value, err = r.apply(members[index].value, depth+1, line)
+	want := &value{kind: s.within()}
+	for _, m := range members {
+		if m.value != nil {
+			want.put(m)
 		}
 	}
-	if r.verb == deleting && depth == len(r.steps)-1 {
-		return want, nil
-	}
-	child, err := r.apply(v.get(key), depth+1, line)
-	want.put(key, child)
 	return want, err
-}
-
-func (r request) applyToList(v *value, depth, line int) (*value, error) {
-	index, err := r.item(v, depth)
-	if err != nil {
-		return nil, err
-	}
-	items := slices.Clone(v.items)
-	if s := r.steps[depth]; len(items) == 0 && s.kind == byIndex && s.index == 0 {
-		items, index = []*value{nil}, 0
-	}
-	if index < 0 {
-		return nil, refuse(r.file, line, "%s matches no item; the list has %d", describe(r.steps[:depth+1]), len(items))
-	}
-	items[index], err = r.apply(items[index], depth+1, line)
-	return &value{kind: listKind, items: items}, err
 }

@@ -29,7 +29,8 @@ type splice struct {
 
 // rewrite gives the file's content with one document changed to want.
 func (s *source) rewrite(index int, want *value) ([]byte, error) {
-	line := 0
+	line, expected := 0, slices.Clone(s.docs)
+	expected[index] = &node{value: want}
 	for _, m := range []manner{{}, {quoteLines: true}, {quoteLines: true, endLine: true}} {
 		e := &editor{source: s, manner: m}
 		root := s.docs[index]
@@ -40,7 +41,7 @@ func (s *source) rewrite(index int, want *value) ([]byte, error) {
 		if len(content) > MaxFileBytes {
 			return nil, refuse(s.name, e.line, "the file would grow past the limit of %d bytes", MaxFileBytes)
 		}
-		if s.readsBack(content, index, want) {
+		if after, err := parse(File{Name: s.name, Content: content}); err == nil && slices.EqualFunc(after.docs, expected, sameValue) {
 			return content, nil
 		}
 		line = e.line
@@ -48,22 +49,7 @@ func (s *source) rewrite(index int, want *value) ([]byte, error) {
 	return nil, refuse(s.name, line, "the edit would not read back as just that change; simplify the text here, or the value")
 }
 
-func (s *source) readsBack(content []byte, index int, want *value) bool {
-	after, err := parse(File{Name: s.name, Content: content})
-	if err != nil || len(after.docs) != len(s.docs) {
-		return false
-	}
-	for i, doc := range s.docs {
-		expected := doc.value
-		if i == index {
-			expected = want
-		}
-		if !after.docs[i].value.equal(expected) {
-			return false
-		}
-	}
-	return true
-}
+func sameValue(a, b *node) bool { return a.value.equal(b.value) }
 
 func (e *editor) splice(from, to int, text string) {
 	e.splices = append(e.splices, splice{from, max(from, to), text})

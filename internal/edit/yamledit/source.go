@@ -6,6 +6,8 @@ import (
 	"path"
 	"strings"
 	"unicode/utf8"
+
+	"k8s.io/utils/ptr"
 )
 
 const bom = "\uFEFF"
@@ -34,7 +36,7 @@ type node struct {
 	tagStart, tagEnd        int
 	aliasedOn               int // the line of an alias of this node
 	entries                 []entry
-	inherited               *value // what merge keys supply
+	inherited               *value // what merge keys supply, overridden or not
 }
 
 type style int
@@ -155,19 +157,15 @@ func (s *source) learn(parent *node, e entry) {
 }
 
 func (h habits) indentFor(k kind) int {
-	switch {
-	case k == listKind && h.listIndent != nil:
-		return *h.listIndent
-	case k == listKind:
-		return 0 // as kubectl and kustomize write lists
-	default:
-		return cmp.Or(h.mapIndent, 2)
+	if k == listKind {
+		return ptr.Deref(h.listIndent, 0) // as kubectl and kustomize write lists
 	}
+	return cmp.Or(h.mapIndent, 2)
 }
 
 // gap is what follows a colon or a comma in flow style.
 func (s *source) gap() string {
-	if s.tight != nil && *s.tight {
+	if ptr.Deref(s.tight, false) {
 		return ""
 	}
 	return " "
@@ -177,13 +175,12 @@ func (s *source) gap() string {
 func (s *source) add(n *node, e entry) {
 	n.entries = append(n.entries, e)
 	s.learn(n, e)
-	switch {
-	case e.key == nil:
-		n.value.items = append(n.value.items, e.node.value)
-	case !e.merge:
-		if n.value.get(e.name) != nil {
-			n.value.repeat(e.name, e.key.line)
-		}
-		n.value.put(e.name, e.node.value)
+	if e.merge {
+		return
 	}
+	m := member{keyed: e.key != nil, key: e.name, value: e.node.value}
+	if n.value.get(e.name) != nil {
+		m.repeatedOn = e.key.line
+	}
+	n.value.put(m)
 }

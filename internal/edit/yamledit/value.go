@@ -1,6 +1,7 @@
 package yamledit
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -24,51 +25,12 @@ func (k kind) String() string {
 
 // value is what text means, with aliases and merge keys resolved. Values are shared, so none changes once built.
 type value struct {
-	kind  kind
-	text  string   // a string's content; the JSON of another scalar
-	items []*value // of a list
-	keys  []string // of a map, in order
-	field map[string]*value
-	// repeated gives the line on which a key occurs again.
-	repeated map[string]int
+	kind    kind
+	text    string // a string's content; the JSON of another scalar
+	members []member
+	index   map[string]int // of each key in members
 	// line is 0 for a value that does not come from the file.
 	line int
-}
-
-func null() *value { return &value{text: "null"} }
-
-func newMap() *value { return &value{kind: mapKind, field: map[string]*value{}} }
-
-func (v *value) put(key string, item *value) {
-	if v.field[key] == nil {
-		v.keys = append(v.keys, key)
-	}
-	v.field[key] = item
-}
-
-// get is safe on nil and on what is not a map.
-func (v *value) get(key string) *value {
-	if v == nil {
-		return nil
-	}
-	return v.field[key]
-}
-
-func (v *value) is(text string) bool {
-	return v != nil && v.kind != nullKind && v.kind < listKind && v.text == text
-}
-
-func (v *value) size() int { return len(v.items) + len(v.keys) }
-
-func (v *value) members() []member {
-	members := make([]member, 0, v.size())
-	for _, item := range v.items {
-		members = append(members, member{value: item})
-	}
-	for _, key := range v.keys {
-		members = append(members, member{keyed: true, key: key, value: v.field[key]})
-	}
-	return members
 }
 
 // member is an item of a list, or a key of a map with its value.
@@ -76,7 +38,42 @@ type member struct {
 	keyed bool
 	key   string
 	value *value
+	// repeatedOn is the line on which the key occurs again, or 0.
+	repeatedOn int
 }
+
+func null() *value { return &value{text: "null"} }
+
+// put adds a member, or replaces the one with its key.
+func (v *value) put(m member) {
+	if i, found := v.index[m.key]; found {
+		v.members[i] = m
+		return
+	}
+	if m.keyed {
+		if v.index == nil {
+			v.index = map[string]int{}
+		}
+		v.index[m.key] = len(v.members)
+	}
+	v.members = append(v.members, m)
+}
+
+// get is safe on nil and on what is not a map.
+func (v *value) get(key string) *value {
+	if v != nil {
+		if i, found := v.index[key]; found {
+			return v.members[i].value
+		}
+	}
+	return nil
+}
+
+func (v *value) is(text string) bool {
+	return v != nil && v.kind != nullKind && v.kind < listKind && v.text == text
+}
+
+func (v *value) size() int { return len(v.members) }
 
 func (v *value) equal(o *value) bool {
 	switch {
@@ -85,9 +82,9 @@ func (v *value) equal(o *value) bool {
 	case v == nil || o == nil || v.kind != o.kind || v.size() != o.size():
 		return false
 	case v.kind == listKind:
-		return slices.EqualFunc(v.items, o.items, (*value).equal)
+		return slices.EqualFunc(v.members, o.members, func(a, b member) bool { return a.value.equal(b.value) })
 	case v.kind == mapKind:
-		return !slices.ContainsFunc(v.keys, func(key string) bool { return !v.field[key].equal(o.field[key]) })
+		return !slices.ContainsFunc(v.members, func(m member) bool { return !m.value.equal(o.get(m.key)) })
 	case v.kind == numberKind && v.text != o.text:
 		return scientific(v.text) == scientific(o.text)
 	default:
@@ -117,35 +114,20 @@ func scientific(number string) string {
 
 // fromFile tells whether any part of v was read from the file.
 func (v *value) fromFile() bool {
-	return v.line != 0 || slices.ContainsFunc(v.members(), func(m member) bool { return m.value.fromFile() })
+	return v.line != 0 || slices.ContainsFunc(v.members, func(m member) bool { return m.value.fromFile() })
 }
 
-func (v *value) appendJSON(out []byte, file string) ([]byte, error) {
-	switch {
-	case v.kind == stringKind:
-		return append(out, doubleQuoted(v.text)...), nil
-	case v.kind == numberKind && !json.Valid([]byte(v.text)):
-		return nil, refuse(file, v.line, "JSON cannot hold this number")
-	case v.kind < listKind:
-		return append(out, v.text...), nil
+// fitsJSON refuses what JSON cannot say.
+func (v *value) fitsJSON(file string) error {
+	if v.kind == numberKind && !json.Valid([]byte(v.text)) {
+		return refuse(file, v.line, "JSON cannot hold this number")
 	}
-	out = append(out, v.brackets()[0])
-	for i, m := range v.members() {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		if m.keyed {
-			if err := v.unique(file, m.key); err != nil {
-				return nil, err
-			}
-			out = append(append(out, doubleQuoted(m.key)...), ':')
-		}
-		var err error
-		if out, err = m.value.appendJSON(out, file); err != nil {
-			return nil, err
+	for _, m := range v.members {
+		if err := cmp.Or(v.unique(file, m.key), m.value.fitsJSON(file)); err != nil {
+			return err
 		}
 	}
-	return append(out, v.brackets()[1]), nil
+	return nil
 }
 
 func (v *value) brackets() string {
@@ -156,15 +138,8 @@ func (v *value) brackets() string {
 }
 
 func (v *value) unique(file, key string) error {
-	if line, found := v.repeated[key]; found {
-		return refuse(file, line, "duplicate key %q; remove one of the two", key)
+	if i, found := v.index[key]; found && v.members[i].repeatedOn != 0 {
+		return refuse(file, v.members[i].repeatedOn, "duplicate key %q; remove one of the two", key)
 	}
 	return nil
-}
-
-func (v *value) repeat(key string, line int) {
-	if v.repeated == nil {
-		v.repeated = map[string]int{}
-	}
-	v.repeated[key] = line
 }

@@ -5,7 +5,10 @@
 // Kubernetes read them (an unquoted yes is true), and written so that YAML 1.1 and 1.2 agree.
 package yamledit
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // MaxFileBytes is the size of the largest file that is read or written.
 const MaxFileBytes = 1 << 20
@@ -26,12 +29,16 @@ type File struct {
 // Set gives the file's content with any JSON value at path, adding the keys that are missing.
 // Of a map or a list that is there already, only the parts that differ are rewritten.
 func Set(f File, doc Document, path Path, value json.RawMessage) ([]byte, error) {
-	return put(f, doc, path, value, setting)
+	given, err := parseValue(f.Name, value)
+	if err != nil {
+		return nil, err
+	}
+	return edit(f, doc, request{file: f.Name, steps: path.steps, given: given})
 }
 
 // Append gives the file's content with one more item in the list at path, which it creates if need be.
 func Append(f File, doc Document, path Path, value json.RawMessage) ([]byte, error) {
-	return put(f, doc, path, value, appending)
+	return Set(f, doc, Path{append(slices.Clip(path.steps), step{kind: pastEnd})}, value)
 }
 
 // Delete gives the file's content without the map key at path. A key that is not there is no error.
@@ -39,16 +46,12 @@ func Delete(f File, doc Document, path Path) ([]byte, error) {
 	if n := len(path.steps); n > 0 && path.steps[n-1].kind != byKey {
 		return nil, refuse(f.Name, 0, "%s is a list item; only a map key can be deleted", path)
 	}
-	return edit(f, doc, request{file: f.Name, steps: path.steps, verb: deleting})
+	return edit(f, doc, request{file: f.Name, steps: path.steps})
 }
 
 // Get reads the value at path, through aliases and merge keys. Numbers keep their digits.
 func Get(f File, doc Document, path Path) (value json.RawMessage, found bool, err error) {
-	src, err := parse(f)
-	if err != nil {
-		return nil, false, err
-	}
-	index, err := src.pick(doc)
+	src, index, err := open(f, doc)
 	if err != nil {
 		return nil, false, err
 	}
@@ -56,8 +59,11 @@ func Get(f File, doc Document, path Path) (value json.RawMessage, found bool, er
 	if v == nil || err != nil {
 		return nil, false, err
 	}
-	value, err = v.appendJSON(nil, f.Name)
-	return value, err == nil, err
+	if err := v.fitsJSON(f.Name); err != nil {
+		return nil, false, err
+	}
+	minified := editor{source: &source{json: true, habits: habits{tight: new(true)}}}
+	return json.RawMessage(minified.flowValue(v, flowLook{})), true, nil
 }
 
 // Has tells whether the file holds the document. It is an error if several match.
@@ -70,32 +76,16 @@ func Has(f File, doc Document) (bool, error) {
 	return found, err
 }
 
-func put(f File, doc Document, path Path, raw json.RawMessage, verb verb) ([]byte, error) {
-	given, err := parseValue(f.Name, raw)
-	if err != nil {
-		return nil, err
-	}
-	return edit(f, doc, request{file: f.Name, steps: path.steps, verb: verb, given: given})
-}
-
 func edit(f File, doc Document, r request) ([]byte, error) {
 	if len(r.steps) == 0 {
 		return nil, refuse(f.Name, 0, "the path is empty")
 	}
-	src, err := parse(f)
-	if err != nil {
-		return nil, err
-	}
-	index, err := src.pick(doc)
+	src, index, err := open(f, doc)
 	if err != nil {
 		return nil, err
 	}
 	old := src.docs[index].value
-	target, err := r.find(old)
-	if err != nil {
-		return nil, err
-	}
-	if r.verb == deleting && target == nil {
+	if target, err := r.find(old); r.given == nil && target == nil && err == nil {
 		return f.Content, nil
 	}
 	want, err := r.apply(old, 0, src.docs[index].line)
