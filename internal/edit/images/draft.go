@@ -37,10 +37,13 @@ func (d *draft) read(at string, into any, expected string) bool {
 	return d.err == nil
 }
 
-func (d *draft) text(at string) (string, bool) {
+// text is a lookup.
+func (d *draft) text(at string) string {
 	var value scalar
-	found := d.read(at, &value, "a string")
-	return string(value), found
+	if at != "" {
+		d.read(at, &value, "a string")
+	}
+	return string(value)
 }
 
 func (d *draft) set(at string, value any) { d.write(yamledit.Set, at, value) }

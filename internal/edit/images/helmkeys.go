@@ -42,23 +42,15 @@ func (k HelmKeys) resolve() (HelmKeys, error) {
 	return k, nil
 }
 
-// lookup gives the Helm value at a key, and whether it is set.
-type lookup func(key string) (string, bool)
-
-func (l lookup) at(key string) string {
-	if key == "" {
-		return ""
-	}
-	value, _ := l(key)
-	return value
-}
+// lookup gives the Helm value at a key. That is empty if the key is, or if it is not set.
+type lookup func(key string) string
 
 // read gives the image that the values hold.
 func (k HelmKeys) read(name string, values lookup) Image {
-	whole := split(values.at(k.Reference))
-	tag, digest, _ := strings.Cut(values.at(k.Tag), "@")
-	image := Image{Name: name, Tag: cmp.Or(whole.Tag, tag), Digest: cmp.Or(whole.Digest, values.at(k.Digest), digest)}
-	if repository := cmp.Or(whole.Name, values.at(k.Repository)); repository != "" && !Same(repository, name) {
+	whole := split(values(k.Reference))
+	tag, digest, _ := strings.Cut(values(k.Tag), "@")
+	image := Image{Name: name, Tag: cmp.Or(whole.Tag, tag), Digest: cmp.Or(whole.Digest, values(k.Digest), digest)}
+	if repository := cmp.Or(whole.Name, values(k.Repository)); repository != "" && !Same(repository, name) {
 		image.NewName = repository
 	}
 	return image
@@ -73,7 +65,7 @@ func (k HelmKeys) assign(image Image, values lookup) ([]assignment, error) {
 	}
 	var all []assignment
 	if k.Reference != "" {
-		old := split(values.at(k.Reference))
+		old := split(values(k.Reference))
 		old.NewName = old.Name
 		all = append(all, assignment{k.Reference, image.over(old).reference()})
 	}
@@ -83,7 +75,7 @@ func (k HelmKeys) assign(image Image, values lookup) ([]assignment, error) {
 	if !image.versioned() {
 		return all, nil
 	}
-	oldTag, _, pinned := strings.Cut(values.at(k.Tag), "@")
+	oldTag, _, pinned := strings.Cut(values(k.Tag), "@")
 	switch tag := cmp.Or(image.Tag, oldTag); {
 	case k.Tag == "":
 	case k.Digest == "" && tag == "":

@@ -39,11 +39,11 @@ func (list parameters) winner(key string) int {
 	return found
 }
 
-func (list parameters) lookup(key string) (string, bool) {
-	if i := list.winner(key); i >= 0 {
-		return string(list[i].Value), true
+func (list parameters) lookup(key string) string {
+	if i := list.winner(key); i >= 0 && key != "" {
+		return string(list[i].Value)
 	}
-	return "", false
+	return ""
 }
 
 var (
@@ -85,8 +85,8 @@ func SetHelmOverride(own, shared yamledit.File, app Overrides, image Image, keys
 	if err != nil {
 		return nil, err
 	}
-	inForce := lookup(parameters(l.inForce()).lookup)
-	if !slices.ContainsFunc(assignments, func(a assignment) bool { return inForce.at(a.key) != a.value }) {
+	inForce := parameters(l.inForce())
+	if !slices.ContainsFunc(assignments, func(a assignment) bool { return inForce.lookup(a.key) != a.value }) {
 		return own.Content, nil
 	}
 	// An empty digest is written too, since the chart's values may hold one that would win over the tag.

@@ -19,26 +19,21 @@ type Overrides struct {
 // Each is a merge patch, so a list hides the one beneath it. A null hides nothing, because
 // Argo CD decodes the patched source over the old one.
 type layers[T any] struct {
-	path         string
+	// own is nil if the own file has no list.
 	own, beneath []T
-	hasOwn       bool
 }
 
-func readLayers[T any](own, shared yamledit.File, app []T, path, expected string) (layers[T], error) {
-	l := layers[T]{path: path}
+func readLayers[T any](own, shared yamledit.File, app []T, path, expected string) (l layers[T], _ error) {
 	lower, upper := &draft{file: shared}, &draft{file: own}
 	if !lower.read(path, &l.beneath, expected) {
 		l.beneath = app
 	}
-	if lower.err != nil {
-		return l, lower.err
-	}
-	l.hasOwn = upper.read(path, &l.own, expected)
-	return l, upper.err
+	upper.read(path, &l.own, expected)
+	return l, cmp.Or(lower.err, upper.err)
 }
 
 func (l layers[T]) inForce() []T {
-	if l.hasOwn {
+	if l.own != nil {
 		return l.own
 	}
 	return l.beneath
@@ -52,7 +47,7 @@ func (l layers[T]) hidden(name func(T) string) []T {
 }
 
 func (l layers[T]) hiddenNames(name func(T) string) (names []string) {
-	if l.hasOwn {
+	if l.own != nil {
 		for _, entry := range l.hidden(name) {
 			names = append(names, name(entry))
 		}

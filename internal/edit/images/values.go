@@ -15,7 +15,7 @@ func SetValues(f yamledit.File, image Image, keys HelmKeys) ([]byte, error) {
 		return nil, err
 	}
 	for _, a := range assignments {
-		if old, _ := d.text(a.key); a.value != "" || old != "" {
+		if old := d.text(a.key); a.value != "" || old != "" {
 			d.set(a.key, a.value)
 		}
 	}
