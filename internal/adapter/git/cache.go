@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 )
@@ -24,10 +25,9 @@ type Cache struct {
 	root    string
 	maxIdle time.Duration
 
-	mu sync.Mutex
-	// stores is by URL and not by Key, which two repositories can share if they differ in port or case.
-	// It is nil once the Cache is closed.
-	stores map[string]*store
+	mu     sync.Mutex
+	stores []*store
+	closed bool
 }
 
 // NewCache checks that git is installed, and discards what an earlier Cache left in dir.
@@ -47,7 +47,7 @@ func NewCache(dir string) (*Cache, error) {
 	if err != nil {
 		return nil, fmt.Errorf("preparing the Git cache: %w", err)
 	}
-	return &Cache{program: program, root: root, maxIdle: maxIdle, stores: map[string]*store{}}, nil
+	return &Cache{program: program, root: root, maxIdle: maxIdle}, nil
 }
 
 func findGit() (string, error) {
@@ -70,64 +70,53 @@ func findGit() (string, error) {
 func (c *Cache) Close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, s := range c.stores {
-		s.expiry.Stop()
-	}
-	c.stores = nil
+	c.stores, c.closed = nil, true
 	discard(c.root)
 }
 
+// acquire goes by the URL and not by its Key, which two repositories can share if they differ in port or case.
 func (c *Cache) acquire(location string) (*store, error) {
+	c.sweep()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.stores == nil {
+	if c.closed {
 		return nil, errClosed
 	}
-	s := c.stores[location]
-	if s != nil && !s.usable() {
-		c.retire(s)
-		s = nil
-	}
-	if s == nil {
-		var err error
-		if s, err = newStore(c.root, location); err != nil {
-			return nil, fmt.Errorf("preparing the Git cache: %w", err)
+	for _, s := range c.stores {
+		if s.location == location && s.usable() {
+			s.users++
+			return s, nil
 		}
-		s.expiry = time.AfterFunc(c.maxIdle, func() { c.expire(s) })
-		c.stores[location] = s
 	}
-	s.users++
+	s, err := newStore(c.root, location)
+	if err != nil {
+		return nil, fmt.Errorf("preparing the Git cache: %w", err)
+	}
+	s.users, s.expiry = 1, time.AfterFunc(c.maxIdle, c.sweep)
+	c.stores = append(c.stores, s)
 	return s, nil
 }
 
 func (c *Cache) release(s *store) {
 	c.mu.Lock()
-	defer c.mu.Unlock()
 	s.users--
-	if c.stores[s.location] != s {
-		c.retire(s)
-		return
-	}
+	s.released = time.Now()
 	s.expiry.Reset(c.maxIdle)
+	c.mu.Unlock()
+	c.sweep()
 }
 
-func (c *Cache) expire(s *store) {
+// sweep removes the stores without a user that have been idle for too long, or can take no new one.
+func (c *Cache) sweep() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if s.users == 0 {
-		c.retire(s)
-	}
-}
-
-// retire keeps new users from a store. Its files go with its last user. The caller holds mu.
-func (c *Cache) retire(s *store) {
-	s.expiry.Stop()
-	if c.stores[s.location] == s {
-		delete(c.stores, s.location)
-	}
-	if s.users == 0 {
-		discard(s.dir)
-	}
+	c.stores = slices.DeleteFunc(c.stores, func(s *store) bool {
+		done := s.users == 0 && (time.Since(s.released) >= c.maxIdle || !s.usable())
+		if done {
+			discard(s.dir)
+		}
+		return done
+	})
 }
 
 // discard ignores failure: nothing uses the files again, and the next NewCache removes them.

@@ -80,7 +80,7 @@ func (r *Repo) writeTree(ctx context.Context, parent string, changes []vcs.Chang
 		updates = fmt.Appendf(updates, "%s %s\t%s\x00", n.mode, n.id, change.Path)
 	}
 
-	discard(r.file("index.lock")) // A cancelled vcs.Commit may have left it.
+	discard(r.file("index.lock")) // A cancelled Commit may have left it.
 	if _, err := r.git(ctx, "read-tree", cmp.Or(parent, "--empty")); err != nil {
 		return "", err
 	}
@@ -97,7 +97,7 @@ func (r *Repo) writeTree(ctx context.Context, parent string, changes []vcs.Chang
 }
 
 // admit checks changes, and returns them with clean paths and with modes.
-func (t *tree) admit(changes []vcs.Change) ([]vcs.Change, error) {
+func (t tree) admit(changes []vcs.Change) ([]vcs.Change, error) {
 	admitted := make([]vcs.Change, 0, len(changes))
 	byPath := map[string]vcs.Change{}
 	for _, change := range changes {
@@ -122,7 +122,7 @@ func (t *tree) admit(changes []vcs.Change) ([]vcs.Change, error) {
 	// Git would silently drop a file that is in a new directory's way.
 	for _, change := range admitted {
 		for dir := path.Dir(change.Path); dir != "." && !change.Delete; dir = path.Dir(dir) {
-			if other, changed := byPath[dir]; (changed || t.nodes[dir].regular()) && !other.Delete {
+			if other, changed := byPath[dir]; (changed || t[dir].regular()) && !other.Delete {
 				return nil, vcs.UnsafePath(dir, "is a file, not a directory")
 			}
 		}

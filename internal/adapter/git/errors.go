@@ -3,6 +3,8 @@ package git
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -66,13 +68,11 @@ func damaged(stderr string) bool {
 
 func mentions(text string, phrases ...string) bool {
 	text = strings.ToLower(text)
-	for _, phrase := range phrases {
-		if strings.Contains(text, phrase) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }
+
+// boilerplate matches git's advice, and lines without a word.
+var boilerplate = regexp.MustCompile(`^(hint:|Please make sure you have|and the repository exists|error: failed to push some refs|(remote:)?[@= -]*$)`)
 
 // oneLine makes a program's output fit for a status. It scrubs first, so that the cut cannot leave half a secret.
 func oneLine(output string, secrets []string) string {
@@ -82,7 +82,7 @@ func oneLine(output string, secrets []string) string {
 	var lines []string
 	for line := range strings.Lines(output) {
 		words := strings.FieldsFunc(line, func(c rune) bool { return c == ' ' || !unicode.IsPrint(c) })
-		if line = strings.Join(words, " "); !boilerplate(line) {
+		if line = strings.Join(words, " "); !boilerplate.MatchString(line) {
 			lines = append(lines, line)
 		}
 	}
@@ -92,13 +92,4 @@ func oneLine(output string, secrets []string) string {
 		line = line[:maxDetailBytes*2/3] + " ... " + line[len(line)-maxDetailBytes/3:]
 	}
 	return strings.ToValidUTF8(line, "")
-}
-
-func boilerplate(line string) bool {
-	for _, prefix := range []string{"hint:", "Please make sure you have", "and the repository exists", "error: failed to push some refs"} {
-		if strings.HasPrefix(line, prefix) {
-			return true
-		}
-	}
-	return strings.Trim(strings.TrimPrefix(line, "remote:"), "@=- ") == ""
 }

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -101,10 +102,7 @@ func (r *Repo) FetchCommit(ctx context.Context, sha string) error {
 	if err != nil && ctx.Err() == nil && !errors.Is(err, vcs.ErrAuth) && !errors.Is(err, vcs.ErrUntrusted) {
 		// Some servers give out only what they advertise, and each words that in its own way.
 		if err = r.fetch(ctx, "+"+heads+"*:refs/mirror/*"); err == nil && !r.complete(ctx, sha) {
-			if ctx.Err() != nil {
-				return ctx.Err()
-			}
-			return fmt.Errorf("%w: %s", vcs.ErrNoCommit, sha)
+			return cmp.Or(ctx.Err(), fmt.Errorf("%w: %s", vcs.ErrNoCommit, sha))
 		}
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,10 +13,7 @@ import (
 
 // Contains reports whether sha is tip or an ancestor of it. It is false if the cache lacks either.
 func (r *Repo) Contains(ctx context.Context, tip, sha string) (bool, error) {
-	if err := validSHA(sha); err != nil {
-		return false, err
-	}
-	err := r.require(ctx, tip, sha)
+	err := cmp.Or(validSHA(sha), r.require(ctx, tip, sha))
 	if errors.Is(err, vcs.ErrNoCommit) {
 		return false, nil
 	}
@@ -49,14 +47,9 @@ func (r *Repo) Parent(ctx context.Context, sha string) (string, error) {
 	if err := r.require(ctx, sha); err != nil {
 		return "", err
 	}
-	out, err := r.git(ctx, "rev-list", "--parents", "--max-count=1", sha, "--")
-	return parseParents(out).Parent, err
-}
-
-func parseParents(line string) vcs.LogEntry {
-	sha, parents, _ := strings.Cut(strings.TrimSpace(line), " ")
-	first, _, _ := strings.Cut(parents, " ")
-	return vcs.LogEntry{SHA: sha, Parent: first}
+	parents, err := r.git(ctx, "rev-parse", sha+"^@")
+	first, _, _ := strings.Cut(parents, "\n")
+	return first, err
 }
 
 // Log returns the first-parent history of to that from does not contain, oldest first.
@@ -68,24 +61,25 @@ func (r *Repo) Log(ctx context.Context, from, to string) ([]vcs.LogEntry, error)
 	if from != "" {
 		to = from + ".." + to
 	}
-	out, err := r.git(ctx, "rev-list", "--first-parent", "--parents", "--reverse", to, "--")
-	if err != nil || out == "" {
-		return nil, err
-	}
-	var log []vcs.LogEntry
-	var pairs []byte
-	for line := range strings.Lines(out) {
-		entry := parseParents(line)
-		log = append(log, entry)
-		pairs = fmt.Appendln(pairs, strings.TrimSpace(entry.SHA+" "+entry.Parent))
-	}
-	res, err := r.run(ctx, call{args: []string{"diff-tree", "--stdin", "--root", "-r", "-z", "--raw", "--no-renames"}, stdin: pairs})
+	out, err := r.git(ctx, "log", "--first-parent", "--reverse", "--root", "--raw", "-z", "--no-renames", "--format=%H %P", to, "--")
 	if err != nil {
 		return nil, err
 	}
-	files := filesByCommit(res.stdout)
-	for i := range log {
-		log[i].Files = files[log[i].SHA]
+	// A path cannot pass for a commit, since it follows a record that starts with a colon.
+	var log []vcs.LogEntry
+	isPath := false
+	for _, record := range records(out) {
+		switch {
+		case isPath:
+			last := &log[len(log)-1]
+			last.Files, isPath = append(last.Files, record), false
+		case strings.HasPrefix(strings.TrimSpace(record), ":"):
+			isPath = true
+		default:
+			sha, parents, _ := strings.Cut(record, " ")
+			first, _, _ := strings.Cut(parents, " ")
+			log = append(log, vcs.LogEntry{SHA: sha, Parent: first})
+		}
 	}
 	return log, nil
 }
@@ -105,23 +99,6 @@ func (r *Repo) WithTrailer(ctx context.Context, from, to, key, word string) (map
 		}
 	}
 	return found, err
-}
-
-// filesByCommit reads raw output, in which a path cannot pass for a commit: it follows a record with a colon.
-func filesByCommit(output string) map[string][]string {
-	files := map[string][]string{}
-	commit, isPath := "", false
-	for _, record := range records(output) {
-		switch {
-		case isPath:
-			files[commit], isPath = append(files[commit], record), false
-		case record[0] == ':':
-			isPath = true
-		default:
-			commit = record
-		}
-	}
-	return files
 }
 
 // requireRange lets from be empty, as the parent of a root commit is.

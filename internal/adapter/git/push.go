@@ -11,9 +11,6 @@ import (
 // Push moves a branch forward to a commit, or creates it. It never forces. It returns ErrRaced if
 // the branch has moved, and ErrRejected if the remote's rules forbid the push.
 func (r *Repo) Push(ctx context.Context, sha, branch string) error {
-	if err := vcs.ValidBranch(branch); err != nil {
-		return err
-	}
 	if err := r.require(ctx, sha); err != nil {
 		return err
 	}
@@ -23,9 +20,6 @@ func (r *Repo) Push(ctx context.Context, sha, branch string) error {
 // Replace forces a branch of our own from expected to sha. An empty sha deletes it, and an empty
 // expected says that it does not exist. It returns ErrRaced if the branch is at neither commit.
 func (r *Repo) Replace(ctx context.Context, sha, branch, expected string) error {
-	if err := vcs.ValidBranch(branch); err != nil {
-		return err
-	}
 	if expected != "" {
 		if err := validSHA(expected); err != nil {
 			return err
@@ -40,6 +34,9 @@ func (r *Repo) Replace(ctx context.Context, sha, branch, expected string) error 
 }
 
 func (r *Repo) push(ctx context.Context, sha, branch string, options ...string) error {
+	if err := vcs.ValidBranch(branch); err != nil {
+		return err
+	}
 	res, err := r.contact(ctx, append([]string{"push", "--porcelain", "--no-verify"}, options...), sha+":"+heads+branch)
 	if err == nil || ctx.Err() != nil {
 		return err

@@ -28,7 +28,7 @@ type Repo struct {
 	closed     bool
 
 	objects *objectReader
-	trees   map[string]*tree
+	trees   map[string]tree
 }
 
 // Open does not contact the remote. It returns ErrBadKey for an unusable SSH or TLS key, and
@@ -48,7 +48,7 @@ func (c *Cache) Open(remote vcs.Remote, creds Credentials) (*Repo, error) {
 	}
 	r := &Repo{
 		cache: c, store: s, remote: remote, location: s.location, dir: dir,
-		signingKey: bytes.Clone(creds.SigningKey), trees: map[string]*tree{},
+		signingKey: bytes.Clone(creds.SigningKey), trees: map[string]tree{},
 	}
 	r.isolate()
 	if err := r.authenticate(creds); err != nil {

@@ -16,20 +16,11 @@ type versions struct{ before, after, now node }
 // it is undone already. It returns ErrConflict if a later commit changed the same or adjacent
 // lines, and ErrUnsafePath if it would have to change anything but a regular file.
 func (r *Repo) Revert(ctx context.Context, tip, sha string) ([]vcs.Change, error) {
-	now, err := r.tree(ctx, tip)
-	if err != nil {
-		return nil, err
-	}
-	parent, err := r.Parent(ctx, sha)
-	if err != nil {
-		return nil, err
-	}
-	before, err := r.treeOrEmpty(ctx, parent)
-	if err != nil {
-		return nil, err
-	}
-	after, err := r.tree(ctx, sha)
-	if err != nil {
+	parent, parentErr := r.Parent(ctx, sha)
+	before, beforeErr := r.treeOrEmpty(ctx, parent)
+	after, afterErr := r.tree(ctx, sha)
+	now, nowErr := r.tree(ctx, tip)
+	if err := cmp.Or(nowErr, parentErr, beforeErr, afterErr); err != nil {
 		return nil, err
 	}
 	names, err := r.Changed(ctx, parent, sha)
@@ -38,7 +29,7 @@ func (r *Repo) Revert(ctx context.Context, tip, sha string) ([]vcs.Change, error
 	}
 	var changes []vcs.Change
 	for _, name := range names {
-		change, needed, err := r.undo(ctx, name, versions{before.nodes[name], after.nodes[name], now.nodes[name]})
+		change, needed, err := r.undo(ctx, name, versions{before[name], after[name], now[name]})
 		if err != nil {
 			return nil, err
 		}

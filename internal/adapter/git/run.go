@@ -2,13 +2,16 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"syncjob.argoproj.io/syncjob/internal/model/vcs"
@@ -41,7 +44,14 @@ func (r *Repo) command(ctx context.Context, c call) *exec.Cmd {
 	cmd.Dir = r.dir
 	cmd.Env = slices.Concat(r.env, c.env, []string{"GIT_CONFIG_COUNT=" + strconv.Itoa(r.settings)})
 	cmd.WaitDelay = pipeGrace
-	detach(cmd)
+	// A session of its own leaves git no terminal to prompt on, and lets cancelling end its helpers too.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = func() error {
+		if err := syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL); !errors.Is(err, syscall.ESRCH) {
+			return err
+		}
+		return os.ErrProcessDone
+	}
 	return cmd
 }
 
@@ -56,21 +66,12 @@ func (r *Repo) run(ctx context.Context, c call) (result, error) {
 	if r.closed {
 		return result{}, errClosed
 	}
-	stdout, stderr := &head{limit: maxStdoutBytes}, &head{limit: maxStderrBytes}
-	if c.keep > 0 {
-		stdout.limit = c.keep
-	}
+	stdout, stderr := &head{limit: cmp.Or(c.keep, maxStdoutBytes)}, &head{limit: maxStderrBytes}
 	cmd := r.command(ctx, c)
-	cmd.Stdout, cmd.Stderr = stdout, stderr
-	if c.stdin != nil {
-		cmd.Stdin = bytes.NewReader(c.stdin)
-	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.stdin), stdout, stderr
 	err := cmd.Run()
-	res := result{stdout: string(stdout.kept), stderr: stderr.lines()}
+	res := result{stdout: string(stdout.kept), stderr: stderr.lines(), status: cmd.ProcessState.ExitCode()}
 	if err != nil {
-		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-			res.status = exit.ExitCode()
-		}
 		return res, r.failure(ctx, c.args[0], res.stderr, err)
 	}
 	if stdout.cut && c.keep == 0 {

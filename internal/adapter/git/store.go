@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
 // store is a bare repository that Repos share. Objects can be added at any time, but only a
@@ -16,12 +18,13 @@ type store struct {
 	location string
 	dir      string
 	created  time.Time
-	turn     chan struct{}
+	turn     *semaphore.Weighted
 	damaged  atomic.Bool
 
 	// Guarded by the Cache's mutex.
-	users  int
-	expiry *time.Timer
+	users    int
+	released time.Time
+	expiry   *time.Timer
 }
 
 // newStore lays the repository out by hand, so that it gets nothing from a template.
@@ -41,7 +44,7 @@ func newStore(root, location string) (*store, error) {
 			return nil, err
 		}
 	}
-	return &store{location: location, dir: dir, created: time.Now(), turn: make(chan struct{}, 1)}, nil
+	return &store{location: location, dir: dir, created: time.Now(), turn: semaphore.NewWeighted(1)}, nil
 }
 
 func (s *store) usable() bool {
@@ -51,10 +54,8 @@ func (s *store) usable() bool {
 
 // lock waits for the turn to fetch. Any lock file or partial pack is then a killed fetch's.
 func (s *store) lock(ctx context.Context) error {
-	select {
-	case s.turn <- struct{}{}:
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := s.turn.Acquire(ctx, 1); err != nil {
+		return err
 	}
 	discard(filepath.Join(s.dir, "packed-refs.lock"))
 	for _, dir := range []string{"refs", "objects/pack"} {
@@ -68,4 +69,4 @@ func (s *store) lock(ctx context.Context) error {
 	return nil
 }
 
-func (s *store) unlock() { <-s.turn }
+func (s *store) unlock() { s.turn.Release(1) }

@@ -28,12 +28,9 @@ func (n node) exists() bool  { return n.mode != "" }
 func (n node) regular() bool { return strings.HasPrefix(n.mode, "100") }
 
 // tree is a commit's listing. Paths are looked up here, so git never takes one for a pattern.
-type tree struct {
-	nodes   map[string]node
-	entries []vcs.Entry
-}
+type tree map[string]node
 
-func (r *Repo) tree(ctx context.Context, commit string) (*tree, error) {
+func (r *Repo) tree(ctx context.Context, commit string) (tree, error) {
 	if t := r.trees[commit]; t != nil {
 		return t, nil
 	}
@@ -44,11 +41,11 @@ func (r *Repo) tree(ctx context.Context, commit string) (*tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tree{nodes: map[string]node{}}
+	t := tree{}
 	for _, record := range records(out) {
 		about, name, _ := strings.Cut(record, "\t")
 		if fields := strings.Fields(about); len(fields) == 3 {
-			t.nodes[name] = node{mode: fields[0], id: fields[2]}
+			t[name] = node{mode: fields[0], id: fields[2]}
 		}
 	}
 	if len(r.trees) >= maxCachedTrees {
@@ -59,27 +56,27 @@ func (r *Repo) tree(ctx context.Context, commit string) (*tree, error) {
 }
 
 // treeOrEmpty takes "" for the parent of a root commit.
-func (r *Repo) treeOrEmpty(ctx context.Context, commit string) (*tree, error) {
+func (r *Repo) treeOrEmpty(ctx context.Context, commit string) (tree, error) {
 	if commit == "" {
-		return &tree{}, nil
+		return tree{}, nil
 	}
 	return r.tree(ctx, commit)
 }
 
 // file finds a regular file by its clean path.
-func (t *tree) file(name string) (node, error) {
+func (t tree) file(name string) (node, error) {
 	for at := name; at != "."; at = path.Dir(at) {
-		switch t.nodes[at].mode {
+		switch t[at].mode {
 		case modeSymlink:
 			return node{}, vcs.UnsafePath(at, "is a symlink")
 		case modeSubmodule:
 			return node{}, vcs.UnsafePath(at, "is a submodule")
 		}
 	}
-	if t.nodes[name].mode == modeDirectory {
+	if t[name].mode == modeDirectory {
 		return node{}, vcs.UnsafePath(name, "is a directory")
 	}
-	return t.nodes[name], nil
+	return t[name], nil
 }
 
 // Read returns a regular file. It returns ErrUnsafePath for a directory and for a path that is or
@@ -106,17 +103,8 @@ func (r *Repo) List(ctx context.Context, commit string) ([]vcs.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.entries == nil {
-		if t.entries, err = r.entries(ctx, t); err != nil {
-			return nil, err
-		}
-	}
-	return slices.Clone(t.entries), nil
-}
-
-func (r *Repo) entries(ctx context.Context, t *tree) ([]vcs.Entry, error) {
 	var entries []vcs.Entry
-	for name, n := range t.nodes {
+	for name, n := range t {
 		switch {
 		case n.regular():
 			entries = append(entries, vcs.Entry{Path: name})
