@@ -60,6 +60,16 @@ func TestOldRepositoriesGoWithTheirLastUser(t *testing.T) {
 	equal(t, []bool{exists(old.store.dir), exists(fresh.store.dir)}, []bool{false, true})
 }
 
+func TestAnUnusedOldRepositoryGoesBeforeItsSuccessorIsFilled(t *testing.T) {
+	c := newCache(t)
+	old := open(t, c, "file:///app", Credentials{})
+	old.Close()
+	equal(t, exists(old.store.dir), true)
+	old.store.created = time.Now().Add(-maxAge)
+	fresh := open(t, c, "file:///app", Credentials{})
+	equal(t, []bool{exists(old.store.dir), exists(fresh.store.dir)}, []bool{false, true})
+}
+
 func TestStaleLocksAreRemoved(t *testing.T) {
 	o, _ := seeded(t)
 	r := o.open()

@@ -202,6 +202,7 @@ func TestRefusals(t *testing.T) {
 		{"too big", strings.Repeat("#", MaxFileBytes+1), `set a 2`, "f.yaml: the file has"},
 		{"grows too big", strings.Repeat("#", MaxFileBytes), `set a 2`, "f.yaml:1: the file would grow"},
 		{"bomb", bomb, `set a 2`, "f.yaml:7: aliases expand"},
+		{"bomb under a repeated key", "a: &a {k: " + strings.Repeat("x", MaxFileBytes/2) + ", k: 1}\nb: [" + strings.Repeat("*a,", 9) + "]", `set c 2`, "f.yaml:2: aliases expand"},
 		{"deep", nest(nest("")), `set a 2`, "f.yaml:1: values are nested"},
 		{"deeper than the parser goes", strings.Repeat("[", MaxFileBytes), `set a 2`, "f.yaml:1: values are nested"},
 		{"deep through an alias", "a: &x " + nest("") + "\nb: " + nest("*x"), `set a 2`, "f.yaml:2: values are nested"},
