@@ -8572,6 +8572,22 @@ metadata:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
+  name: syncjob-key
+  namespace: argocd
+rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - syncjob-key
+  resources:
+  - secrets
+  verbs:
+  - get
+  - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
   name: syncjob-leader-election
   namespace: argocd
 rules:
@@ -9038,6 +9054,20 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
+  name: syncjob-key
+  namespace: argocd
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: syncjob-key
+subjects:
+- kind: ServiceAccount
+  name: syncjob-controller
+  namespace: argocd
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
   name: syncjob-leader-election
   namespace: argocd
 roleRef:
@@ -9114,6 +9144,14 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: syncjob-controller
+  namespace: argocd
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  name: syncjob-key
   namespace: argocd
 ---
 apiVersion: v1

@@ -19,8 +19,6 @@ const (
 	renewDeadline = 10 * time.Second
 	// A standby looks at the lease every 1 to 2.2 of these, and must take a released one over within three seconds.
 	retryPeriod = 500 * time.Millisecond
-
-	podNamespaceFile = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
 )
 
 // electLeader sets up leader election, if it is on. Writes through config then need the lease, and the function that
@@ -33,9 +31,8 @@ func electLeader(config *rest.Config, o *options, manager *ctrl.Options) (leadin
 	if err != nil {
 		return nil, fmt.Errorf("naming this replica: %w", err)
 	}
-	podNamespace, _ := os.ReadFile(podNamespaceFile) // Absent outside a pod.
 	inner, err := resourcelock.NewFromKubeconfig(resourcelock.LeasesResourceLock,
-		cmp.Or(o.leaderElectionNamespace, string(podNamespace), o.argoCDNamespace), o.leaderElectionID,
+		cmp.Or(o.leaderElectionNamespace, podNamespace(), o.argoCDNamespace), o.leaderElectionID,
 		resourcelock.ResourceLockConfig{Identity: host + "_" + string(uuid.NewUUID())}, config, renewDeadline)
 	if err != nil {
 		return nil, fmt.Errorf("setting up leader election: %w", err)

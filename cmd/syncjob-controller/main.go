@@ -68,6 +68,11 @@ func run(ctx context.Context, o *options) error {
 	// The API server's priority and fairness does the limiting.
 	config.QPS, config.UserAgent = -1, name
 
+	// A standby may have to make the key, so this comes before writes need the lease.
+	key, err := loadKey(ctx, config, o)
+	if err != nil {
+		return err
+	}
 	options, err := managerOptions(config, o)
 	if err != nil {
 		return err
@@ -80,7 +85,7 @@ func run(ctx context.Context, o *options) error {
 	if err != nil {
 		return fmt.Errorf("starting: %w", err)
 	}
-	executor, err := newExecutor(ctx, manager, o, leading)
+	executor, err := newExecutor(ctx, manager, o, key, leading)
 	if err != nil {
 		return err
 	}
@@ -120,19 +125,20 @@ func managerOptions(config *rest.Config, o *options) (ctrl.Options, error) {
 	return options, errors.Join(err, v1alpha1.AddToScheme(options.Scheme))
 }
 
-func newExecutor(ctx context.Context, manager ctrl.Manager, o *options, leading func() error) (argocd.Executor, error) {
+func newExecutor(ctx context.Context, manager ctrl.Manager, o *options, key argocd.Key, leading func() error) (argocd.Executor, error) {
 	if o.executor == executorAPI {
 		executor, err := api.New(o.api, leading)
 		if err != nil {
 			return nil, fmt.Errorf("--executor=api: %w", err)
 		}
+		executor.Key = key
 		return executor, nil
 	}
 	client, err := dynamic.NewForConfig(manager.GetConfig())
 	if err != nil {
 		return nil, err
 	}
-	direct := &operation.Executor{Client: client, Mapper: manager.GetRESTMapper(), Namespaces: o.namespaces, ArgoCDNamespace: o.argoCDNamespace}
+	direct := &operation.Executor{Client: client, Mapper: manager.GetRESTMapper(), Namespaces: o.namespaces, ArgoCDNamespace: o.argoCDNamespace, Key: key}
 	if o.executor == executorOperation {
 		return direct, nil
 	}

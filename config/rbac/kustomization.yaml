@@ -5,5 +5,6 @@ resources:
   - role.yaml
   - role_binding.yaml
   - leader_election.yaml
+  - key.yaml
   - admission_reader.yaml
   - metrics_auth.yaml

@@ -12,7 +12,7 @@ func (c *Cluster) ServeNamespace(ctx context.Context, namespace string, operatio
 	manifests := fmt.Sprintf(`{apiVersion: v1, kind: Namespace, metadata: {name: %[1]s}}
 ---
 {apiVersion: v1, kind: ServiceAccount, metadata: {name: %[2]s, namespace: %[1]s}}`, namespace, controllerName) +
-		binding(namespace, namespace, "ClusterRole", "syncjob-controller") +
+		binding(namespace, namespace, "ClusterRole", "syncjob-controller") + binding(namespace, Namespace, "Role", "syncjob-key") +
 		strings.Replace(binding(namespace, namespace, "ClusterRole", "syncjob-admission-reader"), "RoleBinding", "ClusterRoleBinding", 1)
 	if operationExecutor {
 		manifests += binding(namespace, namespace, "ClusterRole", "syncjob-operation") + binding(namespace, Namespace, "Role", "syncjob-operation") +
@@ -20,6 +20,10 @@ func (c *Cluster) ServeNamespace(ctx context.Context, namespace string, operatio
 			binding(namespace, namespace, "ClusterRole", "syncjob-write-back-capture") // It has no effect before InstallWriteBackRoles.
 	}
 	if err := c.Apply(ctx, manifests); err != nil {
+		return "", err
+	}
+	// A controller that has its lease in this namespace looks for its key here too.
+	if _, err := c.Kubectl(ctx, "apply", "--namespace", namespace, "-f", "config/rbac/key.yaml"); err != nil {
 		return "", err
 	}
 	return c.ServiceAccountKubeconfig(ctx, namespace, controllerName)

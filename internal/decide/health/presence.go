@@ -43,6 +43,7 @@ func (s *Sync) Observe(app *argocd.Application, sight Sight) { s.observe(app, si
 
 // Watched reports whether the notes are about the target that the Application has now.
 func (s *Sync) Watched(app *argocd.Application) bool {
+	s.rekey(app)
 	return s.Notes.Comparison == comparisonOf(app.Compared.Content)
 }
 
@@ -50,7 +51,17 @@ func (s *Sync) Watched(app *argocd.Application) bool {
 // may have been deleted meanwhile.
 func (s *Sync) Distrust() { s.Notes.Comparison, s.Notes.Differing = comparisonOf(s.Content), "" }
 
+// rekey translates the plain digest that a run of an earlier release has of sources which now have a keyed one.
+func (s *Sync) rekey(app *argocd.Application) {
+	if was := comparisonOf(s.Content); app.Compared.HasSources(s.Content.SourceDigest) {
+		if s.Content.SourceDigest = app.Compared.SourceDigest; s.Notes.Comparison == was {
+			s.Notes.Comparison = comparisonOf(s.Content)
+		}
+	}
+}
+
 func (s *Sync) observe(app *argocd.Application, sight Sight) *look {
+	s.rekey(app)
 	notes, comparison, transition := &s.Notes, comparisonOf(app.Compared.Content), digest(app.Health.Status, transitionTime(app))
 	if app.Compared.Failed {
 		comparison = ""

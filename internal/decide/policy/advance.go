@@ -124,6 +124,9 @@ func Advance(policy *Policy, facts Facts, now time.Time) Actions {
 // advanceApplications takes in all that has happened to every Application before it creates a run for any.
 func advanceApplications(p *pass) {
 	apps := listApplications(p)
+	for _, a := range apps {
+		rekey(a)
+	}
 	noteSchedule(p.policy, p.timer)
 	sequences := followSequence(p, apps)
 	followCaptures(p, apps, sequences)

@@ -119,10 +119,6 @@ func (a *application) deployedDigest() v1alpha1.Digest {
 	return digestOf(a.record.Current.Version)
 }
 
-func (a *application) targetDigest() v1alpha1.Digest {
-	return digest(digestOf(targetOf(a.app)), destinationDigest(a.app))
-}
-
 // targetDeferred reports whether the Application has a new target that may yet turn out to be the policy's own commit.
 func (a *application) targetDeferred() bool {
 	return a.own.unsettled && a.entry.Target != a.targetDigest()

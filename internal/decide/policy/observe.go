@@ -63,8 +63,8 @@ func noteDeployed(a *application, now time.Time) {
 
 // noteTarget starts afresh when Argo CD has seen a new revision, source or destination.
 func noteTarget(a *application, sequences *sequences, now time.Time) {
-	entry, compared, first := a.entry, a.app.Compared, a.entry.Target == ""
-	target, source := a.targetDigest(), digest(compared.SourceDigest, compared.Targets, destinationDigest(a.app))
+	entry, first := a.entry, a.entry.Target == ""
+	target, source := a.targetDigest(), a.sourceDigest()
 	// A sync that is under way at first sight may be a rollback.
 	if target == entry.Target || sequences.pinning() || a.targetDeferred() || (first && a.active()) {
 		return

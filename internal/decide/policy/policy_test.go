@@ -44,6 +44,9 @@ type world struct {
 	record deployed.Record
 	// lost makes the creation of runs fail.
 	lost bool
+	// parameters are further fields of the source, and key replaces the fixture's.
+	parameters string
+	key        *argocd.Key
 }
 
 func newWorld(t *testing.T, fields string) *world {
@@ -57,6 +60,7 @@ func newWorld(t *testing.T, fields string) *world {
 
 func (w *world) app() *argocd.Application {
 	var resources, history []string
+	source := strings.Replace(source, "}", ", "+w.parameters+"}", 1)
 	sync := "Synced"
 	for word := range strings.FieldsSeq(w.resources) {
 		name, trait, _ := strings.Cut(word, ":")
@@ -72,8 +76,8 @@ func (w *world) app() *argocd.Application {
 		}
 		history = append(history, fmt.Sprintf("{id: %d, revision: %s, source: %s, deployStartedAt: '%s'}", id, revision, source, w.began[id].Format(time.RFC3339)))
 	}
-	return fixture.App(fmt.Sprintf("status: {health: {status: Healthy}, sync: {status: %s, revision: %s, comparedTo: {source: %s}}, resources: [%s], history: [%s]}",
-		sync, w.target, source, strings.Join(resources, ","), strings.Join(history, ",")), w.patch)
+	return fixture.App("spec: {source: "+source+"}", fmt.Sprintf("status: {health: {status: Healthy}, sync: {status: %s, revision: %s, comparedTo: {source: %s}}, resources: [%s], history: [%s]}",
+		sync, w.target, source, strings.Join(resources, ","), strings.Join(history, ",")), w.patch).WithKey(ptr.Deref(w.key, fixture.Key))
 }
 
 // after lets time pass, and runs passes as the policy's own writes would bring them. Each starts from the stored status alone.

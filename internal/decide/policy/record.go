@@ -33,7 +33,7 @@ func recordOf(app *argocd.Application, runs []*v1alpha1.ApplicationSync, entry *
 	}
 	if at := entry.LastSyncedAt; at != nil && (at.After(last.StartedAt.Time) || (at.Equal(&last.StartedAt) && record.Current.SourceDigest == "")) {
 		lacking = append(lacking, v1alpha1.Deployment{
-			Version:    v1alpha1.Version{Revisions: entry.LastSyncedRevisions, SourceDigest: string(entry.LastSyncedSource)},
+			Version:    v1alpha1.Version{Revisions: entry.LastSyncedRevisions, SourceDigest: app.Digests().Translate(string(entry.LastSyncedSource))},
 			SyncRecord: v1alpha1.SyncRecord{StartedAt: *at, Run: entry.LastSyncedRun, Policy: policy},
 		})
 	}

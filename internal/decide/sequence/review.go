@@ -27,7 +27,7 @@ func reviewChanges(p *pass) {
 		}
 		// A sequence from a release without fingerprints takes its first here, and keeps its approvals.
 		was := entry.Fingerprint
-		if entry.Fingerprint = syncplan.Fingerprint(app, p.FingerprintKey); was != "" && was != entry.Fingerprint {
+		if entry.Fingerprint = syncplan.Fingerprint(app, p.FingerprintKey); was != "" && !syncplan.HasFingerprint(app, p.FingerprintKey, was) {
 			p.status.Steps[step].ChangedApplication, changes = entry.Name, append(changes, entry.Name, entry.Fingerprint)
 		}
 	}

@@ -14,8 +14,17 @@ import (
 )
 
 // Fingerprint stands for an Application's whole sources and its destination. A Helm parameter can be a password, so it is
-// made with a key, without which no guess can be tried against it.
+// made with the Application's key. The key that is given ties it to the admission policies, and may be empty.
 func Fingerprint(app *argocd.Application, key string) string {
+	return app.Seal(unsealedFingerprint(app, key))
+}
+
+// HasFingerprint reports whether a stored fingerprint is the Application's. Earlier releases did not seal it.
+func HasFingerprint(app *argocd.Application, key, stored string) bool {
+	return stored == Fingerprint(app, key) || stored == unsealedFingerprint(app, key)
+}
+
+func unsealedFingerprint(app *argocd.Application, key string) string {
 	var hydrator json.RawMessage
 	if app.Hydrator != nil {
 		hydrator = app.Hydrator.Raw
@@ -40,7 +49,7 @@ func SourcesChanged(run *v1alpha1.ApplicationSync, app *argocd.Application, righ
 	haveKey := rights == nil || rights.Missing == ""
 	var since string
 	switch promotion, digest := run.Spec.Promotion, run.Spec.ConfigurationDigest; {
-	case haveKey && promotion != nil && promotion.Fingerprint != "" && promotion.Fingerprint != Fingerprint(app, key):
+	case haveKey && promotion != nil && promotion.Fingerprint != "" && !HasFingerprint(app, key, promotion.Fingerprint):
 		since = "the run's step was approved"
 	case digest != "" && digest != deployed.ConfigurationOf(app).Digest:
 		since = "the run was created"

@@ -126,7 +126,7 @@ func (a *advance) proves(app *argocd.Application) bool {
 }
 
 func (a *advance) isApplied(content argocd.Content) bool {
-	return slices.Equal(content.Revisions, AppliedRevisions(a.status)) && content.SourceDigest == a.record.SourceDigest
+	return slices.Equal(content.Revisions, AppliedRevisions(a.status)) && content.HasSources(a.record.SourceDigest)
 }
 
 // refreshed reports whether Argo CD has done a refresh that was requested after the sync, and requests one if not.

@@ -22,6 +22,8 @@ type Application struct {
 	Labels          map[string]string
 	Deleting        bool
 	RefreshPending  bool
+	// Key is that of its digests. It is zero outside the controller.
+	Key Key
 
 	Project             string
 	ControllerNamespace string
@@ -197,8 +199,12 @@ type Content struct {
 	// Revisions has one entry for each source.
 	Revisions   []string
 	MultiSource bool
-	// SourceDigest covers everything about the sources but their targetRevision.
+	// SourceDigest covers everything about the sources but their targetRevision. If they are Secret, it is made with the
+	// Application's Key, and is empty without one.
 	SourceDigest string
+
+	// plain is the digest of Secret sources without a key.
+	plain string
 }
 
 // Comparison is Argo CD's last comparison of the cluster with the Application's target.
@@ -295,7 +301,11 @@ func (a *Application) TargetDigest() string {
 	if len(a.Compared.Revisions) == 0 {
 		return ""
 	}
-	return digest(a.Compared.Revisions, a.Compared.SourceDigest, a.Destination)
+	target := digest(a.Compared.Revisions, a.Compared.SourceDigest, a.Destination)
+	if a.Compared.Secret() {
+		return a.Seal(target) // That shows which key it is of.
+	}
+	return target
 }
 
 // Markers returns the runs that the Application's operation and its state are marked for.

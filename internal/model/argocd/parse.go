@@ -307,7 +307,11 @@ func (w wireContent) content() Content {
 		}
 		sources = append(sources, fields)
 	}
-	content.SourceDigest = digest(sources)
+	if slices.ContainsFunc(sources, func(fields map[string]any) bool { return !public("", fields) }) {
+		content.plain = digest(sources)
+	} else {
+		content.SourceDigest = digest(sources)
+	}
 	return content
 }
 

@@ -14,7 +14,7 @@ func parse(t *testing.T, text string) *Application {
 	g.Expect(err).NotTo(HaveOccurred())
 	app, err := ParseApplication(data)
 	g.Expect(err).NotTo(HaveOccurred())
-	return app
+	return app.WithKey(NewKey([]byte("key")))
 }
 
 func TestAutoSync(t *testing.T) {

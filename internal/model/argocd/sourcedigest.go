@@ -9,22 +9,21 @@ import (
 
 // SourceDigest is that of the Content which the Application's sources give. Argo CD drops or adds empty fields when it
 // records a source, so its own copy is used wherever that says the same as the spec. Until it has one, that is foreseen.
-func (a *Application) SourceDigest() string {
+func (a *Application) SourceDigest() string { return a.specContent().SourceDigest }
+
+func (a *Application) specContent() Content {
 	if slices.EqualFunc(a.Sources, a.Compared.sources, func(x, y Source) bool { return bytes.Equal(x.normalized(), y.normalized()) }) {
-		return digestOf(a.Compared.sources, Source.written)
+		return a.sealed(contentOf(a.Compared.sources, Source.written))
 	}
-	return digestOf(a.Sources, Source.normalized)
+	return a.sealed(contentOf(a.Sources, Source.normalized))
 }
 
-// WrittenSourceDigest is SourceDigest of the sources just as they are written. Runs of an earlier engine have stored that.
-func (a *Application) WrittenSourceDigest() string { return digestOf(a.Sources, Source.written) }
-
-func digestOf(sources []Source, form func(Source) json.RawMessage) string {
+func contentOf(sources []Source, form func(Source) json.RawMessage) Content {
 	var content wireContent
 	for _, source := range sources {
 		content.Sources = append(content.Sources, form(source))
 	}
-	return content.content().SourceDigest
+	return content.content()
 }
 
 func (s Source) written() json.RawMessage { return s.Raw }

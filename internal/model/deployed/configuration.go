@@ -11,9 +11,17 @@ import (
 
 // ConfigurationOf returns what a record repeats of its Application.
 func ConfigurationOf(app *argocd.Application) v1alpha1.ApplicationConfiguration {
+	return configurationOf(app, v1alpha1.ApplicationConfiguration{})
+}
+
+// configurationOf keeps the stored sources where their digest takes a key that the caller does not have.
+func configurationOf(app *argocd.Application, stored v1alpha1.ApplicationConfiguration) v1alpha1.ApplicationConfiguration {
 	c := v1alpha1.ApplicationConfiguration{Labels: app.Labels, Sources: SourcesOf(app.Sources), SourceDigest: app.SourceDigest(), Destination: DestinationOf(app)}
 	if app.Hydrator != nil {
 		c.SourceDigest = app.Compared.SourceDigest // Argo CD derives the source that it syncs, so the spec does not have it.
+	}
+	if c.SourceDigest == "" && stored.SourceDigest != "" {
+		c.Sources, c.SourceDigest = stored.Sources, stored.SourceDigest
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q", c.SourceDigest, *c.Destination))
 	c.Digest = hex.EncodeToString(sum[:8])
@@ -31,7 +39,7 @@ func Differences(then v1alpha1.Version, now v1alpha1.ApplicationConfiguration) (
 	switch {
 	case len(now.Sources) > 0 && len(then.Revisions) != len(now.Sources):
 		all = append(all, fmt.Sprintf("it had %d sources, and has %d now", len(then.Revisions), len(now.Sources)))
-	case then.SourceDigest == "" || then.SourceDigest == now.SourceDigest:
+	case then.SourceDigest == "" || now.SourceDigest == "" || then.SourceDigest == now.SourceDigest:
 	case len(then.Sources) != len(now.Sources):
 		all = append(all, "the repository, path or parameters of its source have changed")
 	default:

@@ -251,8 +251,23 @@ func TestTheDigestOfASourceAsWrittenStandsForThatSource(t *testing.T) {
 	g, w := NewWithT(t), newWorld()
 	w.app = fixture.App("spec: {source: {directory: {recurse: true}}}")
 	w.sync("ae")
-	w.runs[0].Status.Operation.SourceDigest = w.app.WrittenSourceDigest()
+	written := fixture.App("status: {history: [{source: {repoURL: 'https://git.example/app', directory: {recurse: true}}}]}").History[0].SourceDigest
+	w.runs[0].Status.Operation.SourceDigest = written
+	g.Expect(written).NotTo(Equal(w.app.SourceDigest()))
 	g.Expect(Warnings(Update(Record{}, w.app, w.runs))).To(BeEmpty())
+}
+
+func TestWithoutTheKeyTheRecordsDigestsCount(t *testing.T) {
+	const source = "{repoURL: 'https://git.example/app', helm: {values: 'password: hunter2'}}"
+	app := func() *argocd.Application {
+		return fixture.App("spec: {source: "+source+"}", "status: {history: [{revision: a, deployedAt: '2030-01-01T00:00:00Z', source: "+source+"}]}")
+	}
+	g, stored := NewWithT(t), Update(Record{}, app(), nil)
+	g.Expect(argocd.Keyed(stored.Current.SourceDigest)).To(BeTrue())
+	g.Expect(Update(stored, app().WithKey(argocd.Key{}), nil)).To(Equal(stored))
+
+	relearned := Update(stored, app().WithKey(argocd.NewKey([]byte("another"))), nil)
+	g.Expect(relearned.Current.SourceDigest).To(And(Equal(relearned.Application.SourceDigest), Not(Equal(stored.Current.SourceDigest))))
 }
 
 func TestWhatSupersedesARelease(t *testing.T) {

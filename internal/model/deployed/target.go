@@ -32,7 +32,8 @@ func TakenOffTarget(record Record, app *argocd.Application) bool {
 		}
 		for _, sync := range slices.Backward(Syncs(&deployment)) {
 			switch {
-			case targetChanged || (sync.Target != "" && sync.Target != digest):
+			// A digest of another key may be that of the present target.
+			case targetChanged || (sync.Target != "" && sync.Target != digest && !app.Key.Foreign(sync.Target)):
 				targetChanged = true
 			case sync.Policy != "" || sync.User == AutoSync:
 			case sync.Target == "":

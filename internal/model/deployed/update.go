@@ -18,7 +18,7 @@ func Update(stored Record, app *argocd.Application, runs []*v1alpha1.Application
 	if stored.ApplicationUID != string(app.UID) {
 		stored = Record{}
 	}
-	stored.Application = ConfigurationOf(app)
+	stored.Application = configurationOf(app, stored.Application)
 	record := withSyncs(stored, app, runs)
 	if app.Requested == nil && !slices.ContainsFunc(runs, underway) {
 		noteState(&record, app)
@@ -47,13 +47,13 @@ func MayLack(stored Record, run *v1alpha1.ApplicationSync) bool {
 // withSyncs returns the record with the syncs that the Application and its runs show.
 func withSyncs(stored Record, app *argocd.Application, runs []*v1alpha1.ApplicationSync) Record {
 	seen := slices.Concat(inRecord(stored), inArgoCD(app, runs))
-	written := app.WrittenSourceDigest()
+	digests := app.Digests()
+	for i := range seen {
+		seen[i].SourceDigest = digests.Trust(seen[i].SourceDigest)
+	}
 	for _, run := range runs {
 		if s, ok := ofRun(run, app); ok {
-			// A run of an earlier engine has the digest of the sources as they are written.
-			if s.SourceDigest == written && len(app.Sources) > 0 && app.Hydrator == nil {
-				s.SourceDigest = stored.Application.SourceDigest
-			}
+			s.SourceDigest = digests.Translate(s.SourceDigest)
 			seen = append(seen, s)
 		}
 	}
@@ -150,7 +150,7 @@ func complete(syncs []sighting, stored Record, target string) {
 	app, known := stored.Application, Latest(stored)
 	for i := range syncs {
 		s := &syncs[i]
-		if s.SourceDigest == app.SourceDigest {
+		if s.SourceDigest == app.SourceDigest && s.SourceDigest != "" {
 			s.Sources = app.Sources
 		}
 		// A sync that is news went to the present destination. Of a past that is rebuilt, only the last is taken to have.

@@ -7,6 +7,21 @@ metadata:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
+  name: syncjob-key
+rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - syncjob-key
+  resources:
+  - secrets
+  verbs:
+  - get
+  - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
   name: syncjob-leader-election
 rules:
 - apiGroups:
@@ -120,6 +135,18 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
+  name: syncjob-key
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: syncjob-key
+subjects:
+- kind: ServiceAccount
+  name: syncjob-controller
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
   name: syncjob-leader-election
 roleRef:
   apiGroup: rbac.authorization.k8s.io
@@ -152,3 +179,10 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: syncjob-controller
+---
+apiVersion: v1
+kind: Secret
+metadata:
+  annotations:
+    helm.sh/resource-policy: keep
+  name: syncjob-key

@@ -26,7 +26,7 @@ func (e *Executor) list(ctx context.Context, query url.Values) ([]*argocd.Applic
 	}
 	apps := make([]*argocd.Application, len(list.Items))
 	for i, item := range list.Items {
-		apps[i] = item.Application
+		apps[i] = item.WithKey(e.Key)
 	}
 	return apps, nil
 }

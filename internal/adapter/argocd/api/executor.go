@@ -24,6 +24,9 @@ const pollInterval = 3 * time.Second
 
 // Executor implements argocd.Executor.
 type Executor struct {
+	// Key is given to each Application.
+	Key argocd.Key
+
 	client  *client
 	leading func() error
 	shared  sharedwatch.Watch
@@ -62,7 +65,7 @@ func (e *Executor) Get(ctx context.Context, key types.NamespacedName, project st
 	if err != nil {
 		return nil, classify(err)
 	}
-	return found.Application, nil
+	return found.WithKey(e.Key), nil
 }
 
 // explainDenial tells apart what Get answers with one error: no such Application, no right to it, and a failed read.
@@ -131,7 +134,7 @@ func (e *Executor) Start(ctx context.Context, app *argocd.Application, request a
 	if err != nil {
 		return nil, classify(err)
 	}
-	return started.Application, nil
+	return started.WithKey(e.Key), nil
 }
 
 // Terminate implements argocd.Executor.

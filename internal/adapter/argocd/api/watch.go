@@ -93,7 +93,7 @@ func (e *Executor) stream(ctx context.Context, observer argocd.Observer) error {
 			log.FromContext(ctx).Error(err, "Skipping a change")
 			continue
 		}
-		app := whole.Result.Application.Application
+		app := whole.Result.Application.WithKey(e.Key)
 		app.Deleting = app.Deleting || whole.Result.Type == "DELETED"
 		observer.Changed(app)
 	}

@@ -50,7 +50,7 @@ func (e *Executor) readApplication(ctx context.Context, key types.NamespacedName
 	if app.view, err = argocd.ParseApplication(data); err != nil {
 		return nil, err
 	}
-	for _, source := range app.view.Sources {
+	for _, source := range app.view.WithKey(e.Key).Sources {
 		var fields map[string]any
 		// The source of a hydrator has no text, and is refused.
 		_ = json.Unmarshal(source.Raw, &fields)
@@ -97,7 +97,13 @@ func unknownFields(data []byte, value any) (paths []string, err error) {
 	return paths, err
 }
 
-// specDigest covers what a sync takes from the spec as it goes. The revisions are in the progress.
+// hasSpec reports whether a stored digest is that of the spec. Earlier releases did not seal it.
+func (a *application) hasSpec(stored string) bool {
+	plain := a.specDigest()
+	return stored == a.view.Seal(plain) || stored == plain
+}
+
+// specDigest covers what a sync takes from the spec as it goes. The revisions are in the progress. Seal it to store it.
 func (a *application) specDigest() string {
 	// Argo CD writes the normal form back, which is no edit.
 	spec := argo.NormalizeApplicationSpec(&a.Spec)

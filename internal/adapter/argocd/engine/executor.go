@@ -117,7 +117,7 @@ func (e *Executor) Accept(ctx context.Context, app *argocd.Application, request 
 	}
 	saved := v1alpha1.EngineRequest{
 		MultiSource: app.MultiSource, SyncOptions: request.SyncOptions, Retry: string(retry),
-		SourceDigest: app.SourceDigest(), SpecDigest: live.specDigest(),
+		SourceDigest: app.SourceDigest(), SpecDigest: live.view.Seal(live.specDigest()),
 		ArgoCDOperation: live.view.State.Digest(), ArgoCDHistoryID: live.view.NextHistoryID(),
 	}
 	for i, source := range app.Sources {

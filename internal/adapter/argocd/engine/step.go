@@ -95,7 +95,7 @@ func (s *step) advance(ctx context.Context) (bool, error) {
 	switch {
 	case err != nil:
 		return false, err
-	case app.specDigest() != s.progress.Request.SpecDigest:
+	case !app.hasSpec(s.progress.Request.SpecDigest):
 		return false, refuse("its project, destination or sources were edited during the run; create a new run")
 	case s.progress.FinishedAt != nil:
 		return false, s.retryIfDue()

@@ -47,7 +47,7 @@ func (e *Executor) list(ctx context.Context, namespace string) (apps []*argocd.A
 			return nil, fmt.Errorf("listing Applications: %w", err)
 		}
 		for i := range page.Items {
-			app, err := parse(&page.Items[i])
+			app, err := e.parse(&page.Items[i])
 			if err != nil {
 				return nil, err
 			}

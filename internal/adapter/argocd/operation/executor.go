@@ -38,6 +38,8 @@ type Executor struct {
 	Namespaces []string
 	// ArgoCDNamespace holds the AppProjects and argocd-cm.
 	ArgoCDNamespace string
+	// Key is given to each Application.
+	Key argocd.Key
 
 	shared sharedwatch.Watch
 }
@@ -55,7 +57,7 @@ func (e *Executor) Get(ctx context.Context, key types.NamespacedName, _ string) 
 	if err != nil {
 		return nil, classify(err)
 	}
-	return parse(object)
+	return e.parse(object)
 }
 
 // Select implements argocd.Executor.
@@ -124,15 +126,19 @@ func (e *Executor) patch(ctx context.Context, app *argocd.Application, change pa
 	if err != nil {
 		return nil, classify(err)
 	}
-	return parse(object)
+	return e.parse(object)
 }
 
-func parse(object *unstructured.Unstructured) (*argocd.Application, error) {
+func (e *Executor) parse(object *unstructured.Unstructured) (*argocd.Application, error) {
 	data, err := object.MarshalJSON()
 	if err != nil {
 		return nil, fmt.Errorf("reading Application %s/%s: %w", object.GetNamespace(), object.GetName(), err)
 	}
-	return argocd.ParseApplication(data)
+	app, err := argocd.ParseApplication(data)
+	if err != nil {
+		return nil, err
+	}
+	return app.WithKey(e.Key), nil
 }
 
 func classify(err error) error {

@@ -44,7 +44,7 @@ func (e *Executor) watch(ctx context.Context, observer argocd.Observer) {
 		if !observer.Interested(types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}) {
 			return
 		}
-		app, err := parse(object)
+		app, err := e.parse(object)
 		if err != nil {
 			logger.Error(err, "Skipping a change")
 			return
