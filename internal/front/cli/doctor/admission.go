@@ -4,21 +4,14 @@ import (
 	"context"
 	"slices"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 )
 
-var admissionAPI = schema.GroupVersion{Group: "admissionregistration.k8s.io", Version: "v1"}
-
-type binding struct {
-	Spec struct {
-		PolicyName        string   `json:"policyName"`
-		ValidationActions []string `json:"validationActions"`
-	} `json:"spec"`
-}
+var admissionAPI = admissionv1.SchemeGroupVersion
 
 func (d *Doctor) admission(ctx context.Context) Finding {
 	if d.controller != nil && d.controller.authorization == "none" {
@@ -33,12 +26,12 @@ func (d *Doctor) admission(ctx context.Context) Finding {
 		case err != nil:
 			return cannotRead("ValidatingAdmissionPolicies", err)
 		}
-		switch bound, err := read[binding](ctx, d.Cluster.Resource(admissionAPI.WithResource("validatingadmissionpolicybindings")), name); {
+		switch bound, err := read[admissionv1.ValidatingAdmissionPolicyBinding](ctx, d.Cluster.Resource(admissionAPI.WithResource("validatingadmissionpolicybindings")), name); {
 		case apierrors.IsNotFound(err):
 			faults = append(faults, "binding "+name+" is missing")
 		case err != nil:
 			return cannotRead("ValidatingAdmissionPolicyBindings", err)
-		case bound.Spec.PolicyName != name || !slices.Contains(bound.Spec.ValidationActions, "Deny"):
+		case bound.Spec.PolicyName != name || !slices.Contains(bound.Spec.ValidationActions, admissionv1.Deny):
 			faults = append(faults, "binding "+name+" does not enforce its policy")
 		}
 	}

@@ -9,10 +9,12 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
+	appsv1 "k8s.io/api/apps/v1"
+	coordinationv1 "k8s.io/api/coordination/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 )
 
 const (
@@ -22,31 +24,14 @@ const (
 )
 
 var (
-	deployments = schema.GroupVersionResource{Group: "apps", Version: "v1", Resource: "deployments"}
-	leases      = schema.GroupVersionResource{Group: "coordination.k8s.io", Version: "v1", Resource: "leases"}
+	deployments = appsv1.SchemeGroupVersion.WithResource("deployments")
+	leases      = coordinationv1.SchemeGroupVersion.WithResource("leases")
 )
-
-type deployment struct {
-	Metadata metav1.ObjectMeta `json:"metadata"`
-	Spec     struct {
-		Template struct {
-			Spec struct {
-				Containers []struct {
-					Image string   `json:"image"`
-					Args  []string `json:"args"`
-				} `json:"containers"`
-			} `json:"spec"`
-		} `json:"template"`
-	} `json:"spec"`
-	Status struct {
-		AvailableReplicas int `json:"availableReplicas"`
-	} `json:"status"`
-}
 
 // controller is a Deployment of it, with the flags that matter here.
 type controller struct {
 	namespace, name, image string
-	available              int
+	available              int32
 
 	namespaces                []string
 	executor, authorization   string
@@ -54,8 +39,8 @@ type controller struct {
 	leaseNamespace, leaseName string
 }
 
-func controllerOf(d deployment) *controller {
-	c := &controller{namespace: d.Metadata.Namespace, name: d.Metadata.Name, available: d.Status.AvailableReplicas}
+func controllerOf(d *appsv1.Deployment) *controller {
+	c := &controller{namespace: d.Namespace, name: d.Name, available: d.Status.AvailableReplicas}
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.ParseErrorsWhitelist.UnknownFlags = true
@@ -93,11 +78,11 @@ func (d *Doctor) controllers(ctx context.Context) (all []*controller, err error)
 			continue
 		}
 		for _, item := range page.Items {
-			var object deployment
+			var object appsv1.Deployment
 			if err := runtime.DefaultUnstructuredConverter.FromUnstructured(item.Object, &object); err != nil {
 				return nil, err
 			}
-			all = append(all, controllerOf(object))
+			all = append(all, controllerOf(&object))
 		}
 		if len(all) > 0 || denied == nil {
 			return all, nil
@@ -128,13 +113,6 @@ func (d *Doctor) deployment(ctx context.Context) Finding {
 	return found(OK, "Deployment %s/%s (%s) is available, and serves namespace %s.", c.namespace, c.name, c.image, d.Namespace)
 }
 
-type lease struct {
-	Spec struct {
-		HolderIdentity string `json:"holderIdentity"`
-		RenewTime      string `json:"renewTime"`
-	} `json:"spec"`
-}
-
 // lease waits for a renewal, so that it does not depend on this machine's clock.
 func (d *Doctor) lease(ctx context.Context) Finding {
 	namespace, name, dead := cmp.Or(d.ControllerNamespace, d.Namespace), controllerName, Unknown
@@ -144,9 +122,9 @@ func (d *Doctor) lease(ctx context.Context) Finding {
 		}
 	}
 	const advice = "Read the controller's log; it needs the right to update leases in that namespace."
-	var first *lease
+	var first *coordinationv1.Lease
 	for deadline := time.Now().Add(renewalPatience); ; time.Sleep(250 * time.Millisecond) {
-		switch now, err := read[lease](ctx, d.Cluster.Resource(leases).Namespace(namespace), name); {
+		switch now, err := read[coordinationv1.Lease](ctx, d.Cluster.Resource(leases).Namespace(namespace), name); {
 		case apierrors.IsNotFound(err) && d.controller == nil:
 			return found(Unknown, "There is no lease %s/%s, and no Deployment says where else it is.", namespace, name)
 		case apierrors.IsNotFound(err):
@@ -155,10 +133,11 @@ func (d *Doctor) lease(ctx context.Context) Finding {
 			return cannotRead("the controller's lease", err)
 		case first == nil:
 			first = &now
-		case now.Spec.RenewTime != first.Spec.RenewTime && now.Spec.HolderIdentity != "":
-			return found(OK, "%s holds the lease %s/%s, and renews it.", now.Spec.HolderIdentity, namespace, name)
+		case !now.Spec.RenewTime.Equal(first.Spec.RenewTime) && ptr.Deref(now.Spec.HolderIdentity, "") != "":
+			return found(OK, "%s holds the lease %s/%s, and renews it.", *now.Spec.HolderIdentity, namespace, name)
 		case time.Now().After(deadline):
-			return found(dead, "Nobody renews the lease %s/%s; it was last renewed at %s.", namespace, name, now.Spec.RenewTime).advise(advice)
+			renewed, _ := ptr.Deref(now.Spec.RenewTime, metav1.MicroTime{}).MarshalQueryParameter() // It cannot fail.
+			return found(dead, "Nobody renews the lease %s/%s; it was last renewed at %s.", namespace, name, renewed).advise(advice)
 		}
 	}
 }

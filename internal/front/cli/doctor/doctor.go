@@ -144,7 +144,7 @@ func (d *Doctor) unserved(ctx context.Context, api schema.GroupVersion, kinds ..
 	}), nil
 }
 
-// read returns the fields of an object that T has.
+// read returns an object as a T. The typed clients would register every kind of Kubernetes at each start.
 func read[T any](ctx context.Context, resource dynamic.ResourceInterface, name string) (value T, err error) {
 	object, err := resource.Get(ctx, name, metav1.GetOptions{})
 	if err == nil {
