@@ -9,7 +9,9 @@ import (
 	. "github.com/onsi/gomega"
 	"golang.org/x/sync/errgroup"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/yaml"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -23,7 +25,7 @@ var commit = strings.Repeat("a1b2c3d4e5", 4)
 type env struct {
 	*harness.Env
 	// recorder has the controller's account, which alone may write a status.
-	recorder *runclient.Client
+	recorder client.Client
 }
 
 // newEnv returns a namespace for the real controller, whose promises the harness audits.
@@ -42,18 +44,22 @@ func newRecords(t *testing.T, namespace string) *env {
 	e.Must(err)
 	e.recorder = e.client(kubeconfig)
 	e.Eventually(func() error { // The authorizer has a cache.
-		_, err := e.recorder.Syncs(namespace).List(e.Ctx, metav1.ListOptions{})
-		return err
+		return e.recorder.List(e.Ctx, &api.ApplicationSyncList{}, client.InNamespace(namespace))
 	}).Should(Succeed())
 	return e
 }
 
-func (e *env) client(kubeconfig string) *runclient.Client {
+func (e *env) config(kubeconfig string) *rest.Config {
 	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
 	e.Must(err)
-	client, err := runclient.New(config)
+	config.QPS = -1
+	return config
+}
+
+func (e *env) client(kubeconfig string) client.Client {
+	c, err := client.New(e.config(kubeconfig), client.Options{Scheme: cluster.Client.Scheme(), Mapper: cluster.Client.RESTMapper()})
 	e.Must(err)
-	return client
+	return c
 }
 
 // view opens the dashboard as somebody who may only read runs.
@@ -84,10 +90,12 @@ func (e *env) write(run *api.ApplicationSync) error {
 	if run.Spec.Observed == nil {
 		run.Spec.Promotion = &api.Promotion{} // The controller's account may create no other runs.
 	}
-	created, err := e.recorder.Syncs(e.Namespace).Create(e.Ctx, run, metav1.CreateOptions{})
+	created := run.DeepCopy()
+	created.Namespace = e.Namespace
+	err := e.recorder.Create(e.Ctx, created)
 	if err == nil {
 		created.Status = run.Status
-		_, err = e.recorder.Syncs(e.Namespace).UpdateStatus(e.Ctx, created, metav1.UpdateOptions{})
+		err = e.recorder.Status().Update(e.Ctx, created)
 	}
 	return err
 }
@@ -119,25 +127,23 @@ func (e *env) record(name, spec, status string) {
 // setStatus replaces a run's status.
 func (e *env) setStatus(name, status string) {
 	e.T.Helper()
-	run, err := e.recorder.Syncs(e.Namespace).Get(e.Ctx, name, metav1.GetOptions{})
-	e.Must(err)
+	run := &api.ApplicationSync{}
+	e.Must(e.recorder.Get(e.Ctx, e.Key(name), run))
 	run.Status = api.ApplicationSyncStatus{}
 	e.parse(status, &run.Status)
-	_, err = e.recorder.Syncs(e.Namespace).UpdateStatus(e.Ctx, run, metav1.UpdateOptions{})
-	e.Must(err)
+	e.Must(e.recorder.Status().Update(e.Ctx, run))
 }
 
 // request creates a sequence in a user's own name.
 func (e *env) request(kubeconfig, name, spec string) *api.ApplicationSyncSequence {
 	e.T.Helper()
-	client := e.client(kubeconfig)
-	sequence := &api.ApplicationSyncSequence{ObjectMeta: metav1.ObjectMeta{Name: name}}
+	sequence := &api.ApplicationSyncSequence{ObjectMeta: metav1.ObjectMeta{Namespace: e.Namespace, Name: name}}
 	e.parse(spec, &sequence.Spec)
-	var err error
-	sequence.Spec.RequestedBy, err = client.WhoAmI(e.Ctx)
+	runs, err := runclient.New(e.config(kubeconfig))
 	e.Must(err)
-	sequence, err = client.Sequences(e.Namespace).Create(e.Ctx, sequence, metav1.CreateOptions{})
+	sequence.Spec.RequestedBy, err = runs.WhoAmI(e.Ctx)
 	e.Must(err)
+	e.Must(e.client(kubeconfig).Create(e.Ctx, sequence))
 	return sequence
 }
 
@@ -145,8 +151,7 @@ func (e *env) request(kubeconfig, name, spec string) *api.ApplicationSyncSequenc
 func (e *env) recordSequence(sequence *api.ApplicationSyncSequence, status string) {
 	e.T.Helper()
 	e.parse(status, &sequence.Status)
-	_, err := e.recorder.Sequences(e.Namespace).UpdateStatus(e.Ctx, sequence, metav1.UpdateOptions{})
-	e.Must(err)
+	e.Must(e.recorder.Status().Update(e.Ctx, sequence.DeepCopy()))
 }
 
 // before returns a past time, quoted for YAML.

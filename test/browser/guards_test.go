@@ -9,7 +9,8 @@ import (
 
 	"github.com/chromedp/chromedp"
 	. "github.com/onsi/gomega"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
 func TestTextIsOnlyText(t *testing.T) {
@@ -50,8 +51,8 @@ func TestOtherSitesAreRefused(t *testing.T) {
 	e := newRecords(t, "sites")
 	e.record("run", "application: shop", running)
 	read := func() (uid string, cancelled bool) {
-		run, err := e.recorder.Syncs(e.Namespace).Get(e.Ctx, "run", metav1.GetOptions{})
-		e.Must(err)
+		var run api.ApplicationSync
+		e.Must(e.recorder.Get(e.Ctx, e.Key("run"), &run))
 		return string(run.UID), run.Spec.Cancel
 	}
 	uid, _ := read()

@@ -20,13 +20,11 @@ const (
 // recordWriteBack stores a write-back from the fields of its spec and status, in YAML's flow style.
 func (e *env) recordWriteBack(name, spec, status string) {
 	e.T.Helper()
-	run, bot := &api.ApplicationWriteBack{ObjectMeta: metav1.ObjectMeta{Name: name}}, e.User(name+"-bot", "syncjob-writer")
+	run, bot := &api.ApplicationWriteBack{ObjectMeta: metav1.ObjectMeta{Namespace: e.Namespace, Name: name}}, e.User(name+"-bot", "syncjob-writer")
 	e.parse("requestedBy: {username: '"+bot.Name+"'}, "+spec, &run.Spec)
-	run, err := e.client(bot.Kubeconfig).WriteBacks(e.Namespace).Create(e.Ctx, run, metav1.CreateOptions{})
-	e.Must(err)
+	e.Must(e.client(bot.Kubeconfig).Create(e.Ctx, run))
 	e.parse("admitted: true, repository: 'https://git.example/shop/deploy', "+status, &run.Status)
-	_, err = e.recorder.WriteBacks(e.Namespace).UpdateStatus(e.Ctx, run, metav1.UpdateOptions{})
-	e.Must(err)
+	e.Must(e.recorder.Status().Update(e.Ctx, run))
 }
 
 // photographLooks shows the present view in both themes and in a narrow window, which it must fit.
@@ -88,7 +86,9 @@ func TestWriteBacks(t *testing.T) {
 	tab.shows("dialog[open]", ContainSubstring("If its pull request is open, that is closed."))
 	tab.click(yes)
 	tab.lists(".actions", "Asked to stop")
-	e.Expect(e.recorder.WriteBacks(e.Namespace).Get(e.Ctx, "open", metav1.GetOptions{})).To(HaveField("Spec.Cancel", true))
+	var open api.ApplicationWriteBack
+	e.Must(e.recorder.Get(e.Ctx, e.Key("open"), &open))
+	e.Expect(open.Spec.Cancel).To(BeTrue())
 }
 
 func TestWriteBacksOfSteps(t *testing.T) {

@@ -154,13 +154,11 @@ func openGates(run *sequence.Sequence) (indexes []int) {
 // chooseGate returns the index of the step to approve. One that has not been reached must be named.
 func chooseGate(run *sequence.Sequence, name v1alpha1.Name) (int, error) {
 	status := &run.Status
-	switch {
-	case status.Phase.Finished():
-		return 0, fmt.Errorf("%s has ended: %s (%s). %s", run.Name, status.Phase, status.Reason, status.Message)
-	case status.Stop != nil:
+	if err := runclient.CheckApprovable(run); err != nil {
+		return 0, err
+	}
+	if status.Stop != nil {
 		return 0, fmt.Errorf("%s is being stopped (%s). %s", run.Name, status.Reason, status.Message)
-	case status.Digest == "":
-		return 0, fmt.Errorf("%s has not resolved its revisions yet, so there is nothing to approve; it is %s (%s)", run.Name, status.Phase, status.Reason)
 	}
 	var open []string
 	var chosen []int

@@ -64,7 +64,7 @@ func forFlag(complete cobra.CompletionFunc) cobra.CompletionFunc {
 
 func (p *plugin) completeRuns(offered func(runclient.Run) bool) cobra.CompletionFunc {
 	return p.completion(func(ctx context.Context) (names []string) {
-		_ = p.eachRun(ctx, "", runclient.Kinds, func(run runclient.Run) {
+		_ = p.eachRun(ctx, runFilter{}, func(run runclient.Run) {
 			if offered(run) {
 				names = append(names, run.Name()+"\t"+screen.Clean(string(run.Status().Phase)+" "+string(run.Status().Reason)))
 			}
@@ -78,7 +78,7 @@ func (p *plugin) completeApplications(cmd *cobra.Command, args []string, prefix 
 	return p.completion(func(ctx context.Context) []string {
 		names, err := p.applications("").Select(ctx, p.namespace, labels.Everything())
 		if err != nil {
-			_ = p.eachRun(ctx, "", runclient.Kinds, func(run runclient.Run) { names = append(names, run.Summary().Applications...) })
+			_ = p.eachRun(ctx, runFilter{}, func(run runclient.Run) { names = append(names, run.Summary().Applications...) })
 			_ = p.client.EachDeployment(ctx, p.namespace, "", func(record *v1alpha1.ApplicationDeployment) { names = append(names, record.Name) })
 		}
 		return names

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"syncjob.argoproj.io/syncjob/internal/decide/summary"
 	"syncjob.argoproj.io/syncjob/internal/front/cli/view"
@@ -43,28 +42,18 @@ func (p *plugin) getCommand() *cobra.Command {
 func (p *plugin) list(ctx context.Context, selector string) error {
 	var runs []runclient.Run
 	var summaries []summary.Run
-	for _, kind := range runclient.Kinds {
-		_, err := p.client.Each(ctx, kind, p.namespace, metav1.ListOptions{LabelSelector: selector}, func(run runclient.Run) {
-			if p.forPeople() {
-				summaries = append(summaries, run.Summary())
-			} else {
-				runs = append(runs, run)
-			}
-		})
-		if err := p.skipForbiddenWriteBacks(kind, err); err != nil {
-			return err
+	if err := p.eachRun(ctx, runFilter{labels: selector}, func(run runclient.Run) {
+		if p.forPeople() {
+			summaries = append(summaries, run.Summary())
+		} else {
+			runs = append(runs, run)
 		}
+	}); err != nil {
+		return err
 	}
-	switch {
-	case !p.forPeople():
-		return p.printRuns(runs, true)
-	case len(summaries) == 0:
-		p.sayNone("runs")
-	default:
-		slices.SortStableFunc(summaries, func(a, b summary.Run) int { return a.Time().Compare(b.Time()) })
-		p.out.Print(view.Runs(summaries, p.layout())...)
-	}
-	return nil
+	slices.SortStableFunc(summaries, func(a, b summary.Run) int { return a.Time().Compare(b.Time()) })
+	p.printList("runs", view.Runs(summaries, p.layout()))
+	return p.printRuns(runs, true)
 }
 
 func (p *plugin) show(ctx context.Context, args []string) error {

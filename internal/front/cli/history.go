@@ -85,7 +85,7 @@ func (p *plugin) history(ctx context.Context, o *historyOptions, args []string) 
 	}
 	// Only the summaries are kept, so that a long history fits in memory.
 	var runs []summary.Run
-	if err := p.eachRun(ctx, app, runclient.Kinds, func(run runclient.Run) {
+	if err := p.eachRun(ctx, runFilter{app: app}, func(run runclient.Run) {
 		if brief := run.Summary(); o.admits(brief, outcomeOf(run)) {
 			runs = append(runs, brief)
 		}
@@ -108,10 +108,8 @@ func (p *plugin) history(ctx context.Context, o *historyOptions, args []string) 
 		}
 	case !p.forPeople():
 		return p.encode(listOf(runs))
-	case len(runs) == 0:
-		p.sayNone("such runs")
 	default:
-		p.out.Print(view.History(runs, p.layout())...)
+		p.printList("such runs", view.History(runs, p.layout()))
 	}
 	return nil
 }

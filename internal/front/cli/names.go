@@ -16,12 +16,6 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 )
 
-var kindsByWord = map[string]string{
-	"applicationsync": v1alpha1.SyncKind, "applicationsyncs": v1alpha1.SyncKind, "appsync": v1alpha1.SyncKind,
-	"applicationsyncsequence": v1alpha1.SequenceKind, "applicationsyncsequences": v1alpha1.SequenceKind, "appseq": v1alpha1.SequenceKind,
-	"applicationwriteback": v1alpha1.WriteBackKind, "applicationwritebacks": v1alpha1.WriteBackKind, "appwb": v1alpha1.WriteBackKind,
-}
-
 var shortKinds = map[string]string{v1alpha1.SyncKind: "appsync", v1alpha1.SequenceKind: "appseq", v1alpha1.WriteBackKind: "appwb"}
 
 // switchValues are what somebody may put after a switch, where it is an argument: "--prune false" would prune.
@@ -31,11 +25,14 @@ var switchValues = []string{"true", "false", "yes", "no", "on", "off", "1", "0"}
 func parseRun(arg string) (kinds []string, name string, err error) {
 	kinds, name = runclient.Kinds, arg
 	if word, rest, found := strings.Cut(arg, "/"); found {
-		kind := kindsByWord[strings.TrimSuffix(strings.ToLower(word), "."+v1alpha1.GroupVersion.Group)]
-		if kind == "" {
+		word = strings.TrimSuffix(strings.ToLower(word), "."+v1alpha1.GroupVersion.Group)
+		i := slices.IndexFunc(kinds, func(kind string) bool {
+			return word == shortKinds[kind] || strings.EqualFold(strings.TrimSuffix(word, "s"), kind)
+		})
+		if i < 0 {
 			return nil, "", fmt.Errorf("%q names no kind of run; write NAME, appsync/NAME, appseq/NAME or appwb/NAME", arg)
 		}
-		kinds, name = []string{kind}, rest
+		kinds, name = kinds[i:i+1], rest
 	}
 	if len(validation.IsDNS1123Subdomain(name)) > 0 {
 		return nil, "", fmt.Errorf("%q is no name of a run", name)
@@ -116,37 +113,42 @@ func checkApplications(names []string) error {
 	return nil
 }
 
-// eachRun visits the runs of these kinds that involve an Application, or all of them if app is empty.
-func (p *plugin) eachRun(ctx context.Context, app string, kinds []string, visit func(runclient.Run)) error {
+// runFilter narrows a list of runs. Its zero value admits all.
+type runFilter struct {
+	// app is an Application that the runs involve.
+	app          string
+	labels       string
+	noWriteBacks bool
+}
+
+func (p *plugin) eachRun(ctx context.Context, filter runFilter, visit func(runclient.Run)) error {
 	matching := func(run runclient.Run) {
-		if app == "" || slices.Contains(run.Summary().Applications, app) {
+		if filter.app == "" || slices.Contains(run.Summary().Applications, filter.app) {
 			visit(run)
 		}
 	}
-	for _, kind := range kinds {
-		var options metav1.ListOptions
-		if app != "" && kind == v1alpha1.SyncKind { // That field of a write-back names only the first of its Applications.
-			options.FieldSelector = fields.OneTermEqualSelector("spec.application", app).String()
+	for _, kind := range runclient.Kinds {
+		if kind == v1alpha1.WriteBackKind && filter.noWriteBacks {
+			continue
+		}
+		options := metav1.ListOptions{LabelSelector: filter.labels}
+		if filter.app != "" && kind == v1alpha1.SyncKind { // That field of a write-back names only the first of its Applications.
+			options.FieldSelector = fields.OneTermEqualSelector("spec.application", filter.app).String()
 		}
 		_, err := p.client.Each(ctx, kind, p.namespace, options, matching)
 		if options.FieldSelector != "" && apierrors.IsBadRequest(err) { // Kubernetes 1.30 cannot select by that field.
-			_, err = p.client.Each(ctx, kind, p.namespace, metav1.ListOptions{}, matching)
+			options.FieldSelector = ""
+			_, err = p.client.Each(ctx, kind, p.namespace, options, matching)
 		}
-		if apierrors.IsResourceExpired(err) {
+		switch {
+		case apierrors.IsResourceExpired(err):
 			return errors.New("the list took longer than the API server keeps its pages; try again")
-		} else if err := p.skipForbiddenWriteBacks(kind, err); err != nil {
+		case apierrors.IsForbidden(err) && kind == v1alpha1.WriteBackKind: // A role may have been written for syncs and sequences alone.
+			p.err.Printf("Warning: you may not list applicationwritebacks, so write-backs are left out.")
+		case err != nil:
 			return err
 		}
 	}
-	return nil
-}
-
-// skipForbiddenWriteBacks lets a list go on without write-backs, for a role that was written for syncs and sequences alone.
-func (p *plugin) skipForbiddenWriteBacks(kind string, err error) error {
-	if kind != v1alpha1.WriteBackKind || !apierrors.IsForbidden(err) {
-		return err
-	}
-	p.err.Printf("Warning: you may not list applicationwritebacks, so write-backs are left out.")
 	return nil
 }
 

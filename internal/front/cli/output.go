@@ -90,37 +90,46 @@ func fullName(kind, name string) string {
 	return strings.ToLower(kind) + "." + v1alpha1.GroupVersion.Group + "/" + name
 }
 
-// printRuns prints runs in a format for programs. As in kubectl, only a single named run is not put in a List.
-func (p *plugin) printRuns(runs []runclient.Run, asList bool) error {
-	list := items[runclient.Object]{APIVersion: "v1", Kind: "List", Items: []runclient.Object{}}
-	for _, run := range runs {
+// printObjects prints objects if the format is one for programs. As in kubectl, only a single named one is not put in a List.
+func printObjects[T runclient.Object](p *plugin, objects []T, asList bool) error {
+	for _, object := range objects {
 		if p.format == formatName {
-			p.out.Printf("%s", fullName(run.Kind(), run.Name()))
+			p.out.Printf("%s", fullName(runclient.KindOf(object), object.GetName()))
 		}
-		object := run.Object()
-		object.GetObjectKind().SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(run.Kind()))
+		object.GetObjectKind().SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(runclient.KindOf(object)))
 		object.SetManagedFields(nil)
-		list.Items = append(list.Items, object)
 	}
 	switch {
 	case p.format == formatName, p.forPeople():
 		return nil
-	case asList || len(runs) != 1:
-		return p.encode(list)
+	case asList || len(objects) != 1:
+		return p.encode(items[T]{APIVersion: "v1", Kind: "List", Items: append([]T{}, objects...)})
 	default:
-		return p.encode(list.Items[0])
+		return p.encode(objects[0])
 	}
+}
+
+func (p *plugin) printRuns(runs []runclient.Run, asList bool) error {
+	var objects []runclient.Object
+	for _, run := range runs {
+		objects = append(objects, run.Object())
+	}
+	return printObjects(p, objects, asList)
 }
 
 func (p *plugin) layout() view.Layout {
 	return view.Layout{Wide: p.format == formatWide, Namespaces: p.allNamespaces, Now: time.Now()}
 }
 
-// sayNone says on standard error, as kubectl does, that a list is empty.
-func (p *plugin) sayNone(what string) {
-	if p.allNamespaces {
+// printList prints a list for people. As kubectl does, it says on standard error that there is nothing in it.
+func (p *plugin) printList(what string, lines []screen.Line) {
+	switch {
+	case !p.forPeople():
+	case len(lines) > 0:
+		p.out.Print(lines...)
+	case p.allNamespaces:
 		p.err.Printf("No %s in any namespace.", what)
-	} else {
+	default:
 		p.err.Printf("No %s in namespace %s.", what, p.namespace)
 	}
 }

@@ -89,7 +89,7 @@ func (p *plugin) validate(ctx context.Context, run *sequence.Sequence) (mayCreat
 	if run.Spec.RequestedBy, err = p.client.WhoAmI(ctx); err != nil {
 		return false, err
 	}
-	_, err = p.client.Validate(ctx, runclient.Run{Sequence: run})
+	err = p.client.Validate(ctx, runclient.Run{Sequence: run})
 	if !apierrors.IsForbidden(err) || errors.Is(err, runclient.ErrRefused) {
 		return true, err
 	}

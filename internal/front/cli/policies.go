@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/front/cli/view"
 )
 
@@ -30,26 +29,14 @@ func (p *plugin) policies(ctx context.Context, args []string) error {
 	if len(args) > 0 && p.allNamespaces {
 		return errors.New("-A is for listing, and cannot go with a policy's name")
 	}
-	policies, err := p.client.Policies(ctx, p.namespace)
+	name := strings.Join(args, "")
+	policies, err := p.client.Policies(ctx, p.namespace, name)
 	if err != nil {
 		return err
 	}
-	if len(args) > 0 {
-		policies = slices.DeleteFunc(policies, func(policy v1alpha1.ApplicationSyncPolicy) bool { return policy.Name != args[0] })
+	if len(args) > 0 && (name == "" || len(policies) == 0) {
+		return fmt.Errorf("namespace %s has no policy named %s", p.namespace, name)
 	}
-	switch {
-	case len(args) > 0 && len(policies) == 0:
-		return fmt.Errorf("namespace %s has no policy named %s", p.namespace, args[0])
-	case len(args) > 0 && !p.forPeople():
-		return p.encode(policies[0])
-	case !p.forPeople():
-		list := listOf(policies)
-		list.APIVersion, list.Kind = "v1", "List"
-		return p.encode(list)
-	case len(policies) == 0:
-		p.sayNone("policies")
-	default:
-		p.out.Print(view.Policies(policies, p.layout())...)
-	}
-	return nil
+	p.printList("policies", view.Policies(policies, p.layout()))
+	return printObjects(p, policies, name == "")
 }

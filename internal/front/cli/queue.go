@@ -32,7 +32,7 @@ func (p *plugin) queue(ctx context.Context, args []string) error {
 	}
 	var syncs []*v1alpha1.ApplicationSync
 	sequences, writeBacks := []summary.Run{}, []summary.Run{}
-	if err := p.eachRun(ctx, app, runclient.Kinds, func(run runclient.Run) {
+	if err := p.eachRun(ctx, runFilter{app: app}, func(run runclient.Run) {
 		switch {
 		case run.Finished():
 		case run.Sync != nil:
@@ -56,11 +56,6 @@ func (p *plugin) queue(ctx context.Context, args []string) error {
 			WriteBacks []summary.Run   `json:"writeBacks"`
 		}{queues, sequences, writeBacks})
 	}
-
-	if lines := view.Unfinished(queues, sequences, writeBacks, p.layout()); len(lines) > 0 {
-		p.out.Print(lines...)
-	} else {
-		p.sayNone("unfinished runs")
-	}
+	p.printList("unfinished runs", view.Unfinished(queues, sequences, writeBacks, p.layout()))
 	return nil
 }

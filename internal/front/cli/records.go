@@ -46,7 +46,7 @@ func (p *plugin) records(ctx context.Context, apps map[string]*argocd.Applicatio
 	}); err != nil {
 		return nil, fmt.Errorf("reading what is deployed: %w", err)
 	}
-	if err := p.eachRun(ctx, only, []string{v1alpha1.SyncKind, v1alpha1.SequenceKind}, func(run runclient.Run) { noteRun(byKey, run) }); err != nil {
+	if err := p.eachRun(ctx, runFilter{app: only, noWriteBacks: true}, func(run runclient.Run) { noteRun(byKey, run) }); err != nil {
 		return nil, err
 	}
 	for _, r := range byKey {

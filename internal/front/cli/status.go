@@ -37,27 +37,15 @@ func (p *plugin) status(ctx context.Context, names []string, selector labels.Sel
 		return errors.New("-A and -l are for listing, and cannot go with an Application's name")
 	}
 	found, err := p.chosenRecords(ctx, names, selector)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case p.format == formatName:
-		for _, r := range found {
-			p.out.Printf("%s", fullName(v1alpha1.DeploymentKind, r.Name))
-		}
-	case !p.forPeople() && len(names) == 1:
-		return p.encode(found[0])
-	case !p.forPeople():
-		list := listOf(found)
-		list.APIVersion, list.Kind = "v1", "List"
-		return p.encode(list)
-	case len(found) == 0:
-		p.sayNone("such ApplicationDeployments")
-	default:
-		if p.out.Print(view.Deployments(found, p.layout())...); len(names) == 1 {
-			p.out.Print(view.Timeline(found[0].Status, p.layout())...)
-		}
 	}
-	return nil
+	lines := view.Deployments(found, p.layout())
+	if len(names) == 1 {
+		lines = append(lines, view.Timeline(found[0].Status, p.layout())...)
+	}
+	p.printList("such ApplicationDeployments", lines)
+	return printObjects(p, found, len(names) != 1)
 }
 
 // chosenRecords selects by the labels that the records repeat, so it takes no right to read Applications.

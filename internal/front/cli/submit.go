@@ -51,7 +51,7 @@ func (p *plugin) submit(ctx context.Context, f *submitFlags, asList bool, runs .
 		run.Spec().RequestedBy = requester
 		// A refusal of the last must not come after the first has started.
 		if len(runs) > 1 {
-			if _, err := p.client.Validate(ctx, run); err != nil {
+			if err := p.client.Validate(ctx, run); err != nil {
 				return fmt.Errorf("no run was created, because that of %s would be refused: %w", run.Sync.Spec.Application, err)
 			}
 		}

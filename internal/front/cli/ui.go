@@ -23,13 +23,17 @@ func (p *plugin) uiCommand() *cobra.Command {
 		RunE: p.connected(func(ctx context.Context, _ []string) error {
 			cleanUp := func() {}
 			defer func() { cleanUp() }()
-			return ui.Serve(ctx, ui.Options{Client: p.client, Namespace: p.namespace, Port: int(port), Ready: func(url string) {
+			err := ui.Serve(ctx, p.client, p.namespace, int(port), func(url string) {
 				p.out.Printf("%s", url)
 				p.err.Printf("The dashboard is at that address until you press Ctrl-C.")
 				if !noBrowser && p.out.Interactive() {
 					cleanUp = openBrowser(url)
 				}
-			}})
+			})
+			if ctx.Err() != nil {
+				return nil //nolint:nilerr // To be interrupted is how a server ends.
+			}
+			return err
 		}),
 	}
 	cmd.Flags().Var(into("int", &port, between(0, 65535)), "port", "Port on loopback (default: any free one)")

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,30 +26,42 @@ type Ref struct {
 // ErrAlreadyApproved means that the caller has approved the step for the same digest before.
 var ErrAlreadyApproved = errors.New("you have already approved this step")
 
-type patch struct {
-	Metadata preconditions `json:"metadata"`
-	Spec     specPatch     `json:"spec"`
+// Create creates a run and returns it as stored. The caller sets spec.requestedBy.
+func (c *Client) Create(ctx context.Context, run Run) (Run, error) { return c.create(ctx, run) }
+
+// Validate returns the error that Create would, and stores nothing.
+func (c *Client) Validate(ctx context.Context, run Run) error {
+	_, err := c.create(ctx, run, metav1.DryRunAll)
+	return err
 }
 
-type preconditions struct {
-	UID             types.UID `json:"uid,omitempty"`
-	ResourceVersion string    `json:"resourceVersion,omitempty"`
-}
-
-type specPatch struct {
-	Cancel    bool                `json:"cancel,omitempty"`
-	Suspend   *bool               `json:"suspend,omitempty"`
-	Approvals []v1alpha1.Approval `json:"approvals,omitempty"`
+func (c *Client) create(ctx context.Context, run Run, dryRun ...string) (Run, error) {
+	// An older CRD must refuse a field that it does not know, and not run the sync without it.
+	options := &metav1.CreateOptions{DryRun: dryRun, FieldValidation: metav1.FieldValidationStrict}
+	answer, err := c.do(ctx, c.request(http.MethodPost, run.Kind(), run.Object().GetNamespace(), options).Body(run.Object()), run.Kind())
+	return RunOf(answer), err
 }
 
 // Cancel asks for a run to be stopped, and does not wait.
 func (c *Client) Cancel(ctx context.Context, run Ref) error {
-	return c.patch(ctx, run, "", specPatch{Cancel: true})
+	return c.patch(ctx, run, "", "cancel", true)
 }
 
 // Suspend suspends a run, or resumes it.
 func (c *Client) Suspend(ctx context.Context, run Ref, suspend bool) error {
-	return c.patch(ctx, run, "", specPatch{Suspend: &suspend})
+	return c.patch(ctx, run, "", "suspend", suspend)
+}
+
+// CheckApprovable refuses a sequence that has ended, or that has no digest to approve yet.
+func CheckApprovable(run *v1alpha1.ApplicationSyncSequence) error {
+	switch status := &run.Status; {
+	case status.Phase.Finished():
+		return fmt.Errorf("sequence %s has ended: %s (%s). %s", run.Name, status.Phase, status.Reason, status.Message)
+	case status.Digest == "":
+		return fmt.Errorf("sequence %s has not resolved its revisions yet, so there is nothing to approve; it is %s (%s)", run.Name, status.Phase, status.Reason)
+	default:
+		return nil
+	}
 }
 
 // Approve adds the caller's approval of a step. digest is the status.digest that they were shown.
@@ -58,41 +71,36 @@ func (c *Client) Approve(ctx context.Context, run Ref, step v1alpha1.Name, diges
 		return err
 	}
 	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-		sequence, err := c.Sequences(run.Namespace).Get(ctx, run.Name, metav1.GetOptions{})
+		current, err := c.Get(ctx, v1alpha1.SequenceKind, run.Namespace, run.Name)
 		if err != nil {
 			return err
 		}
-		switch status := sequence.Status; {
-		case status.Phase.Finished():
-			return fmt.Errorf("sequence %s has ended: %s (%s). %s", run.Name, status.Phase, status.Reason, status.Message)
-		case status.Digest == "":
-			return fmt.Errorf("sequence %s has not resolved its revisions yet, so there is nothing to approve", run.Name)
-		case status.Digest != digest:
-			return fmt.Errorf("sequence %s has the digest %s, not the one that you saw: its revisions or Applications have changed, so look at it again", run.Name, status.Digest)
+		sequence := current.Sequence
+		switch err := CheckApprovable(sequence); {
+		case err != nil:
+			return err
+		case sequence.Status.Digest != digest:
+			return fmt.Errorf("sequence %s has the digest %s, not the one that you saw: its revisions or Applications have changed, so look at it again", run.Name, sequence.Status.Digest)
 		case slices.ContainsFunc(sequence.Spec.Approvals, func(a v1alpha1.Approval) bool {
 			return a.Step == step && a.Digest == digest && a.Approver.Username == approver.Username && len(a.Approver.Groups) >= len(approver.Groups)
 		}):
 			return ErrAlreadyApproved
 		}
-		approvals := append(sequence.Spec.Approvals, v1alpha1.Approval{Step: step, Approver: *approver, Digest: digest}) //nolint:gocritic // The sequence is not used again.
-		return c.patch(ctx, run, sequence.ResourceVersion, specPatch{Approvals: approvals})
+		return c.patch(ctx, run, sequence.ResourceVersion, "approvals", append(sequence.Spec.Approvals, v1alpha1.Approval{Step: step, Approver: *approver, Digest: digest}))
 	})
 }
 
-func (c *Client) patch(ctx context.Context, run Ref, version string, spec specPatch) error {
-	data, err := json.Marshal(patch{preconditions{run.UID, version}, spec})
+// patch sets one field of a run's spec. The UID and the version are preconditions, unless they are empty.
+func (c *Client) patch(ctx context.Context, run Ref, version, field string, value any) error {
+	type preconditions struct {
+		UID             types.UID `json:"uid,omitempty"`
+		ResourceVersion string    `json:"resourceVersion,omitempty"`
+	}
+	data, err := json.Marshal(map[string]any{"metadata": preconditions{run.UID, version}, "spec": map[string]any{field: value}})
 	if err != nil {
 		return err
 	}
-	switch run.Kind {
-	case v1alpha1.SyncKind:
-		_, err = c.Syncs(run.Namespace).Patch(ctx, run.Name, types.MergePatchType, data, metav1.PatchOptions{})
-	case v1alpha1.SequenceKind:
-		_, err = c.Sequences(run.Namespace).Patch(ctx, run.Name, types.MergePatchType, data, metav1.PatchOptions{})
-	case v1alpha1.WriteBackKind:
-		_, err = c.WriteBacks(run.Namespace).Patch(ctx, run.Name, types.MergePatchType, data, metav1.PatchOptions{})
-	default:
-		err = fmt.Errorf("%q is no kind of run", run.Kind)
-	}
-	return explain(err)
+	request := c.request(http.MethodPatch, run.Kind, run.Namespace, &metav1.PatchOptions{}).Name(run.Name)
+	_, err = c.do(ctx, request.SetHeader("Content-Type", string(types.MergePatchType)).Body(data), run.Kind)
+	return err
 }

@@ -7,8 +7,6 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/watch"
 
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
@@ -84,22 +82,13 @@ func (f *follower) attempt(ctx context.Context) error {
 	return nil
 }
 
-func (f *follower) options() metav1.ListOptions {
-	return metav1.ListOptions{FieldSelector: fields.OneTermEqualSelector("metadata.name", f.ref.Name).String()}
-}
-
 // watch returns nil when the run has ended or the stream was closed.
 func (f *follower) watch(ctx context.Context) error {
-	options, open := f.options(), f.client.Sequences(f.ref.Namespace).Watch
-	options.ResourceVersion, options.AllowWatchBookmarks = f.version, true
-	if f.last.Sync != nil {
-		open = f.client.Syncs(f.ref.Namespace).Watch
-	} else if f.last.WriteBack != nil {
-		open = f.client.WriteBacks(f.ref.Namespace).Watch
-	}
-	stream, err := open(ctx, options)
+	options := named(f.ref.Name)
+	options.ResourceVersion = f.version
+	stream, err := f.client.Watch(ctx, f.ref.Kind, f.ref.Namespace, options)
 	if err != nil {
-		return explain(err)
+		return err
 	}
 	defer stream.Stop()
 	// An outage ends with a read, and not with the next event, which may be long in coming.
@@ -109,8 +98,8 @@ func (f *follower) watch(ctx context.Context) error {
 		}
 	}
 	for event := range stream.ResultChan() {
-		run, ok := runOf(event.Object)
-		if event.Type == watch.Error || !ok {
+		run := RunOf(event.Object)
+		if event.Type == watch.Error || run == (Run{}) {
 			return streamError(apierrors.FromObject(event.Object))
 		}
 		if f.version = run.Object().GetResourceVersion(); event.Type == watch.Bookmark {
@@ -137,7 +126,7 @@ func streamError(err error) error {
 // relist starts afresh, when the server can no longer replay the changes.
 func (f *follower) relist(ctx context.Context) error {
 	result := ErrVanished
-	version, err := f.client.Each(ctx, f.ref.Kind, f.ref.Namespace, f.options(), func(run Run) { result = f.see(run) })
+	version, err := f.client.Each(ctx, f.ref.Kind, f.ref.Namespace, named(f.ref.Name), func(run Run) { result = f.see(run) })
 	switch {
 	case apierrors.IsForbidden(err):
 		return f.poll(ctx)

@@ -2,27 +2,29 @@ package runclient
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
+	authorizationv1 "k8s.io/api/authorization/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/access"
 )
 
 // WhoAmI returns the caller as the API server sees them, for a requester or an approver.
 func (c *Client) WhoAmI(ctx context.Context) (*v1alpha1.UserInfo, error) {
-	result := c.rest.Post().AbsPath("/apis/authentication.k8s.io/v1/selfsubjectreviews").SetHeader("Content-Type", "application/json").
-		Body([]byte(`{"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"}`)).Do(ctx)
 	var review struct {
 		Status struct {
 			UserInfo v1alpha1.UserInfo `json:"userInfo"`
 		} `json:"status"`
 	}
-	err := decode(result, &review)
+	err := c.review(ctx, "authentication.k8s.io/v1", "SelfSubjectReview", map[string]any{}, &review)
 	if apierrors.IsUnauthorized(err) {
 		return nil, explain(err)
 	}
@@ -53,4 +55,24 @@ func fit(user v1alpha1.UserInfo) *v1alpha1.UserInfo {
 		delete(user.Extra, key)
 	}
 	return &user
+}
+
+// May asks whether the caller has a permission in a namespace.
+func (c *Client) May(ctx context.Context, namespace string, permission access.Permission) (bool, error) {
+	question := authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &authorizationv1.ResourceAttributes{
+		Namespace: namespace, Verb: permission.Verb, Group: permission.Group, Resource: permission.Resource, Name: permission.Name,
+	}}
+	var review authorizationv1.SelfSubjectAccessReview
+	err := c.review(ctx, "authorization.k8s.io/v1", "SelfSubjectAccessReview", map[string]any{"spec": question}, &review)
+	return review.Status.Allowed, err
+}
+
+// review asks the API server a question about the caller.
+func (c *Client) review(ctx context.Context, apiVersion, kind string, question map[string]any, answer any) error {
+	question["apiVersion"], question["kind"] = apiVersion, kind
+	body, err := json.Marshal(question)
+	if err != nil {
+		return err
+	}
+	return decode(c.rest.Post().AbsPath("/apis", apiVersion, strings.ToLower(kind)+"s").SetHeader("Content-Type", "application/json").Body(body).Do(ctx), answer)
 }

@@ -1,12 +1,15 @@
 package runclient
 
 import (
+	"reflect"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/summary"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // Kinds are the kinds of run.
@@ -25,24 +28,19 @@ type Object interface {
 	runtime.Object
 }
 
-func runOf(object runtime.Object) (run Run, ok bool) {
+// KindOf returns the kind of one of syncjob's objects. Decoding leaves its own field empty.
+func KindOf(object Object) string { return reflect.TypeOf(object).Elem().Name() }
+
+// RunOf returns the zero Run for an object that is no run.
+func RunOf(object runtime.Object) (run Run) {
 	run.Sync, _ = object.(*v1alpha1.ApplicationSync)
 	run.Sequence, _ = object.(*v1alpha1.ApplicationSyncSequence)
 	run.WriteBack, _ = object.(*v1alpha1.ApplicationWriteBack)
-	return run, run != Run{}
+	return run
 }
 
 // Kind returns one of Kinds.
-func (r Run) Kind() string {
-	switch {
-	case r.Sync != nil:
-		return v1alpha1.SyncKind
-	case r.WriteBack != nil:
-		return v1alpha1.WriteBackKind
-	default:
-		return v1alpha1.SequenceKind
-	}
-}
+func (r Run) Kind() string { return KindOf(r.Object()) }
 
 // Object returns the run itself.
 func (r Run) Object() Object {
@@ -58,26 +56,14 @@ func (r Run) Object() Object {
 
 // Spec returns the part of the spec that all kinds have.
 func (r Run) Spec() *v1alpha1.RunSpec {
-	switch {
-	case r.Sync != nil:
-		return &r.Sync.Spec.RunSpec
-	case r.WriteBack != nil:
-		return &r.WriteBack.Spec.RunSpec
-	default:
-		return &r.Sequence.Spec.RunSpec
-	}
+	spec, _ := lifecycle.RunOf(r.Object())
+	return spec
 }
 
 // Status returns the part of the status that all kinds have.
 func (r Run) Status() *v1alpha1.RunStatus {
-	switch {
-	case r.Sync != nil:
-		return &r.Sync.Status.RunStatus
-	case r.WriteBack != nil:
-		return &r.WriteBack.Status.RunStatus
-	default:
-		return &r.Sequence.Status.RunStatus
-	}
+	_, status := lifecycle.RunOf(r.Object())
+	return status
 }
 
 // Summary sums the run up.

@@ -37,11 +37,10 @@ type connection struct {
 
 // api answers the page. Runs are addressed by UID, so that nothing reaches a later run of the same name.
 type api struct {
-	runs        *store
-	actor       actor
-	policies    func(ctx context.Context, namespace string) ([]v1alpha1.ApplicationSyncPolicy, error)
-	deployments func(ctx context.Context, namespace, name string, visit func(*v1alpha1.ApplicationDeployment)) error
-	connection  connection
+	runs       *store
+	actor      actor
+	client     *runclient.Client
+	connection connection
 }
 
 // changes is a long poll. With wait=false it answers at once, for a page that must find out where it stands.
@@ -101,14 +100,24 @@ func (a *api) act(w http.ResponseWriter, r *http.Request, change func(context.Co
 		refuse(w, http.StatusConflict, fmt.Sprintf("%s has already ended: %s.", run.Name, run.Phase))
 		return
 	}
+	relay(w, r, func(ctx context.Context) (any, error) { return struct{}{}, change(ctx, run.run.Ref()) })
+}
+
+// policies asks the cluster each time. Policies are few, and the page asks only while it shows them.
+func (a *api) policies(w http.ResponseWriter, r *http.Request) {
+	relay(w, r, func(ctx context.Context) (any, error) { return a.client.Policies(ctx, a.connection.Namespace, "") })
+}
+
+// relay answers with the result of a request to the cluster.
+func relay(w http.ResponseWriter, r *http.Request, ask func(context.Context) (any, error)) {
 	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
 	defer cancel()
-	switch err := change(ctx, run.ref()); {
+	switch answer, err := ask(ctx); {
 	case err == nil:
-		reply(w, http.StatusOK, struct{}{})
+		reply(w, http.StatusOK, answer)
 	case apierrors.IsForbidden(err):
 		refuse(w, http.StatusForbidden, err.Error())
-	case errors.Is(err, context.DeadlineExceeded):
+	case errors.Is(err, context.DeadlineExceeded) && r.Method == http.MethodPost:
 		refuse(w, http.StatusGatewayTimeout, "The cluster did not answer in time. It may or may not have made the change.")
 	default: // Never the cluster's own status: its 401 would read as a wrong token.
 		refuse(w, http.StatusUnprocessableEntity, err.Error())

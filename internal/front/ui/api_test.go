@@ -70,7 +70,7 @@ func TestRequests(t *testing.T) {
 			g, runs, actor := NewWithT(t), newStore(), &fakeActor{err: c.cluster}
 			runs.put(syncRecord(1, v1alpha1.PhaseRunning))
 			runs.put(syncRecord(2, v1alpha1.PhaseSucceeded))
-			runs.put(storedRunOf(&v1alpha1.ApplicationSyncSequence{ObjectMeta: metav1.ObjectMeta{UID: "release"}}))
+			runs.put(storedRunOf(runclient.RunOf(&v1alpha1.ApplicationSyncSequence{ObjectMeta: metav1.ObjectMeta{UID: "release"}})))
 
 			method, path, _ := strings.Cut(c.request, " ")
 			request := httptest.NewRequest(method, "http://127.0.0.1:8000"+path, strings.NewReader(c.body))

@@ -24,23 +24,20 @@ type markedDeployment struct {
 	Marks []string `json:"marks,omitempty"`
 }
 
-// listDeployments asks the cluster each time, so that a role without the right to the records loses only this view.
-func (a *api) listDeployments(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
-	defer cancel()
-	rows, name := []deployedRow{}, r.URL.Query().Get("name")
-	if err := a.deployments(ctx, a.connection.Namespace, name, func(record *v1alpha1.ApplicationDeployment) {
-		status := record.Status
-		row := deployedRow{Namespace: record.Namespace, Name: record.Name, Health: status.Health, Current: status.Current, Warnings: deployed.Warnings(status)}
-		if name != "" {
-			for _, d := range deployed.Timeline(status) {
-				row.Timeline = append(row.Timeline, markedDeployment{d, deployed.Marks(&d)})
+// deployments asks the cluster each time, so that a role without the right to the records loses only this view.
+func (a *api) deployments(w http.ResponseWriter, r *http.Request) {
+	relay(w, r, func(ctx context.Context) (any, error) {
+		rows, name := []deployedRow{}, r.URL.Query().Get("name")
+		err := a.client.EachDeployment(ctx, a.connection.Namespace, name, func(record *v1alpha1.ApplicationDeployment) {
+			status := record.Status
+			row := deployedRow{Namespace: record.Namespace, Name: record.Name, Health: status.Health, Current: status.Current, Warnings: deployed.Warnings(status)}
+			if name != "" {
+				for _, d := range deployed.Timeline(status) {
+					row.Timeline = append(row.Timeline, markedDeployment{d, deployed.Marks(&d)})
+				}
 			}
-		}
-		rows = append(rows, row)
-	}); err != nil {
-		refuse(w, http.StatusUnprocessableEntity, err.Error())
-		return
-	}
-	reply(w, http.StatusOK, rows)
+			rows = append(rows, row)
+		})
+		return rows, err
+	})
 }

@@ -12,11 +12,14 @@ import (
 
 // detail is all that a run's own page shows. Its parts are of one version, so they cannot disagree.
 type detail struct {
-	Run       row                     `json:"run"`
-	History   []v1alpha1.HistoryEntry `json:"history,omitempty"`
-	Sync      *syncDetail             `json:"sync,omitempty"`
-	Sequence  *sequenceDetail         `json:"sequence,omitempty"`
-	WriteBack *writeBackDetail        `json:"writeBack,omitempty"`
+	Run     row                     `json:"run"`
+	History []v1alpha1.HistoryEntry `json:"history,omitempty"`
+	// Sync and WriteBack are the objects as they are stored.
+	Sync      *v1alpha1.ApplicationSync      `json:"sync,omitempty"`
+	WriteBack *v1alpha1.ApplicationWriteBack `json:"writeBack,omitempty"`
+	// Writes is what WriteBack asks for.
+	Writes   *intention      `json:"writes,omitempty"`
+	Sequence *sequenceDetail `json:"sequence,omitempty"`
 }
 
 // intention is what a write-back asks for, in words.
@@ -24,24 +27,6 @@ type intention struct {
 	Changes          []string `json:"changes"`
 	Delivery         string   `json:"delivery"`
 	AllowBranchMoved bool     `json:"allowBranchMoved,omitempty"`
-}
-
-type writeBackDetail struct {
-	intention
-	Files       []string                    `json:"files,omitempty"`
-	PullRequest *v1alpha1.PullRequestStatus `json:"pullRequest,omitempty"`
-	Timeout     *v1alpha1.Duration          `json:"timeout,omitempty"`
-}
-
-type syncDetail struct {
-	Parameters v1alpha1.SyncParameters      `json:"parameters"`
-	Timeout    *v1alpha1.Duration           `json:"timeout,omitempty"`
-	Attempts   int32                        `json:"attempts,omitempty"`
-	Health     *v1alpha1.HealthRecord       `json:"health,omitempty"`
-	Resources  []v1alpha1.ResourceResult    `json:"resources,omitempty"`
-	Unhealthy  []v1alpha1.UnhealthyResource `json:"unhealthy,omitempty"`
-	Totals     *v1alpha1.ResourceTotals     `json:"totals,omitempty"`
-	Observed   *v1alpha1.ObservedSync       `json:"observed,omitempty"`
 }
 
 type sequenceDetail struct {
@@ -79,20 +64,18 @@ type children struct {
 }
 
 func detailOf(r *storedRun) detail {
-	if run := r.sync; run != nil {
-		return detail{Run: r.row, History: run.Status.History, Sync: &syncDetail{
-			Parameters: run.Spec.SyncParameters, Timeout: run.Spec.Timeout, Observed: run.Spec.Observed,
-			Attempts: run.Status.Attempts, Health: run.Status.Health, Resources: run.Status.Resources, Totals: run.Status.ResourceTotals,
-			Unhealthy: run.Status.UnhealthyResources,
-		}}
+	d := detail{Run: r.row, History: r.run.Status().History, Sync: r.run.Sync, WriteBack: r.run.WriteBack}
+	if run := r.run.WriteBack; run != nil {
+		d.Writes = &intention{Changes: changes.OfRun(&run.Spec), Delivery: changes.Delivery(run.Spec.Delivery)}
 	}
-	if run := r.writeBack; run != nil {
-		return detail{Run: r.row, History: run.Status.History, WriteBack: &writeBackDetail{
-			intention: intention{Changes: changes.OfRun(&run.Spec), Delivery: changes.Delivery(run.Spec.Delivery)},
-			Files:     run.Status.Files, PullRequest: run.Status.PullRequest, Timeout: run.Spec.Timeout,
-		}}
+	if run := r.run.Sequence; run != nil {
+		d.Sequence = sequenceOf(run)
 	}
-	run, definition := r.sequence, sequence.DefinitionOf(r.sequence)
+	return d
+}
+
+func sequenceOf(run *v1alpha1.ApplicationSyncSequence) *sequenceDetail {
+	definition := sequence.DefinitionOf(run)
 	d := &sequenceDetail{
 		Steps: []stepDetail{}, Pins: run.Status.Pins, Digest: run.Status.Digest, Current: run.Status.CurrentStep,
 		OnFailure: definition.OnFailure, RetryOf: run.Spec.RetryOf,
@@ -100,7 +83,7 @@ func detailOf(r *storedRun) detail {
 	for i := range definition.Steps {
 		d.Steps = append(d.Steps, stepOf(run, definition, i))
 	}
-	return detail{Run: r.row, History: run.Status.History, Sequence: d}
+	return d
 }
 
 func stepOf(run *v1alpha1.ApplicationSyncSequence, definition sequence.Definition, index int) stepDetail {

@@ -7,16 +7,15 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
+
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 )
 
 const (
 	// requestTimeout bounds each request to the cluster but a watch.
 	requestTimeout = 30 * time.Second
-	pageSize       = 500
 	// watchLength is how long the server is asked to keep a watch open. A dead connection looks just like a quiet
 	// cluster, so the server's hanging up on time is the sign of life. It also has the user's rights checked again.
 	watchLength = 10 * time.Second
@@ -32,57 +31,31 @@ var (
 	errClosed = errors.New("the API server closed the connection")
 )
 
-// source is the client of one kind.
-type source[List runtime.Object] interface {
-	List(context.Context, metav1.ListOptions) (List, error)
-	Watch(context.Context, metav1.ListOptions) (watch.Interface, error)
+// source is the part of runclient.Client that a mirror reads.
+type source interface {
+	Each(ctx context.Context, kind, namespace string, options metav1.ListOptions, visit func(runclient.Run)) (string, error)
+	Watch(ctx context.Context, kind, namespace string, options metav1.ListOptions) (watch.Interface, error)
 }
 
 // mirror keeps the store's runs of one kind current, and tells it when they are not. An informer would hide that.
 type mirror struct {
-	kind  string
-	list  func(context.Context, metav1.ListOptions) (runtime.Object, error)
-	watch func(context.Context, metav1.ListOptions) (watch.Interface, error)
-	runs  *store
+	source          source
+	kind, namespace string
+	runs            *store
 	// version is the resourceVersion to watch from. It is empty when the runs must be listed again.
 	version string
 }
 
-func newMirror[List runtime.Object](kind string, client source[List], runs *store) *mirror {
-	return &mirror{
-		kind: kind, runs: runs, watch: client.Watch,
-		list: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-			return client.List(ctx, options)
-		},
-	}
-}
-
 // load replaces the store's runs with the cluster's.
-func (m *mirror) load(ctx context.Context) error {
+func (m *mirror) load(ctx context.Context) (err error) {
 	var records []*storedRun
-	for options := (metav1.ListOptions{Limit: pageSize}); ; {
-		listing, cancel := context.WithTimeout(ctx, requestTimeout)
-		page, err := m.list(listing, options)
-		cancel()
-		if apierrors.IsNotFound(err) {
-			return fmt.Errorf("the cluster has no kind %s; is syncjob installed? %w", m.kind, err)
-		}
-		if err == nil {
-			err = meta.EachListItemWithAlloc(page, func(object runtime.Object) error {
-				records = append(records, storedRunOf(object))
-				return nil
-			})
-		}
-		if err != nil {
-			return fmt.Errorf("listing %ss: %w", m.kind, err)
-		}
-		list := page.(metav1.ListInterface)
-		if options.Continue = list.GetContinue(); options.Continue == "" {
-			m.runs.replace(m.kind, records)
-			m.version = list.GetResourceVersion()
-			return nil
-		}
+	options := metav1.ListOptions{TimeoutSeconds: new(int64(requestTimeout.Seconds()))}
+	m.version, err = m.source.Each(ctx, m.kind, m.namespace, options, func(run runclient.Run) { records = append(records, storedRunOf(run)) })
+	if err != nil {
+		return fmt.Errorf("listing %ss: %w", m.kind, err)
 	}
+	m.runs.replace(m.kind, records)
+	return nil
 }
 
 // follow applies changes until ctx ends.
@@ -110,9 +83,7 @@ func (m *mirror) watchOnce(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, watchLength+watchGrace)
 	defer cancel()
 	began := time.Now()
-	watcher, err := m.watch(ctx, metav1.ListOptions{
-		ResourceVersion: m.version, AllowWatchBookmarks: true, TimeoutSeconds: new(int64(watchLength.Seconds())),
-	})
+	watcher, err := m.source.Watch(ctx, m.kind, m.namespace, metav1.ListOptions{ResourceVersion: m.version, TimeoutSeconds: new(int64(watchLength.Seconds()))})
 	if err == nil {
 		defer watcher.Stop()
 		err = m.consume(ctx, watcher)
@@ -146,7 +117,7 @@ func (m *mirror) consume(ctx context.Context, watcher watch.Interface) error {
 			case watch.Error:
 				return apierrors.FromObject(event.Object)
 			case watch.Added, watch.Modified:
-				m.runs.put(storedRunOf(event.Object))
+				m.runs.put(storedRunOf(runclient.RunOf(event.Object)))
 			case watch.Deleted:
 				m.runs.remove(event.Object.(metav1.Object).GetUID())
 			case watch.Bookmark:

@@ -2,6 +2,8 @@ package ui
 
 import (
 	"context"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -9,27 +11,26 @@ import (
 	. "github.com/onsi/gomega"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/rest"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
-// fakeSource lists two runs, one to a page.
+// fakeSource lists two runs.
 type fakeSource struct {
-	listErr error
-	open    func(metav1.ListOptions) watch.Interface
+	open func(metav1.ListOptions) watch.Interface
 }
 
-func (f fakeSource) List(_ context.Context, options metav1.ListOptions) (*v1alpha1.ApplicationSyncList, error) {
-	if options.Continue == "" {
-		return &v1alpha1.ApplicationSyncList{ListMeta: metav1.ListMeta{Continue: "more"}, Items: []v1alpha1.ApplicationSync{*fixture.Run(1, "")}}, f.listErr
-	}
-	return &v1alpha1.ApplicationSyncList{ListMeta: metav1.ListMeta{ResourceVersion: "2"}, Items: []v1alpha1.ApplicationSync{*fixture.Run(2, "")}}, nil
+func (fakeSource) Each(_ context.Context, _, _ string, _ metav1.ListOptions, visit func(runclient.Run)) (string, error) {
+	visit(runclient.RunOf(fixture.Run(1, "")))
+	visit(runclient.RunOf(fixture.Run(2, "")))
+	return "2", nil
 }
 
-func (f fakeSource) Watch(_ context.Context, options metav1.ListOptions) (watch.Interface, error) {
+func (f fakeSource) Watch(_ context.Context, _, _ string, options metav1.ListOptions) (watch.Interface, error) {
 	return f.open(options), nil
 }
 
@@ -37,7 +38,7 @@ func (f fakeSource) Watch(_ context.Context, options metav1.ListOptions) (watch.
 func linkAfter(t *testing.T, open func(metav1.ListOptions) watch.Interface, times ...time.Duration) (states []linkState, last delta) {
 	synctest.Test(t, func(t *testing.T) {
 		runs, began := newStore(v1alpha1.SyncKind), time.Now()
-		go newMirror(v1alpha1.SyncKind, fakeSource{open: open}, runs).follow(t.Context())
+		go (&mirror{source: fakeSource{open}, kind: v1alpha1.SyncKind, runs: runs}).follow(t.Context())
 		for _, at := range times {
 			time.Sleep(time.Until(began.Add(at)))
 			synctest.Wait()
@@ -84,6 +85,10 @@ func TestAWatchThatFailsAtOnceIsNeverLive(t *testing.T) {
 }
 
 func TestAMissingKindIsExplained(t *testing.T) {
-	m := newMirror(v1alpha1.SyncKind, fakeSource{listErr: apierrors.NewNotFound(schema.GroupResource{}, "")}, newStore())
-	NewWithT(t).Expect(m.load(t.Context())).To(MatchError(ContainSubstring("is syncjob installed?")))
+	g, server := NewWithT(t), httptest.NewServer(http.NotFoundHandler())
+	defer server.Close()
+	client, err := runclient.New(&rest.Config{Host: server.URL})
+	g.Expect(err).NotTo(HaveOccurred())
+	m := &mirror{source: client, kind: v1alpha1.SyncKind, runs: newStore()}
+	g.Expect(m.load(t.Context())).To(MatchError(MatchRegexp("ApplicationSyncs: .*that syncjob is installed")))
 }

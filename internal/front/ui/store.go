@@ -174,8 +174,8 @@ func (s *store) since(since cursor) delta {
 		if d.Reset || r.stored > since {
 			d.Runs = append(d.Runs, &r.row)
 		}
-		if r.sync != nil && !r.Phase.Finished() {
-			open = append(open, r.sync)
+		if r.run.Sync != nil && !r.Phase.Finished() {
+			open = append(open, r.run.Sync)
 		}
 	}
 	for _, removed := range s.removals {

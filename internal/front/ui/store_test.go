@@ -8,13 +8,14 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
 func syncRecord(n int, phase v1alpha1.Phase) *storedRun {
 	run := fixture.Run(n, "")
 	run.Status.Phase = phase
-	return storedRunOf(run)
+	return storedRunOf(runclient.RunOf(run))
 }
 
 func TestDeltas(t *testing.T) {

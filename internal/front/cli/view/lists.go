@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/summary"
 	"syncjob.argoproj.io/syncjob/internal/front/cli/screen"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 // Layout chooses a list's columns.
@@ -16,110 +18,107 @@ type Layout struct {
 	Now              time.Time
 }
 
-type column[T any] struct {
-	title string
-	shown bool
-	cell  func(T) screen.Span
-}
+// row has the cells of a list by the titles of their columns.
+type row map[string]string
 
-func table[T any](items []T, columns []column[T]) []screen.Line {
-	rows := make([]screen.Line, len(items)+1)
-	for _, column := range columns {
-		if column.shown {
-			rows[0] = append(rows[0], plain(column.title))
-			for i, item := range items {
-				rows[i+1] = append(rows[i+1], column.cell(item))
+// table lays out the columns with these titles, or nothing if there are no rows. A plus marks those that only a wide list has.
+func (l Layout) table(rows []row, titles ...string) []screen.Line {
+	if len(rows) == 0 {
+		return nil
+	}
+	if l.Namespaces {
+		titles = append([]string{"NAMESPACE"}, titles...)
+	}
+	lines := make([]screen.Line, len(rows)+1)
+	for _, title := range titles {
+		if title, wide := strings.CutPrefix(title, "+"); l.Wide || !wide {
+			lines[0] = append(lines[0], plain(title))
+			for i, row := range rows {
+				lines[i+1] = append(lines[i+1], cell(title, row[title]))
 			}
 		}
 	}
-	return screen.Table(rows)
+	return screen.Table(lines)
+}
+
+var healthStyles = map[argocd.HealthStatus]screen.Style{argocd.Healthy: screen.Green, argocd.Progressing: screen.Cyan, argocd.Degraded: screen.Red}
+
+func cell(title, text string) screen.Span {
+	switch title {
+	case "PHASE":
+		return phase(v1alpha1.Phase(text))
+	case "HEALTH":
+		return healthStyles[argocd.HealthStatus(text)].Of(cmp.Or(text, none))
+	case "NOTES":
+		return screen.Yellow.Of(text)
+	case "MESSAGE":
+		return plain(text)
+	default:
+		return orNone(text)
+	}
+}
+
+// list names all values in a wide list, and otherwise what short makes of them.
+func (l Layout) list(values []string, short func([]string) string) string {
+	if l.Wide {
+		return strings.Join(values, ",")
+	}
+	return short(values)
+}
+
+// paragraphs puts a blank line between the tables that are not empty.
+func paragraphs(tables ...[]screen.Line) (lines []screen.Line) {
+	for _, table := range tables {
+		if len(lines) > 0 && len(table) > 0 {
+			lines = append(lines, nil)
+		}
+		lines = append(lines, table...)
+	}
+	return lines
 }
 
 // Runs lists runs by name, as kubectl does.
-func Runs(runs []summary.Run, layout Layout) []screen.Line {
-	return table(runs, layout.pick("NAME", "TYPE", "APPLICATIONS", "PHASE", "REASON", "REVISION", "DURATION", "AGE", "+USER", "+REQUEST", "+MESSAGE"))
+func Runs(runs []summary.Run, l Layout) []screen.Line {
+	return l.table(l.runRows(runs...), "NAME", "TYPE", "APPLICATIONS", "PHASE", "REASON", "REVISION", "DURATION", "AGE", "+USER", "+REQUEST", "+MESSAGE")
 }
 
 // History lists who put what where, and when.
-func History(runs []summary.Run, layout Layout) []screen.Line {
-	return table(runs, layout.pick("TIME", "APPLICATIONS", "TYPE", "PHASE", "REASON", "REVISION", "USER", "NAME",
-		"+DURATION", "+PREVIOUS", "+APPROVED-BY", "+REQUEST", "+NOTE", "+MESSAGE"))
+func History(runs []summary.Run, l Layout) []screen.Line {
+	return l.table(l.runRows(runs...), "TIME", "APPLICATIONS", "TYPE", "PHASE", "REASON", "REVISION", "USER", "NAME",
+		"+DURATION", "+PREVIOUS", "+APPROVED-BY", "+REQUEST", "+NOTE", "+MESSAGE")
 }
 
-// Unfinished lists the queues, the sequences and the write-backs with what they wait for, each as a table if it has any.
-func Unfinished(queues []summary.Queue, sequences, writeBacks []summary.Run, layout Layout) (lines []screen.Line) {
-	titled := func(title string, runs []summary.Run, more ...string) []screen.Line {
-		columns := layout.pick(append([]string{"NAME", "APPLICATIONS", "PHASE", "REASON", "AGE", "+USER"}, more...)...)
-		columns[1].title = title
-		return table(runs, columns)
-	}
-	for _, rows := range [][]screen.Line{
-		queueTable(queues, layout), titled("SEQUENCE", sequences, "MESSAGE"), titled("WRITE-BACK", writeBacks, "REQUEST", "MESSAGE"),
-	} {
-		if len(rows) > 1 {
-			lines = append(append(lines, nil), rows...)
-		}
-	}
-	return lines[min(len(lines), 1):]
-}
-
-// pick returns the namespace and the columns with these titles. A plus marks those that only a wide list has.
-func (l Layout) pick(titles ...string) []column[summary.Run] {
-	revisions := shortRevisions
-	applications := Some
-	if l.Wide {
-		revisions = func(all []string) string { return strings.Join(all, ",") }
-		applications = revisions
-	}
-	cells := map[string]func(summary.Run) screen.Span{
-		"NAME":         func(r summary.Run) screen.Span { return plain(r.Name) },
-		"TIME":         func(r summary.Run) screen.Span { return plain(timestamp(r.Time())) },
-		"TYPE":         func(r summary.Run) screen.Span { return plain(what(r)) },
-		"APPLICATIONS": func(r summary.Run) screen.Span { return orNone(applications(r.Applications)) },
-		"PHASE":        func(r summary.Run) screen.Span { return phase(r.Phase) },
-		"REASON":       func(r summary.Run) screen.Span { return orNone(string(r.Reason)) },
-		"REVISION":     func(r summary.Run) screen.Span { return orNone(revisions(r.Revisions)) },
-		"PREVIOUS":     func(r summary.Run) screen.Span { return orNone(shortRevisions(r.PreviousRevisions)) },
-		"DURATION":     func(r summary.Run) screen.Span { return orNone(elapsed(r, l.Now)) },
-		"AGE":          func(r summary.Run) screen.Span { return plain(age(r.Time(), l.Now)) },
-		"USER":         func(r summary.Run) screen.Span { return plain(r.Who()) },
-		"APPROVED-BY":  func(r summary.Run) screen.Span { return orNone(strings.Join(r.ApprovedBy, ",")) },
-		"REQUEST":      func(r summary.Run) screen.Span { return orNone(r.PullRequest) },
-		"NOTE":         func(r summary.Run) screen.Span { return orNone(r.Note) },
-		"MESSAGE":      func(r summary.Run) screen.Span { return plain(r.Message) },
-	}
-	columns := []column[summary.Run]{{"NAMESPACE", l.Namespaces, func(r summary.Run) screen.Span { return plain(r.Namespace) }}}
-	for _, title := range titles {
-		title, wide := strings.CutPrefix(title, "+")
-		columns = append(columns, column[summary.Run]{title, l.Wide || !wide, cells[title]})
-	}
-	return columns
-}
-
-// queueTable lists the runs of each Application in the order of their turns, with what each waits for.
-func queueTable(queues []summary.Queue, layout Layout) []screen.Line {
-	var places []summary.Place
+// Unfinished lists the queues in the order of their turns, the sequences and the write-backs, with what they wait for.
+func Unfinished(queues []summary.Queue, sequences, writeBacks []summary.Run, l Layout) []screen.Line {
+	var places []row
 	for _, queue := range queues {
-		places = append(places, queue.Runs...)
-	}
-	var columns []column[summary.Place]
-	for _, shared := range layout.pick("APPLICATIONS", "NAME", "PHASE", "REASON", "AGE", "+USER", "MESSAGE") {
-		if shared.title == "NAME" {
-			columns = append(columns, column[summary.Place]{"POSITION", true, position})
+		for _, place := range queue.Runs {
+			r := l.runRows(place.Run)[0]
+			r["APPLICATION"] = r["APPLICATIONS"]
+			if place.Position > 0 {
+				r["POSITION"] = strconv.Itoa(place.Position)
+			} else if place.Phase != v1alpha1.PhasePending {
+				r["POSITION"] = "active"
+			}
+			places = append(places, r)
 		}
-		columns = append(columns, column[summary.Place]{shared.title, shared.shown, func(p summary.Place) screen.Span { return shared.cell(p.Run) }})
 	}
-	columns[1].title = "APPLICATION"
-	return table(places, columns)
+	return paragraphs(
+		l.table(places, "APPLICATION", "POSITION", "NAME", "PHASE", "REASON", "AGE", "+USER", "MESSAGE"),
+		l.table(l.runRows(sequences...), "SEQUENCE", "APPLICATIONS", "PHASE", "REASON", "AGE", "+USER", "MESSAGE"),
+		l.table(l.runRows(writeBacks...), "WRITE-BACK", "APPLICATIONS", "PHASE", "REASON", "AGE", "+USER", "REQUEST", "MESSAGE"),
+	)
 }
 
-func position(place summary.Place) screen.Span {
-	switch {
-	case place.Position > 0:
-		return plain(strconv.Itoa(place.Position))
-	case place.Phase == v1alpha1.PhasePending:
-		return plain(none)
-	default:
-		return plain("active")
+func (l Layout) runRows(runs ...summary.Run) (rows []row) {
+	for _, r := range runs {
+		rows = append(rows, row{
+			"NAMESPACE": r.Namespace, "NAME": r.Name, "SEQUENCE": r.Name, "WRITE-BACK": r.Name, "TYPE": what(r), "APPLICATIONS": l.list(r.Applications, Some),
+			"TIME": timestamp(r.Time()), "AGE": age(r.Time(), l.Now), "DURATION": elapsed(r, l.Now),
+			"PHASE": string(r.Phase), "REASON": string(r.Reason), "MESSAGE": r.Message,
+			"REVISION": l.list(r.Revisions, shortRevisions), "PREVIOUS": shortRevisions(r.PreviousRevisions), "REQUEST": r.PullRequest,
+			"USER": r.Who(), "APPROVED-BY": strings.Join(r.ApprovedBy, ","), "NOTE": r.Note,
+		})
 	}
+	return rows
 }

@@ -8,33 +8,33 @@ import { healthOf, resourceCell } from './resources.js';
 import { runFacts, runHeading, sequenceFact, timeline, timeoutFact } from './run.js';
 
 export function syncView(detail) {
-  const { run, sync } = detail;
+  const { run, sync: { spec, status = {} } } = detail;
   return [
     runHeading(run, cancelButton(run)),
-    sync.observed && h('p.notice.quiet', 'This is the record of a sync that was started elsewhere. The outcome is Argo CD’s, and says nothing of health.',
-      sync.observed.localManifests && h('strong', ' Its manifests came from somebody’s machine, not from the revision.')),
+    spec.observed && h('p.notice.quiet', 'This is the record of a sync that was started elsewhere. The outcome is Argo CD’s, and says nothing of health.',
+      spec.observed.localManifests && h('strong', ' Its manifests came from somebody’s machine, not from the revision.')),
     h('div.columns',
-      h('div.stack', resources(run, sync), timeline(detail)),
-      card('Details', null, facts([...syncFacts(run, sync), ...runFacts(run)]))),
+      h('div.stack', resources(run, status), timeline(detail)),
+      card('Details', null, facts([...syncFacts(run, spec, status), ...runFacts(run)]))),
   ];
 }
 
 const whole = revisions => revisions?.length > 0 && revisions.map(revision => h('div', h('code', revision)));
 
-function syncFacts(run, { parameters, timeout, attempts, health }) {
-  const options = [parameters.prune && 'prune', parameters.force && 'force', parameters.strategy && `strategy ${parameters.strategy}`,
-    parameters.health?.wait === false && 'no wait for health', ...parameters.syncOptions ?? []].filter(Boolean);
+function syncFacts(run, spec, { attempts, health }) {
+  const options = [spec.prune && 'prune', spec.force && 'force', spec.strategy && `strategy ${spec.strategy}`,
+    spec.health?.wait === false && 'no wait for health', ...spec.syncOptions ?? []].filter(Boolean);
   return [
     ['Application', appLink(run.namespace, run.applications[0])],
     sequenceFact(run),
-    ['Asked for', whole(parameters.revision ? [parameters.revision] : parameters.revisions?.map(source => source.revision))],
+    ['Asked for', whole(spec.revision ? [spec.revision] : spec.revisions?.map(source => source.revision))],
     ['Revision', whole(run.revisions)],
     ['Before', whole(run.previousRevisions)],
-    ['Only', parameters.resources?.map(({ kind, name }) => h('div', `${kind} ${name}`))],
+    ['Only', spec.resources?.map(({ kind, name }) => h('div', `${kind} ${name}`))],
     ['Health', health?.status],
     ['Attempts', attempts > 1 && attempts],
     ['Options', options.length > 0 && h('div.line', options.map(option => tag(option)))],
-    timeoutFact(timeout),
+    timeoutFact(spec.timeout),
   ];
 }
 
@@ -46,7 +46,7 @@ function resultOf(run, { result }) {
 }
 
 /** An unhealthy resource comes first, and its health takes the place of its result. */
-function resources(run, { resources = [], unhealthy = [], totals = {} }) {
+function resources(run, { resources = [], unhealthyResources: unhealthy = [], resourceTotals: totals = {} }) {
   const ails = ({ group, kind, namespace, name }) => unhealthy.some(it => it.group === group && it.kind === kind && it.name === name && (it.namespace ?? namespace) === namespace);
   const rows = [...unhealthy, ...resources.filter(resource => !ails(resource))];
   if (!rows.length) return card('Resources', null, empty('dots', finished(run) ? 'No results were recorded' : 'No results yet'));

@@ -9,13 +9,13 @@ import { appLink, card, facts, tag } from './parts.js';
 import { runFacts, runHeading, sequenceFact, timeline, timeoutFact } from './run.js';
 
 export function writeBackView(detail) {
-  const { run, writeBack } = detail;
-  const { files, pullRequest } = writeBack;
+  const { run, writeBack, writes } = detail;
+  const { files, pullRequest } = writeBack.status ?? {};
   return [
     runHeading(run, cancelButton(run)),
     h('div.columns',
       h('div.stack',
-        card('Changes', h('span.totals', `by ${writeBack.delivery}`), changeList(writeBack.changes)),
+        card('Changes', h('span.totals', `by ${writes.delivery}`), changeList(writes.changes)),
         files && card('Files', h('span.totals', count(files.length, 'file'), finished(run) && !run.commit && ', not committed'),
           h('ul.changes', files.map(file => h('li', h('code', h('bdi', file)))))),
         timeline(detail)),
@@ -26,7 +26,7 @@ export function writeBackView(detail) {
         ['Pull request', run.pullRequest && [requestLink(run.pullRequest), ' ', pullRequest.state && tag(pullRequest.state)]],
         ['Repository', run.repository && h('bdi', run.repository)],
         ['Branch', run.branch && h('bdi', run.branch)],
-        timeoutFact(writeBack.timeout),
+        timeoutFact(writeBack.spec.timeout),
         ...runFacts(run),
       ]))),
   ];
