@@ -40,8 +40,8 @@ func (p *plugin) approveCommand() *cobra.Command {
 		ValidArgsFunction: onlyFirst(p.completeRuns(func(run runclient.Run) bool { return run.Sequence != nil && len(openGates(run.Sequence)) > 0 })),
 		RunE:              p.connected(func(ctx context.Context, args []string) error { return p.approve(ctx, o, args[0]) }),
 	}
-	cmd.Flags().Var(into("string", &o.step, verbatim), "step", "Step to approve, which may be one that has not been reached (default: the one that waits for it)")
-	cmd.Flags().Var(into("string", &o.digest, verbatim), "digest", "Approve without asking, but only if this is the sequence's status.digest")
+	cmd.Flags().Var(nonEmpty("string", &o.step), "step", "Step to approve, which may be one that has not been reached (default: the one that waits for it)")
+	cmd.Flags().Var(nonEmpty("string", &o.digest), "digest", "Approve without asking, but only if this is the sequence's status.digest")
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "Approve without asking")
 	completeFlag(cmd, "step", p.completeGates)
 	return cmd
@@ -111,19 +111,11 @@ func (p *plugin) review(ctx context.Context, run runclient.Run, index int) error
 // reportApproval waits for the controller, which alone knows whether the approver has the rights that it takes.
 func (p *plugin) reportApproval(ctx context.Context, run runclient.Run, index int, approver string) error {
 	name := run.Sequence.Status.Steps[index].Name
-	ctx, judged := context.WithTimeout(ctx, countTimeout)
-	defer judged()
 	seen := func(run runclient.Run) bool {
 		return run.Status().ObservedGeneration >= run.Sequence.Generation &&
 			slices.ContainsFunc(run.Sequence.Spec.Approvals, func(a v1alpha1.Approval) bool { return a.Step == name && a.Approver.Username == approver })
 	}
-	if !seen(run) {
-		run, _ = p.client.Follow(ctx, run, func(run runclient.Run, _ error) { // Only the last state matters.
-			if seen(run) {
-				judged()
-			}
-		})
-	}
+	run = p.client.Await(ctx, run, countTimeout, seen)
 	// A sequence that is held counts nothing, and leaves its steps as they were.
 	held := run.Spec().Suspend || run.Status().Reason == v1alpha1.ReasonAuthorizationUnavailable || run.Status().Reason == v1alpha1.ReasonAdmissionPoliciesMissing
 	switch step := run.Sequence.Status.Steps[index]; {

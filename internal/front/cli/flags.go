@@ -6,7 +6,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -25,13 +24,6 @@ type syncFlags struct {
 
 	revisions, sourceNames []string
 	sourcePositions        []int32
-}
-
-func apiDuration(parse func(string) (time.Duration, error)) func(string) (*v1alpha1.Duration, error) {
-	return func(text string) (*v1alpha1.Duration, error) {
-		d, err := parse(text)
-		return v1alpha1.NewDuration(d), err
-	}
 }
 
 // bindRevisions adds the flags that choose what is synced.
@@ -59,15 +51,15 @@ func (f *syncFlags) bindOptions(cmd *cobra.Command) {
 			t.SyncOptions = append(t.SyncOptions, option[1]+"="+strconv.FormatBool(on))
 		})
 	}
-	flags.Var(into("duration", &t.Timeout, apiDuration(parseLimit)), "timeout", "Stop a sync that takes longer, with its wait for health (default 10m)")
-	flags.Var(into("duration", &t.QueueTimeout, apiDuration(parseLimit)), "queue-timeout", "End a sync that waits longer for its turn")
+	flags.Var(duration(&t.Timeout, parseLimit), "timeout", "Stop a sync that takes longer, with its wait for health (default 10m)")
+	flags.Var(duration(&t.QueueTimeout, parseLimit), "queue-timeout", "End a sync that waits longer for its turn")
 	switchFlag(flags, "health", "Succeed only once the Application is Healthy (default true)", func(on bool) { f.health.Wait = &on })
-	flags.Var(into("duration", &f.health.StableFor, apiDuration(parseDuration)), "stable-for", "How long it must stay Healthy")
-	flags.Var(into("duration", &f.health.DegradedGrace, apiDuration(parseDuration)), "degraded-grace", "How long it may stay Degraded (default 30s)")
+	flags.Var(duration(&f.health.StableFor, parseDuration), "stable-for", "How long it must stay Healthy")
+	flags.Var(duration(&f.health.DegradedGrace, parseDuration), "degraded-grace", "How long it may stay Degraded (default 30s)")
 	flags.Var(optional("int", &f.retries, between(-1, 10000)), "retry-limit", "Retries of a failed sync; -1 until the timeout (default: the Application's)")
-	flags.Var(into("duration", &f.backoff.Duration, apiDuration(parseDuration)), "retry-backoff-duration", "Wait before the first retry (default 5s)")
+	flags.Var(duration(&f.backoff.Duration, parseDuration), "retry-backoff-duration", "Wait before the first retry (default 5s)")
 	flags.Var(optional("int", &f.backoff.Factor, between(1, 100)), "retry-backoff-factor", "Factor by which the wait grows (default 2)")
-	flags.Var(into("duration", &f.backoff.MaxDuration, apiDuration(parseDuration)), "retry-backoff-max-duration", "Longest wait between retries (default 3m)")
+	flags.Var(duration(&f.backoff.MaxDuration, parseDuration), "retry-backoff-max-duration", "Longest wait between retries (default 3m)")
 }
 
 // parseResource reads a resource as `argocd app sync` does.

@@ -26,6 +26,8 @@ const (
 type followFlags struct {
 	limit             time.Duration
 	cancelOnInterrupt bool
+	// asList is true unless the command line names exactly one run or Application.
+	asList bool
 }
 
 func (p *plugin) bindFollow(cmd *cobra.Command, f *followFlags) {
@@ -39,7 +41,7 @@ func (p *plugin) bindFollow(cmd *cobra.Command, f *followFlags) {
 }
 
 // follow shows the runs until all have ended, and returns their exit code.
-func (p *plugin) follow(ctx context.Context, f *followFlags, asList bool, runs []runclient.Run) error {
+func (p *plugin) follow(ctx context.Context, f *followFlags, runs []runclient.Run) error {
 	waiting := ctx
 	if f.limit > 0 {
 		var cancel context.CancelFunc
@@ -65,13 +67,13 @@ func (p *plugin) follow(ctx context.Context, f *followFlags, asList bool, runs [
 		}
 	}
 	if len(going) > 0 && ctx.Err() != nil {
-		return p.interrupted(ctx, f, asList, runs)
+		return p.interrupted(ctx, f, runs)
 	}
 	if len(going) > 0 && waiting.Err() != nil {
 		p.err.Printf("Stopped waiting after %s.", f.limit)
 	}
 	p.sayGoingOn(going)
-	if err := p.printRuns(runs, asList); err != nil {
+	if err := p.printRuns(runs, f.asList); err != nil {
 		return err
 	}
 	return worst(codes...).orNil()
@@ -146,7 +148,7 @@ func (p *plugin) failedChildren(ctx context.Context, run runclient.Run) (childre
 }
 
 // interrupted leaves the unfinished runs going, or cancels them, and prints all as they were last seen.
-func (p *plugin) interrupted(ctx context.Context, f *followFlags, asList bool, runs []runclient.Run) error {
+func (p *plugin) interrupted(ctx context.Context, f *followFlags, runs []runclient.Run) error {
 	if going := slices.DeleteFunc(slices.Clone(runs), runclient.Run.Finished); !f.cancelOnInterrupt {
 		p.sayGoingOn(going)
 	} else {
@@ -155,7 +157,7 @@ func (p *plugin) interrupted(ctx context.Context, f *followFlags, asList bool, r
 		}
 	}
 	if len(runs) > 0 {
-		if err := p.printRuns(runs, asList); err != nil {
+		if err := p.printRuns(runs, f.asList); err != nil {
 			return err
 		}
 	}

@@ -34,8 +34,7 @@ func (p *plugin) getCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().StringVarP(&selector, "selector", "l", "", "List only the runs that have these labels")
-	p.bindAllNamespaces(cmd.Flags())
-	p.bindOutput(cmd, formatName, formatWide)
+	p.bindList(cmd, formatName)
 	return cmd
 }
 

@@ -61,8 +61,7 @@ func (p *plugin) historyCommand() *cobra.Command {
 	flags.Var(repeated("user", &o.users, verbatim), "by", "Only this user's runs, or with \"anonymous\" those that name nobody; may be repeated")
 	flags.Var(into("int", &o.limit, between(1, math.MaxInt32)), "limit", "Only this many of the newest")
 	completeFlag(cmd, "outcome", cobra.FixedCompletions(words(outcomes), cobra.ShellCompDirectiveNoFileComp))
-	p.bindAllNamespaces(flags)
-	p.bindOutput(cmd, formatCSV, formatName, formatWide)
+	p.bindList(cmd, formatCSV, formatName)
 	return cmd
 }
 

@@ -21,17 +21,17 @@ type imageFlags struct {
 }
 
 func (f *imageFlags) bind(cmd *cobra.Command) {
-	flags, path := cmd.Flags(), typed[v1alpha1.ValuePath]
+	flags := cmd.Flags()
 	flags.Var(into("APP", &f.shared.From, func(name string) (string, error) { return name, checkApplications([]string{name}) }),
 		"from", "Take the versions that this Application has deployed")
 	choiceFlag(cmd, &f.shared.Target, "target", "", "Where to write them (default Override, the Application's .argocd-source file, unless that would hide its own parameters or images)",
 		v1alpha1.TargetOverride, v1alpha1.TargetKustomization, v1alpha1.TargetValues)
-	flags.Var(into("path", &f.shared.File, typed[v1alpha1.File]), "file", "The kustomization or the values file, from the source's path")
+	flags.Var(nonEmpty("path", &f.shared.File), "file", "The kustomization or the values file, from the source's path")
 	flags.Var(optional("string", &f.source, parseSource), "source", "Position (from 1), name or ref of the source, if there are several")
-	flags.Var(into("key", &f.helm.Tag, path), "helm-tag", "Helm value that holds the tag (default image.tag)")
-	flags.Var(into("key", &f.helm.Digest, path), "helm-digest", "Helm value that holds the digest, if it has one of its own")
-	flags.Var(into("key", &f.helm.Repository, path), "helm-repository", "Helm value that holds the image's name")
-	flags.Var(into("key", &f.helm.Reference, path), "helm-reference", "Helm value that holds name, tag and digest in one")
+	flags.Var(nonEmpty("key", &f.helm.Tag), "helm-tag", "Helm value that holds the tag (default image.tag)")
+	flags.Var(nonEmpty("key", &f.helm.Digest), "helm-digest", "Helm value that holds the digest, if it has one of its own")
+	flags.Var(nonEmpty("key", &f.helm.Repository), "helm-repository", "Helm value that holds the image's name")
+	flags.Var(nonEmpty("key", &f.helm.Reference), "helm-reference", "Helm value that holds name, tag and digest in one")
 	for _, part := range []string{"helm-tag", "helm-digest", "helm-repository"} {
 		cmd.MarkFlagsMutuallyExclusive("helm-reference", part)
 	}

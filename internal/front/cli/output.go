@@ -32,6 +32,12 @@ func (p *plugin) bindOutput(cmd *cobra.Command, more ...format) {
 	choiceFlag(cmd, &p.format, "output", "o", "Output format", append([]format{formatJSON, formatYAML}, more...)...)
 }
 
+// bindList adds the flags of a command that lists.
+func (p *plugin) bindList(cmd *cobra.Command, more ...format) {
+	p.bindAllNamespaces(cmd.Flags())
+	p.bindOutput(cmd, append(more, formatWide)...)
+}
+
 // forPeople reports whether standard output is free for text that no program will parse.
 func (p *plugin) forPeople() bool { return p.format == "" || p.format == formatWide }
 

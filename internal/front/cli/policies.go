@@ -20,8 +20,7 @@ func (p *plugin) policiesCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              p.connected(p.policies),
 	}
-	p.bindAllNamespaces(cmd.Flags())
-	p.bindOutput(cmd, formatWide)
+	p.bindList(cmd)
 	return cmd
 }
 

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/front/cli/screen"
 	"syncjob.argoproj.io/syncjob/internal/front/cli/view"
 	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 )
@@ -20,7 +19,6 @@ type progress struct {
 	outages map[int]bool
 	since   time.Time
 	log     view.Log
-	drawn   []screen.Line
 	advised map[string]bool
 }
 
@@ -41,9 +39,9 @@ func (p *progress) update(index int, run runclient.Run, outage error) {
 	}
 	switch {
 	case before == 0 && len(p.outages) > 0:
-		p.say("Cannot read the run, and trying again: " + outage.Error())
+		p.commentary().Printf("Cannot read the run, and trying again: %v", outage)
 	case before > 0 && len(p.outages) == 0:
-		p.say("Reading the run again.")
+		p.commentary().Printf("Reading the run again.")
 	}
 	p.runs[index] = run
 	p.report(run)
@@ -56,11 +54,7 @@ func (p *progress) refresh() {
 		}
 	}
 	if p.commentary().Live() {
-		lines := view.Live(p.runs, time.Since(p.since), time.Now())
-		if !slices.EqualFunc(lines, p.drawn, slices.Equal) {
-			p.commentary().Draw(lines)
-			p.drawn = lines
-		}
+		p.commentary().Draw(view.Live(p.runs, time.Since(p.since), time.Now()))
 	}
 }
 
@@ -90,12 +84,6 @@ func (p *progress) report(run runclient.Run) {
 func (p *progress) advise(text string) {
 	if !p.advised[text] {
 		p.advised[text] = true
-		p.say(text)
+		p.commentary().Printf("%s", text)
 	}
-}
-
-// say prints a line above the live view.
-func (p *progress) say(text string) {
-	p.commentary().Print(screen.Row(text))
-	p.drawn = nil
 }

@@ -42,7 +42,7 @@ func (p *plugin) promoteCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return p.submit(ctx, submit, false, runclient.Run{Sequence: run})
+			return p.submit(ctx, submit, runclient.Run{Sequence: run})
 		}),
 	}
 	p.bindSequence(cmd, described)
@@ -60,10 +60,10 @@ func (p *plugin) bindSequence(cmd *cobra.Command, f *sequenceFlags) {
 		return nil
 	}}, "filename", "f", "File with one ApplicationSyncSequence, or - for standard input")
 	flags.Var(listed("APP", &f.gated, verbatim), "require-approval", "Hold this Application's step until it is approved; may be repeated")
-	flags.Var(into("duration", &f.soak, apiDuration(parseDuration)), "soak", "How long each step must stay Healthy after its syncs")
+	flags.Var(duration(&f.soak, parseDuration), "soak", "How long each step must stay Healthy after its syncs")
 	choiceFlag(cmd, &f.onFailure, "on-failure", "", "What to do when a step fails (Stop by default)", v1alpha1.OnFailureStop, v1alpha1.OnFailureRollback)
 	switchFlag(flags, "allow-auto-sync", "Admit Applications that have auto-sync on", func(on bool) { f.allowAutoSync = &on })
-	flags.Var(into("duration", &f.timeout, apiDuration(parseLimit)), "sequence-timeout", "Stop the whole sequence if it takes longer, gates included")
+	flags.Var(duration(&f.timeout, parseLimit), "sequence-timeout", "Stop the whole sequence if it takes longer, gates included")
 	f.sync.bindRevisions(cmd)
 	f.sync.bindOptions(cmd)
 	cmd.ValidArgsFunction = p.completeApplications

@@ -20,8 +20,7 @@ func (p *plugin) queueCommand() *cobra.Command {
 		ValidArgsFunction: onlyFirst(p.completeApplications),
 		RunE:              p.connected(p.queue),
 	}
-	p.bindAllNamespaces(cmd.Flags())
-	p.bindOutput(cmd, formatWide)
+	p.bindList(cmd)
 	return cmd
 }
 

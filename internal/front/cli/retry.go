@@ -53,10 +53,10 @@ func (p *plugin) retryCommand() *cobra.Command {
 			}
 			run.Spec().Timeout = cmp.Or(timeout, run.Spec().Timeout)
 			p.commentary().Printf("%s", note)
-			return p.submit(ctx, submit, false, run)
+			return p.submit(ctx, submit, run)
 		}),
 	}
-	cmd.Flags().Var(into("duration", &timeout, apiDuration(parseLimit)), "timeout", "A new limit for the sync or the write-back, or for the whole sequence")
+	cmd.Flags().Var(duration(&timeout, parseLimit), "timeout", "A new limit for the sync or the write-back, or for the whole sequence")
 	cmd.Flags().BoolVar(&allowOlder, "allow-older", false, "Replace deployments that are newer than the run")
 	p.bindSubmit(cmd, submit)
 	return cmd

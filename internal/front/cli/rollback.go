@@ -39,7 +39,7 @@ func (p *plugin) rollbackCommand() *cobra.Command {
 		ValidArgsFunction: onlyFirst(p.completeApplications),
 		RunE:              p.connected(func(ctx context.Context, args []string) error { return p.rollback(ctx, o, args[0]) }),
 	}
-	cmd.Flags().Var(into("string", &o.to, verbatim), "to", "Run or revision to go back to, from those that status APP lists; it may be one that was rolled back")
+	cmd.Flags().Var(nonEmpty("string", &o.to), "to", "Run or revision to go back to, from those that status APP lists; it may be one that was rolled back")
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "Do not ask on a terminal")
 	o.sync.bindOptions(cmd)
 	p.bindSubmit(cmd, &o.submit)
@@ -75,7 +75,7 @@ func (p *plugin) rollback(ctx context.Context, o *rollbackOptions, app string) e
 	// The spec may change while the run waits, or may have changed since the record was stored.
 	run.Sync.Spec.ConfigurationDigest = record.Application.Digest
 	run.Spec().Reason = lifecycle.Clip("Rollback to "+way, v1alpha1.MaxMessageLength)
-	return p.submit(ctx, &o.submit, false, run)
+	return p.submit(ctx, &o.submit, run)
 }
 
 // rollbackTarget returns the deployment to go back to, and the record that it is from.

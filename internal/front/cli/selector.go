@@ -70,13 +70,7 @@ func (p *plugin) selectedByController(ctx context.Context, selector labels.Selec
 		return nil, fmt.Errorf("you cannot list Applications, and the sequence that would select them was not created: %w", err)
 	}
 
-	waiting, answered := context.WithTimeout(ctx, patience)
-	defer answered()
-	run, _ = p.client.Follow(waiting, run, func(run runclient.Run, _ error) { // Its last state says all.
-		if sequence.Planned(run.Sequence) {
-			answered()
-		}
-	})
+	run = p.client.Await(ctx, run, patience, func(run runclient.Run) bool { return sequence.Planned(run.Sequence) })
 	if !run.Finished() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), writeTimeout)
 		defer cancel()

@@ -20,14 +20,12 @@ type setImageOptions struct {
 	delivery deliveryFlags
 	submit   submitFlags
 
-	repository, branch string
-	createBranch       bool
-	timeout            *v1alpha1.Duration
+	// writeBack takes the flags of a lone write-back. With --sync, sequence and template take those of the sequence.
+	writeBack v1alpha1.ApplicationWriteBackSpec
+	sequence  v1alpha1.ApplicationSyncSequenceSpec
+	template  v1alpha1.SyncTemplate
 
 	sync, allowBranchMoved, gated bool
-	template                      v1alpha1.SyncTemplate
-	onFailure                     v1alpha1.FailurePolicy
-	allowAutoSync                 *bool
 }
 
 func (p *plugin) setImageCommand() *cobra.Command {
@@ -49,16 +47,16 @@ func (p *plugin) setImageCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return p.submit(ctx, &o.submit, false, run)
+		return p.submit(ctx, &o.submit, run)
 	})
 	o.images.bind(cmd)
 	completeFlag(cmd, "from", forFlag(p.completeApplications))
 	flags := cmd.Flags()
-	flags.Var(into("url", &o.repository, verbatim), "repository", "Repository to write to, in place of the source's")
-	flags.Var(into("string", &o.branch, verbatim), "branch", "Branch to write to (default: the one that the Application tracks)")
-	flags.BoolVar(&o.createBranch, "create-branch", false, "Start --branch if it does not exist")
+	flags.Var(nonEmpty("url", &o.writeBack.Repository), "repository", "Repository to write to, in place of the source's")
+	flags.Var(nonEmpty("string", &o.writeBack.Branch), "branch", "Branch to write to (default: the one that the Application tracks)")
+	flags.BoolVar(&o.writeBack.CreateBranch, "create-branch", false, "Start --branch if it does not exist")
 	o.delivery.bind(cmd)
-	flags.Var(into("duration", &o.timeout, apiDuration(parseLimit)), "timeout", "Stop a write-back that takes longer (default 10m, and 7d for a pull request)")
+	flags.Var(duration(&o.writeBack.Timeout, parseLimit), "timeout", "Stop a write-back that takes longer (default 10m, and 7d for a pull request)")
 	o.bindSync(cmd)
 	p.bindSubmit(cmd, &o.submit)
 	return cmd
@@ -70,9 +68,9 @@ func (o *setImageOptions) bindSync(cmd *cobra.Command) {
 	flags.BoolVar(&o.allowBranchMoved, "allow-branch-moved", false, "Sync even if others have changed the Applications' sources in the meantime")
 	flags.BoolVar(&o.gated, "require-approval", false, "Commit and sync nothing until the step is approved")
 	switchFlag(flags, "prune", "Have the syncs delete resources that are no longer in the source", func(on bool) { o.template.Prune = &on })
-	flags.Var(into("duration", &o.template.Timeout, apiDuration(parseLimit)), "sync-timeout", "Stop a sync that takes longer, with its wait for health (default 10m)")
-	choiceFlag(cmd, &o.onFailure, "on-failure", "", "What to do when a sync fails (Stop by default; a rollback reverts the commit)", v1alpha1.OnFailureStop, v1alpha1.OnFailureRollback)
-	switchFlag(flags, "allow-auto-sync", "Sync Applications that have auto-sync on", func(on bool) { o.allowAutoSync = &on })
+	flags.Var(duration(&o.template.Timeout, parseLimit), "sync-timeout", "Stop a sync that takes longer, with its wait for health (default 10m)")
+	choiceFlag(cmd, &o.sequence.OnFailure, "on-failure", "", "What to do when a sync fails (Stop by default; a rollback reverts the commit)", v1alpha1.OnFailureStop, v1alpha1.OnFailureRollback)
+	switchFlag(flags, "allow-auto-sync", "Sync Applications that have auto-sync on", func(on bool) { o.sequence.AllowAutoSync = &on })
 }
 
 // describe returns the run that the command line asks for.
@@ -82,13 +80,10 @@ func (o *setImageOptions) describe(flags *pflag.FlagSet, apps, images []string) 
 		return runclient.Run{}, err
 	}
 	if o.sync {
-		return runclient.Run{Sequence: o.sequence(apps, changes)}, nil
+		return runclient.Run{Sequence: o.sequenceOf(apps, changes)}, nil
 	}
-	run := &v1alpha1.ApplicationWriteBack{Spec: v1alpha1.ApplicationWriteBackSpec{
-		ApplicationChanges: v1alpha1.ApplicationChanges{Application: apps[0], Changes: changes},
-		Repository:         o.repository, Branch: o.branch, CreateBranch: o.createBranch,
-		Delivery: o.delivery.delivery(), RunSpec: v1alpha1.RunSpec{Timeout: o.timeout},
-	}}
+	run := &v1alpha1.ApplicationWriteBack{Spec: o.writeBack}
+	run.Spec.Application, run.Spec.Changes, run.Spec.Delivery = apps[0], changes, o.delivery.delivery()
 	for _, app := range apps[1:] {
 		run.Spec.Additional = append(run.Spec.Additional, v1alpha1.ApplicationChanges{Application: app, Changes: changes})
 	}
@@ -100,25 +95,25 @@ func (o *setImageOptions) check(flags *pflag.FlagSet, apps []string) error {
 	switch {
 	case len(apps) > v1alpha1.MaxWriteBackApplications:
 		return fmt.Errorf("that is %d Applications, and the limit for one commit is %d", len(apps), v1alpha1.MaxWriteBackApplications)
-	case o.sync && (o.repository != "" || o.branch != "" || o.createBranch):
+	case o.sync && (o.writeBack.Repository != "" || o.writeBack.Branch != "" || o.writeBack.CreateBranch):
 		return errors.New("--sync commits to the branch that the Applications track, so it cannot go with --repository, --branch or --create-branch")
-	case o.createBranch && (o.branch == "" || o.delivery.propose):
+	case o.writeBack.CreateBranch && (o.writeBack.Branch == "" || o.delivery.propose):
 		return errors.New("--create-branch needs --branch, and cannot go with --pull-request, which makes a branch of its own")
 	default:
 		return needs(flags, o.sync, "--sync", "allow-branch-moved", "require-approval", "prune", "sync-timeout", "on-failure", "allow-auto-sync")
 	}
 }
 
-func (o *setImageOptions) sequence(apps []string, changes v1alpha1.Changes) *sequence.Sequence {
+func (o *setImageOptions) sequenceOf(apps []string, changes v1alpha1.Changes) *sequence.Sequence {
 	step := v1alpha1.Step{Name: stepName(apps[0], nil), Applications: apps, WriteBack: &v1alpha1.WriteBackTemplate{
-		Changes: changes, Delivery: o.delivery.delivery(), Timeout: o.timeout, AllowBranchMoved: o.allowBranchMoved,
+		Changes: changes, Delivery: o.delivery.delivery(), Timeout: o.writeBack.Timeout, AllowBranchMoved: o.allowBranchMoved,
 	}}
 	if o.gated {
 		step.Approval = &v1alpha1.ApprovalGate{Required: 1}
 	}
-	run := &sequence.Sequence{}
+	run := &sequence.Sequence{Spec: o.sequence}
 	run.GenerateName = namePrefix("set-image", apps[0])
-	run.Spec.Steps, run.Spec.OnFailure, run.Spec.AllowAutoSync = []v1alpha1.Step{step}, o.onFailure, o.allowAutoSync
+	run.Spec.Steps = []v1alpha1.Step{step}
 	if o.template.Prune != nil || o.template.Timeout != nil {
 		run.Spec.Sync = &o.template
 	}

@@ -27,8 +27,7 @@ func (p *plugin) statusCommand() *cobra.Command {
 		RunE:              p.connected(func(ctx context.Context, args []string) error { return p.status(ctx, args, selector) }),
 	}
 	selectorFlag(cmd, &selector, "Show the Applications that have these labels")
-	p.bindAllNamespaces(cmd.Flags())
-	p.bindOutput(cmd, formatName, formatWide)
+	p.bindList(cmd, formatName)
 	return cmd
 }
 

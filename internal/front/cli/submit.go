@@ -37,7 +37,7 @@ func (f *submitFlags) check() error {
 }
 
 // submit creates runs in the caller's name, and follows them.
-func (p *plugin) submit(ctx context.Context, f *submitFlags, asList bool, runs ...runclient.Run) error {
+func (p *plugin) submit(ctx context.Context, f *submitFlags, runs ...runclient.Run) error {
 	if err := f.check(); err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (p *plugin) submit(ctx context.Context, f *submitFlags, asList bool, runs .
 	for _, run := range runs {
 		if ctx.Err() != nil {
 			p.err.Printf("Interrupted after creating %d of %d runs.", len(created), len(runs))
-			return p.interrupted(ctx, &f.followFlags, asList, created)
+			break
 		}
 		stored, err := p.create(ctx, run)
 		if err != nil {
@@ -73,11 +73,11 @@ func (p *plugin) submit(ctx context.Context, f *submitFlags, asList bool, runs .
 	}
 	switch {
 	case ctx.Err() != nil:
-		return p.interrupted(ctx, &f.followFlags, asList, created)
+		return p.interrupted(ctx, &f.followFlags, created)
 	case f.async:
-		return p.printRuns(created, asList)
+		return p.printRuns(created, f.asList)
 	default:
-		return p.follow(ctx, &f.followFlags, asList, created)
+		return p.follow(ctx, &f.followFlags, created)
 	}
 }
 

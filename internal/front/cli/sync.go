@@ -67,5 +67,6 @@ func (p *plugin) sync(ctx context.Context, o *syncOptions, apps []string) error 
 		}
 		runs = append(runs, run)
 	}
-	return p.submit(ctx, &o.submit, len(apps) > 1 || o.selector != nil, runs...)
+	o.submit.asList = len(apps) > 1 || o.selector != nil
+	return p.submit(ctx, &o.submit, runs...)
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
 // parsed is a flag whose text a function takes.
@@ -68,26 +70,29 @@ func listed[T any](kind string, target *[]T, parse func(string) (T, error)) pfla
 
 func verbatim(text string) (string, error) { return text, nil }
 
-// typed is verbatim for a string of the API's own type.
-func typed[T ~string](text string) (T, error) { return T(text), nil }
+// nonEmpty is a flag that stores its text as it is.
+func nonEmpty[T ~string](kind string, target *T) pflag.Value {
+	return into(kind, target, func(text string) (T, error) { return T(text), nil })
+}
+
+// duration is a flag for a field of the API. parse is parseDuration or parseLimit.
+func duration(target **v1alpha1.Duration, parse func(string) (time.Duration, error)) pflag.Value {
+	return into("duration", target, func(text string) (*v1alpha1.Duration, error) {
+		d, err := parse(text)
+		return v1alpha1.NewDuration(d), err
+	})
+}
 
 // switchFlag is a boolean flag that calls set only if it is given.
 func switchFlag(flags *pflag.FlagSet, name, usage string, set func(bool)) {
-	flags.VarPF(boolean{set}, name, "", usage).NoOptDefVal = "true"
-}
-
-type boolean struct{ set func(bool) }
-
-func (boolean) Type() string     { return "bool" }
-func (boolean) String() string   { return "false" }
-func (boolean) IsBoolFlag() bool { return true }
-func (b boolean) Set(text string) error {
-	value, err := strconv.ParseBool(text)
-	if err != nil {
-		return errors.New("it must be true or false")
-	}
-	b.set(value)
-	return nil
+	flags.VarPF(parsed{"bool", func(text string) error {
+		on, err := strconv.ParseBool(text)
+		if err != nil {
+			return errors.New("it must be true or false")
+		}
+		set(on)
+		return nil
+	}}, name, "", usage).NoOptDefVal = "true"
 }
 
 // oneOf reads one of some words, in any letter case.

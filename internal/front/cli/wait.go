@@ -23,7 +23,8 @@ func (p *plugin) waitCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return p.follow(ctx, f, len(args) > 1, runs)
+			f.asList = len(args) > 1
+			return p.follow(ctx, f, runs)
 		}),
 	}
 	p.bindFollow(cmd, f)

@@ -53,6 +53,20 @@ func (c *Client) Follow(ctx context.Context, run Run, report func(run Run, outag
 	return f.last, nil
 }
 
+// Await follows a run until it has ended, is as wanted, or patience has run out, and returns its last known state.
+func (c *Client) Await(ctx context.Context, run Run, patience time.Duration, wanted func(Run) bool) Run {
+	ctx, done := context.WithTimeout(ctx, patience)
+	defer done()
+	if !wanted(run) {
+		run, _ = c.Follow(ctx, run, func(run Run, _ error) { // The caller goes by the state alone.
+			if wanted(run) {
+				done()
+			}
+		})
+	}
+	return run
+}
+
 type follower struct {
 	client  *Client
 	ref     Ref

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -14,8 +15,8 @@ type Screen struct {
 	out io.Writer
 	// terminal is set if colour and redrawing are wanted.
 	terminal *os.File
-	// drawn is the height of the live view, which ends just above the cursor.
-	drawn int
+	// drawn is the live view, which ends just above the cursor.
+	drawn []Line
 	err   error
 }
 
@@ -65,22 +66,24 @@ func (s *Screen) Draw(lines []Line) {
 		shown := height - 2
 		lines = append(lines[:shown:shown], Linef("... and %d more lines", len(lines)-shown))
 	}
-	// With wrapping off, each line takes one row however wide its characters are.
-	s.replace("\x1b[?7l", lines, "\x1b[?7h")
-	s.drawn = len(lines)
+	if !slices.EqualFunc(lines, s.drawn, slices.Equal) {
+		// With wrapping off, each line takes one row however wide its characters are.
+		s.replace("\x1b[?7l", lines, "\x1b[?7h")
+		s.drawn = lines
+	}
 }
 
 func (s *Screen) replace(before string, lines []Line, after string) {
 	var text strings.Builder
-	if s.drawn > 0 {
-		fmt.Fprintf(&text, "\r\x1b[%dA\x1b[J", s.drawn)
+	if len(s.drawn) > 0 {
+		fmt.Fprintf(&text, "\r\x1b[%dA\x1b[J", len(s.drawn))
 	}
 	text.WriteString(before)
 	for _, line := range lines {
 		text.WriteString(line.render(s.Live()) + "\n")
 	}
 	text.WriteString(after)
-	if s.drawn = 0; text.Len() > 0 {
+	if s.drawn = nil; text.Len() > 0 {
 		_, _ = io.WriteString(s, text.String()) // Err has it.
 	}
 }

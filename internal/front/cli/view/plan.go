@@ -20,11 +20,8 @@ func Plan(p plan.Plan) []screen.Line {
 		}
 	}
 	for i, step := range p.Steps {
-		notes := []string{outline(p.Definition, i), describeSettings(p.Definition.SyncOf(i).SyncParameters)}
-		if len(step.Applications) == 0 {
-			notes = append(notes, "no Applications")
-		}
-		rows = append(rows, screen.Line{screen.Bold.Of(string(step.Name)), {}, {}, plain(sentence(notes))})
+		notes := join("; ", outline(p.Definition, i), describeSettings(p.Definition.SyncOf(i).SyncParameters), when(len(step.Applications) == 0, "no Applications"))
+		rows = append(rows, screen.Line{screen.Bold.Of(string(step.Name)), {}, {}, plain(notes)})
 		for j, app := range step.Applications {
 			twig, _ := fork(j == len(step.Applications)-1)
 			rows = append(rows, screen.Line{plain(twig + app.Name), orNone(shortRevisions(app.Deployed)), orNone(planned(app, note)), screen.Yellow.Of(obstacles(app, note))})
@@ -42,10 +39,6 @@ func Plan(p plan.Plan) []screen.Line {
 		return append(lines, screen.Line{screen.Red.Of("The sequence would fail"), plain(" (" + string(p.Refusal.Reason) + "): " + p.Refusal.Message)})
 	}
 	return append(lines, screen.Row("The sequence would pass the checks that precede its first sync. Nothing was created."))
-}
-
-func sentence(parts []string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 
 func planned(app plan.Application, note func(string)) string {
@@ -69,23 +62,14 @@ func planned(app plan.Application, note func(string)) string {
 }
 
 func obstacles(app plan.Application, note func(string)) string {
-	var found []string
-	if app.Missing {
-		found = append(found, "not found")
-	}
-	if app.AlreadySucceeded {
-		found = append(found, "skipped: already succeeded")
-	}
-	if app.AutoSync {
-		found = append(found, "auto-sync is on")
-	}
-	switch app.Window.State {
-	case plan.WindowClosed:
-		found = append(found, "window closed: "+app.Window.Cause)
-	case plan.WindowUnknown:
-		found = append(found, "window unknown")
+	if app.Window.State == plan.WindowUnknown {
 		note("Cannot tell the sync windows: " + app.Window.Cause)
-	default:
 	}
-	return sentence(found)
+	return join("; ",
+		when(app.Missing, "not found"),
+		when(app.AlreadySucceeded, "skipped: already succeeded"),
+		when(app.AutoSync, "auto-sync is on"),
+		when(app.Window.State == plan.WindowClosed, "window closed: "+app.Window.Cause),
+		when(app.Window.State == plan.WindowUnknown, "window unknown"),
+	)
 }

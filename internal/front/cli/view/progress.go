@@ -40,23 +40,21 @@ func Live(runs []runclient.Run, waited time.Duration, now time.Time) []screen.Li
 	var rows, trees []screen.Line
 	for _, run := range runs {
 		status := run.Status()
-		message := status.Message
-		if Unseen(run) && waited < PickupGrace {
-			message = ""
+		headline := screen.Line{
+			screen.Bold.Of(subject(run)), phase(status.Phase), plain(status.Reason), plain(elapsed(run.Summary(), now)), plain(when(newsworthy(run, waited), status.Message)),
 		}
 		if run.Sequence != nil && len(run.Sequence.Status.Steps) > 0 {
-			trees = append(trees, screen.Table([]screen.Line{headline(run, now, message)})...)
-			trees = append(trees, tree(run.Sequence, true)...)
+			trees = slices.Concat(trees, screen.Table([]screen.Line{headline}), tree(run.Sequence, true))
 		} else {
-			rows = append(rows, headline(run, now, message))
+			rows = append(rows, headline)
 		}
 	}
 	return append(screen.Table(rows), trees...)
 }
 
-func headline(run runclient.Run, now time.Time, message string) screen.Line {
-	status := run.Status()
-	return screen.Line{screen.Bold.Of(subject(run)), phase(status.Phase), plain(status.Reason), plain(elapsed(run.Summary(), now)), plain(message)}
+// newsworthy is false while a new run may still be about to be picked up.
+func newsworthy(run runclient.Run, waited time.Duration) bool {
+	return !Unseen(run) || waited >= PickupGrace
 }
 
 // Log turns the states of runs into a line for each change, for where there is no terminal.
@@ -71,18 +69,15 @@ func (l *Log) Changes(run runclient.Run, waited time.Duration, now time.Time) (l
 		l.said = map[string]string{}
 	}
 	say := func(about string, phase v1alpha1.StepPhase, reason v1alpha1.Reason, message string) {
-		text, key := fmt.Sprintf("%s  %s", about, phase), string(run.Object().GetUID())+about
-		if reason != "" {
-			text += " (" + string(reason) + ")"
-		}
-		if text += "  " + message; l.said[key] != text {
+		text := fmt.Sprintf("%s  %s%s  %s", about, phase, when(reason != "", " ("+string(reason)+")"), message)
+		if key := string(run.Object().GetUID()) + about; l.said[key] != text {
 			l.said[key], lines = text, append(lines, screen.Linef("%s  %s", now.UTC().Format("15:04:05Z"), text))
 		}
 	}
 	status := run.Status()
 	// At other times a sequence only repeats one of its steps.
 	ownState := run.Sequence == nil || run.Sequence.Status.CurrentStep == "" || status.Reason == v1alpha1.ReasonRollingBack
-	if ownState && !run.Finished() && (!Unseen(run) || waited >= PickupGrace) {
+	if ownState && !run.Finished() && newsworthy(run, waited) {
 		say(subject(run), v1alpha1.StepPhase(status.Phase), status.Reason, status.Message)
 	}
 	if run.Sequence != nil {

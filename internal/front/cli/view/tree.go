@@ -121,10 +121,7 @@ type sourcePin struct {
 }
 
 func (p sourcePin) label(revision string) string {
-	if p.unwritten {
-		return revision + " + write-back"
-	}
-	return revision
+	return revision + when(p.unwritten, " + write-back")
 }
 
 // pinsOf returns an Application's pins, by source, with the revision of the step's write-back once there is one.

@@ -67,28 +67,34 @@ func shortRevisions(revisions []string) string {
 
 // what says what kind of work a run is, so that a dry run or a commit is never taken for a deployment.
 func what(run summary.Run) string {
-	words := []string{"sync"}
+	kind := "sync"
 	switch {
 	case run.Kind == v1alpha1.SequenceKind:
-		words[0] = "sequence"
+		kind = "sequence"
 	case run.Role == v1alpha1.RoleRevert:
-		words[0] = "revert"
+		kind = "revert"
 	case run.Kind == v1alpha1.WriteBackKind:
-		words[0] = "write-back"
+		kind = "write-back"
 	case run.Role == v1alpha1.RoleRollback:
-		words[0] = "rollback"
+		kind = "rollback"
 	}
-	if run.Partial {
-		words = append(words, "partial")
-	}
-	if run.DryRun {
-		words = append(words, "dry-run")
-	}
-	if run.Repeats > 0 {
-		words = append(words, fmt.Sprint("x", run.Repeats+1))
-	}
-	return strings.Join(words, ",")
+	return join(",", kind, when(run.Partial, "partial"), when(run.DryRun, "dry-run"), when(run.Repeats > 0, fmt.Sprint("x", run.Repeats+1)))
 }
+
+// when returns a part for join, which is empty unless it applies.
+func when(applies bool, text string) string {
+	if applies {
+		return text
+	}
+	return ""
+}
+
+// join leaves out the parts that are empty.
+func join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+func sentence(parts []string) string { return join("; ", parts...) }
 
 // fields lays out labels with their values, and leaves out those that have none.
 func fields(pairs ...string) []screen.Line {

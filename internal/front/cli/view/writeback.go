@@ -31,10 +31,7 @@ func WriteBacksOf(step v1alpha1.StepStatus) (all []StepWriteBack) {
 
 // detail names the commit and the request, as far as they exist.
 func (w StepWriteBack) detail() string {
-	if w.Commit == "" {
-		return w.PullRequest
-	}
-	return sentence([]string{"commit " + argocd.Abbreviate(string(w.Commit)), w.PullRequest})
+	return join("; ", when(w.Commit != "", "commit "+argocd.Abbreviate(string(w.Commit))), w.PullRequest)
 }
 
 // PullRequests returns the URLs of the requests that a run, or one of its steps, is waiting for.
@@ -84,11 +81,7 @@ func intention(template *v1alpha1.WriteBackTemplate) []screen.Line {
 // landing says where a write-back's change has gone.
 func landing(run *v1alpha1.ApplicationWriteBack) []screen.Line {
 	s := runclient.Run{WriteBack: run}.Summary()
-	var files string
-	if s.Commit != "" {
-		files = Some(run.Status.Files)
-	}
-	return fields("Commit", s.Commit, "Pull request", s.PullRequest, "Repository", s.Repository, "Branch", s.Branch, "Files", files)
+	return fields("Commit", s.Commit, "Pull request", s.PullRequest, "Repository", s.Repository, "Branch", s.Branch, "Files", when(s.Commit != "", Some(run.Status.Files)))
 }
 
 func rowEach(texts []string) (rows []screen.Line) {
