@@ -102,10 +102,7 @@ func hasNewerCheck(kind schema.GroupKind) bool {
 func (a *attempt) checkJudgeable(targets, leftovers []*unstructured.Unstructured) error {
 	targets = slices.DeleteFunc(slices.Clone(targets), hook.Skip)
 	for _, target := range targets {
-		if !a.config.judge().lacksCheck(target) {
-			continue
-		}
-		if hook.IsHook(target) || slices.ContainsFunc(targets, followsInTargets(target)) || slices.ContainsFunc(leftovers, a.followsInLeftovers(target)) {
+		if a.config.judge().lacksCheck(target) && a.awaits(target, targets, leftovers) {
 			kind := target.GroupVersionKind()
 			return refuse("the sync must wait for the health of %s, and the engine lacks the check that Argo CD %s may have for that kind; "+
 				"add resource.customizations.health.%s_%s to argocd-cm", describe(target), a.config.release, kind.Group, kind.Kind)
@@ -114,22 +111,21 @@ func (a *attempt) checkJudgeable(targets, leftovers []*unstructured.Unstructured
 	return nil
 }
 
-// followsInTargets matches what keeps a sync going after an object is applied. A hook in the object's own wave does.
-func followsInTargets(object *unstructured.Unstructured) func(*unstructured.Unstructured) bool {
-	return func(other *unstructured.Unstructured) bool {
+// awaits reports whether the sync waits for an object's health: it is a hook, or something keeps the sync going after it.
+func (a *attempt) awaits(object *unstructured.Unstructured, targets, leftovers []*unstructured.Unstructured) bool {
+	wave := syncwaves.Wave(object)
+	// A hook follows even in the object's own wave.
+	appliedLater := func(other *unstructured.Unstructured) bool {
 		if !hook.IsHook(other) {
-			return syncwaves.Wave(other) > syncwaves.Wave(object)
+			return syncwaves.Wave(other) > wave
 		}
 		phases := hook.Types(other)
-		return slices.Contains(phases, synccommon.HookTypePostSync) ||
-			(slices.Contains(phases, synccommon.HookTypeSync) && syncwaves.Wave(other) >= syncwaves.Wave(object))
+		return slices.Contains(phases, synccommon.HookTypePostSync) || (slices.Contains(phases, synccommon.HookTypeSync) && syncwaves.Wave(other) >= wave)
 	}
-}
-
-// followsInLeftovers does the same for leftovers, which have their wave even in a sync that does not prune.
-func (a *attempt) followsInLeftovers(object *unstructured.Unstructured) func(*unstructured.Unstructured) bool {
-	return func(other *unstructured.Unstructured) bool {
+	// Leftovers have their wave even in a sync that does not prune.
+	prunedLater := func(other *unstructured.Unstructured) bool {
 		last := a.options.pruneLast || resource.HasAnnotationOption(other, synccommon.AnnotationSyncOptions, synccommon.SyncOptionPruneLast)
-		return !hook.IsHook(other) && (last || syncwaves.Wave(other) > syncwaves.Wave(object))
+		return !hook.IsHook(other) && (last || syncwaves.Wave(other) > wave)
 	}
+	return hook.IsHook(object) || slices.ContainsFunc(targets, appliedLater) || slices.ContainsFunc(leftovers, prunedLater)
 }

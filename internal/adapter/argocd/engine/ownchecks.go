@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"time"
@@ -62,21 +63,18 @@ func judgeCRD(crd *unstructured.Unstructured) (*health.HealthStatus, error) {
 	if err != nil {
 		return nil, err
 	}
-	if crd.GetDeletionTimestamp() != nil || conditions.find("Terminating", metav1.ConditionTrue) != nil {
+	fault := cmp.Or(conditions.find("NamesAccepted", metav1.ConditionFalse), conditions.find("NonStructuralSchema", metav1.ConditionTrue),
+		conditions.find("Established", metav1.ConditionFalse, "InvalidCABundle"))
+	switch {
+	case crd.GetDeletionTimestamp() != nil, conditions.find("Terminating", metav1.ConditionTrue) != nil:
 		return &health.HealthStatus{Status: health.HealthStatusProgressing, Message: "it is being deleted"}, nil
-	}
-	for _, fault := range []*metav1.Condition{
-		conditions.find("NamesAccepted", metav1.ConditionFalse), conditions.find("NonStructuralSchema", metav1.ConditionTrue),
-		conditions.find("Established", metav1.ConditionFalse, "InvalidCABundle"),
-	} {
-		if fault != nil {
-			return &health.HealthStatus{Status: health.HealthStatusDegraded, Message: fault.Message}, nil
-		}
-	}
-	if conditions.find("Established", metav1.ConditionTrue) == nil {
+	case fault != nil:
+		return &health.HealthStatus{Status: health.HealthStatusDegraded, Message: fault.Message}, nil
+	case conditions.find("Established", metav1.ConditionTrue) == nil:
 		return &health.HealthStatus{Status: health.HealthStatusProgressing, Message: "it is not established yet"}, nil
+	default:
+		return &health.HealthStatus{Status: health.HealthStatusHealthy}, nil
 	}
-	return &health.HealthStatus{Status: health.HealthStatusHealthy}, nil
 }
 
 // judgeAutoscaler looks for faults in all conditions. The libraries stop at the first that is good.
@@ -89,16 +87,12 @@ func judgeAutoscaler(autoscaler *unstructured.Unstructured) (*health.HealthStatu
 	if err != nil {
 		return nil, err
 	}
-	for _, fault := range []*metav1.Condition{
-		conditions.find("AbleToScale", metav1.ConditionFalse, "FailedGetScale", "FailedUpdateScale"),
-		conditions.find("ScalingActive", metav1.ConditionFalse, "FailedComputeMetricsReplicas", "InvalidSelector"),
-	} {
-		if fault != nil {
-			return &health.HealthStatus{Status: health.HealthStatusDegraded, Message: fault.Message}, nil
-		}
-	}
+	fault := cmp.Or(conditions.find("AbleToScale", metav1.ConditionFalse, "FailedGetScale", "FailedUpdateScale"),
+		conditions.find("ScalingActive", metav1.ConditionFalse, "FailedComputeMetricsReplicas", "InvalidSelector"))
 	switch blind := conditions.find("ScalingActive", metav1.ConditionFalse,
 		"FailedGetResourceMetric", "FailedGetObjectMetric", "FailedGetPodsMetric", "FailedGetExternalMetric"); {
+	case fault != nil:
+		return &health.HealthStatus{Status: health.HealthStatusDegraded, Message: fault.Message}, nil
 	case blind == nil:
 		return nil, nil
 	case time.Since(blind.LastTransitionTime.Time) < metricsGrace:
