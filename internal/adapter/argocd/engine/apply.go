@@ -2,17 +2,13 @@ package engine
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/argoproj/gitops-engine/pkg/utils/kube"
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -29,36 +25,24 @@ import (
 	"k8s.io/kubectl/pkg/util/openapi"
 )
 
-// applier runs kubectl's apply with the options that gitops-engine gives it, but with the kinds and the schema that the
-// engine already has. gitops-engine would load both anew for each wave, at many times the cost of the apply.
-type applier struct {
-	// ResourceOperations are gitops-engine's own, which do all else.
-	kube.ResourceOperations
-	cluster *cluster
-	schema  schemaGetter
-	release release
-}
-
 // schemaGetter implements openapi.OpenAPIResourcesGetter.
 type schemaGetter func() (openapi.Resources, error)
 
 func (get schemaGetter) OpenAPISchema() (openapi.Resources, error) { return get() }
 
-func newApplier(ctx context.Context, stock kube.ResourceOperations, to *cluster, installed release) *applier {
-	// Without the schema kubectl would patch by other rules, so a stop must not cut its read short.
-	return &applier{stock, to, sync.OnceValues(func() (openapi.Resources, error) { return to.schema(context.WithoutCancel(ctx)) }), installed}
+// canApply is false for what only gitops-engine's own apply can do.
+func (w *writer) canApply(object *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy, serverSide bool) bool {
+	kind := object.GroupVersionKind()
+	_, known := w.cluster.resources[kind]
+	// gitops-engine runs `auth reconcile` before it applies RBAC. Newer releases leave that out of a server-side apply.
+	reconciles := kind.Group == rbacv1.GroupName && (!serverSide || !w.config.release.has(plainServerSideApply))
+	return known && !reconciles && !object.IsList() && dryRun != cmdutil.DryRunServer
 }
 
-func (a *applier) ApplyResource(ctx context.Context, object *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy, force, validate, serverSide bool, manager string) (string, error) {
-	kind := object.GroupVersionKind()
-	api, known := a.cluster.resources[kind]
-	// gitops-engine runs `auth reconcile` before it applies RBAC. Newer releases leave that out of a server-side apply.
-	reconciles := kind.Group == rbacv1.GroupName && (!serverSide || !a.release.has(plainServerSideApply))
-	// Validation needs kubectl's own discovery.
-	if !known || validate || reconciles || object.IsList() || dryRun == cmdutil.DryRunServer {
-		return a.ResourceOperations.ApplyResource(ctx, object, dryRun, force, validate, serverSide, manager)
-	}
-	objects, err := a.load(object, api)
+// apply runs kubectl's apply with the options that gitops-engine gives it, but with the kinds and the schema that the
+// engine already has. gitops-engine would load both anew for each wave, at many times the cost of the apply.
+func (w *writer) apply(object *unstructured.Unstructured, dryRun cmdutil.DryRunStrategy, force, serverSide bool, manager string) (string, error) {
+	objects, err := w.load(object)
 	if err != nil {
 		return "", errors.New(tidy(err.Error()))
 	}
@@ -67,7 +51,7 @@ func (a *applier) ApplyResource(ctx context.Context, object *unstructured.Unstru
 	options := &apply.ApplyOptions{
 		IOStreams: streams, PrintFlags: apply.NewApplyFlags(streams).PrintFlags, Recorder: genericclioptions.NoopRecorder{},
 		VisitedUids: sets.Set[types.UID]{}, VisitedNamespaces: sets.Set[string]{},
-		Overwrite: true, OpenAPIPatch: true, OpenAPIGetter: a.schema,
+		Overwrite: true, OpenAPIPatch: true, OpenAPIGetter: w.schema,
 		ServerSideApply: serverSide, ForceConflicts: serverSide, FieldManager: manager, DryRunStrategy: dryRun,
 	}
 	options.SetObjects(objects)
@@ -90,28 +74,29 @@ func (a *applier) ApplyResource(ctx context.Context, object *unstructured.Unstru
 }
 
 // load reads an object as kubectl would from a file. That checks its metadata, and fits its namespace to its scope.
-func (a *applier) load(object *unstructured.Unstructured, api metav1.APIResource) ([]*resource.Info, error) {
+func (w *writer) load(object *unstructured.Unstructured) ([]*resource.Info, error) {
 	manifest, err := object.MarshalJSON()
 	if err != nil {
 		return nil, err
 	}
 	kind, mapper, scope := object.GroupVersionKind(), meta.NewDefaultRESTMapper(nil), meta.RESTScopeRoot
+	api := w.cluster.resources[kind]
 	if api.Namespaced {
 		scope = meta.RESTScopeNamespace
 	}
 	mapper.AddSpecific(kind, kind.GroupVersion().WithResource(api.Name), kind.GroupVersion().WithResource(strings.ToLower(kind.Kind)), scope)
-	return resource.NewBuilder(clients{a.cluster, mapper}).Unstructured().ContinueOnError().
+	return resource.NewBuilder(clients{w, mapper}).Unstructured().ContinueOnError().
 		NamespaceParam(object.GetNamespace()).DefaultNamespace().Stream(bytes.NewReader(manifest), "manifest").Flatten().Do().Infos()
 }
 
 // clients implements resource.RESTClientGetter.
 type clients struct {
-	cluster *cluster
-	mapper  meta.RESTMapper
+	*writer
+	mapper meta.RESTMapper
 }
 
 func (c clients) ToRESTConfig() (*rest.Config, error) {
-	return rest.CopyConfig(c.cluster.writer), nil
+	return c.gate.whileLeading(c.cluster.writer), nil
 }
 
 func (c clients) ToRESTMapper() (meta.RESTMapper, error) { return c.mapper, nil }

@@ -104,6 +104,15 @@ func (c *cluster) resource(client dynamic.Interface, kind schema.GroupVersionKin
 	return kube.ToResourceInterface(client, &api, kind.GroupVersion().WithResource(api.Name), namespace), nil
 }
 
+// resourceAs is resource with a client of its own, for writes.
+func (c *cluster) resourceAs(config *rest.Config, kind schema.GroupVersionKind, namespace string) (dynamic.ResourceInterface, error) {
+	client, err := dynamic.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	return c.resource(client, kind, namespace)
+}
+
 type liveObjects map[kube.ResourceKey]*unstructured.Unstructured
 
 // find takes a key from gitops-engine, which gives the destination's namespace even to a kind that has none.

@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -134,25 +133,20 @@ func (s *step) checkLive(a *attempt, app *application, guard *guard, object, man
 	case hook.IsHook(object) && !wanted:
 		return true, nil // One with a generated name. Hooks are never pruned.
 	case wanted:
-		return s.includes(manifest) && pairs(a, object, manifest), nil
+		// gitops-engine would take somebody else's object that has the name of a hook for a leftover.
+		return s.includes(manifest) && (!hook.IsHook(manifest) || hook.IsHook(object) || a.config.owns(object)), nil
 	case a.hidden[kube.GetResourceKey(object)], a.config.selectors.hide(object, a.cluster.Server):
 		return false, nil
 	case !a.config.owns(object), isManagedNamespace(object, app), !s.includes(object):
 		return false, nil
 	}
 	// As in Argo CD, what the project does not allow is not the Application's.
-	var refusal *verdict
-	if err := guard.permit(object, object.GetNamespace() != ""); errors.As(err, &refusal) {
+	if err := guard.permit(object, object.GetNamespace() != ""); isVerdict(err) {
 		return false, nil
 	} else if err != nil {
 		return false, err
 	}
 	return true, a.options.checkResource(object, false)
-}
-
-// pairs is false for somebody else's object that has the name of a hook. gitops-engine would take it for a leftover.
-func pairs(a *attempt, object, manifest *unstructured.Unstructured) bool {
-	return !hook.IsHook(manifest) || hook.IsHook(object) || a.config.owns(object)
 }
 
 func isManagedNamespace(object *unstructured.Unstructured, app *application) bool {

@@ -18,7 +18,6 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
-	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/yaml"
 )
@@ -72,16 +71,12 @@ func (a *attempt) diffConfig(ctx context.Context, c *comparison, app *applicatio
 	if a.config.release.has(ignoreAnnotation) {
 		ignored = append(ignored, ignoredByAnnotation(c.Target)...)
 	}
-	writer, err := dynamic.NewForConfig(a.cluster.writer)
-	if err != nil {
-		return nil, err
-	}
 	return argodiff.NewDiffConfigBuilder().WithNoCache().WithLogger(logr.Discard()).
 		WithDiffSettings(ignored, a.config.overrides, a.config.ignoreAggregatedRoles, normalizers.IgnoreNormalizerOpts{}).
 		WithTracking(a.config.labelKey, string(a.config.tracking)).
 		WithGVKParser(a.schemas).WithManager(common.ArgoCDSSAManager).WithStructuredMergeDiff(a.options.serverSideApply).
 		WithServerSideDiff(a.config.serverSideDiff).WithIgnoreMutationWebhook(false).
-		WithServerSideDryRunner(dryRunner{ctx, a.cluster, writer, c.live}).
+		WithServerSideDryRunner(dryRunner{ctx, a.cluster, c.live}).
 		Build()
 }
 

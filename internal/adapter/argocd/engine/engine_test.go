@@ -159,9 +159,7 @@ func TestAForeignSyncIsNoticedWhateverIsLeftOfIt(t *testing.T) {
 		`user "ann"`: {State: &argocd.OperationState{Operation: argocd.Operation{Initiator: "ann"}}},
 		`user "bob"`: {State: dry, History: []argocd.Deployment{{ID: 4, Initiator: "bob"}}},
 	} {
-		by, found := foreignSync(&app, v1alpha1.EngineRequest{ArgoCDOperation: old.Digest(), ArgoCDHistoryID: 4})
-		g.Expect(by).To(Equal(want))
-		g.Expect(found).To(Equal(want != ""))
+		g.Expect(foreignSync(&app, v1alpha1.EngineRequest{ArgoCDOperation: old.Digest(), ArgoCDHistoryID: 4})).To(Equal(want))
 	}
 }
 
@@ -190,7 +188,7 @@ func TestNothingIsWrittenWithoutTheLease(t *testing.T) {
 
 	// It stays closed, so that no SyncFail hook follows the failure that it has caused.
 	lease = nil
-	writes, manifest := operations{&writer{gate: gate, compared: &comparison{}}}, object(g, "{kind: ConfigMap}")
+	writes, manifest := &writer{gate: gate, compared: &comparison{}}, object(g, "{kind: ConfigMap}")
 	g.Expect(writes.ApplyResource(context.Background(), manifest, 0, false, false, false, "")).Error().To(MatchError(lost))
 	g.Expect(writes.ReplaceResource(context.Background(), manifest, 0, false)).Error().To(MatchError(lost))
 	g.Expect(writes.CreateResource(context.Background(), manifest, 0, false)).Error().To(MatchError(lost))

@@ -21,12 +21,11 @@ type gate struct {
 }
 
 func (g *gate) pass() error {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.closed = cmp.Or(g.closed, g.ctx.Err(), g.leading())
-	return g.closed
+	g.close(cmp.Or(g.ctx.Err(), g.leading()))
+	return g.refusal()
 }
 
+// close does nothing without a cause.
 func (g *gate) close(cause error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()

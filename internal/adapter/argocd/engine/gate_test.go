@@ -34,11 +34,11 @@ func TestAnApplyDoesNotWriteIfTheLeaseIsLostDuringItsRead(t *testing.T) {
 		return nil
 	}}
 	config := &rest.Config{Host: server.URL}
-	w := &writer{Kubectl: kubectl, gate: gate, compared: &comparison{}, cluster: &cluster{
+	w := &writer{gate: gate, compared: &comparison{}, attempt: &attempt{cluster: &cluster{
 		writer:    config,
 		resources: map[schema.GroupVersionKind]metav1.APIResource{{Version: "v1", Kind: "ConfigMap"}: {Name: "configmaps", Namespaced: true}},
-	}}
-	operations, cleanup, err := w.ManageResources(config, nil)
+	}}}
+	operations, cleanup, err := kubectlWith{kubectl, w}.ManageResources(config, nil)
 	g.Expect(err).NotTo(HaveOccurred())
 	defer cleanup()
 

@@ -14,6 +14,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/util/retry"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -129,27 +130,22 @@ func (s *step) releaseHooks(ctx context.Context, running runningHooks) error {
 	if err != nil {
 		return err
 	}
-	writer, err := dynamic.NewForConfig((&gate{ctx: ctx, leading: s.leading}).guard(cluster.writer))
-	if err != nil {
-		return err
-	}
+	cluster.writer = (&gate{ctx: ctx, leading: s.leading}).guard(cluster.writer)
 	// A stop must not need the repo server, which alone knows the release. The newest checks tell best what still runs.
 	var errs []error
 	for _, scope := range plan.Hooks {
-		errs = append(errs, s.releaseHooksIn(ctx, cluster, writer, scope, judge{release{number: newestKnown}, overrides}, running))
+		errs = append(errs, s.releaseHooksIn(ctx, cluster, scope, judge{release{number: newestKnown}, overrides}, running))
 	}
 	return errors.Join(errs...)
 }
 
-func (s *step) releaseHooksIn(ctx context.Context, cluster *cluster, writer dynamic.Interface, scope v1alpha1.EngineScope,
-	overrides health.HealthOverride, running runningHooks,
-) error {
-	kind := taskReference(v1alpha1.EngineTask{EngineScope: scope}).kind
+func (s *step) releaseHooksIn(ctx context.Context, cluster *cluster, scope v1alpha1.EngineScope, overrides judge, running runningHooks) error {
+	kind := schema.FromAPIVersionAndKind(scope.APIVersion, scope.Kind)
 	reads, err := cluster.resource(cluster.objects, kind, scope.Namespace)
 	if errors.Is(err, errUnknownKind) {
 		return nil
 	}
-	writes, writesErr := cluster.resource(writer, kind, scope.Namespace)
+	writes, writesErr := cluster.resourceAs(cluster.writer, kind, scope.Namespace)
 	if err := errors.Join(err, writesErr); err != nil {
 		return err
 	}

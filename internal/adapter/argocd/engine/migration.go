@@ -10,13 +10,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/util/csaupgrade"
 	"k8s.io/client-go/util/retry"
 )
 
-// migrateFrom names the field manager whose fields a server-side apply takes over. By default it is that of `kubectl apply`.
-func (a *attempt) migrateFrom(app *application) string {
+// managerToMigrate names the field manager whose fields a server-side apply takes over. By default it is that of `kubectl apply`.
+func (a *attempt) managerToMigrate(app *application) string {
 	if !a.config.release.has(fieldMigration) || !a.options.migrateFields {
 		return ""
 	}
@@ -31,12 +30,8 @@ func (w *writer) migrateFields(ctx context.Context, manifest *unstructured.Unstr
 	}) {
 		return nil
 	}
-	writer, err := dynamic.NewForConfig(w.gate.whileLeading(w.cluster.writer))
-	if err != nil {
-		return err
-	}
 	// The object was read as this kind, so this looks nothing up and is safe beside the wave's other writes.
-	client, err := w.cluster.resource(writer, live.GroupVersionKind(), live.GetNamespace())
+	client, err := w.cluster.resourceAs(w.gate.whileLeading(w.cluster.writer), live.GroupVersionKind(), live.GetNamespace())
 	if err != nil {
 		return err
 	}

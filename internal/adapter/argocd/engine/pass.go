@@ -103,16 +103,13 @@ func (s *step) fingerprint(ctx context.Context, app *application) (string, error
 // sync makes one call of gitops-engine, and records its results.
 func (s *step) sync(ctx context.Context, app *application, guard *guard, compared *comparison) (argocd.OperationPhase, string, error) {
 	a, gate := s.attempt, &gate{ctx: ctx, leading: s.leading}
-	writer := &writer{
-		Kubectl: kubectl, cluster: a.cluster, gate: gate, compared: compared,
-		release: a.config.release, migrateFrom: a.migrateFrom(app), serverValidates: a.serverValidates,
-	}
+	writer := &writer{attempt: a, gate: gate, compared: compared, migrateFrom: a.managerToMigrate(app)}
 	revision := "" // It goes into generated names, and Argo CD gives none for several sources.
 	if !s.progress.Request.MultiSource {
 		revision = s.progress.Revisions[0]
 	}
 	syncer, cleanup, err := gitops.NewSyncContext(revision, compared.ReconciliationResult, gate.guard(a.cluster.writer), a.cluster.writer,
-		writer, app.Spec.Destination.Namespace, nil, s.syncSettings(app, guard, compared)...)
+		kubectlWith{kubectl, writer}, app.Spec.Destination.Namespace, nil, s.syncSettings(app, guard, compared)...)
 	if err != nil {
 		return "", "", err
 	}
@@ -183,9 +180,8 @@ func (s *step) conclude(ctx context.Context, phase argocd.OperationPhase, messag
 	// A stop that comes now is too late, and must not hide the result.
 	ctx = context.WithoutCancel(ctx)
 	app, err := s.readUndisturbed(ctx)
-	var final *verdict
 	switch {
-	case errors.As(err, &final):
+	case isVerdict(err):
 		s.handle(ctx, err)
 		return nil
 	case err != nil && phase == argocd.OperationSucceeded:

@@ -12,7 +12,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/dynamic"
 )
 
 // diffsOnServer reports whether Argo CD uses its server-side diff for an Application.
@@ -41,12 +40,11 @@ type dryRunner struct {
 	// ctx is the step's, since the libraries pass none.
 	ctx     context.Context
 	cluster *cluster
-	writer  dynamic.Interface
 	live    liveObjects
 }
 
 func (d dryRunner) Run(_ context.Context, manifest *unstructured.Unstructured, manager string) (string, error) {
-	client, err := d.cluster.resource(d.writer, manifest.GroupVersionKind(), manifest.GetNamespace())
+	client, err := d.cluster.resourceAs(d.cluster.writer, manifest.GroupVersionKind(), manifest.GetNamespace())
 	if err != nil {
 		return "", err
 	}

@@ -50,6 +50,8 @@ type verdict struct {
 
 func (v *verdict) Error() string { return v.message }
 
+func isVerdict(err error) bool { return errors.As(err, new(*verdict)) }
+
 func refuse(format string, args ...any) error {
 	return &verdict{v1alpha1.ReasonSyncRejected, fmt.Sprintf(format, args...)}
 }
@@ -109,10 +111,9 @@ func (s *step) advance(ctx context.Context) (bool, error) {
 }
 
 func (s *step) handle(ctx context.Context, err error) {
-	var final *verdict
-	switch {
+	switch final, isFinal := errors.AsType[*verdict](err); {
 	case err == nil, ctx.Err() != nil:
-	case errors.As(err, &final):
+	case isFinal:
 		message := final.message
 		if final.reason == v1alpha1.ReasonSyncRejected {
 			message = fmt.Sprintf("The engine cannot sync Application %q: %s.", s.run.Spec.Application, err)
@@ -140,25 +141,25 @@ func (s *step) readUndisturbed(ctx context.Context) (*application, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", errUnreadable, err)
 	}
-	switch by, foreign := foreignSync(app.view, s.progress.Request); {
+	switch by := foreignSync(app.view, s.progress.Request); {
 	case string(app.UID) != s.run.Status.Operation.Before.UID:
 		return nil, &verdict{v1alpha1.ReasonApplicationRecreated, fmt.Sprintf("Application %q was deleted and created again during the run.", app.Name)}
 	case app.view.Deleting:
 		return nil, &verdict{v1alpha1.ReasonApplicationDeleted, fmt.Sprintf("Application %q was deleted during the run.", app.Name)}
-	case foreign && !s.dryRun():
+	case by != "" && !s.dryRun():
 		return nil, &verdict{v1alpha1.ReasonOvertaken, fmt.Sprintf("Argo CD began a sync for %s during the run, so the engine stopped, "+
 			"and the cluster may hold parts of both. Turn auto-sync off and start syncs only through runs.", by)}
 	}
 	return app, nil
 }
 
-// foreignSync reports whether Argo CD has been asked to apply something since the request, and by whom.
-func foreignSync(app *argocd.Application, since v1alpha1.EngineRequest) (by string, found bool) {
-	who := func(initiator string, automated bool) (string, bool) {
+// foreignSync names who has asked Argo CD to apply something since the request. It is empty if nobody has.
+func foreignSync(app *argocd.Application, since v1alpha1.EngineRequest) string {
+	who := func(initiator string, automated bool) string {
 		if automated {
-			return "auto-sync", true
+			return "auto-sync"
 		}
-		return fmt.Sprintf("user %q", initiator), true
+		return fmt.Sprintf("user %q", initiator)
 	}
 	switch last := app.LastDeployment(); {
 	case app.Requested != nil && !app.Requested.DryRun:
@@ -168,7 +169,7 @@ func foreignSync(app *argocd.Application, since v1alpha1.EngineRequest) (by stri
 	case last != nil && last.ID >= since.ArgoCDHistoryID:
 		return who(last.Initiator, last.Automated)
 	default:
-		return "", false
+		return ""
 	}
 }
 
