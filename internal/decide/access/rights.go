@@ -49,7 +49,6 @@ type Rights struct {
 	// Err is set if questions could not be answered. Those count as refused.
 	Err error
 
-	users   map[*v1alpha1.UserInfo]string
 	answers map[questionKey]bool
 	open    map[questionKey]Question
 }
@@ -87,14 +86,11 @@ func (r *Rights) Answer(question Question, allowed bool) {
 }
 
 func (r *Rights) keyOf(question Question) questionKey {
-	if r.users == nil {
-		r.users, r.answers, r.open = map[*v1alpha1.UserInfo]string{}, map[questionKey]bool{}, map[questionKey]Question{}
+	if r.answers == nil {
+		r.answers, r.open = map[questionKey]bool{}, map[questionKey]Question{}
 	}
-	if r.users[question.User] == "" {
-		identity, _ := json.Marshal(question.User) // API values always encode.
-		r.users[question.User] = string(identity)
-	}
-	return questionKey{r.users[question.User], question.Permission}
+	identity, _ := json.Marshal(question.User) // API values always encode.
+	return questionKey{string(identity), question.Permission}
 }
 
 // MaySync reports whether a user may sync an Application without anybody's approval. override is true for a revision

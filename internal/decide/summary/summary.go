@@ -3,6 +3,7 @@
 package summary
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -159,20 +160,10 @@ func appendNew(list []string, values ...string) []string {
 }
 
 // Time places the run in a history: at its start, or at its creation if it has not started.
-func (r Run) Time() time.Time {
-	if r.StartedAt.IsZero() {
-		return r.CreatedAt
-	}
-	return r.StartedAt
-}
+func (r Run) Time() time.Time { return cmp.Or(r.StartedAt, r.CreatedAt) }
 
 // LatestTime is Time, or the start of the last self-heal that the record stands for.
-func (r Run) LatestTime() time.Time {
-	if r.LastRepeatAt.IsZero() {
-		return r.Time()
-	}
-	return r.LastRepeatAt
-}
+func (r Run) LatestTime() time.Time { return cmp.Or(r.LastRepeatAt, r.Time()) }
 
 // Who names the user for people, with a mark unless admission has vouched for the name.
 func (r Run) Who() string {
