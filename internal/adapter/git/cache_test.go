@@ -73,11 +73,9 @@ func TestAnUnusedOldRepositoryGoesBeforeItsSuccessorIsFilled(t *testing.T) {
 func TestStaleLocksAreRemoved(t *testing.T) {
 	o, _ := seeded(t)
 	r := o.open()
-	refs := must(filepath.Glob(filepath.Join(r.store.dir, "refs", "fetched", "*")))
-	equal(t, len(refs), 1)
-	put(t, refs[0]+".lock", "", 0o600)
+	put(t, filepath.Join(r.store.dir, "refs", "commits", o.commit("a", "1")+".lock"), "", 0o600)
+	put(t, filepath.Join(r.store.dir, "refs", "mirror", "main.lock"), "", 0o600)
 	put(t, r.file("index.lock"), "", 0o600)
-	o.commit("a", "1")
 	roundTrip(t, o, r)
 }
 

@@ -58,7 +58,7 @@ func TestCancellingEndsGitsHelpers(t *testing.T) {
 
 	// Waiting for another's fetch ends too.
 	ok(t, r.store.lock(t.Context()))
-	fails(t, errOf(r.Fetch(ctx, "main")), context.Canceled)
+	fails(t, r.FetchCommit(ctx, absent), context.Canceled)
 }
 
 // recordArguments returns a function that gives the command lines of all the Cache's gits.

@@ -30,7 +30,6 @@ var causes = []struct {
 		"ssl certificate problem", "certificate subject name", "certificate verify",
 	}},
 	{vcs.ErrBadKey, []string{"load key \"", "couldn't load public key", "invalid key length"}},
-	{vcs.ErrNoBranch, []string{"couldn't find remote ref"}},
 	{errNotSHA1, []string{"mismatched algorithms", "does not support this repository's hash algorithm"}},
 	{vcs.ErrInvalid, []string{"name consists only of disallowed characters", "empty ident name"}},
 	{errRedirected, []string{"returned error: 30"}},

@@ -3,11 +3,8 @@ package git
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"syncjob.argoproj.io/syncjob/internal/model/vcs"
@@ -61,27 +58,11 @@ func (r *Repo) Fetch(ctx context.Context, branch string) (tip string, err error)
 	if err := vcs.ValidBranch(branch); err != nil {
 		return "", err
 	}
-	if err := r.store.lock(ctx); err != nil {
-		return "", err
+	refs, err := r.Refs(ctx)
+	if tip = refs.Branches[branch]; tip == "" {
+		return "", cmp.Or(err, fmt.Errorf("%w: %s", vcs.ErrNoBranch, vcs.Quote(branch)))
 	}
-	defer r.store.unlock()
-
-	// The ref only tells the next fetch what is here. A digest cannot clash as "a" and "a/b" do.
-	err = r.fetch(ctx, fmt.Sprintf("+%s%s:refs/fetched/%x", heads, branch, sha256.Sum256([]byte(branch))))
-	if err != nil && !errors.Is(err, vcs.ErrNoBranch) {
-		return "", err
-	}
-	if err == nil {
-		fetched, err := os.ReadFile(filepath.Join(r.store.dir, "FETCH_HEAD"))
-		if err != nil {
-			return "", fmt.Errorf("git fetch: %w", err)
-		}
-		// For want of the branch, git settles for a tag that is named refs/heads/<branch>.
-		if tip, about, _ := strings.Cut(string(fetched), "\t"); strings.Contains(about, "\tbranch '"+branch+"' of ") {
-			return tip, nil
-		}
-	}
-	return "", fmt.Errorf("%w: %s", vcs.ErrNoBranch, vcs.Quote(branch))
+	return tip, r.FetchCommit(ctx, tip)
 }
 
 // FetchCommit gets a commit and its history, or returns ErrNoCommit.
