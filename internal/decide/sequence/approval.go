@@ -1,12 +1,15 @@
 package sequence
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -44,9 +47,27 @@ func approved(p *pass, s activeStep) bool {
 	if changed := s.ChangedApplication; changed != "" {
 		note = fmt.Sprintf("The source or destination of Application %q has changed, so look at it again. %s", changed, note)
 	}
-	s.set(v1alpha1.StepPending, v1alpha1.ReasonWaitingForApproval, "It has %d of %d approvals for %s. Give one with `kubectl syncjob approve %s`. %s",
-		len(s.ApprovedBy), required(gate), shortRevision(p.status, *s.StepStatus), p.sequence.Name, note)
+	s.set(v1alpha1.StepPending, v1alpha1.ReasonWaitingForApproval, "It has %d of %d approvals for %s. Give one with `kubectl syncjob approve %s`. %s %s",
+		len(s.ApprovedBy), required(gate), shortRevision(p.status, *s.StepStatus), p.sequence.Name, note, Overwrites(p.sequence, s.StepStatus, p.recordOf))
 	return false
+}
+
+// Overwrites tells an approver which deployments a step replaces under spec.allowOlder, newest first. It is empty without that.
+func Overwrites(sequence *Sequence, step *v1alpha1.StepStatus, recordOf func(app string) deployed.Record) string {
+	if !sequence.Spec.AllowOlder {
+		return ""
+	}
+	replaced := map[string]*v1alpha1.Deployment{}
+	for _, entry := range step.Applications {
+		if d := deployed.Latest(recordOf(entry.Name)); d != nil && yetToSync(step, &entry) && !isOwn(sequence, &entry, d) {
+			replaced[deployed.Describe(d)+" on "+entry.Name] = d
+		}
+	}
+	newestFirst := func(a, b string) int {
+		return cmp.Or(replaced[b].DecidedAt.Compare(replaced[a].DecidedAt.Time), cmp.Compare(a, b))
+	}
+	return "The requester asked for this version even where it replaces a newer deployment." +
+		listed("It will overwrite", slices.SortedFunc(maps.Keys(replaced), newestFirst))
 }
 
 // countApprovals records whose approvals count, and says why one does not.

@@ -141,7 +141,7 @@ func discredited(sequence *Sequence, step *v1alpha1.StepStatus, entry *v1alpha1.
 		return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonRolledBack,
 			"This release passed step %q, but Application %q has been rolled back since, and now has %s. The later steps are not synced.",
 			step.Name, entry.Name, deployed.Describe(deployed.Latest(record))))
-	case failedSince(d, step):
+	case failedSince(d, sequence, step):
 		return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonGateFailed,
 			"This release passed step %q, but has since failed on Application %q as %s, in sequence %q. The later steps are not synced.",
 			step.Name, entry.Name, d.Gate.Failure, d.Gate.Sequence))
@@ -158,6 +158,10 @@ func deploymentOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha
 }
 
 // failedSince reports whether a soak or a check has judged against a deployment after a step had passed it.
-func failedSince(d *v1alpha1.Deployment, step *v1alpha1.StepStatus) bool {
-	return d != nil && d.Gate != nil && d.Gate.Failure != "" && step.FinishedAt.Before(&d.Gate.At)
+func failedSince(d *v1alpha1.Deployment, sequence *Sequence, step *v1alpha1.StepStatus) bool {
+	passedAt := step.FinishedAt
+	if step.Reason == v1alpha1.ReasonAlreadySucceeded {
+		passedAt = &sequence.CreationTimestamp // Only the preflight has looked at it.
+	}
+	return d != nil && d.Gate != nil && d.Gate.Failure != "" && passedAt.Before(&d.Gate.At)
 }

@@ -237,6 +237,54 @@ func TestWhatARetrySyncs(t *testing.T) {
 	}
 }
 
+func TestARetryOfARetryKeepsASoakThatWasPassed(t *testing.T) {
+	cancel := func(w *world, s *Sequence) { s.Spec.Cancel = true; w.settle(s) }
+	for name, c := range map[string]struct {
+		// fields are those of the first retry, and end ends it.
+		fields      string
+		end         func(*world, *Sequence)
+		ended, want string
+	}{
+		"superseded":             {"", func(*world, *Sequence) {}, "Cancelled Superseded", "Running WaitingForApproval"},
+		"cancelled as it waited": {"suspend: true, allowOlder: true", cancel, "Cancelled Cancelled", "Running WaitingForApproval"},
+		"unless a gate has failed meanwhile": {"suspend: true, allowOlder: true", func(w *world, s *Sequence) {
+			w.failGate(w.now.Add(time.Second))
+			w.after(s, 60)
+			cancel(w, s)
+		}, "Cancelled Cancelled", "Running Soaking"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "staging", "prod")
+			cancel(w, w.after(w.succeed(w.add(fmt.Sprintf(soaked, "approval: {}")), "staging"), 600))
+			w.sync("prod", hotfix)
+			first := w.add("retryOf: s1, " + c.fields)
+			c.end(w, first)
+			w.Expect(state(first)).To(HavePrefix(c.ended))
+			w.Expect(state(w.add("retryOf: s2, allowOlder: true"))).To(HavePrefix(c.want))
+			w.Expect(w.created).To(Equal([]string{"s1:staging"}))
+		})
+	}
+}
+
+func TestAnApproverIsToldWhatAllowOlderOverwrites(t *testing.T) {
+	for name, c := range map[string]struct{ synced, revision, fields, want string }{
+		"a hotfix":           {"us", hotfix, "allowOlder: true", `overwrite: fffffff \(run "run2" by alice\) on us, bbbbbbb .* on eu\.$`},
+		"not the release":    {"us", commit, "allowOlder: true", `overwrite: bbbbbbb \(run "run0" by alice\) on eu\.$`},
+		"without allowOlder": {"us", previous, "", "approve s2`\\.$"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, "eu", "us")
+			w.sync("eu", previous)
+			w.sync("us", previous)
+			original := w.add("steps: [{name: prod, applications: [eu, us], approval: {}}]")
+			original.Spec.Cancel = true
+			w.settle(original)
+			w.sync(c.synced, c.revision)
+			w.Expect(state(w.add("retryOf: s1, " + c.fields))).To(MatchRegexp("^Running WaitingForApproval.*" + c.want))
+		})
+	}
+}
+
 func TestARetryDoesNotBringBackACommitThatWasRolledBackToItsPin(t *testing.T) {
 	w := newGitWorld(t, "a", "b")
 	w.sync("a", commit)

@@ -32,9 +32,7 @@ func (f *preflight) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *
 		return nil
 	}
 	f.carryWriteBacks(planned, old, oldDefinition)
-	if old.Digest != "" {
-		f.skipSuccesses(planned, old, oldDefinition)
-	}
+	f.skipSuccesses(planned, old, oldDefinition)
 	return nil
 }
 
@@ -97,7 +95,7 @@ func (f *preflight) skipSuccesses(planned, old *v1alpha1.ApplicationSyncSequence
 			if slices.Equal(revisionsOf(old, &done), revisionsOf(planned, entry)) && (own == nil || !own.RolledBack) {
 				entry.Phase, entry.Reason, entry.Previous = v1alpha1.StepSucceeded, v1alpha1.ReasonAlreadySucceeded, done.Previous
 			}
-			whole = whole && entry.Phase != "" && !failedSince(own, &old.Steps[j])
+			whole = whole && entry.Phase != "" && !failedSince(own, f.Original, &old.Steps[j])
 		}
 		for k := range step.Applications {
 			// A gate that is to be passed again can judge only what is still deployed.

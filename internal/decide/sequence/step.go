@@ -74,9 +74,13 @@ func interrupt(p *pass, s activeStep) {
 	}
 	switch s.Phase {
 	case v1alpha1.StepPending:
-		if s.StartedAt != nil {
+		switch {
+		case s.StartedAt != nil:
 			s.fail(v1alpha1.ReasonSequenceStopped, "%s", cause) // It is back at its gate, and may have synced some.
-		} else if !skipIfDependencyFailed(p, s) {
+		case skipIfDependencyFailed(p, s):
+		case s.Reason == v1alpha1.ReasonAlreadySucceeded:
+			keepSuccess(p, s) // The next retry goes by this status alone.
+		default:
 			s.set(v1alpha1.StepSkipped, v1alpha1.ReasonSequenceStopped, "%s", cause)
 		}
 	case v1alpha1.StepRunning:
@@ -112,7 +116,7 @@ func openStep(p *pass, s activeStep) {
 	case len(s.Applications) == 0:
 		s.set(v1alpha1.StepSucceeded, v1alpha1.ReasonNoApplications, "The selector matched no Application.")
 	case carried:
-		s.set(v1alpha1.StepSucceeded, v1alpha1.ReasonAlreadySucceeded, "It succeeded in sequence %q.", p.sequence.Spec.RetryOf)
+		keepSuccess(p, s)
 	case p.sequence.Spec.Suspend:
 		s.AwaitingApprovalSince = nil
 		s.set(v1alpha1.StepPending, v1alpha1.ReasonSuspended, "The sequence is suspended.")
@@ -120,6 +124,10 @@ func openStep(p *pass, s activeStep) {
 		s.Phase, s.StartedAt, s.AwaitingApprovalSince = v1alpha1.StepRunning, cmp.Or(s.StartedAt, lifecycle.Stamp(p.timer.now)), nil
 		s.ChangedApplication = ""
 	}
+}
+
+func keepSuccess(p *pass, s activeStep) {
+	s.set(v1alpha1.StepSucceeded, v1alpha1.ReasonAlreadySucceeded, "It succeeded in sequence %q.", p.sequence.Spec.RetryOf)
 }
 
 func succeed(p *pass, s activeStep) {

@@ -146,8 +146,8 @@ func Approval(run *sequence.Sequence, step int, records map[string]deployed.Reco
 	lines := fields("Sequence", run.Name, "Step", string(gated.Name), "Requested by", s.Who(), "Note", s.Note,
 		"Settings", describeSettings(definition.SyncOf(step).SyncParameters), "Approved by", strings.Join(gated.ApprovedBy, ", "), "Digest", status.Digest,
 		"Source or destination changed", gated.ChangedApplication)
-	if run.Spec.AllowOlder {
-		lines = append(lines, screen.Line{screen.Yellow.Of("The requester asked for this version even where it replaces a newer deployment.")})
+	if warning := sequence.Overwrites(run, &gated, func(app string) deployed.Record { return records[app] }); warning != "" {
+		lines = append(lines, screen.Line{screen.Yellow.Of(warning)})
 	}
 	var others, syncs []screen.Line
 	for i, other := range status.Steps {
