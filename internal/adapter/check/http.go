@@ -26,23 +26,16 @@ const (
 // transport uses no proxy, so that the host which was allowed is the one that is reached.
 var transport = &http.Transport{IdleConnTimeout: time.Minute, MaxResponseHeaderBytes: 64 << 10, ForceAttemptHTTP2: true}
 
-// poll repeats the request until there is a verdict.
-func (r *Runner) poll(ctx context.Context, job decide.Job, report func(decide.Result)) {
-	spec, streak := job.Check.HTTP, int32(0)
-	for ; ctx.Err() == nil; pause(ctx, job.Interval()) {
-		result := r.probe(ctx, job)
-		if result.Verdict != v1alpha1.PhaseSucceeded {
-			streak = 0
-		} else if streak++; streak < spec.Successes {
-			result = decide.Undecided("%d of %d responses in a row have passed", streak, spec.Successes)
-		}
-		if ctx.Err() != nil {
-			return
-		}
-		if report(result); result.Verdict != "" {
-			return
-		}
+// streak holds a pass back until enough responses in a row have passed.
+type streak struct{ needed, length int32 }
+
+func (s *streak) count(result decide.Result) decide.Result {
+	if result.Verdict != v1alpha1.PhaseSucceeded {
+		s.length = 0
+	} else if s.length++; s.length < s.needed {
+		return decide.Undecided("%d of %d responses in a row have passed", s.length, s.needed)
 	}
+	return result
 }
 
 func (r *Runner) probe(ctx context.Context, job decide.Job) decide.Result {
@@ -93,10 +86,8 @@ func (r *Runner) secretHeaders(ctx context.Context, job decide.Job) (http.Header
 	if err == nil {
 		err = runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, &secret)
 	}
-	if lasting(err) {
-		return nil, new(decide.Broken("reading headersFromSecret: %v", err))
-	} else if err != nil {
-		return nil, new(decide.Undecided("reading headersFromSecret: %v", err))
+	if err != nil {
+		return nil, new(hindered(fmt.Errorf("reading headersFromSecret: %w", err)))
 	}
 	for key, value := range secret.Data {
 		if err := decide.SetHeader(header, key, strings.TrimSpace(string(value))); err != nil {

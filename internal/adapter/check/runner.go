@@ -7,12 +7,15 @@ import (
 	"sync"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
 	decide "syncjob.argoproj.io/syncjob/internal/decide/check"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // Runner keeps jobs running in the background, so that no reconciler waits for another system.
@@ -72,6 +75,7 @@ func (r *Runner) start(ctx context.Context, job decide.Job, after *task) *task {
 	ctx, cancel := context.WithCancel(ctx)
 	t := &task{cancel: cancel, done: make(chan struct{})}
 	report := func(result decide.Result) {
+		result.Created = job.Created
 		r.mu.Lock()
 		changed := t.result != result
 		t.result = result
@@ -80,6 +84,16 @@ func (r *Runner) start(ctx context.Context, job decide.Job, after *task) *task {
 			r.Wake(job.Owner)
 		}
 	}
+	// repeat makes attempts, with a pause between them, until there is a verdict.
+	repeat := func(pause time.Duration, attempt func() decide.Result) {
+		wait.Until(func() {
+			if result := attempt(); ctx.Err() == nil {
+				if report(result); result.Verdict != "" {
+					cancel()
+				}
+			}
+		}, pause, ctx.Done())
+	}
 	go func() {
 		defer close(t.done)
 		switch {
@@ -87,11 +101,12 @@ func (r *Runner) start(ctx context.Context, job decide.Job, after *task) *task {
 			if after != nil {
 				<-after.done
 			}
-			r.deleteObject(ctx, job, report)
+			repeat(retryAfter, func() decide.Result { return r.deleteObject(ctx, job) })
 		case job.Check.Resource != nil:
-			r.watchObject(ctx, job, report)
+			repeat(retryAfter, func() decide.Result { return r.watchObject(ctx, &job, report) })
 		default:
-			r.poll(ctx, job, report)
+			passed := streak{needed: job.Check.HTTP.Successes}
+			repeat(job.Interval(), func() decide.Result { return passed.count(r.probe(ctx, job)) })
 		}
 	}()
 	return t
@@ -107,9 +122,15 @@ func (r *Runner) clientFor(job decide.Job) (dynamic.Interface, error) {
 	return dynamic.NewForConfig(config)
 }
 
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
+// lasting reports whether trying again would not help.
+func lasting(err error) bool {
+	return (apierrors.IsForbidden(err) && !lifecycle.OverQuota(err)) || lifecycle.Rejected(err) || apierrors.IsNotFound(err) || meta.IsNoMatchError(err)
+}
+
+// hindered returns the result of an attempt that has met an error.
+func hindered(err error) decide.Result {
+	if lasting(err) {
+		return decide.Broken("%v", err)
 	}
+	return decide.Undecided("%v", err)
 }
