@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -51,15 +52,6 @@ func (r *Reconciler) childrenOf(ctx context.Context, key control.Key) ([]child, 
 	return together(syncs, writeBacks), errors.Join(syncsErr, writeBacksErr)
 }
 
-func countUnfinished(children map[string]child) (count int) {
-	for _, run := range children {
-		if _, status := lifecycle.RunOf(run); !status.Phase.Finished() {
-			count++
-		}
-	}
-	return count
-}
-
 // partition separates a sequence's children from those of an earlier one of the same name.
 func partition(children []child, owner *sequence.Sequence) (own map[string]child, orphans []child) {
 	own = map[string]child{}
@@ -73,35 +65,23 @@ func partition(children []child, owner *sequence.Sequence) (own map[string]child
 	return own, orphans
 }
 
-// expected returns an empty object of the right kind for each child that the status says exists, or may.
-func expected(owner *sequence.Sequence) map[string]child {
-	children := map[string]child{}
-	for _, name := range sequence.Expected(owner) {
-		children[name] = &v1alpha1.ApplicationSync{}
-	}
-	for _, name := range sequence.ExpectedWriteBacks(owner) {
-		children[name] = &sequence.WriteBack{}
-	}
-	return children
-}
-
-// newlyExpected is expected for the children that only the later status has.
-func newlyExpected(before, after *sequence.Sequence) map[string]child {
+// newlyExpected names the children that only the later status expects.
+func newlyExpected(before, after *sequence.Sequence) sets.Set[string] {
 	if after.ResourceVersion == before.ResourceVersion || after.Status.Phase.Finished() {
 		return nil
 	}
-	known, children := expected(before), expected(after)
-	maps.DeleteFunc(children, func(name string, _ child) bool { return known[name] != nil })
-	return children
+	return sets.KeySet(sequence.Expected(after)).Difference(sets.KeySet(sequence.Expected(before)))
 }
 
 // findExpected adds the children that the cache does not have yet.
-func (r *Reconciler) findExpected(ctx context.Context, owner *sequence.Sequence, own, unborn map[string]child, m *memory) error {
-	missing := expected(owner)
-	maps.DeleteFunc(missing, func(name string, _ child) bool { return own[name] != nil || unborn[name] != nil })
+func (r *Reconciler) findExpected(ctx context.Context, owner *sequence.Sequence, own map[string]child, unborn sets.Set[string], m *memory) error {
+	kinds := sequence.Expected(owner)
 	var mu sync.Mutex
-	return control.Each(slices.Collect(maps.Keys(missing)), func(name string) error {
-		run := missing[name]
+	return control.Each(sets.KeySet(kinds).Difference(sets.KeySet(own)).Difference(unborn).UnsortedList(), func(name string) error {
+		var run child = &v1alpha1.ApplicationSync{}
+		if kinds[name] == v1alpha1.WriteBackKind {
+			run = &sequence.WriteBack{}
+		}
 		if err := r.Live.Get(ctx, client.ObjectKey{Namespace: owner.Namespace, Name: name}, run); err != nil {
 			return client.IgnoreNotFound(err)
 		}
@@ -125,14 +105,13 @@ func (r *Reconciler) cancel(ctx context.Context, children []child) error {
 // recordedChildren returns the held children whose results are in the stored status, and were in the one that the pass
 // read. So their release never comes between a claim and the pass that creates the run.
 func recordedChildren(read, stored *sequence.Sequence, own map[string]child, m *memory) []child {
-	open := expected(read)
+	open := sequence.Expected(read)
 	if stored != read {
-		maps.Copy(open, expected(stored))
+		maps.Copy(open, sequence.Expected(stored))
 	}
 	return slices.DeleteFunc(slices.Collect(maps.Values(own)), func(run child) bool {
-		_, status := lifecycle.RunOf(run)
 		// Waiting for the other finalizer to go spares a conflict with the controller that removes it.
-		return open[run.GetName()] != nil || !status.Phase.Finished() || m.released[run.GetUID()] ||
+		return open[run.GetName()] != "" || !lifecycle.Finished(run) || m.released[run.GetUID()] ||
 			!slices.Contains(run.GetFinalizers(), v1alpha1.RecordResultFinalizer) || slices.Contains(run.GetFinalizers(), v1alpha1.SettleWriteBackFinalizer)
 	})
 }

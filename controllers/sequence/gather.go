@@ -88,14 +88,7 @@ func (r *Reconciler) readPlan(ctx context.Context, namespace string, definition 
 // readNeeded reads the Applications that the sequence acts on, and those of the watched ones that have changed.
 func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence, m *memory, facts *sequence.Facts) {
 	key, needs := client.ObjectKeyFromObject(current), sequence.NeedsOf(current, facts.Children)
-	// The record of these decides something in this pass.
-	recordMatters := sets.New(slices.Concat(needs.Judged, needs.Passed, r.suspects(ctx, current))...)
-	watched := recordMatters.Clone().Insert(needs.Reviewed...).Delete(needs.Acting...).UnsortedList()
-	for _, run := range facts.Children {
-		if run.Status.Phase.Finished() {
-			recordMatters.Insert(run.Spec.Application)
-		}
-	}
+	watched := sets.New(slices.Concat(needs.Judged, needs.Watched, r.suspects(ctx, current))...).Delete(needs.Acting...).UnsortedList()
 	r.followers.Follow(key, slices.Concat(needs.Acting, watched), nil)
 	changed, readAll := r.followers.Changes(key)
 	if poll := r.Executor.Traits().Poll; poll > 0 && len(needs.Acting)+len(watched) > 0 {
@@ -108,7 +101,7 @@ func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence,
 	unread, known := needs.Acting, map[string]*argocd.Application{}
 	for _, name := range watched {
 		app, ok := m.apps[name]
-		if ok = ok && !changed.Has(name) && !readAll && !m.confirm; ok && app != nil && recordMatters.Has(name) {
+		if ok = ok && !changed.Has(name) && !readAll && !m.confirm; ok && app != nil {
 			// The record changes without the Application. To attach it again takes no request.
 			var err error
 			app, err = r.Records.Attach(ctx, app)
@@ -123,8 +116,7 @@ func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence,
 	if facts.Current = len(known) == 0; facts.Current {
 		m.readAllAt = r.Now()
 	}
-	facts.Apps, facts.ReadErr = r.readAll(ctx, current.Namespace, unread)
-	r.locate(ctx, facts.Apps, needs.Judged)
+	facts.Apps, facts.ReadErr = r.readAll(ctx, current.Namespace, unread, needs.Judged...)
 	maps.Copy(facts.Apps, known)
 	m.apps = facts.Apps
 }
@@ -143,39 +135,29 @@ func (r *Reconciler) suspects(ctx context.Context, current *sequence.Sequence) (
 	return names
 }
 
-// locate looks for the resources that may be gone, of those of the Applications whose health is watched.
-func (r *Reconciler) locate(ctx context.Context, apps map[string]*argocd.Application, watched []string) {
-	read := maps.Clone(apps)
-	var mu sync.Mutex
-	_ = control.Each(watched, func(name string) error {
-		if app := presence.Locate(ctx, r.Executor, read[name]); app != nil {
-			mu.Lock()
-			defer mu.Unlock()
-			apps[name] = app
-		}
-		return nil
-	})
-}
-
-// readAll returns the Applications that could be read, with nil for those that do not exist.
-func (r *Reconciler) readAll(ctx context.Context, namespace string, names []string) (map[string]*argocd.Application, error) {
+// readAll returns the Applications that could be read, with nil for those that do not exist. Of those whose health is
+// judged, it also looks for the resources that may be gone.
+func (r *Reconciler) readAll(ctx context.Context, namespace string, names []string, judged ...string) (map[string]*argocd.Application, error) {
 	// After one failure the rest would only wait for the same.
-	ctx, cancel := context.WithCancelCause(ctx)
+	reading, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	var mu sync.Mutex
 	apps := map[string]*argocd.Application{}
 	_ = control.Each(names, func(name string) error {
-		app, err := r.Executor.Get(ctx, types.NamespacedName{Namespace: namespace, Name: name}, "")
+		app, err := r.Executor.Get(reading, types.NamespacedName{Namespace: namespace, Name: name}, "")
 		if err != nil && !errors.Is(err, argocd.ErrNotFound) {
 			cancel(fmt.Errorf("reading Application %s: %w", name, err))
 			return err
+		}
+		if slices.Contains(judged, name) {
+			app = presence.Locate(ctx, r.Executor, app)
 		}
 		mu.Lock()
 		defer mu.Unlock()
 		apps[name] = app
 		return nil
 	})
-	return apps, context.Cause(ctx)
+	return apps, context.Cause(reading)
 }
 
 // refresh requests a refresh of each Application once none is pending, since that one may have begun too early.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/tools/record"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
@@ -81,7 +82,7 @@ func (r *Reconciler) reconcile(ctx context.Context, key control.Key) error {
 }
 
 // advance decides on an unfinished sequence, stores that, and acts. unborn are children that cannot exist yet.
-func (r *Reconciler) advance(ctx context.Context, current *sequence.Sequence, own, unborn map[string]child) error {
+func (r *Reconciler) advance(ctx context.Context, current *sequence.Sequence, own map[string]child, unborn sets.Set[string]) error {
 	key, m := client.ObjectKeyFromObject(current), r.recall(current)
 	if err := r.findExpected(ctx, current, own, unborn, m); err != nil {
 		return err
@@ -109,7 +110,7 @@ func (r *Reconciler) advance(ctx context.Context, current *sequence.Sequence, ow
 		return err
 	}
 	if stored == current {
-		r.Pause(key, time.Duration(countUnfinished(own))*restPerChild)
+		r.Pause(key, time.Duration(len(sequence.Expected(stored)))*restPerChild)
 	}
 
 	recorded := recordedChildren(current, stored, own, m)

@@ -98,28 +98,28 @@ func (r *Reconciler) withNeighbours(ctx context.Context, object client.Object) [
 	if !ok || changed.Status.Phase.Finished() {
 		return requests
 	}
-	others, err := runindex.UnfinishedSequences.In(ctx, r.Client, changed.Namespace)
+	return append(requests, r.unfinished(ctx, changed.Namespace, func(other *sequence.Sequence) bool { return sequence.Overlap(changed, other) })...)
+}
+
+// unfinished returns a request for each unfinished sequence of a namespace that matches.
+func (r *Reconciler) unfinished(ctx context.Context, namespace string, matches func(*sequence.Sequence) bool) (requests []reconcile.Request) {
+	all, err := runindex.UnfinishedSequences.In(ctx, r.Client, namespace)
 	if err != nil {
-		log.FromContext(ctx).Error(err, "Could not wake the other sequences")
+		log.FromContext(ctx).Error(err, "Could not wake the unfinished sequences", "namespace", namespace)
 	}
-	for _, other := range others {
-		if sequence.Overlap(changed, other) {
-			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(other)})
+	for _, one := range all {
+		if matches(one) {
+			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(one)})
 		}
 	}
 	return requests
 }
 
 // concernedBy wakes the sequences that follow a record's Application, and those that the record objects to.
-func (r *Reconciler) concernedBy(ctx context.Context, object client.Object) (requests []reconcile.Request) {
+func (r *Reconciler) concernedBy(ctx context.Context, object client.Object) []reconcile.Request {
 	record, ok := object.(*v1alpha1.ApplicationDeployment)
 	if !ok {
 		return nil
-	}
-	requests = r.Requests(r.followers.Of(record.Namespace, record.Name)...)
-	unfinished, err := runindex.UnfinishedSequences.In(ctx, r.Client, record.Namespace)
-	if err != nil {
-		log.FromContext(ctx).Error(err, "Could not wake the sequences of an Application", "application", record.Name)
 	}
 	only := func(app string) deployed.Record {
 		if app == record.Name {
@@ -127,12 +127,11 @@ func (r *Reconciler) concernedBy(ctx context.Context, object client.Object) (req
 		}
 		return deployed.Record{}
 	}
-	for _, other := range unfinished {
-		if _, entry := sequence.Find(other, record.Name); entry != nil && len(sequence.Objections(other, only)) > 0 {
-			requests = append(requests, reconcile.Request{NamespacedName: client.ObjectKeyFromObject(other)})
-		}
-	}
-	return requests
+	objected := r.unfinished(ctx, record.Namespace, func(other *sequence.Sequence) bool {
+		_, entry := sequence.Find(other, record.Name)
+		return entry != nil && len(sequence.Objections(other, only)) > 0
+	})
+	return append(r.Requests(r.followers.Of(record.Namespace, record.Name)...), objected...)
 }
 
 func (r *Reconciler) start(ctx context.Context) {

@@ -95,6 +95,10 @@ func nextState(p *pass) lifecycle.State {
 		return *hold
 	}
 	wait := begin(p)
+	if wait != nil && wait.Phase.Finished() {
+		stop(p, *wait)
+		wait, *p.out = nil, Actions{}
+	}
 	if objections := Objections(p.sequence, p.recordOf); len(objections) > 0 {
 		stop(p, objections[0].State)
 		p.out.Create, p.out.Refresh = nil, nil
@@ -146,7 +150,8 @@ func noteStop(p *pass) {
 	}
 }
 
-// begin takes the sequence through its queue and pins its revisions. It returns nil once the steps are to be advanced.
+// begin takes the sequence through its queue and pins its revisions. It returns nil once the steps are to be advanced, and
+// otherwise a wait or an end.
 func begin(p *pass) *lifecycle.State {
 	status := p.status
 	if status.Stop != nil || status.Digest != "" {
@@ -163,19 +168,12 @@ func begin(p *pass) *lifecycle.State {
 		if status.Queue.Since == nil {
 			status.Queue.Since = v1alpha1.NewInstant(p.timer.now)
 		}
-		if wait := p.neighbours.waitForTurn(); wait != nil && !wait.Phase.Finished() {
+		if wait := p.neighbours.waitForTurn(); wait != nil {
 			return wait
-		} else if wait != nil {
-			stop(p, *wait)
-			return nil
 		}
 		status.StartedAt, status.Clock = lifecycle.Stamp(p.timer.now), &v1alpha1.Clock{Since: *v1alpha1.NewInstant(p.timer.now)}
 	}
-	if wait := resolvePins(p); status.Stop == nil {
-		return wait
-	}
-	*p.out = Actions{}
-	return nil
+	return resolvePins(p)
 }
 
 func suspended(phase v1alpha1.Phase) lifecycle.State {

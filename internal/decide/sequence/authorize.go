@@ -3,7 +3,6 @@ package sequence
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
@@ -44,14 +43,15 @@ func (r permissions) checkReach(step v1alpha1.Name, app string) *lifecycle.State
 }
 
 // authorize checks the plan against the requester's rights, and marks the steps that need somebody else's approval.
-func (r permissions) authorize(steps []v1alpha1.StepStatus, pins []v1alpha1.Pin) *lifecycle.State {
-	for i := range steps {
-		step := &steps[i]
+func (f *preflight) authorize() *lifecycle.State {
+	r := f.rights
+	for i := range f.planned.Steps {
+		step := &f.planned.Steps[i]
 		for _, entry := range step.Applications {
 			if r.MaySync(r.requester(), entry.Name, entry.Override) {
 				continue
 			}
-			if obstacle := r.obstacleToPromoting(i, entry, pins); obstacle != "" {
+			if obstacle := r.obstacleToPromoting(i, entry, f.planned.Pins); obstacle != "" {
 				return refuse(v1alpha1.ReasonPermissionDenied, "%q lacks the verb %s on Application %q of step %q. %s",
 					r.requester().Username, r.Lacks(r.requester(), entry.Name), entry.Name, step.Name, obstacle)
 			}
@@ -68,10 +68,7 @@ func (r permissions) authorize(steps []v1alpha1.StepStatus, pins []v1alpha1.Pin)
 
 // obstacleToPromoting says why the verb promote does not get the requester to an Application, or is empty.
 func (r permissions) obstacleToPromoting(step int, entry v1alpha1.ApplicationResult, pins []v1alpha1.Pin) string {
-	resolved := slices.IndexFunc(pins, func(pin v1alpha1.Pin) bool {
-		return pin.Resolver != nil && *pin.Resolver == v1alpha1.Resolver{Application: entry.Name, DryRun: true}
-	})
-	switch {
+	switch resolved := firstDryRunPin(pins, entry.Name); {
 	case !r.mayPromote(entry.Name):
 		return "The revision is not the Application's own target."
 	case r.DryRun():

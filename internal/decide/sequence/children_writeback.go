@@ -45,7 +45,7 @@ func (c children) recordWriteBacks() {
 		case result.Phase != v1alpha1.StepPending:
 			// Somebody has removed the finalizer. It is never created again.
 			result.Phase, result.Reason = v1alpha1.StepFailed, v1alpha1.ReasonOutcomeUnknown
-		case c.writeBackOff, c.rejection(result.Name, result == c.status.Steps[i].Revert) != nil:
+		case c.writeBackOff, c.givenUp(result.Name, result == c.status.Steps[i].Revert):
 			result.Phase, result.Reason = v1alpha1.StepFailed, v1alpha1.ReasonWriteBackFailed
 		}
 	}

@@ -15,7 +15,7 @@ import (
 type Facts struct {
 	// Children are by name. One that Expected names and that is not here does not exist.
 	Children map[string]*v1alpha1.ApplicationSync
-	// WriteBacks are the children of that kind, with ExpectedWriteBacks in place of Expected.
+	// WriteBacks are the children of that kind, in the same way.
 	WriteBacks map[string]*WriteBack
 	// Refused has, by name, the children that the API server has not created.
 	Refused map[string]lifecycle.Refusal

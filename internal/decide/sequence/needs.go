@@ -1,10 +1,6 @@
 package sequence
 
-import (
-	"slices"
-
-	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-)
+import "syncjob.argoproj.io/syncjob/api/v1alpha1"
 
 // Needs names the Applications to read for a sequence that has passed its preflight.
 type Needs struct {
@@ -12,11 +8,10 @@ type Needs struct {
 	Acting []string
 	// Judged are those that a soak or a check watches.
 	Judged []string
-	// Reviewed are those whose changes void approvals.
-	Reviewed []string
-	// Passed are those of the steps directly before one that is opening. A stored record can be a moment behind, so
-	// they are read once more before anything follows from their success.
-	Passed []string
+	// Watched are the others that count. Some have changes that would void approvals. The rest are those of the steps
+	// directly before one that is opening: a stored record can be a moment behind, so they are read once more before
+	// anything follows from their success.
+	Watched []string
 }
 
 // NeedsOf returns what a sequence with these children needs.
@@ -33,13 +28,13 @@ func NeedsOf(sequence *Sequence, children map[string]*v1alpha1.ApplicationSync) 
 		case step.Phase == v1alpha1.StepRunning && entry.Phase == v1alpha1.StepSucceeded && judging(step.Reason):
 			needs.Judged = append(needs.Judged, entry.Name)
 		case p.status.Digest != "" && p.status.Stop == nil && p.gated(i) && yetToSync(step, entry):
-			needs.Reviewed = append(needs.Reviewed, entry.Name)
+			needs.Watched = append(needs.Watched, entry.Name)
 		}
 	}
 	for i := range p.status.Steps {
 		if opening(&p.status.Steps[i]) && !p.DryRun() {
 			for _, before := range p.dependencies(i) {
-				needs.Passed = append(needs.Passed, namesOf(&p.status.Steps[before])...)
+				needs.Watched = append(needs.Watched, namesOf(&p.status.Steps[before])...)
 			}
 		}
 	}
@@ -61,32 +56,27 @@ func opening(step *v1alpha1.StepStatus) bool {
 	return claimed
 }
 
-// Expected names the syncs that the status says exist, or may. Absent from a cache, they must be looked for live.
-func Expected(sequence *Sequence) (names []string) {
-	for _, app := range resolvers(&sequence.Status) {
-		if slices.ContainsFunc(sequence.Status.Pins, func(pin v1alpha1.Pin) bool {
-			return pin.Resolver != nil && *pin.Resolver == v1alpha1.Resolver{Application: app, DryRun: true}
-		}) {
-			names = append(names, ChildName(sequence, roleResolve, app))
+// Expected names the children that the status says exist, or may, each with its kind. Absent from a cache, they must be
+// looked for live.
+func Expected(sequence *Sequence) map[string]string {
+	status, kinds := &sequence.Status, map[string]string{}
+	for _, app := range resolvers(status) {
+		if firstDryRunPin(status.Pins, app) >= 0 {
+			kinds[ChildName(sequence, roleResolve, app)] = v1alpha1.SyncKind
 		}
 	}
-	for _, entry := range entries(&sequence.Status) {
+	for _, entry := range entries(status) {
 		if inFlight(entry) {
-			names = append(names, SyncName(sequence, entry))
+			kinds[SyncName(sequence, entry)] = v1alpha1.SyncKind
 		}
 		if rollingBack(entry) {
-			names = append(names, ChildName(sequence, roleRollback, entry.Name))
+			kinds[ChildName(sequence, roleRollback, entry.Name)] = v1alpha1.SyncKind
 		}
 	}
-	return names
-}
-
-// ExpectedWriteBacks is Expected for write-backs.
-func ExpectedWriteBacks(sequence *Sequence) (names []string) {
-	for _, result := range writeBacks(&sequence.Status) {
+	for _, result := range writeBacks(status) {
 		if writing(result) {
-			names = append(names, result.Name)
+			kinds[result.Name] = v1alpha1.WriteBackKind
 		}
 	}
-	return names
+	return kinds
 }

@@ -20,19 +20,7 @@ func PositionOf(sequence *Sequence) queue.Position {
 
 // Overlap reports whether two sequences share an Application, or may, because one has no plan yet.
 func Overlap(a, b *Sequence) bool {
-	if !Planned(a) || !Planned(b) {
-		return true
-	}
-	names := map[string]bool{}
-	for _, entry := range entries(&a.Status) {
-		names[entry.Name] = true
-	}
-	for _, entry := range entries(&b.Status) {
-		if names[entry.Name] {
-			return true
-		}
-	}
-	return false
+	return !Planned(a) || !Planned(b) || applicationsOf(a).Intersection(applicationsOf(b)).Len() > 0
 }
 
 // neighbours is what the other unfinished sequences mean for this one.
@@ -45,8 +33,7 @@ type neighbours struct {
 	// reserved has the Applications that an older sequence may still sync or judge, with its name.
 	reserved map[string]string
 	// claimed has the Applications that a newer sequence is about to sync or has synced.
-	claimed  map[string][]*Sequence
-	replacer *Sequence
+	claimed map[string][]*Sequence
 	// newer share an Application, and have passed their preflight.
 	newer []*Sequence
 }
@@ -71,9 +58,6 @@ func neighboursOf(p plan, rights permissions, others []*Sequence) neighbours {
 			}
 		case Planned(other):
 			n.newer = append(n.newer, other)
-			if n.replacedBy(other) {
-				n.replacer = other
-			}
 			for step, entry := range entries(status) {
 				if claims(&status.Steps[step], entry) {
 					n.claimed[entry.Name] = append(n.claimed[entry.Name], other)
@@ -111,8 +95,8 @@ func stillNeeds(definition Definition, status *v1alpha1.ApplicationSyncSequenceS
 
 // overtaken returns how the sequence is to end, if a newer one replaces it or has come to an Application that it needs.
 func (n neighbours) overtaken() *lifecycle.State {
-	if n.replacer != nil {
-		return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonReplaced, "The sequence was replaced by %q.", n.replacer.Name))
+	if i := slices.IndexFunc(n.newer, n.replacedBy); i >= 0 {
+		return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonReplaced, "The sequence was replaced by %q.", n.newer[i].Name))
 	}
 	for step, entry := range entries(n.status) {
 		// A soak or a check gets to finish, unless the step is held up. Otherwise frequent releases would never pass one.

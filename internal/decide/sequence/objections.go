@@ -27,8 +27,8 @@ func Objections(sequence *Sequence, recordOf func(app string) deployed.Record) (
 		return nil
 	}
 	var ahead []int
-	for i := range status.Steps {
-		if hasSyncsAhead(&status.Steps[i]) {
+	for i, entry := range entries(status) {
+		if yetToSync(&status.Steps[i], entry) && !slices.Contains(ahead, i) {
 			ahead = append(ahead, i)
 		}
 	}
@@ -86,7 +86,7 @@ func superseded(sequence *Sequence, entry *v1alpha1.ApplicationResult, record de
 	undone := release != nil && release.RolledBack
 	others := deployed.InPlace(record, func(d *v1alpha1.Deployment) bool {
 		// Auto-sync can deploy a commit of the sequence's before its write-back has told which that is.
-		return !undone && (isOwn(sequence, entry, d) || (d.User == deployed.AutoSync && len(ExpectedWriteBacks(sequence)) > 0))
+		return !undone && (isOwn(sequence, entry, d) || (d.User == deployed.AutoSync && anyWriting(status)))
 	})
 	revisions := revisionsOf(status, entry)
 	newer := deployed.Superseding(others, revisions, decidedAt(status).Time)

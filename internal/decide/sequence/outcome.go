@@ -21,24 +21,25 @@ func conclude(p *pass, ordered []int) lifecycle.State {
 			p.children.cancel(child, stopsStartedSyncs(p.sequence))
 		}
 	}
+	var undoing *lifecycle.State
 	if unfinished == nil && p.status.Rollback == v1alpha1.RollbackRunning {
-		if wait := rollBack(p, ordered); wait != nil && stop == nil {
-			return *wait
-		}
+		undoing = rollBack(p, ordered)
 	}
 
 	switch {
 	case stop != nil && (unfinished != nil || childrenLeft || p.status.Rollback == v1alpha1.RollbackRunning):
-		return lifecycle.Newf(v1alpha1.PhaseTerminating, stop.Reason, "Waiting for the %s to stop. %s", work(p.sequence), stop.Message)
+		return lifecycle.Newf(v1alpha1.PhaseTerminating, stop.Reason, "Waiting for the %s to stop. %s", work(p.status), stop.Message)
 	case stop != nil && p.status.Rollback == "":
 		return lifecycle.State{Phase: stop.Phase, Reason: stop.Reason, Message: withCommitReport(p.status, stop.Message)}
-	case unfinished == nil:
+	case unfinished == nil && undoing == nil:
 		return p.outcome()
 	case p.sequence.Spec.Suspend:
 		return suspended(v1alpha1.PhaseRunning)
+	case undoing != nil:
+		return *undoing
 	case unfinished.Phase == v1alpha1.StepTerminating:
 		p.status.CurrentStep = unfinished.Name
-		return lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonSyncing, "Step %q is ending, and waits for its %s: %s", unfinished.Name, work(p.sequence), unfinished.Message)
+		return lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonSyncing, "Step %q is ending, and waits for its %s: %s", unfinished.Name, work(p.status), unfinished.Message)
 	default:
 		p.status.CurrentStep = unfinished.Name
 		return lifecycle.Newf(v1alpha1.PhaseRunning, unfinished.Reason, "Step %q: %s", unfinished.Name, unfinished.Message)
@@ -52,8 +53,8 @@ func stopsStartedSyncs(sequence *Sequence) bool {
 }
 
 // work names what has to stop before the sequence can end.
-func work(sequence *Sequence) string {
-	if len(ExpectedWriteBacks(sequence)) > 0 {
+func work(status *v1alpha1.ApplicationSyncSequenceStatus) string {
+	if anyWriting(status) {
 		return "write-backs, syncs and checks"
 	}
 	return "syncs and checks"
@@ -89,12 +90,7 @@ func (p plan) outcome() lifecycle.State {
 			return lifecycle.Newf(end, step.Reason, "Step %q: %s%s%s", step.Name, lifecycle.Clip(step.Message, 600), p.rollbackReport(), commitReport(p.status))
 		}
 	}
-	var tolerated []string
-	for _, entry := range entries(p.status) {
-		if entry.Phase != v1alpha1.StepSucceeded {
-			tolerated = append(tolerated, entry.Name)
-		}
-	}
+	tolerated := applicationsWhere(p.status, func(_ int, entry *v1alpha1.ApplicationResult) bool { return entry.Phase != v1alpha1.StepSucceeded })
 	switch {
 	case len(tolerated) > 0:
 		return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonFailuresTolerated,
@@ -141,19 +137,12 @@ func (p plan) rollbackReport() string {
 		names[entry.Rollback] = append(names[entry.Rollback], entry.Name)
 	}
 	reverted, report := revertReport(p.status)
-	for _, part := range []struct {
-		result v1alpha1.RollbackResult
-		label  string
-	}{
-		{v1alpha1.RollbackOfAppFailed, "Rollback failed"},
-		{v1alpha1.RollbackOfAppCancelled, "Rollback stopped"},
-		{v1alpha1.RollbackOfAppUnknown, "Left alone, outcome unknown"},
-		{v1alpha1.RollbackOfAppSyncedSince, "Left alone, synced since"},
-		{v1alpha1.RollbackOfAppNoPrevious, "Nothing to return to"},
-		{v1alpha1.RollbackOfAppDone, "Rolled back"},
-	} {
-		report += listed(part.label, names[part.result])
-	}
+	report += listed("Rollback failed", names[v1alpha1.RollbackOfAppFailed]) +
+		listed("Rollback stopped", names[v1alpha1.RollbackOfAppCancelled]) +
+		listed("Left alone, outcome unknown", names[v1alpha1.RollbackOfAppUnknown]) +
+		listed("Left alone, synced since", names[v1alpha1.RollbackOfAppSyncedSince]) +
+		listed("Nothing to return to", names[v1alpha1.RollbackOfAppNoPrevious]) +
+		listed("Rolled back", names[v1alpha1.RollbackOfAppDone])
 	return cmp.Or(report+reverted, " There was nothing to roll back.")
 }
 

@@ -23,15 +23,19 @@ func resolvers(status *v1alpha1.ApplicationSyncSequenceStatus) (names []string) 
 	return names
 }
 
-// resolvePins resolves revision names. It returns nil once all are resolved and the digest is set.
+// firstDryRunPin returns the index of a pin that a dry run of the Application is to resolve, or -1.
+func firstDryRunPin(pins []v1alpha1.Pin, app string) int {
+	return slices.IndexFunc(pins, func(pin v1alpha1.Pin) bool { return resolvedBy(pin, app, true) })
+}
+
+func resolvedBy(pin v1alpha1.Pin, app string, dryRun bool) bool {
+	return pin.Resolver != nil && *pin.Resolver == v1alpha1.Resolver{Application: app, DryRun: dryRun}
+}
+
+// resolvePins resolves revision names. It returns nil once all are resolved and the digest is set, and otherwise a wait or an end.
 func resolvePins(p *pass) *lifecycle.State {
-	if p.status.Digest != "" {
-		return nil
-	}
-	names := resolvers(p.status)
-	for _, name := range names {
+	for _, name := range resolvers(p.status) {
 		if failure := resolveThrough(p, name); failure != nil {
-			stop(p, *failure)
 			return failure
 		}
 	}
@@ -84,7 +88,7 @@ func resolveThrough(p *pass, name string) *lifecycle.State {
 	step, entry := find(p.status, name)
 	open := func(dryRun bool) (sources []int) {
 		for i, n := range entry.Pins {
-			if r := p.status.Pins[n].Resolver; r != nil && *r == (v1alpha1.Resolver{Application: name, DryRun: dryRun}) {
+			if resolvedBy(p.status.Pins[n], name, dryRun) {
 				sources = append(sources, i)
 			}
 		}
@@ -154,7 +158,7 @@ func resolveByDryRun(p *pass, step int, entry *v1alpha1.ApplicationResult, app *
 	name := ChildName(p.sequence, roleResolve, entry.Name)
 	child := p.Children[name]
 	if child == nil {
-		if p.children.rejection(name, false) != nil || p.children.queuedTooLong(step, name) {
+		if p.children.givenUp(name, false) || p.children.queuedTooLong(step, name) {
 			return refuse(v1alpha1.ReasonSyncRejected, "The dry run of Application %q could not be created: %v", entry.Name, p.Refused[name].Err)
 		}
 		var names []string

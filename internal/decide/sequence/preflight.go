@@ -28,6 +28,8 @@ type preflight struct {
 	plan
 	rights permissions
 	now    time.Time
+	// planned is the status that the stages build. It becomes the sequence's when all have passed.
+	planned *v1alpha1.ApplicationSyncSequenceStatus
 }
 
 func newPreflight(sequence *Sequence, facts Facts, now time.Time) *preflight {
@@ -39,9 +41,21 @@ func (f *preflight) run() *lifecycle.State {
 	if refusal := f.inherit(); refusal != nil {
 		return refusal
 	}
+	f.planned = new(*f.status)
 	if f.Original != nil {
 		f.status.DecidedAt = f.originalDecidedAt(&f.Original.Status) // A retry that is refused below still hands it on to its own.
 	}
+	for _, stage := range []func() *lifecycle.State{f.planSteps, f.planPins, f.planWriteBacks, f.checkGates, f.carryOver, f.authorize, f.checkSize} {
+		if refusal := stage(); refusal != nil {
+			return refusal
+		}
+	}
+	*f.status = *f.planned
+	return nil
+}
+
+// planSteps gives each step its Applications.
+func (f *preflight) planSteps() *lifecycle.State {
 	if _, stuck := f.order(); len(stuck) > 0 {
 		return refuse(v1alpha1.ReasonInvalidSpec, "The steps %q wait for each other, or for one that does. Break the cycle in dependsOn; "+
 			"a step without dependsOn follows the one before it.", stuck)
@@ -54,10 +68,7 @@ func (f *preflight) run() *lifecycle.State {
 	steps, stepOf := make([]v1alpha1.StepStatus, len(f.Steps)), map[string]v1alpha1.Name{}
 	for i, step := range f.Steps {
 		names, refusal := f.members(step)
-		if refusal == nil {
-			refusal = f.checkTimes(i)
-		}
-		if refusal != nil {
+		if refusal := cmp.Or(refusal, f.checkTimes(i)); refusal != nil {
 			return refusal
 		}
 		steps[i] = v1alpha1.StepStatus{Name: step.Name, Phase: v1alpha1.StepPending}
@@ -73,22 +84,7 @@ func (f *preflight) run() *lifecycle.State {
 			steps[i].Applications = append(steps[i].Applications, entry)
 		}
 	}
-
-	pins, refusal := f.planPins(steps)
-	if refusal != nil {
-		return refusal
-	}
-	planned := *f.status
-	planned.Steps, planned.Pins = steps, pins
-	if refusal := f.planWriteBacks(&planned); refusal != nil {
-		return refusal
-	}
-	for _, refusal := range []*lifecycle.State{f.checkGates(steps), f.carryOver(&planned), f.rights.authorize(steps, pins), checkSize(f.Definition, &planned, f.now)} {
-		if refusal != nil {
-			return refusal
-		}
-	}
-	*f.status = planned
+	f.planned.Steps = steps
 	return nil
 }
 
@@ -173,8 +169,8 @@ func (d Definition) checkTimes(i int) *lifecycle.State {
 	return nil
 }
 
-func (f *preflight) checkGates(steps []v1alpha1.StepStatus) *lifecycle.State {
-	for i, step := range steps {
+func (f *preflight) checkGates() *lifecycle.State {
+	for i, step := range f.planned.Steps {
 		for _, entry := range step.Applications {
 			app := f.Apps[entry.Name]
 			for _, spec := range f.Steps[i].Verify {

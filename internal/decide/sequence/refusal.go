@@ -12,32 +12,27 @@ const undoPatience = 5 * time.Minute
 // refusalPatience is how long any child is asked for. A quota that the sequence's own runs have filled never passes.
 const refusalPatience = time.Hour
 
-// rejection returns why a child is given up, or nil while it is worth asking for.
-func (c children) rejection(name string, undoes bool) error {
-	refusal, refused := c.refused[name]
-	patience := refusalPatience
+// givenUp reports whether a child is no longer worth asking for.
+func (c children) givenUp(name string, undoes bool) bool {
 	switch {
-	case !refused:
-		return nil
-	case refusal.Rejected && undoes:
-		patience = undoPatience
-	case refusal.Rejected:
-		return refusal.Err
+	case !c.refused[name].Rejected:
+		return c.refusedFor(name, refusalPatience)
+	case undoes:
+		return c.refusedFor(name, undoPatience)
+	default:
+		return true
 	}
-	if !c.timer.reached(refusal.Since.Add(patience)) {
-		return nil
-	}
-	return refusal.Err
 }
 
 // queuedTooLong reports whether a step's run has been refused for longer than it may wait for its turn.
 func (c children) queuedTooLong(step int, name string) bool {
-	refusal, refused := c.refused[name]
-	if !refused {
-		return false
-	}
 	limit := c.SyncOf(step).QueueTimeout.Or(0)
-	return limit > 0 && c.timer.reached(refusal.Since.Add(limit))
+	return limit > 0 && c.refusedFor(name, limit)
+}
+
+func (c children) refusedFor(name string, length time.Duration) bool {
+	refusal, refused := c.refused[name]
+	return refused && c.timer.reached(refusal.Since.Add(length))
 }
 
 // delay says why a child has yet to be created, or is empty.

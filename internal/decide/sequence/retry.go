@@ -9,11 +9,11 @@ import (
 )
 
 // carryOver gives a retry the pins of the original, and marks what need not be done again.
-func (f *preflight) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
+func (f *preflight) carryOver() *lifecycle.State {
 	if f.Original == nil {
 		return nil
 	}
-	old, oldDefinition := &f.Original.Status, DefinitionOf(f.Original)
+	planned, old, oldDefinition := f.planned, &f.Original.Status, DefinitionOf(f.Original)
 	resolved := map[pinKey]v1alpha1.Pin{}
 	for _, pin := range old.Pins {
 		resolved[keyOf(pin)] = pin
@@ -31,8 +31,8 @@ func (f *preflight) carryOver(planned *v1alpha1.ApplicationSyncSequenceStatus) *
 	if oldDefinition.DryRun() || f.DryRun() || len(oldDefinition.Steps) != len(old.Steps) {
 		return nil
 	}
-	f.carryWriteBacks(planned, old, oldDefinition)
-	f.skipSuccesses(planned, old, oldDefinition)
+	f.carryWriteBacks(old, oldDefinition)
+	f.skipSuccesses(old, oldDefinition)
 	return nil
 }
 
@@ -75,9 +75,9 @@ func markBorrowedPins(planned, old *v1alpha1.ApplicationSyncSequenceStatus, dryR
 }
 
 // skipSuccesses marks the syncs that still stand, and the steps that have nothing else left.
-func (f *preflight) skipSuccesses(planned, old *v1alpha1.ApplicationSyncSequenceStatus, oldDefinition Definition) {
-	for i := range planned.Steps {
-		step := &planned.Steps[i]
+func (f *preflight) skipSuccesses(old *v1alpha1.ApplicationSyncSequenceStatus, oldDefinition Definition) {
+	for i := range f.planned.Steps {
+		step := &f.planned.Steps[i]
 		j := slices.IndexFunc(old.Steps, func(other v1alpha1.StepStatus) bool { return other.Name == step.Name })
 		if j < 0 || !lifecycle.Semantic.DeepEqual(f.SyncOf(i).Resources, oldDefinition.SyncOf(j).Resources) {
 			continue
@@ -91,15 +91,15 @@ func (f *preflight) skipSuccesses(planned, old *v1alpha1.ApplicationSyncSequence
 		whole := old.Steps[j].Phase == v1alpha1.StepSucceeded && sameGates(f.Steps[i], oldDefinition.Steps[j])
 		for k := range step.Applications {
 			entry := &step.Applications[k]
-			done, own := standing[entry.Name], deploymentOf(planned, entry, f.recordOf(entry.Name))
-			if slices.Equal(revisionsOf(old, &done), revisionsOf(planned, entry)) && (own == nil || !own.RolledBack) {
+			done, own := standing[entry.Name], deploymentOf(f.planned, entry, f.recordOf(entry.Name))
+			if slices.Equal(revisionsOf(old, &done), revisionsOf(f.planned, entry)) && (own == nil || !own.RolledBack) {
 				entry.Phase, entry.Reason, entry.Previous = v1alpha1.StepSucceeded, v1alpha1.ReasonAlreadySucceeded, done.Previous
 			}
 			whole = whole && entry.Phase != "" && !failedSince(own, f.Original, &old.Steps[j])
 		}
 		for k := range step.Applications {
 			// A gate that is to be passed again can judge only what is still deployed.
-			if entry := &step.Applications[k]; !whole && f.judgesAfterSync(i) && movedOn(planned, entry, f.Apps[entry.Name]) {
+			if entry := &step.Applications[k]; !whole && f.judgesAfterSync(i) && movedOn(f.planned, entry, f.Apps[entry.Name]) {
 				entry.Phase, entry.Reason, entry.Previous = "", "", nil
 			}
 		}

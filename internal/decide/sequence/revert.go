@@ -39,9 +39,6 @@ func revertCommits(p *pass, ordered []int) *lifecycle.State {
 }
 
 func describeRevert(p *pass, step *v1alpha1.StepStatus) lifecycle.State {
-	if p.sequence.Spec.Suspend {
-		return suspended(v1alpha1.PhaseRunning)
-	}
 	reason, detail := v1alpha1.ReasonRollingBack, p.children.delay(step.Revert.Name)
 	if detail != "" {
 		reason = v1alpha1.ReasonCreationRefused

@@ -31,9 +31,6 @@ func rollBack(p *pass, ordered []int) *lifecycle.State {
 	for _, i := range slices.Backward(ordered) {
 		if active := rollBackStep(p, i); active != nil {
 			p.status.CurrentStep = p.Steps[i].Name
-			if p.sequence.Spec.Suspend {
-				return new(suspended(v1alpha1.PhaseRunning))
-			}
 			if delay := p.children.delay(ChildName(p.sequence, roleRollback, active[0])); delay != "" {
 				return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonCreationRefused, "The rollback of %s is delayed. %s", active[0], delay))
 			}
@@ -47,14 +44,12 @@ func rollBack(p *pass, ordered []int) *lifecycle.State {
 	if wait := revertCommits(p, ordered); wait != nil {
 		return wait
 	}
+	left := applicationsWhere(p.status, func(_ int, entry *v1alpha1.ApplicationResult) bool {
+		return entry.Rollback != "" && entry.Rollback != v1alpha1.RollbackOfAppDone
+	})
 	p.status.Rollback = v1alpha1.RollbackComplete
-	if _, standing := revertReport(p.status); standing != "" {
+	if _, standing := revertReport(p.status); standing != "" || len(left) > 0 {
 		p.status.Rollback = v1alpha1.RollbackIncomplete
-	}
-	for _, entry := range entries(p.status) {
-		if entry.Rollback != "" && entry.Rollback != v1alpha1.RollbackOfAppDone {
-			p.status.Rollback = v1alpha1.RollbackIncomplete
-		}
 	}
 	return nil
 }
@@ -102,7 +97,7 @@ func followRollback(p *pass, step int, entry *v1alpha1.ApplicationResult) v1alph
 		}
 	}
 	switch app, read := p.Apps[entry.Name]; {
-	case entry.Rollback == v1alpha1.RollbackOfAppRunning, p.children.rejection(ChildName(p.sequence, roleRollback, entry.Name), true) != nil:
+	case entry.Rollback == v1alpha1.RollbackOfAppRunning, p.children.givenUp(ChildName(p.sequence, roleRollback, entry.Name), true):
 		return v1alpha1.RollbackOfAppFailed
 	case p.status.Stop != nil:
 		return v1alpha1.RollbackOfAppCancelled

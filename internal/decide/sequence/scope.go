@@ -33,42 +33,40 @@ func keyOf(pin v1alpha1.Pin) pinKey {
 type scopes map[string]origin
 
 // planPins gives each source of each Application its pin.
-func (f *preflight) planPins(steps []v1alpha1.StepStatus) ([]v1alpha1.Pin, *lifecycle.State) {
+func (f *preflight) planPins() *lifecycle.State {
 	var pins []v1alpha1.Pin
 	index, landed := map[pinKey]v1alpha1.Count{}, scopes{}
-	for i := range steps {
-		for j := range steps[i].Applications {
-			entry := &steps[i].Applications[j]
-			app := f.Apps[entry.Name]
-			named, refusal := f.namesFor(i, app, landed)
-			if refusal != nil {
-				return nil, refusal
+	for i, entry := range entries(f.planned) {
+		app := f.Apps[entry.Name]
+		named, refusal := f.namesFor(i, app, landed)
+		if refusal != nil {
+			return refusal
+		}
+		for k, source := range app.Sources {
+			pin := v1alpha1.Pin{RepoURL: source.RepoURL, Chart: source.Chart, Name: cmp.Or(named[k], source.Target)}
+			pin.TagPrefix = source.PrefixFor(pin.Name)
+			if utf8.RuneCountInString(pin.RepoURL) > 1024 || max(len(pin.Chart), len(pin.Name), len(pin.TagPrefix)) > 256 {
+				return refuse(v1alpha1.ReasonPlanTooLarge, "Application %q has a repoURL of over 1,024 characters, or a chart, revision or tagPrefix of over 256.",
+					app.Name)
 			}
-			for k, source := range app.Sources {
-				pin := v1alpha1.Pin{RepoURL: source.RepoURL, Chart: source.Chart, Name: cmp.Or(named[k], source.Target)}
-				pin.TagPrefix = source.PrefixFor(pin.Name)
-				if utf8.RuneCountInString(pin.RepoURL) > 1024 || max(len(pin.Chart), len(pin.Name), len(pin.TagPrefix)) > 256 {
-					return nil, refuse(v1alpha1.ReasonPlanTooLarge, "Application %q has a repoURL of over 1,024 characters, or a chart, revision or tagPrefix of over 256.",
-						app.Name)
-				}
-				n, known := index[keyOf(pin)]
-				if !known {
-					n, pins = v1alpha1.Count(len(pins)), append(pins, pin) //nolint:gosec // At most 64 for each of 1,000.
-					index[keyOf(pin)] = n
-				}
-				entry.Pins, entry.Override = append(entry.Pins, n), entry.Override || pin.Name != source.Target
-				offerResolver(&pins[n], app.Name, source)
+			n, known := index[keyOf(pin)]
+			if !known {
+				n, pins = v1alpha1.Count(len(pins)), append(pins, pin) //nolint:gosec // At most 64 for each of 1,000.
+				index[keyOf(pin)] = n
 			}
+			entry.Pins, entry.Override = append(entry.Pins, n), entry.Override || pin.Name != source.Target
+			offerResolver(&pins[n], app.Name, source)
 		}
 	}
-	for i, step := range steps {
+	for i, step := range f.planned.Steps {
 		for n := range f.SyncOf(i).Revisions {
 			if field := fmt.Sprintf("%s.revisions[%d]", f.scopeOf(i), n); len(step.Applications) > 0 && landed[field] == (origin{}) {
-				return nil, refuse(v1alpha1.ReasonInvalidSpec, "%s matches no source of its Applications.", field)
+				return refuse(v1alpha1.ReasonInvalidSpec, "%s matches no source of its Applications.", field)
 			}
 		}
 	}
-	return pins, nil
+	f.planned.Pins = pins
+	return nil
 }
 
 // offerResolver makes the Application the one to resolve a pin, if it is the first, or the first that needs no dry run.

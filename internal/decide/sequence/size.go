@@ -4,16 +4,15 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // checkSize refuses a plan whose status could outgrow the limit.
-func checkSize(definition Definition, planned *v1alpha1.ApplicationSyncSequenceStatus, now time.Time) *lifecycle.State {
-	largest := planned.DeepCopy()
-	message, commit, instant := strings.Repeat("m", v1alpha1.MaxMessageLength), strings.Repeat("0", 40), *v1alpha1.NewInstant(now)
+func (f *preflight) checkSize() *lifecycle.State {
+	largest := f.planned.DeepCopy()
+	message, commit, instant := strings.Repeat("m", v1alpha1.MaxMessageLength), strings.Repeat("0", 40), *v1alpha1.NewInstant(f.now)
 	const longestReason = v1alpha1.ReasonTerminationUnconfirmed
 	// The timeline, the conditions and the other fields of fixed size.
 	const overhead = (v1alpha1.MaxHistory + 8) * (v1alpha1.MaxMessageLength + 200)
@@ -22,20 +21,20 @@ func checkSize(definition Definition, planned *v1alpha1.ApplicationSyncSequenceS
 	}
 	for i := range largest.Steps {
 		step := &largest.Steps[i]
-		step.Message, step.Reason, step.StartedAt, step.FinishedAt = message, longestReason, lifecycle.Stamp(now), lifecycle.Stamp(now)
-		if gate := definition.Steps[i].Approval; gate != nil {
+		step.Message, step.Reason, step.StartedAt, step.FinishedAt = message, longestReason, lifecycle.Stamp(f.now), lifecycle.Stamp(f.now)
+		if gate := f.Steps[i].Approval; gate != nil {
 			step.ApprovalRequestedAt, step.ApprovedBy = step.StartedAt, slices.Repeat([]string{message[:512]}, required(gate))
 			step.ChangedApplication = message[:253]
 		}
-		if definition.writes(i) {
-			reserveWriteBacks(largest, step, definition.Steps[i].WriteBack)
+		if f.writes(i) {
+			reserveWriteBacks(largest, step, f.Steps[i].WriteBack)
 		}
 		for j := range step.Applications {
 			entry := &step.Applications[j]
 			entry.Phase, entry.Reason, entry.Changed = v1alpha1.StepTerminating, longestReason, true
 			entry.Previous, entry.Rollback = slices.Repeat([]string{commit}, len(entry.Pins)), v1alpha1.RollbackOfAppUnknown
 			step.Soak = &v1alpha1.SoakStatus{Since: instant, Transitions: commit, Degraded: entry.Name, DegradedSince: &instant}
-			if len(definition.Steps[i].Verify) > 0 {
+			if len(f.Steps[i].Verify) > 0 {
 				if entry.Verified = 10; j < v1alpha1.MaxRunningChecks {
 					step.Checks = append(step.Checks, v1alpha1.CheckStatus{Application: entry.Name + message[:160], Since: instant})
 				}
@@ -46,7 +45,7 @@ func checkSize(definition Definition, planned *v1alpha1.ApplicationSyncSequenceS
 		return refuse(v1alpha1.ReasonPlanTooLarge, "With those of the sequences that it retries, it could have %d commits, and the limit is %d. "+
 			"Leave spec.retryOf out.", len(largest.Commits), v1alpha1.MaxSequenceCommits)
 	}
-	if size := overhead + unhealthyBytes + max(encodedSize(largest), encodedSize(planned)); size > v1alpha1.MaxSequenceStatusBytes {
+	if size := overhead + unhealthyBytes + max(encodedSize(largest), encodedSize(f.planned)); size > v1alpha1.MaxSequenceStatusBytes {
 		return refuse(v1alpha1.ReasonPlanTooLarge, "With these Applications and their sources the status could reach %d KiB, and the limit is %d KiB. "+
 			"Split the sequence.", size>>10, v1alpha1.MaxSequenceStatusBytes>>10)
 	}

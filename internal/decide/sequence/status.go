@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
@@ -19,6 +21,21 @@ func entries(status *v1alpha1.ApplicationSyncSequenceStatus) iter.Seq2[int, *v1a
 			}
 		}
 	}
+}
+
+// applicationsWhere names the Applications that match, each of which is given with the index of its step.
+func applicationsWhere(status *v1alpha1.ApplicationSyncSequenceStatus, matches func(int, *v1alpha1.ApplicationResult) bool) (names []string) {
+	for step, entry := range entries(status) {
+		if matches(step, entry) {
+			names = append(names, entry.Name)
+		}
+	}
+	return names
+}
+
+// applicationsOf names all the Applications of a planned sequence.
+func applicationsOf(sequence *Sequence) sets.Set[string] {
+	return sets.New(applicationsWhere(&sequence.Status, func(int, *v1alpha1.ApplicationResult) bool { return true })...)
 }
 
 func namesOf(step *v1alpha1.StepStatus) (names []string) {
@@ -39,10 +56,8 @@ func find(status *v1alpha1.ApplicationSyncSequenceStatus, app string) (int, *v1a
 
 // Find returns an Application's step and result in a sequence, or nil.
 func Find(sequence *Sequence, app string) (*v1alpha1.StepStatus, *v1alpha1.ApplicationResult) {
-	for step, entry := range entries(&sequence.Status) {
-		if entry.Name == app {
-			return &sequence.Status.Steps[step], entry
-		}
+	if step, entry := find(&sequence.Status, app); entry != nil {
+		return &sequence.Status.Steps[step], entry
 	}
 	return nil, nil
 }
@@ -62,10 +77,6 @@ func yetToSync(step *v1alpha1.StepStatus, entry *v1alpha1.ApplicationResult) boo
 		(entry.Phase == "" || entry.Phase == v1alpha1.StepPending || entry.Phase == v1alpha1.StepQueued)
 }
 
-func hasSyncsAhead(step *v1alpha1.StepStatus) bool {
-	return slices.ContainsFunc(step.Applications, func(entry v1alpha1.ApplicationResult) bool { return yetToSync(step, &entry) })
-}
-
 // writeBacks yields the write-backs and the reverts that have begun, each with the index of its step.
 func writeBacks(status *v1alpha1.ApplicationSyncSequenceStatus) iter.Seq2[int, *v1alpha1.WriteBackResult] {
 	return func(yield func(int, *v1alpha1.WriteBackResult) bool) {
@@ -81,6 +92,10 @@ func writeBacks(status *v1alpha1.ApplicationSyncSequenceStatus) iter.Seq2[int, *
 
 // writing reports whether a write-back exists, or is about to, and has not ended.
 func writing(result *v1alpha1.WriteBackResult) bool { return result != nil && !result.Phase.Finished() }
+
+func anyWriting(status *v1alpha1.ApplicationSyncSequenceStatus) bool {
+	return slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool { return writing(step.WriteBack) || writing(step.Revert) })
+}
 
 // Planned reports whether a sequence has passed its preflight.
 func Planned(sequence *Sequence) bool { return len(sequence.Status.Steps) > 0 }

@@ -128,7 +128,7 @@ func checkClaim(p *pass, s activeStep, entry *v1alpha1.ApplicationResult) {
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonApplicationNotFound
 	case !sameOrigins(p.status, entry, app.Sources):
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSourcesChanged
-	case p.children.rejection(SyncName(p.sequence, entry), false) != nil:
+	case p.children.givenUp(SyncName(p.sequence, entry), false):
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonSyncRejected
 	case p.children.queuedTooLong(s.index, SyncName(p.sequence, entry)):
 		entry.Phase, entry.Reason = v1alpha1.StepTimedOut, v1alpha1.ReasonQueueTimeout

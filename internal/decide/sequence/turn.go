@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
@@ -26,7 +28,7 @@ func (n neighbours) waitForTurn() *lifecycle.State {
 		case policy == v1alpha1.ConcurrencyForbid:
 			return refuse(v1alpha1.ReasonConcurrencyForbidden,
 				"Sequence %q is at work on some of these Applications, and spec.concurrencyPolicy is Forbid. Try again later, or use Queue.", other.Name)
-		case judging(status.Reason) && !needsAnyOf(other, n.sequence):
+		case judging(status.Reason) && !applicationsOf(n.sequence).HasAny(stillNeeded(other)...):
 			continue
 		}
 		if newest := n.successor(); newest != nil {
@@ -56,15 +58,12 @@ func judging(reason v1alpha1.Reason) bool {
 	return reason == v1alpha1.ReasonSoaking || reason == v1alpha1.ReasonVerifying
 }
 
-// needsAnyOf reports whether a sequence has yet to sync or judge one of another's Applications.
-func needsAnyOf(sequence, other *Sequence) bool {
-	definition, names := DefinitionOf(sequence), targetsOf(other)
-	for step, entry := range entries(&sequence.Status) {
-		if names[entry.Name] != "" && stillNeeds(definition, &sequence.Status, step, entry) {
-			return true
-		}
-	}
-	return false
+// stillNeeded names the Applications that a sequence has yet to sync or judge.
+func stillNeeded(sequence *Sequence) []string {
+	definition, status := DefinitionOf(sequence), &sequence.Status
+	return applicationsWhere(status, func(step int, entry *v1alpha1.ApplicationResult) bool {
+		return stillNeeds(definition, status, step, entry)
+	})
 }
 
 // successor returns a newer sequence that makes this waiting one needless, or nil. That is only behind one with a soak
@@ -78,16 +77,18 @@ func (n neighbours) successor() *Sequence {
 	for _, newer := range n.newer {
 		// A retry is newer only as an object: its pins are old.
 		if newer.Status.Reason == v1alpha1.ReasonWaitingForTurn && newer.Status.Stop == nil && newer.Spec.RetryOf == "" &&
-			(newest == nil || PositionOf(newer).Compare(PositionOf(newest)) > 0) && covers(targetsOf(newer), own) && n.rights.mayTakeOver(newer) {
+			(newest == nil || PositionOf(newer).Compare(PositionOf(newest)) > 0) && targetsOf(newer).IsSuperset(own) && n.rights.mayTakeOver(newer) {
 			newest = newer
 		}
 	}
 	return newest
 }
 
-// targetsOf returns, by Application, a digest of what a sequence changes there, whatever the values and the revisions.
-func targetsOf(sequence *Sequence) map[string]string {
-	definition, targets := DefinitionOf(sequence), map[string]string{}
+// target is an Application, with a digest of what a sequence changes there, whatever the values and the revisions.
+type target struct{ application, changes string }
+
+func targetsOf(sequence *Sequence) sets.Set[target] {
+	definition, targets := DefinitionOf(sequence), sets.New[target]()
 	for i := range sequence.Status.Steps {
 		parts := []any{definition.SyncOf(i).Resources}
 		if template := definition.Steps[i].WriteBack; template != nil {
@@ -101,17 +102,8 @@ func targetsOf(sequence *Sequence) map[string]string {
 		}
 		digest := hash(parts...)
 		for _, entry := range sequence.Status.Steps[i].Applications {
-			targets[entry.Name] = digest
+			targets.Insert(target{entry.Name, digest})
 		}
 	}
 	return targets
-}
-
-func covers(targets, others map[string]string) bool {
-	for app, digest := range others {
-		if targets[app] != digest {
-			return false
-		}
-	}
-	return true
 }

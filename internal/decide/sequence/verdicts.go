@@ -6,21 +6,13 @@ import (
 )
 
 // Judged names the Applications on whose versions a sequence's soaks and checks have given a verdict.
-func Judged(sequence *Sequence) (names []string) {
-	for i, entry := range entries(&sequence.Status) {
-		if verdictOf(sequence, i) != nil {
-			names = append(names, entry.Name)
-		}
-	}
-	return names
+func Judged(sequence *Sequence) []string {
+	return applicationsWhere(&sequence.Status, func(i int, _ *v1alpha1.ApplicationResult) bool { return verdictOf(sequence, i) != nil })
 }
 
 // WithVerdict returns an Application's record with the sequence's verdict on it, if there is one.
 func WithVerdict(record deployed.Record, sequence *Sequence, app string) deployed.Record {
-	for i, entry := range entries(&sequence.Status) {
-		if entry.Name != app || entry.Phase != v1alpha1.StepSucceeded {
-			continue
-		}
+	if i, entry := find(&sequence.Status, app); entry != nil && entry.Phase == v1alpha1.StepSucceeded {
 		if verdict := verdictOf(sequence, i); verdict != nil {
 			return deployed.Judge(record, revisionsOf(&sequence.Status, entry), *verdict)
 		}

@@ -11,9 +11,9 @@ import (
 )
 
 // planWriteBacks marks the pins that write-backs are to replace, or returns why one could not be made.
-func (f *preflight) planWriteBacks(planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
-	for i := range planned.Steps {
-		step, template := &planned.Steps[i], f.Steps[i].WriteBack
+func (f *preflight) planWriteBacks() *lifecycle.State {
+	for i := range f.planned.Steps {
+		step, template := &f.planned.Steps[i], f.Steps[i].WriteBack
 		switch {
 		case template == nil || len(step.Applications) == 0:
 			continue
@@ -30,21 +30,21 @@ func (f *preflight) planWriteBacks(planned *v1alpha1.ApplicationSyncSequenceStat
 		if denial := f.rights.writeBackDenial(template, step); denial != "" {
 			return refuse(v1alpha1.ReasonPermissionDenied, "Step %q cannot write back: %s.", step.Name, denial)
 		}
-		if refusal := cmp.Or(f.markWrittenPins(i, planned), f.checkCopies(i, planned)); refusal != nil {
+		if refusal := cmp.Or(f.markWrittenPins(i), f.checkCopies(i)); refusal != nil {
 			return refusal
 		}
 	}
 	return nil
 }
 
-func (f *preflight) checkCopies(i int, planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
+func (f *preflight) checkCopies(i int) *lifecycle.State {
 	step, names := f.Steps[i].Name, copiedFrom(f.Steps[i].WriteBack)
 	for _, name := range names {
 		if app, read := f.Copied[name]; read && app == nil {
 			return refuse(v1alpha1.ReasonApplicationNotFound, "Step %q copies from Application %q, which namespace %q does not have.", step, name, f.sequence.Namespace)
 		}
 	}
-	for other, entry := range entries(planned) {
+	for other, entry := range entries(f.planned) {
 		if other != i && slices.Contains(names, entry.Name) && !f.follows(i, other) && !f.follows(other, i) {
 			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q copies from Application %q, which step %q may be syncing at that time. Order them with dependsOn.",
 				step, entry.Name, f.Steps[other].Name)
@@ -64,8 +64,8 @@ func (d Definition) CopiedFrom() (names []string) {
 	return slices.Compact(names)
 }
 
-func (f *preflight) markWrittenPins(i int, planned *v1alpha1.ApplicationSyncSequenceStatus) *lifecycle.State {
-	step := &planned.Steps[i]
+func (f *preflight) markWrittenPins(i int) *lifecycle.State {
+	step := &f.planned.Steps[i]
 	var shared v1alpha1.Count
 	for j := range step.Applications {
 		entry := &step.Applications[j]
@@ -74,7 +74,7 @@ func (f *preflight) markWrittenPins(i int, planned *v1alpha1.ApplicationSyncSequ
 		if err != nil {
 			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q cannot write back: %v.", step.Name, err)
 		}
-		switch source, pin := app.Sources[k], planned.Pins[entry.Pins[k]]; {
+		switch source, pin := app.Sources[k], f.planned.Pins[entry.Pins[k]]; {
 		case argocd.IsCommit(source.Target):
 			return refuse(v1alpha1.ReasonInvalidSpec, "Step %q cannot write back: Application %q follows a commit, and no branch.", step.Name, entry.Name)
 		case !onTrackedBranch(pin, source):
@@ -99,7 +99,7 @@ func onTrackedBranch(pin v1alpha1.Pin, source argocd.Source) bool {
 
 // carryWriteBacks gives a retry what the original has written for the same steps. Its other commits count as somebody
 // else's: they would be shipped without being in the pin or in the spec, which is all that an approver sees.
-func (f *preflight) carryWriteBacks(planned, old *v1alpha1.ApplicationSyncSequenceStatus, oldDefinition Definition) {
+func (f *preflight) carryWriteBacks(old *v1alpha1.ApplicationSyncSequenceStatus, oldDefinition Definition) {
 	var kept []v1alpha1.CommitSHA
 	all := true
 	for j := range old.Steps {
@@ -107,8 +107,8 @@ func (f *preflight) carryWriteBacks(planned, old *v1alpha1.ApplicationSyncSequen
 		if template == nil || len(before.Applications) == 0 {
 			continue
 		}
-		i := slices.IndexFunc(planned.Steps, func(step v1alpha1.StepStatus) bool { return step.Name == before.Name })
-		if i < 0 || !f.writes(i) || intent(planned, i, f.Steps[i].WriteBack) != intent(old, j, template) {
+		i := slices.IndexFunc(f.planned.Steps, func(step v1alpha1.StepStatus) bool { return step.Name == before.Name })
+		if i < 0 || !f.writes(i) || intent(f.planned, i, f.Steps[i].WriteBack) != intent(old, j, template) {
 			all = false
 			continue
 		}
@@ -117,7 +117,7 @@ func (f *preflight) carryWriteBacks(planned, old *v1alpha1.ApplicationSyncSequen
 				kept = append(kept, result.Commit)
 			}
 		}
-		if step := &planned.Steps[i]; stands(before) && (f.Steps[i].WriteBack.AllowBranchMoved || !template.AllowBranchMoved) {
+		if step := &f.planned.Steps[i]; stands(before) && (f.Steps[i].WriteBack.AllowBranchMoved || !template.AllowBranchMoved) {
 			step.WriteBack = before.WriteBack.DeepCopy()
 			step.WriteBack.Reason = v1alpha1.ReasonAlreadySucceeded
 			for k := range step.Applications {
@@ -127,7 +127,7 @@ func (f *preflight) carryWriteBacks(planned, old *v1alpha1.ApplicationSyncSequen
 	}
 	for _, commit := range old.Commits {
 		if all || slices.Contains(kept, commit) {
-			planned.Commits = append(planned.Commits, commit)
+			f.planned.Commits = append(f.planned.Commits, commit)
 		}
 	}
 }

@@ -218,7 +218,7 @@ func (w *world) claimed(spec string) *Sequence {
 	s := w.add("suspend: true, " + spec)
 	s.Spec.Suspend = false
 	w.Expect(w.advance(s, Facts{Apps: w.apps}).CreateWriteBacks).To(BeEmpty(), "the claim is stored first")
-	w.Expect(ExpectedWriteBacks(s)).To(HaveLen(1))
+	w.Expect(Expected(s)).To(ConsistOf(api.WriteBackKind))
 	s.Spec.Suspend = true
 	w.Expect(state(w.settle(s))).To(HavePrefix("Running Suspended"))
 	s.Spec.Suspend = false
@@ -232,7 +232,7 @@ func TestWhatKeepsAClaimedWriteBackFromBeingCreated(t *testing.T) {
 		"Failed SourcesChanged":            func(w *world, _ *Sequence) { w.apps["a"].Sources[0].RepoURL = "https://git.example/other" },
 		"Failed WriteBackFailed.*back off": func(w *world, _ *Sequence) { w.writeBackOff = true },
 		"Failed WriteBackFailed.*denied": func(w *world, s *Sequence) {
-			w.refused = map[string]lifecycle.Refusal{ExpectedWriteBacks(s)[0]: {Err: errors.New("denied"), Rejected: true}}
+			w.refused = map[string]lifecycle.Refusal{s.Status.Steps[0].WriteBack.Name: {Err: errors.New("denied"), Rejected: true}}
 		},
 	} {
 		w := newGitWorld(t, "a")
