@@ -64,10 +64,6 @@ type ApplicationSyncStatus struct {
 	// +optional
 	ResourceTotals *ResourceTotals `json:"resourceTotals,omitempty"`
 
-	// queue is the run's place in its Application's queue.
-	// +optional
-	Queue *QueueStatus `json:"queue,omitempty"`
-
 	// operation is the record of the run's Argo CD operation. It is written before the operation is requested.
 	// +optional
 	Operation *OperationRecord `json:"operation,omitempty"`
@@ -90,10 +86,6 @@ type ApplicationSyncStatus struct {
 	// resourceNotes are for the controller alone.
 	// +optional
 	ResourceNotes *ResourceNotes `json:"resourceNotes,omitempty"`
-
-	// stop is set once the controller has decided to stop the operation.
-	// +optional
-	Stop *StopRecord `json:"stop,omitempty"`
 }
 
 // Revisions has one revision for each source of an Application, in their order.

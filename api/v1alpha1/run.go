@@ -186,6 +186,14 @@ type RunStatus struct {
 	// +kubebuilder:validation:MaxLength=32
 	Duration string `json:"duration,omitempty"`
 
+	// queue is the run's place among the others of its kind. For a sync, that is its Application's queue.
+	// +optional
+	Queue *QueueStatus `json:"queue,omitempty"`
+
+	// stop is set once the controller has decided to end the run early.
+	// +optional
+	Stop *StopRecord `json:"stop,omitempty"`
+
 	// history has an entry for each change of phase or reason and for each attempt, oldest first.
 	// When it is full, the first entry and the latest ones are kept.
 	// +optional

@@ -69,17 +69,9 @@ type ApplicationSyncSequenceStatus struct {
 	// +optional
 	Rollback RollbackPhase `json:"rollback,omitempty"`
 
-	// queue is the sequence's place among the others.
-	// +optional
-	Queue *QueueStatus `json:"queue,omitempty"`
-
 	// clock measures the time that counts against spec.timeout.
 	// +optional
 	Clock *Clock `json:"clock,omitempty"`
-
-	// stop is set once the controller has decided to end the sequence early.
-	// +optional
-	Stop *StopRecord `json:"stop,omitempty"`
 
 	// inherited holds the steps and settings of the sequence that a retry without steps has taken them from.
 	// +optional

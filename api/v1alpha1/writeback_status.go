@@ -60,14 +60,6 @@ type ApplicationWriteBackStatus struct {
 	// +optional
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Resolved *runtime.RawExtension `json:"resolved,omitempty"`
-
-	// queue is the run's place among the others.
-	// +optional
-	Queue *QueueStatus `json:"queue,omitempty"`
-
-	// stop is set once the controller has decided to end the run early.
-	// +optional
-	Stop *StopRecord `json:"stop,omitempty"`
 }
 
 // PullRequestStatus is the record of a pull request.

@@ -523,19 +523,9 @@ func (in *ApplicationSyncSequenceStatus) DeepCopyInto(out *ApplicationSyncSequen
 		*out = make([]CommitSHA, len(*in))
 		copy(*out, *in)
 	}
-	if in.Queue != nil {
-		in, out := &in.Queue, &out.Queue
-		*out = new(QueueStatus)
-		(*in).DeepCopyInto(*out)
-	}
 	if in.Clock != nil {
 		in, out := &in.Clock, &out.Clock
 		*out = new(Clock)
-		(*in).DeepCopyInto(*out)
-	}
-	if in.Stop != nil {
-		in, out := &in.Stop, &out.Stop
-		*out = new(StopRecord)
 		(*in).DeepCopyInto(*out)
 	}
 	if in.Inherited != nil {
@@ -628,11 +618,6 @@ func (in *ApplicationSyncStatus) DeepCopyInto(out *ApplicationSyncStatus) {
 		*out = new(ResourceTotals)
 		**out = **in
 	}
-	if in.Queue != nil {
-		in, out := &in.Queue, &out.Queue
-		*out = new(QueueStatus)
-		(*in).DeepCopyInto(*out)
-	}
 	if in.Operation != nil {
 		in, out := &in.Operation, &out.Operation
 		*out = new(OperationRecord)
@@ -657,11 +642,6 @@ func (in *ApplicationSyncStatus) DeepCopyInto(out *ApplicationSyncStatus) {
 		in, out := &in.ResourceNotes, &out.ResourceNotes
 		*out = new(ResourceNotes)
 		**out = **in
-	}
-	if in.Stop != nil {
-		in, out := &in.Stop, &out.Stop
-		*out = new(StopRecord)
-		(*in).DeepCopyInto(*out)
 	}
 }
 
@@ -786,16 +766,6 @@ func (in *ApplicationWriteBackStatus) DeepCopyInto(out *ApplicationWriteBackStat
 	if in.Resolved != nil {
 		in, out := &in.Resolved, &out.Resolved
 		*out = new(runtime.RawExtension)
-		(*in).DeepCopyInto(*out)
-	}
-	if in.Queue != nil {
-		in, out := &in.Queue, &out.Queue
-		*out = new(QueueStatus)
-		(*in).DeepCopyInto(*out)
-	}
-	if in.Stop != nil {
-		in, out := &in.Stop, &out.Stop
-		*out = new(StopRecord)
 		(*in).DeepCopyInto(*out)
 	}
 }
@@ -2185,6 +2155,16 @@ func (in *RunStatus) DeepCopyInto(out *RunStatus) {
 	if in.FinishedAt != nil {
 		in, out := &in.FinishedAt, &out.FinishedAt
 		*out = (*in).DeepCopy()
+	}
+	if in.Queue != nil {
+		in, out := &in.Queue, &out.Queue
+		*out = new(QueueStatus)
+		(*in).DeepCopyInto(*out)
+	}
+	if in.Stop != nil {
+		in, out := &in.Stop, &out.Stop
+		*out = new(StopRecord)
+		(*in).DeepCopyInto(*out)
 	}
 	if in.History != nil {
 		in, out := &in.History, &out.History

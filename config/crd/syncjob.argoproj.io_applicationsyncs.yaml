@@ -1156,7 +1156,8 @@ spec:
                 maxItems: 64
                 type: array
               queue:
-                description: queue is the run's place in its Application's queue.
+                description: queue is the run's place among the others of its kind.
+                  For a sync, that is its Application's queue.
                 properties:
                   behind:
                     description: behind names the run directly ahead, while this one
@@ -1378,8 +1379,8 @@ spec:
                 pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                 type: string
               stop:
-                description: stop is set once the controller has decided to stop the
-                  operation.
+                description: stop is set once the controller has decided to end the
+                  run early.
                 properties:
                   message:
                     description: message says it in a sentence.

@@ -1776,7 +1776,8 @@ spec:
                 maxLength: 16
                 type: string
               queue:
-                description: queue is the sequence's place among the others.
+                description: queue is the run's place among the others of its kind.
+                  For a sync, that is its Application's queue.
                 properties:
                   behind:
                     description: behind names the run directly ahead, while this one
@@ -2257,7 +2258,7 @@ spec:
                 x-kubernetes-list-type: atomic
               stop:
                 description: stop is set once the controller has decided to end the
-                  sequence early.
+                  run early.
                 properties:
                   message:
                     description: message says it in a sentence.

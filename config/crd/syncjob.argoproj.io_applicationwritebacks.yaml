@@ -1199,7 +1199,8 @@ spec:
                 - branch
                 type: object
               queue:
-                description: queue is the run's place among the others.
+                description: queue is the run's place among the others of its kind.
+                  For a sync, that is its Application's queue.
                 properties:
                   behind:
                     description: behind names the run directly ahead, while this one

@@ -7,7 +7,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 )
 
@@ -18,21 +17,10 @@ func oldestFirst(list runtime.Object) error {
 	if err != nil {
 		return err
 	}
-	slices.SortStableFunc(items, func(a, b runtime.Object) int { return positionOf(a).Compare(positionOf(b)) })
+	slices.SortStableFunc(items, func(a, b runtime.Object) int {
+		first, _ := a.(metav1.Object) // The items of an informer's list all have metadata.
+		second, _ := b.(metav1.Object)
+		return queue.Compare(first, second)
+	})
 	return meta.SetList(list, items)
-}
-
-func positionOf(object runtime.Object) queue.Position {
-	switch run := object.(type) {
-	case *v1alpha1.ApplicationSync:
-		return queue.Locate(run, run.Status.Queue)
-	case *v1alpha1.ApplicationSyncSequence:
-		return queue.Locate(run, run.Status.Queue)
-	case *v1alpha1.ApplicationWriteBack:
-		return queue.Locate(run, run.Status.Queue)
-	case metav1.Object:
-		return queue.Locate(run, nil)
-	default:
-		return queue.Position{}
-	}
 }

@@ -67,7 +67,7 @@ func TestAListComesOldestFirst(t *testing.T) {
 	run := func(name string, second int64, version string, place *api.QueueStatus) api.ApplicationSync {
 		return api.ApplicationSync{
 			ObjectMeta: metav1.ObjectMeta{Name: name, CreationTimestamp: metav1.NewTime(time.Unix(second, 0)), ResourceVersion: version},
-			Status:     api.ApplicationSyncStatus{Queue: place},
+			Status:     api.ApplicationSyncStatus{RunStatus: api.RunStatus{Queue: place}},
 		}
 	}
 	byName := []api.ApplicationSync{run("a", 2, "100", nil), run("b", 2, "99", nil), run("c", 2, "200", &api.QueueStatus{Ticket: "98"}), run("d", 1, "300", nil)}

@@ -8,7 +8,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // Position is a run's place in the total order of creation.
@@ -20,13 +20,10 @@ type Position struct {
 }
 
 // PositionOf returns a run's position. Until the run has been written to, its resourceVersion is that of its creation.
-func PositionOf(run *v1alpha1.ApplicationSync) Position { return Locate(run, run.Status.Queue) }
-
-// Locate is PositionOf for any kind of run.
-func Locate(run metav1.Object, queue *v1alpha1.QueueStatus) Position {
+func PositionOf(run metav1.Object) Position {
 	position := Position{Created: run.GetCreationTimestamp().Time, Ticket: run.GetResourceVersion(), Name: run.GetName()}
-	if queue != nil {
-		position.Ticket = queue.Ticket
+	if _, status := lifecycle.RunOf(run); status != nil && status.Queue != nil {
+		position.Ticket = status.Queue.Ticket
 	}
 	return position
 }
@@ -37,7 +34,7 @@ func (p Position) Compare(other Position) int {
 }
 
 // Compare returns a negative number if a was created before b.
-func Compare(a, b *v1alpha1.ApplicationSync) int { return PositionOf(a).Compare(PositionOf(b)) }
+func Compare[T metav1.Object](a, b T) int { return PositionOf(a).Compare(PositionOf(b)) }
 
 // CompareVersions orders two resourceVersions of one resource, which are decimal numbers of any length.
 func CompareVersions(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }

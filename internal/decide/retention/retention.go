@@ -55,11 +55,10 @@ type Run interface {
 }
 
 type item struct {
-	run      Run
-	spec     *v1alpha1.RunSpec
-	status   *v1alpha1.RunStatus
-	position queue.Position
-	class    class
+	run    Run
+	spec   *v1alpha1.RunSpec
+	status *v1alpha1.RunStatus
+	class  class
 	// exempt means that only its time to live can delete it.
 	exempt bool
 }
@@ -71,7 +70,7 @@ func (p Policy) Collect(syncs []*v1alpha1.ApplicationSync, writeBacks []*v1alpha
 	for _, run := range syncs {
 		class := classOf("", run.Status.Phase, &run.Spec.SyncParameters)
 		class.observed = run.Spec.Observed != nil
-		items = append(items, newItem(run, run.Status.Queue, class, records.spares(run)))
+		items = append(items, newItem(run, class, records.spares(run)))
 	}
 	items = append(newestFirst(items), writeBackItems(writeBacks)...)
 	// The newest observed sync tells a restarted controller where to go on from.
@@ -87,7 +86,7 @@ func writeBackItems(runs []*v1alpha1.ApplicationWriteBack) (items []item) {
 	for _, run := range runs {
 		class := class{group: run.Spec.Application, writeBack: true, succeeded: run.Status.Phase == v1alpha1.PhaseSucceeded}
 		class.unchanged = class.succeeded && run.Status.Commit == ""
-		items = append(items, newItem(run, run.Status.Queue, class, false))
+		items = append(items, newItem(run, class, false))
 	}
 	items, newer := newestFirst(items), map[class]int{}
 	for i, item := range items {
@@ -119,14 +118,14 @@ func (p Policy) CollectSequences(
 		sync := ptr.Deref(definition.Sync, v1alpha1.SyncTemplate{})
 		class := classOf(definition.Pipeline(), s.Status.Phase, &sync.SyncParameters)
 		class.refused = !sequence.Planned(s)
-		items = append(items, newItem(s, s.Status.Queue, class, spared[s.Name]))
+		items = append(items, newItem(s, class, spared[s.Name]))
 	}
 	return p.collect(newestFirst(items), now)
 }
 
-func newItem(run Run, place *v1alpha1.QueueStatus, class class, exempt bool) item {
+func newItem(run Run, class class, exempt bool) item {
 	spec, status := lifecycle.RunOf(run)
-	return item{run, spec, status, queue.Locate(run, place), class, exempt}
+	return item{run, spec, status, class, exempt}
 }
 
 // newestFirst sorts the finished items, and drops the others.
@@ -135,7 +134,7 @@ func newestFirst(items []item) []item {
 		return !i.status.Phase.Finished() || i.status.FinishedAt == nil || i.run.GetDeletionTimestamp() != nil
 	})
 	slices.SortFunc(items, func(a, b item) int {
-		return cmp.Or(b.status.FinishedAt.Compare(a.status.FinishedAt.Time), b.position.Compare(a.position))
+		return cmp.Or(b.status.FinishedAt.Compare(a.status.FinishedAt.Time), queue.Compare(b.run, a.run))
 	})
 	return items
 }

@@ -15,7 +15,7 @@ import (
 
 // PositionOf returns a sequence's place in the order of creation.
 func PositionOf(sequence *Sequence) queue.Position {
-	return queue.Locate(sequence, sequence.Status.Queue)
+	return queue.PositionOf(sequence)
 }
 
 // Overlap reports whether two sequences share an Application, or may, because one has no plan yet.

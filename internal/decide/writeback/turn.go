@@ -17,10 +17,6 @@ func overlap(a, b *Run) bool {
 	return slices.ContainsFunc(a.Spec.Applications(), func(name string) bool { return slices.Contains(names, name) })
 }
 
-func compare(a, b *Run) int {
-	return queue.Locate(a, a.Status.Queue).Compare(queue.Locate(b, b.Status.Queue))
-}
-
 // Denial says what a run's requester lacks for its own Applications and its Secret, or is empty.
 func Denial(run *Run, rights *access.Rights) string {
 	user := run.Spec.RequestedBy
@@ -56,19 +52,19 @@ func obstacle(run *Run, others []*Run, rights *access.Rights, now time.Time) (wa
 	status.Queue.Since = cmp.Or(status.Queue.Since, v1alpha1.NewInstant(now))
 
 	ahead := slices.DeleteFunc(slices.Clone(others), func(other *Run) bool {
-		holds := other.Status.StartedAt != nil || (!other.Spec.Suspend && compare(other, run) < 0)
+		holds := other.Status.StartedAt != nil || (!other.Spec.Suspend && queue.Compare(other, run) < 0)
 		return other.UID == run.UID || !holds || !overlap(run, other)
 	})
 	if len(ahead) == 0 {
 		return nil, nil
 	}
-	last := slices.MaxFunc(ahead, compare)
+	last := slices.MaxFunc(ahead, queue.Compare)
 	if run.Spec.ConcurrencyPolicy == v1alpha1.ConcurrencyForbid {
 		return new(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonConcurrencyForbidden,
 			"The write-back %q has not finished, and spec.concurrencyPolicy is Forbid. Try again later, or use Queue.", last.Name)), nil
 	}
 	for _, other := range ahead {
-		if run.Spec.ConcurrencyPolicy != v1alpha1.ConcurrencyReplace || other.Spec.Cancel || compare(other, run) > 0 {
+		if run.Spec.ConcurrencyPolicy != v1alpha1.ConcurrencyReplace || other.Spec.Cancel || queue.Compare(other, run) > 0 {
 			continue
 		}
 		if app := rights.Unwritable(run.Spec.RequestedBy, other.Spec.Applications()); app != "" {
