@@ -4696,7 +4696,7 @@ spec:
                     type: string
                   comparison:
                     description: comparison identifies the target with which Argo
-                      CD last compared the resources.
+                      CD compared the resources before the sync.
                     maxLength: 64
                     type: string
                   completed:
@@ -4705,12 +4705,16 @@ spec:
                     maxLength: 30000
                     type: string
                   differing:
-                    description: differing has the resources that are OutOfSync with
-                      that target, and are taken to exist.
+                    description: differing has the resources that were OutOfSync with
+                      that target.
                     maxLength: 30000
                     type: string
                   failed:
                     description: failed has those that were seen to fail.
+                    maxLength: 30000
+                    type: string
+                  found:
+                    description: found has those that existed.
                     maxLength: 30000
                     type: string
                   healthBefore:
@@ -4722,18 +4726,15 @@ spec:
                     description: healthMoved is true once the Application has had
                       another health than that.
                     type: boolean
-                  lost:
-                    description: lost has the resources that are taken to be gone.
-                    maxLength: 30000
+                  inquiredAt:
+                    description: inquiredAt is when Argo CD was last asked, by a dry
+                      run, whether the OutOfSync resources exist.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
-                  ranPods:
-                    description: ranPods is true once the Application has been seen
-                      Healthy with pods.
-                    type: boolean
-                  transition:
-                    description: transition identifies the last change of health that
-                      was seen.
-                    maxLength: 64
+                  lost:
+                    description: lost has those that did not.
+                    maxLength: 30000
                     type: string
                   unhealthyBefore:
                     description: unhealthyBefore has the resources that caused it.

@@ -73,27 +73,26 @@ type ResourceNotes struct {
 	// +optional
 	Applied ResourceSet `json:"applied,omitempty"`
 
-	// comparison identifies the target with which Argo CD last compared the resources.
+	// comparison identifies the target with which Argo CD compared the resources before the sync.
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	Comparison string `json:"comparison,omitempty"`
 
-	// transition identifies the last change of health that was seen.
-	// +optional
-	// +kubebuilder:validation:MaxLength=64
-	Transition string `json:"transition,omitempty"`
-
-	// differing has the resources that are OutOfSync with that target, and are taken to exist.
+	// differing has the resources that were OutOfSync with that target.
 	// +optional
 	Differing ResourceSet `json:"differing,omitempty"`
 
-	// lost has the resources that are taken to be gone.
+	// inquiredAt is when Argo CD was last asked, by a dry run, whether the OutOfSync resources exist.
+	// +optional
+	InquiredAt *Instant `json:"inquiredAt,omitempty"`
+
+	// found has those that existed.
+	// +optional
+	Found ResourceSet `json:"found,omitempty"`
+
+	// lost has those that did not.
 	// +optional
 	Lost ResourceSet `json:"lost,omitempty"`
-
-	// ranPods is true once the Application has been seen Healthy with pods.
-	// +optional
-	RanPods bool `json:"ranPods,omitempty"`
 
 	// completed has the Jobs, and the like, that were seen to complete.
 	// +optional

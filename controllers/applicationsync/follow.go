@@ -68,12 +68,19 @@ func (p *pass) advance(ctx context.Context, run, next *v1alpha1.ApplicationSync,
 	case syncrun.Rejudge:
 		notes.Rejudging.Asked = p.asked("asking for the causes of the health", p.Executor.Rejudge(ctx, p.app))
 	case syncrun.NoAction:
+		if step.Inquiry != nil {
+			p.asked("asking whether the resources exist", presence.Inquire(ctx, p.Executor, p.app, *step.Inquiry))
+		}
 	}
 	return p.wrote(p.syncs.SaveBy(ctx, run, next, syncrun.StoreBy(&run.Status, &next.Status, step)))
 }
 
 // stopAbandoned terminates an operation that has outlived its run, so that a sync does not happen after its end.
 func (p *pass) stopAbandoned(ctx context.Context) {
+	if p.app == nil {
+		return
+	}
+	p.asked("terminating an inquiry", presence.StopStuck(ctx, p.Executor, p.app, p.Now()))
 	for _, run := range p.runs {
 		if syncrun.Abandoned(run) && syncrun.NeedsTerminating(run, p.app) {
 			p.asked("terminating the operation of a finished run", p.Executor.Terminate(ctx, p.app))

@@ -86,23 +86,43 @@ func TestAWorkloadThatIsGoneBehindTheTargetIsNotHealthy(t *testing.T) {
 	})
 }
 
-// The sandbox has no workload controllers, so the test gives the Deployment its pod.
-func TestAnUnreadableWorkloadThatIsGoneBehindTheTargetIsNotHealthy(t *testing.T) {
+// Behind the target all three are OutOfSync, and Argo CD words its answer differently for each.
+func TestWhatCannotBeReadIsLookedForByADryRun(t *testing.T) {
 	byStatusAlone(t, func(e *env) {
-		e.newApp("app", files{"config.yaml": configMap("app", "0")})
-		older := e.commit("app", files{"web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works)})
-		e.commit("app", files{"web.yaml": sandbox.Deployment("web", "web:2", sandbox.Works)})
-		run := e.Sync("app", "revision: %q, health: {stableFor: 1m, degradedGrace: 2s}", older)
+		version := func(n string) files {
+			return files{
+				"config.yaml":   configMap("app", n),
+				"replaced.yaml": configMap("replaced", n, `argocd.argoproj.io/sync-options: "Replace=true,Force=true"`, `argocd.argoproj.io/sync-wave: "1"`),
+				"role.yaml":     fmt.Sprintf("{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %s, labels: {v: %q}}}", e.Namespace, n),
+			}
+		}
+		e.newApp("app", files{"kept.yaml": configMap("kept", "0")}, "spec: {syncPolicy: {syncOptions: [ServerSideApply=true]}}")
+		older := e.commit("app", version("1"))
+		e.commit("app", version("2"))
+
+		run := e.Sync("app", "revision: %q, health: {stableFor: 5s, degradedGrace: 1s}", older)
 		reaches(run, "Healthy")
-		web := &appsv1.Deployment{ObjectMeta: e.meta("web")}
-		e.Must(e.Cluster.Client.Get(e.Ctx, client.ObjectKeyFromObject(web), web))
-		pod := &corev1.Pod{ObjectMeta: e.meta("web"), Spec: web.Spec.Template.Spec}
-		pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "apps/v1", Kind: "Deployment", Name: web.Name, UID: web.UID}}
-		e.Must(e.Cluster.Client.Create(e.Ctx, pod))
-		e.refresh("app")
-		run.Until("with pods", func(s *api.ApplicationSyncStatus) bool { return s.ResourceNotes != nil && s.ResourceNotes.RanPods })
-		e.remove(web)
-		e.Expect(run.Fails(api.ReasonResourceMissing).UnhealthyResources).To(only("web", "Missing"))
+		e.remove(&corev1.ConfigMap{ObjectMeta: e.meta("replaced")})
+		e.remove(&rbacv1.ClusterRole{ObjectMeta: metav1.ObjectMeta{Name: e.Namespace}})
+		e.Expect(run.Fails(api.ReasonResourceMissing).UnhealthyResources).To(ConsistOf(HaveField("Name", "replaced"), HaveField("Name", e.Namespace)))
+
+		soaking := func() *harness.Sequence {
+			s := e.Promote("sync: {revision: %q, health: {degradedGrace: 1s}}, steps: [{name: dev, applications: [app], soak: 5s}]", older)
+			s.Until("soaking", func(s *harness.SequenceStatus) bool { return len(s.Steps) > 0 && s.Steps[0].Soak != nil })
+			return s
+		}
+		s := soaking()
+		e.remove(&corev1.ConfigMap{ObjectMeta: e.meta("app")})
+		e.Expect(s.Fails(api.ReasonResourceMissing).Steps[0].Applications[0].UnhealthyResources).To(only("app", "Missing"))
+
+		s = soaking()
+		e.Must(e.Cluster.Client.Patch(e.Ctx, &corev1.ConfigMap{ObjectMeta: e.meta("kept")}, client.RawPatch(client.Merge.Type(), []byte(`{"data": {"value": "drift"}}`))))
+		s.Succeeds()
+		e.Expect(e.value("kept")).To(Equal("drift"))
+
+		var runs api.ApplicationSyncList
+		e.Must(e.Cluster.Client.List(e.Ctx, &runs, client.InNamespace(e.Namespace)))
+		e.Expect(runs.Items).To(HaveEach(HaveField("Spec.Observed", BeNil())))
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	. "github.com/onsi/gomega"
 
@@ -36,20 +37,21 @@ func ref(name string) v1alpha1.ResourceRef {
 //	web*      one that Argo CD 3.6 names as a cause
 //	web=Sick  one whose health Argo CD tells
 //	@next     a target other than what was synced
-//	pods      the Application has pods
+//	web:verb  what an inquiry says of it; "failed" fails it, and "nothing" gives no result
 //	stale     a status that may be from before the sync
-func status(text string) (*argocd.Application, Sight) {
-	words, sight := strings.Fields(text), Settled
-	app := fixture.App("spec: {destination: {namespace: shop}}, status: {resourceHealthSource: appTree, sync: {revision: synced}}")
+func status(text string) (app *argocd.Application, stale bool) {
+	words := strings.Fields(text)
+	app = fixture.App("spec: {destination: {namespace: shop}}, status: {resourceHealthSource: appTree, sync: {revision: synced}}")
 	app.Health.Status = argocd.HealthStatus(words[0])
 	var causes []string
 	for _, word := range words[1:] {
 		word, health, told := strings.Cut(word, "=")
 		switch {
 		case word == "stale":
-			sight = Stale
-		case word == "pods":
-			app.Images = []string{"web:1"}
+			stale = true
+		case strings.Contains(word, ":"):
+			name, verb, _ := strings.Cut(word, ":")
+			app.State = answer(app.State, name, verb)
 		case word[0] == '@':
 			app.Compared.Revisions = []string{word}
 		default:
@@ -66,7 +68,22 @@ func status(text string) (*argocd.Application, Sight) {
 	if causes != nil {
 		app.Health.Message = "Caused by " + strings.Join(causes, ", ") + " and 2 more"
 	}
-	return app, sight
+	return app, stale
+}
+
+func answer(state *argocd.OperationState, name, verb string) *argocd.OperationState {
+	if state == nil {
+		state = &argocd.OperationState{Phase: argocd.OperationSucceeded}
+	}
+	state.Operation.Resources = append(state.Operation.Resources, ref(name))
+	result := v1alpha1.ResourceResult{ResourceRef: ref(name), Result: v1alpha1.ResourceSynced, Message: "kind/" + name + " " + verb + " (dry run)"}
+	if verb == "failed" {
+		state.Phase, result.Result = argocd.OperationFailed, v1alpha1.ResourceFailed
+	}
+	if verb != "nothing" {
+		state.Resources = append(state.Resources, result)
+	}
+	return state
 }
 
 // judge syncs what applied lists, as name or name:message, and then sees each status in turn.
@@ -85,14 +102,22 @@ func judge(before, applied string, statuses ...string) string {
 	kept := state.Resources[:min(len(state.Resources), v1alpha1.MaxResourceResults)]
 	sync := Sync{Content: state.Content, Results: kept, AllResults: len(kept) == len(state.Resources), Notes: After(Before(app), state, "shop")}
 	var verdict Verdict
+	now := fixture.Epoch
 	for _, text := range statuses {
-		if app, sight := status(text); sight == Stale {
-			sync.Observe(app, sight)
+		app, stale := status(text)
+		if now = now.Add(time.Minute); app.State != nil {
+			app.State.Operation.InquiredAt = now
+		}
+		if stale {
+			sync.Observe(app)
 		} else {
-			verdict = sync.Judge(app, sight)
+			verdict = sync.Judge(app, now)
 		}
 	}
 	words := []string{string(verdict.Status), string(verdict.Fault())}
+	if verdict.Status == argocd.Healthy && verdict.Doubt.Unverified(now) != "" {
+		words[0] = "Unverified"
+	}
 	for _, resource := range verdict.Unhealthy {
 		words = append(words, resource.Name+"="+resource.Health+map[bool]string{true: "(old)"}[resource.AlreadyUnhealthy])
 	}
@@ -113,28 +138,31 @@ func TestResourcesThatAreGone(t *testing.T) {
 		many += fmt.Sprint(" config", n)
 	}
 	check(t, map[string][2]string{
-		"turns OutOfSync":             {sync("Healthy web config", "Healthy web~ config"), gone},
-		"before the first verdict":    {sync("Healthy web config stale", "Healthy web~ config"), gone},
-		"of a kind without health":    {sync("Healthy web config", "Healthy web config~"), "Missing ResourceMissing config=Missing"},
-		"while it was Degraded":       {sync("Degraded web* config", "Healthy web~ config"), gone},
-		"under a stale cause":         {sync("Progressing web* config", "Progressing web~* config"), gone},
-		"comes back":                  {sync("Healthy web config", "Healthy web~ config", "Healthy web config"), "Healthy"},
-		"stays gone after a commit":   {sync("Healthy web config", "Healthy web~ config", "Healthy web~ config @next"), gone},
-		"gone after a commit":         {sync("Healthy web config @next", "Healthy web~ config @next"), gone},
+		"turns OutOfSync":             {sync("Healthy web config", "Healthy web~ config"), "Unverified"},
+		"and is not found":            {sync("Healthy web config", "Healthy web~ config web:created"), gone},
+		"and has only drifted":        {sync("Healthy web config", "Healthy web~ config web:configured"), "Healthy"},
+		"of a kind without health":    {sync("Healthy web config~ config:created"), "Missing ResourceMissing config=Missing"},
+		"under a stale cause":         {sync("Progressing web* config", "Progressing web~* config web:created"), gone},
+		"comes back":                  {sync("Healthy web~ config web:created", "Healthy web config"), "Healthy"},
+		"comes back changed":          {sync("Healthy web~ config web:created", "Healthy web~ config web:configured"), "Healthy"},
+		"comes back, and drifts":      {sync("Healthy web~ config web:created", "Healthy web config", "Healthy web~ config"), "Unverified"},
+		"stays gone after a commit":   {sync("Healthy web~ config web:created", "Healthy web~ config @next"), gone},
+		"stays gone unanswered":       {sync("Healthy web~ config web:created", "Healthy web~ config web:failed"), gone},
+		"gone behind the target":      {sync("Healthy web~ config @next web:configured", "Healthy web~ config @next web:created"), gone},
+		"found only earlier":          {sync("Healthy web~ config web:configured", "Healthy web~ config"), "Unverified"},
+		"an inquiry that fails":       {sync("Healthy web~ config web:configured", "Healthy web~ config web:failed"), "Unverified"},
+		"an unknown answer":           {sync("Healthy web~ config web:pondered"), "Unverified"},
+		"an answer about another":     {sync("Healthy web~ config~ web:configured"), "Unverified"},
+		"its kind is gone":            {sync("Healthy web~ config web:nothing"), gone},
 		"not in the target either":    {sync("Healthy config @next"), gone},
 		"as Argo CD tells":            {sync("Healthy web~=Missing config"), gone},
 		"as Argo CD 2 tells":          {sync("Missing web~=Missing config"), gone},
-		"all of them":                 {judge("Healthy", "web", "Healthy web", "Missing web~"), gone},
-		"always differs":              {sync("Healthy web~ config", "Healthy web~ config"), "Healthy"},
-		"differs, and loses its pods": {sync("Healthy web~ config~ pods @next", "Healthy web~ config~ @next"), gone},
-		"differs, and keeps its pods": {sync("Healthy web~ config pods @next", "Healthy web~ config pods @next"), "Healthy"},
-		"found without pods":          {sync("Healthy web? config pods @next", "Healthy web? config @next"), "Healthy"},
-		"changed by a commit":         {sync("Healthy web config", "Healthy web~ config @next"), "Healthy"},
-		"changed by a rollback":       {sync("Healthy web config @next stale", "Healthy web~ config @next stale", "Healthy web~ config @next"), "Healthy"},
-		"scaled, so it exists":        {sync("Healthy web config", "Progressing web~* config", "Healthy web~ config"), "Healthy"},
+		"all of them":                 {judge("Healthy", "web", "Healthy web", "Missing web~ web:created"), gone},
+		"always differs":              {sync("Healthy web~ config", "Healthy web~ config web:unchanged"), "Healthy"},
+		"changed by a commit":         {sync("Healthy web config", "Healthy web~ config @next web:replaced"), "Healthy"},
 		"drifted and found":           {sync("Healthy web config", "Healthy web? config"), "Healthy"},
 		"drifted, as Argo CD tells":   {sync("Healthy web=Healthy config", "Healthy web~=Healthy config~"), "Healthy"},
-		"given a CA bundle":           {judge("Healthy", "webhook", "Healthy webhook", "Healthy webhook~"), "Healthy"},
+		"given a CA bundle":           {judge("Healthy", "webhook", "Healthy webhook", "Healthy webhook~ webhook:configured"), "Healthy"},
 		"cluster-scoped":              {judge("Healthy", "role crd", "Healthy role @next"), "Healthy"},
 		"only the target has it":      {sync("Missing web=Healthy config worker~=Missing @next"), "Healthy"},
 		"which hides no other":        {sync("Missing web=Progressing config worker~=Missing @next"), "Progressing web=Progressing"},
@@ -149,19 +177,21 @@ func TestAJobWithATTL(t *testing.T) {
 	sync := func(statuses ...string) string { return judge("Healthy", "job:created web", statuses...) }
 	const failed, unseen = "Degraded Degraded job=Degraded", "Missing ResourceMissing job=Missing"
 	check(t, map[string][2]string{
-		"failed":                     {sync("Degraded job* web", "Healthy job~ web"), failed},
-		"failed, as Argo CD tells":   {sync("Degraded job=Degraded web", "Missing job~=Missing web"), failed},
-		"failed under a newer one":   {sync("Degraded job~* web @next", "Healthy job~ web @next"), failed},
-		"failed before any verdict":  {sync("Degraded job* web stale", "Healthy job~ web"), failed},
-		"failed without being named": {sync("Degraded job web", "Healthy job~ web"), unseen},
-		"failed, and was run again":  {sync("Degraded job* web", "Healthy job~ web", "Healthy job web"), "Healthy"},
-		"completed":                  {sync("Healthy job web", "Healthy job~ web"), "Healthy"},
-		"completed, as told":         {sync("Progressing job=Healthy web=Progressing", "Missing job~=Missing web=Healthy"), "Healthy"},
-		"completed in its wave":      {judge("Healthy", "job:awaited web", "Healthy job~ web"), "Healthy"},
-		"completed, and all there":   {judge("Healthy", "job", "Healthy job", "Missing job~"), "Healthy"},
-		"removed while running":      {sync("Progressing job* web", "Healthy job~ web"), unseen},
-		"never seen":                 {sync("Healthy job~ web"), unseen},
-		"only its forerunner seen":   {judge("Healthy", "job:replaced web", "Healthy job web stale", "Healthy job~ web"), unseen},
+		"failed":                      {sync("Degraded job* web", "Healthy job~ web job:created"), failed},
+		"failed, as Argo CD tells":    {sync("Degraded job=Degraded web", "Missing job~=Missing web"), failed},
+		"failed under a newer one":    {sync("Degraded job~* web @next", "Healthy job~ web @next"), failed},
+		"failed before any verdict":   {sync("Degraded job* web stale", "Healthy job~ web"), failed},
+		"failed without being named":  {sync("Degraded job web", "Healthy job~ web job:created"), unseen},
+		"failed, and was run again":   {sync("Degraded job* web", "Healthy job~ web", "Healthy job web"), "Healthy"},
+		"completed":                   {sync("Healthy job web", "Healthy job~ web"), "Healthy"},
+		"completed, as told":          {sync("Progressing job=Healthy web=Progressing", "Missing job~=Missing web=Healthy"), "Healthy"},
+		"completed in its wave":       {judge("Healthy", "job:awaited web", "Healthy job~ web"), "Healthy"},
+		"completed, and all there":    {judge("Healthy", "job", "Healthy job", "Missing job~ job:created"), "Healthy"},
+		"completed behind the target": {sync("Healthy job~ web @next job:configured", "Healthy job~ web @next job:created"), "Healthy"},
+		"perhaps removed unseen":      {sync("Progressing job* web", "Healthy job~ web"), "Unverified"},
+		"removed while running":       {sync("Progressing job* web", "Healthy job~ web job:created"), unseen},
+		"never seen":                  {sync("Healthy job~ web job:created"), unseen},
+		"only its forerunner seen":    {judge("Healthy", "job:replaced web", "Healthy job web stale", "Healthy job~ web job:created"), unseen},
 	})
 }
 

@@ -6,6 +6,7 @@ package health
 
 import (
 	"slices"
+	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -14,6 +15,7 @@ import (
 // Sync is a sync that has succeeded.
 type Sync struct {
 	Content argocd.Content
+	EndedAt time.Time
 	// Partial is true if it was given a list of resources.
 	Partial bool
 	// Results lack some unless AllResults is true.
@@ -24,7 +26,7 @@ type Sync struct {
 
 // onTarget reports whether Argo CD compares the cluster with what was synced.
 func (s *Sync) onTarget(app *argocd.Application) bool {
-	return !app.Compared.Failed && comparisonOf(app.Compared.Content) == comparisonOf(s.Content)
+	return !app.Compared.Failed && slices.Equal(app.Compared.Revisions, s.Content.Revisions) && app.Compared.HasSources(s.Content.SourceDigest)
 }
 
 func comparisonOf(content argocd.Content) string {

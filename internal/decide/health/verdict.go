@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
@@ -18,6 +19,8 @@ type Verdict struct {
 	Unhealthy []v1alpha1.UnhealthyResource
 	// AlreadyUnhealthy is true if nothing is known to be wrong but what was so before the sync, and was not changed by it.
 	AlreadyUnhealthy bool
+	// Doubt keeps a Healthy verdict from passing.
+	Doubt Doubt
 	// lost is true if Status is that of a resource which is gone.
 	lost bool
 	// partial is true if Argo CD names only resources that have the Application's own health.
@@ -30,9 +33,12 @@ func rank[S ~string](health S) int { return slices.Index(bestToWorst, argocd.Hea
 
 func ails(health argocd.HealthStatus) bool { return health != "" && health != argocd.Healthy }
 
-// Judge is Observe, and returns the verdict. The status must not be Stale.
-func (s *Sync) Judge(app *argocd.Application, sight Sight) Verdict {
-	l := s.observe(app, sight)
+// Judge updates the notes from a status that Argo CD has made since the sync, and returns the verdict.
+func (s *Sync) Judge(app *argocd.Application, now time.Time) Verdict {
+	s.Notes.HealthMoved = s.Notes.HealthMoved || (s.Notes.HealthBefore != "" && s.Notes.HealthBefore != string(app.Health.Status))
+	l := s.look(app)
+	l.takeAnswer(now)
+	l.locate()
 	v := Verdict{Status: l.overall(), Unhealthy: l.blamed(), partial: !app.HealthOfResources}
 	// Argo CD names no resource for a Missing one that was left out of its verdict, nor any at all before 3.6.
 	unexplained := v.Status != argocd.Healthy && !slices.ContainsFunc(v.Unhealthy, func(r v1alpha1.UnhealthyResource) bool { return r.Health == string(v.Status) })
@@ -55,6 +61,10 @@ func (s *Sync) Judge(app *argocd.Application, sight Sight) Verdict {
 		v.Status = argocd.HealthStatus(v.Unhealthy[0].Health)
 		v.lost = v.Status == argocd.Missing && len(missing) > 0
 	}
+	// While a rollout is under way, nothing rests on the answer.
+	if v.Status != argocd.Progressing {
+		v.Doubt = l.doubt()
+	}
 	return v
 }
 
@@ -67,7 +77,7 @@ func (l *look) overall() argocd.HealthStatus {
 	worst := argocd.Healthy
 	for _, resource := range l.app.Resources {
 		switch health := l.counted(resource); {
-		case !l.app.HealthOfResources && !l.lost[l.id(resource.ResourceRef)]:
+		case !l.app.HealthOfResources && !l.absent[l.id(resource.ResourceRef)]:
 			return overall // Missing may hide its health.
 		case rank(health) > rank(worst):
 			worst = health
@@ -80,7 +90,7 @@ func (l *look) overall() argocd.HealthStatus {
 func (l *look) counted(resource argocd.Resource) argocd.HealthStatus {
 	health := l.app.HealthOf(resource)
 	ofChild := isApplication(resource.ResourceRef) && (health == argocd.Missing || health == argocd.Unknown)
-	if ofChild || (resource.OutOfSync && health == argocd.Missing) || l.lost[l.id(resource.ResourceRef)] {
+	if ofChild || (resource.OutOfSync && health == argocd.Missing) || l.absent[l.id(resource.ResourceRef)] {
 		return ""
 	}
 	return health
@@ -119,16 +129,14 @@ func (l *look) missing() (unhealthy []v1alpha1.UnhealthyResource) {
 			entry.Health, entry.Message = string(argocd.Degraded), "It failed, and was then removed."
 		case runsOnce(resource.ResourceRef):
 			entry.Message = "It was removed before it was seen to complete. Make it a hook, or keep it for longer after its end."
-		case resource.Health == argocd.Missing:
-			entry.Message = "It was applied, and is gone."
 		default:
-			entry.Message = "It was deleted or changed after the sync. Argo CD says which only with controller.resource.health.persist."
+			entry.Message = "It was applied, and is gone."
 		}
 		unhealthy = append(unhealthy, entry)
 	}
-	// Where Argo CD does not show that it is gone, the Application just stops being Degraded.
+	// Until it is known to be gone, the Application just stops being Degraded.
 	for _, resource := range l.app.Resources {
-		if id := l.id(resource.ResourceRef); l.failed[id] && !l.lost[id] && l.app.HealthOf(resource) == "" {
+		if id := l.id(resource.ResourceRef); l.failed[id] && !l.absent[id] && l.app.HealthOf(resource) == "" {
 			unhealthy = append(unhealthy, v1alpha1.UnhealthyResource{ResourceRef: resource.ResourceRef, Health: string(argocd.Degraded), Message: "It failed."})
 		}
 	}

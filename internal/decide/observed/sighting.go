@@ -3,6 +3,7 @@
 package observed
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -52,7 +53,7 @@ func (w *Witness) Sightings(app *argocd.Application) (all []Sighting) {
 		}
 		all = append(all, sighting)
 	}
-	if state != nil && state.Phase.Completed() {
+	if state != nil && state.Phase.Completed() && !cmp.Or(request, &state.Operation).IsInquiry() {
 		id := digest(app.UID, state.Digest(), state.Operation.Digest, state.Content.Revisions)
 		all = append(all, Sighting{App: app, State: corrected(state, request), ID: id})
 	}

@@ -69,6 +69,8 @@ type Actions struct {
 
 	// Refresh has the Applications to refresh, unless that was already requested or is pending.
 	Refresh []string
+	// Inquiries are those that a soak needs.
+	Inquiries []Inquiry
 	// Jobs are all the checks that are to be running.
 	Jobs []check.Job
 	// Warnings are about objects that were left behind.
@@ -83,5 +85,5 @@ type Actions struct {
 
 // Any reports whether there is more to do than to set a timer.
 func (a Actions) Any() bool {
-	return a.Confirm || len(a.Create)+len(a.Cancel)+len(a.CreateWriteBacks)+len(a.CancelWriteBacks)+len(a.Refresh)+len(a.Jobs)+len(a.Warnings) > 0
+	return a.Confirm || len(a.Create)+len(a.Cancel)+len(a.CreateWriteBacks)+len(a.CancelWriteBacks)+len(a.Refresh)+len(a.Inquiries)+len(a.Jobs)+len(a.Warnings) > 0
 }

@@ -11,8 +11,11 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
-// catchUp is how long Argo CD gets to see a sync that did not wait for health.
-const catchUp = 10 * time.Second
+// Inquiry asks Argo CD whether resources of an Application exist.
+type Inquiry struct {
+	App     *argocd.Application
+	Request argocd.Request
+}
 
 // judgedApp is an Application in a soak, with the verdict on its health.
 type judgedApp struct {
@@ -21,22 +24,16 @@ type judgedApp struct {
 }
 
 // judgeHealth goes on from the notes of the last pass, or else from those with which the Application's run ended.
-func judgeHealth(p *pass, s activeStep, app *argocd.Application) health.Verdict {
+func judgeHealth(p *pass, app *argocd.Application) health.Verdict {
 	_, entry := find(p.status, app.Name)
 	sync := health.Sync{Content: argocd.Content{Revisions: revisionsOf(p.status, entry), SourceDigest: app.SourceDigest()}}
-	sight := health.Settled
 	if child := p.children.syncOf(entry); child != nil {
 		sync = syncrun.SyncOf(child)
-		if end := child.Status.FinishedAt; child.Status.Health == nil && end != nil && p.timer.now.Before(end.Add(catchUp)) {
-			sight = health.Fresh
-		}
 	}
 	if notes, kept := p.ResourceNotes[app.Name]; kept {
 		sync.Notes = notes
-	} else if s.Soak != nil && !sync.Watched(app) {
-		sync.Distrust() // The controller was restarted during the soak.
 	}
-	verdict := sync.Judge(app, sight)
+	verdict := sync.Judge(app, p.timer.now)
 	if p.out.ResourceNotes == nil {
 		p.out.ResourceNotes = map[string]v1alpha1.ResourceNotes{}
 	}
@@ -54,7 +51,11 @@ func awaitSoak(p *pass, s activeStep) bool {
 	if !ok {
 		return false
 	}
-	unhealthy, failing := recordSoak(p, s, apps)
+	var judged []*judgedApp
+	for _, app := range apps {
+		judged = append(judged, &judgedApp{app, judgeHealth(p, app)})
+	}
+	unhealthy, failing := recordSoak(p, s, judged)
 	soak, settings := s.Soak, p.settings(s.index)
 	switch {
 	case failing != nil && p.timer.reached(soak.DegradedSince.Add(settings.DegradedGrace)):
@@ -70,23 +71,50 @@ func awaitSoak(p *pass, s activeStep) bool {
 		return s.fail(reason, "Application %q is %s, and the soak has waited %s (sync.timeout) for health.%s",
 			unhealthy.Name, unhealthy.verdict.Status, settings.Timeout, unhealthy.verdict.Cause())
 	case unhealthy != nil:
+		inquire(p, judged, time.Time{})
 		return s.wait(v1alpha1.ReasonSoaking, "Application %q is %s.%s The soak of %s starts when all are Healthy.",
 			unhealthy.Name, unhealthy.verdict.Status, unhealthy.verdict.Cause(), length)
-	case p.timer.reached(soak.Since.Add(length)):
-		if soak.Passed, p.out.Confirm = p.Current, p.out.Confirm || !p.Current; soak.Passed {
+	}
+	return awaitEnd(p, s, judged, soak.Since.Add(length))
+}
+
+// awaitEnd reports whether a soak whose Applications are all Healthy has passed.
+func awaitEnd(p *pass, s activeStep, apps []*judgedApp, end time.Time) bool {
+	inquire(p, apps, end)
+	if p.timer.reached(end) {
+		for _, app := range apps {
+			switch awaited, patience := app.verdict.Doubt.Unverified(end), p.settings(s.index).Timeout; {
+			case awaited == "":
+			// Nothing speaks against the release, so this reason causes no rollback.
+			case p.timer.reached(end.Add(patience)) && p.timer.reached(p.FollowedSince.Add(patience)):
+				return s.fail(v1alpha1.ReasonOutcomeUnknown, "The soak of Application %q has waited %s (sync.timeout) beyond its end. %s", app.Name, patience, awaited)
+			default:
+				return s.wait(v1alpha1.ReasonSoaking, "Application %q is Healthy, but %s", app.Name, awaited)
+			}
+		}
+		if s.Soak.Passed, p.out.Confirm = p.Current, p.out.Confirm || !p.Current; s.Soak.Passed {
 			return true
 		}
 	}
-	return s.wait(v1alpha1.ReasonSoaking, "All are Healthy, and must stay so until %s.", soak.Since.Add(length).Format("2006-01-02T15:04:05Z"))
+	return s.wait(v1alpha1.ReasonSoaking, "All are Healthy, and must stay so until %s.", end.Format("2006-01-02T15:04:05Z"))
+}
+
+// inquire asks for the inquiries that are due. end is zero while the soak's clock is not running.
+func inquire(p *pass, apps []*judgedApp, end time.Time) {
+	for _, app := range apps {
+		inquiry, wakeAt := app.verdict.Doubt.Inquiry(end, p.timer.now)
+		if p.timer.reached(wakeAt); inquiry != nil {
+			p.out.Inquiries = append(p.out.Inquiries, Inquiry{app.Application, *inquiry})
+		}
+	}
 }
 
 // recordSoak updates the soak's clocks. It returns an Application that is not Healthy, and the one whose grace is running.
-func recordSoak(p *pass, s activeStep, apps []*argocd.Application) (unhealthy, failing *judgedApp) {
+func recordSoak(p *pass, s activeStep, apps []*judgedApp) (unhealthy, failing *judgedApp) {
 	var transitions []any
 	var faulty []*judgedApp
-	for _, app := range apps {
-		one := &judgedApp{app, judgeHealth(p, s, app)}
-		transitions = append(transitions, app.UID, app.Health.LastTransitionTime)
+	for _, one := range apps {
+		transitions = append(transitions, one.UID, one.Health.LastTransitionTime)
 		// What may be the release's fault comes before what is not.
 		if one.verdict.Status != argocd.Healthy && (unhealthy == nil || (unhealthy.verdict.AlreadyUnhealthy && !one.verdict.AlreadyUnhealthy)) {
 			unhealthy = one

@@ -85,6 +85,17 @@ func TestTheVerdictOfASoak(t *testing.T) {
 	}
 }
 
+func TestASoakThatGetsNoAnswerNeitherPassesNorRollsBack(t *testing.T) {
+	w, s := release(t, argocd.Healthy, "soak: 300")
+	w.succeed(s, "a")
+	w.setApp("a", fmt.Sprintf(`status: {resourceHealthSource: appTree, health: {status: Healthy}, sync: {revision: %s},
+		resources: [{group: apps, kind: Deployment, namespace: shop, name: web, status: OutOfSync},
+			{group: apps, kind: Deployment, namespace: shop, name: report, status: Synced}]}`, commit))
+	w.Expect(w.after(w.settle(s), 301).Status.Steps[0].Message).To(ContainSubstring("shop/web is OutOfSync"))
+	w.Expect(w.after(s, 120).Status.Steps[0].Reason).To(Equal(api.ReasonOutcomeUnknown))
+	w.Expect(s.Status.Rollback).To(BeEmpty())
+}
+
 func TestTheMostTellingFailureOfAStepDecidesOnTheRollback(t *testing.T) {
 	for _, c := range []struct {
 		a, b, want api.Reason

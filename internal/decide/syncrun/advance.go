@@ -67,7 +67,9 @@ const (
 // Step is what to do besides storing the status.
 type Step struct {
 	Action Action
-	Notes  Notes
+	// Inquiry is to be made, if it is set. There is then no Action.
+	Inquiry *argocd.Request
+	Notes   Notes
 	// WakeAt is when to advance again if nothing else happens.
 	WakeAt time.Time
 }
@@ -85,7 +87,10 @@ func Advance(run *v1alpha1.ApplicationSync, facts Facts, now time.Time) Step {
 		Facts: facts, run: run, status: &run.Status, record: run.Status.Operation, settings: syncplan.SettingsOf(&run.Spec), now: now,
 	}
 	a.next()
-	return Step{Action: a.action, Notes: a.Notes, WakeAt: a.wake}
+	if a.action != NoAction || run.Status.Phase.Finished() {
+		a.inquiry = nil
+	}
+	return Step{Action: a.action, Inquiry: a.inquiry, Notes: a.Notes, WakeAt: a.wake}
 }
 
 type advance struct {
@@ -101,8 +106,9 @@ type advance struct {
 	// verdict is set if this pass has found the Application unhealthy.
 	verdict health.Verdict
 
-	action Action
-	wake   time.Time
+	action  Action
+	inquiry *argocd.Request
+	wake    time.Time
 }
 
 func (a *advance) next() {

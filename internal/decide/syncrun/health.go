@@ -34,22 +34,15 @@ func (a *advance) judgeHealth() lifecycle.State {
 
 	sync, proven := SyncOf(a.run), a.proves(app)
 	defer func() { a.status.ResourceNotes = &sync.Notes }()
-	unwatched := !a.Notes.RequestedHere && a.Notes.FollowedSince.Equal(a.now)
-	if a.status.Health == nil && (unwatched || slices.Equal(a.record.Before.SyncedRevisions, sync.Content.Revisions)) {
-		sync.Distrust()
-	}
 	if !proven && a.status.Health == nil && !a.refreshed() {
-		sync.Observe(app, health.Stale)
+		sync.Observe(app)
 		return a.waiting("Waiting for Argo CD to report the health after the sync.")
 	}
-	settle, sight := a.Timing.HealthSettle, health.Fresh
+	settle := a.Timing.HealthSettle
 	if proven {
 		settle = 0
 	}
-	if proven || (a.status.Health != nil && a.now.After(a.record.ResultSeenAt.Add(proofPatience+settle))) {
-		sight = health.Settled
-	}
-	return a.weigh(sync.Judge(app, sight), settle)
+	return a.weigh(sync.Judge(app, a.now), settle)
 }
 
 // besideOtherSync returns the state of a run after whose operation another has come, unless health can still be judged.
@@ -66,7 +59,7 @@ func (a *advance) besideOtherSync() *lifecycle.State {
 			"%s, but another sync applied %s before health could be judged. If that was not intended, turn auto-sync off "+
 				"and start syncs only through runs.", a.synced(), other))
 	}
-	if a.App.Requested != nil {
+	if a.App.Requested != nil && !a.App.Requested.IsInquiry() {
 		a.status.Health, a.status.UnhealthyResources, a.Notes.Refreshed = nil, nil, false
 		return new(a.waiting("Waiting for a sync started elsewhere to finish, before judging health."))
 	}
@@ -78,11 +71,17 @@ func (a *advance) weigh(verdict health.Verdict, settle time.Duration) lifecycle.
 	since := a.recordHealth(verdict, a.App)
 	if verdict.Status == argocd.Healthy {
 		hold := max(a.settings.StableFor, settle)
-		if a.reached(since.Add(hold)) {
-			return a.healthy()
+		passAt := since.Add(hold)
+		a.inquire(verdict.Doubt, passAt)
+		if !a.reached(passAt) {
+			return a.waiting("It is Healthy, and must stay so for %s.", hold)
 		}
-		return a.waiting("It is Healthy, and must stay so for %s.", hold)
+		if awaited := verdict.Doubt.Unverified(passAt); awaited != "" {
+			return a.waiting("It is Healthy, but %s", awaited)
+		}
+		return a.healthy()
 	}
+	a.inquire(verdict.Doubt, time.Time{})
 	a.refreshCRDs()
 	a.verdict = verdict
 	grace := a.settings.DegradedGrace
@@ -97,6 +96,11 @@ func (a *advance) weigh(verdict health.Verdict, settle time.Duration) lifecycle.
 		cause += " `argocd app get " + a.App.Name + "` shows the resources at fault."
 	}
 	return lifecycle.Newf(v1alpha1.PhaseFailed, verdict.Fault(), "%s, but it stayed %s beyond the grace of %s.%s", a.synced(), verdict.Status, grace, cause)
+}
+
+func (a *advance) inquire(doubt health.Doubt, passAt time.Time) {
+	inquiry, wakeAt := doubt.Inquiry(passAt, a.now)
+	a.inquiry, a.wake = inquiry, lifecycle.Earliest(a.wake, wakeAt)
 }
 
 func (a *advance) synced() string {
@@ -202,9 +206,10 @@ func (a *advance) difference(content argocd.Content) string {
 
 // SyncOf describes what a run's successful sync has applied.
 func SyncOf(run *v1alpha1.ApplicationSync) health.Sync {
-	status := &run.Status
+	status, record := &run.Status, ptr.Deref(run.Status.Operation, v1alpha1.OperationRecord{})
 	return health.Sync{
-		Content: argocd.Content{Revisions: AppliedRevisions(status), SourceDigest: ptr.Deref(status.Operation, v1alpha1.OperationRecord{}).SourceDigest},
+		Content: argocd.Content{Revisions: AppliedRevisions(status), SourceDigest: record.SourceDigest},
+		EndedAt: ptr.Deref(record.ResultSeenAt, v1alpha1.Instant{}).Time,
 		Partial: len(run.Spec.Resources) > 0,
 		Results: status.Resources, AllResults: status.ResourceTotals != nil && int(status.ResourceTotals.Total) == len(status.Resources),
 		Notes: ptr.Deref(status.ResourceNotes, v1alpha1.ResourceNotes{}),

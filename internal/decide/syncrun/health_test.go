@@ -117,10 +117,24 @@ func TestTheCausesAreNamedAnewBeforeARunEndsOnThem(t *testing.T) {
 	running(t, "", staleHealthy).see(succeeded, byDefault, freshHealthy, caused("Degraded", "a", 1)).after(30*time.Second).is(api.PhaseFailed, api.ReasonDegraded)
 }
 
-func TestWhatDiffersIsExcusedOnlyIfTheRunWasWatchedToItsEnd(t *testing.T) {
-	judge := func(w *world) *world { return w.after(time.Second).after(0).after(time.Minute) }
-	judge(running(t, "", staleHealthy).after(time.Second).see(succeeded, byDefault, staleHealthy, bDiffers)).succeeds()
-	judge(running(t, "", staleHealthy).miss(succeeded, byDefault, staleHealthy, bDiffers)).is(api.PhaseFailed, api.ReasonResourceMissing)
+func TestWhatDiffersPassesOnlyOnTheAnswerToAnInquiry(t *testing.T) {
+	inquired := func() (_ *world, answer func(phase, message string) string) {
+		w := running(t, "", staleHealthy).see(succeeded, byDefault, staleHealthy, bDiffers).after(time.Second).after(0).after(2 * time.Second).awaitsHealth()
+		w.Expect(w.step.Inquiry.Resources).To(HaveExactElements(HaveField("Name", "b")))
+		mark := w.step.Inquiry.Info()[0]
+		inquiry := fmt.Sprintf("{info: [{name: %s, value: '%s'}], sync: {dryRun: true}}", mark.Name, mark.Value)
+		return w.see("operation: " + inquiry + ", status: {operationState: null}").awaitsHealth(), func(phase, message string) string {
+			return fmt.Sprintf("operation: null, status: {operationState: {phase: %s, message: why, operation: %s, "+
+				"syncResult: {resources: [{kind: Deployment, name: b, status: Synced, message: '%s'}]}}}", phase, inquiry, message)
+		}
+	}
+	w, answer := inquired()
+	w.miss(answer("Succeeded", "deployment/b configured (dry run). Warning: only for resources created declaratively")).succeeds()
+	w, answer = inquired()
+	w.see(answer("Succeeded", "deployment/b created (dry run)")).after(30*time.Second).is(api.PhaseFailed, api.ReasonResourceMissing)
+	w, answer = inquired()
+	w.see(answer("Error", "")).after(10*time.Minute).after(time.Minute).is(api.PhaseTimedOut, api.ReasonHealthTimeout)
+	w.Expect(w.run.Status.Message).To(HaveSuffix("The last one failed: why"))
 }
 
 func TestAWaveThatFailsOnAnOldFault(t *testing.T) {

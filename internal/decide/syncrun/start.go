@@ -82,8 +82,9 @@ func Settled(run *v1alpha1.ApplicationSync) bool {
 // AwaitsArgoCD reports whether the run waits for Argo CD to notice a refresh or an operation.
 func AwaitsArgoCD(run *v1alpha1.ApplicationSync, app *argocd.Application) bool {
 	reason := run.Status.Reason
+	unnoticed := app.RefreshPending || (app.Requested.IsInquiry() && app.State == nil)
 	return reason == v1alpha1.ReasonWaitingForPickup ||
-		(app.RefreshPending && (reason == v1alpha1.ReasonRefreshing || reason == v1alpha1.ReasonWaitingForHealth))
+		(unnoticed && (reason == v1alpha1.ReasonRefreshing || reason == v1alpha1.ReasonWaitingForHealth))
 }
 
 // SplitRevisions returns the revision of a single source, or else the revisions of several.

@@ -132,6 +132,8 @@ type Operation struct {
 	Automated bool
 	DryRun    bool
 	Prune     bool
+	// InquiredAt is as in Request.
+	InquiredAt time.Time
 	// Resources is set for a partial sync.
 	Resources []v1alpha1.ResourceRef
 	// LocalManifests is true for a sync of manifests that come from no source.
@@ -144,6 +146,9 @@ type Operation struct {
 
 // MarkedFor reports whether there is an operation and it carries the run's marker.
 func (o *Operation) MarkedFor(run types.UID) bool { return o != nil && o.Run == run }
+
+// IsInquiry reports whether there is an operation and it is an inquiry.
+func (o *Operation) IsInquiry() bool { return o != nil && !o.InquiredAt.IsZero() }
 
 // OperationPhase is the phase of an operation or a hook.
 type OperationPhase string

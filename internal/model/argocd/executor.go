@@ -81,6 +81,8 @@ type Request struct {
 	RunUID  types.UID
 	RunName string
 	Reason  string
+	// InquiredAt takes their place in an inquiry: a dry run of no run, which shows whether its Resources exist.
+	InquiredAt time.Time
 
 	// Revisions has one entry, never empty, for each source.
 	Revisions []string
@@ -111,13 +113,26 @@ const infoRunUID = "syncjob.argoproj.io/uid"
 
 const infoRunName = "ApplicationSync"
 
-// Info returns the entries that mark an operation as the run's.
+const infoInquiredAt = "syncjob.argoproj.io/inquired-at"
+
+// Info returns the entries that mark an operation as the run's, or as an inquiry.
 func (r Request) Info() []Info {
+	if !r.InquiredAt.IsZero() {
+		return []Info{{infoInquiredAt, r.InquiredAt.Format(time.RFC3339Nano)}, {"Reason", "syncjob checks that these resources still exist."}}
+	}
 	info := []Info{{infoRunName, r.RunName}, {infoRunUID, string(r.RunUID)}}
 	if r.Reason != "" {
 		info = append(info, Info{"Reason", r.Reason})
 	}
 	return info
+}
+
+// Initiator is the user name that a fenced executor records.
+func (r Request) Initiator() string {
+	if !r.InquiredAt.IsZero() {
+		return "syncjob:inquiry"
+	}
+	return RunInitiator(r.RunName, r.RunUID)
 }
 
 // RunInitiator is a user name that is unique to a run. History keeps the initiator but not the info list, so this is

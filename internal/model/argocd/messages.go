@@ -3,10 +3,12 @@ package argocd
 import (
 	"regexp"
 	"strings"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 )
 
 // Argo CD tells these cases apart only in prose. A message that is not recognised costs a run its precise reason,
-// and never changes whether it succeeded.
+// and never makes it succeed.
 
 var unknownRevision = regexp.MustCompile(`(?i)unable to resolve '.*' to a commit SHA` +
 	`|not our ref|couldn't find remote ref|unadvertised object|did not match any file\(s\) known to git` +
@@ -31,6 +33,19 @@ func SaysReplaced(message string) bool { return strings.Contains(message, " repl
 
 // SaysCreated reports whether a resource's message says that it did not exist before.
 func SaysCreated(message string) bool { return strings.HasSuffix(message, " created") }
+
+// applyVerb finds kubectl's "KIND/NAME VERB" among the warnings and the output of `auth reconcile`.
+var applyVerb = regexp.MustCompile(`/\S+ (created|configured|unchanged|replaced|updated)\b`)
+
+// ExistedFor reports whether a dry run has found a resource in the cluster, if its result tells.
+func ExistedFor(result v1alpha1.ResourceResult) (existed, told bool) {
+	if result.Result == v1alpha1.ResourcePruneSkipped {
+		return true, true
+	}
+	verb := applyVerb.FindStringSubmatch(result.Message)
+	told = result.Result == v1alpha1.ResourceSynced && verb != nil
+	return told && verb[1] != "created", told
+}
 
 // SaysUnchanged reports whether a resource's message says that applying it changed nothing.
 func SaysUnchanged(message string) bool { return strings.HasSuffix(message, " unchanged") }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -359,6 +360,11 @@ func parseOperation(raw json.RawMessage) (*Operation, error) {
 			operation.Run = types.UID(info.Value)
 		case infoRunName:
 			operation.RunName = info.Value
+		case infoInquiredAt:
+			// Anybody can put the mark on a sync. It is no inquiry unless it is a dry run, and has a time.
+			if sync.DryRun {
+				operation.InquiredAt, _ = time.Parse(time.RFC3339Nano, info.Value)
+			}
 		}
 	}
 	return operation, nil

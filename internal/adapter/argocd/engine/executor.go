@@ -92,7 +92,10 @@ func New(ctx context.Context, options Options, base *operation.Executor, own *re
 func (e *Executor) Traits() argocd.Traits { return argocd.Traits{Fenced: true, Applies: true} }
 
 // Start refuses, so that the embedded executor never asks Argo CD for a sync in the engine's name.
-func (e *Executor) Start(context.Context, *argocd.Application, argocd.Request) (*argocd.Application, error) {
+func (e *Executor) Start(ctx context.Context, app *argocd.Application, request argocd.Request) (*argocd.Application, error) {
+	if !request.InquiredAt.IsZero() {
+		return e.Executor.Start(ctx, app, request) // An inquiry is a question to Argo CD, and no sync.
+	}
 	return nil, fmt.Errorf("%w: the engine requests no operation of Argo CD", argocd.ErrRejected)
 }
 

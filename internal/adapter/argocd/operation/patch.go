@@ -102,7 +102,7 @@ func newOperation(app *argocd.Application, request argocd.Request) (*operationPa
 	}
 	return &operationPatch{
 		Info:        request.Info(),
-		InitiatedBy: initiator{argocd.RunInitiator(request.RunName, request.RunUID)},
+		InitiatedBy: initiator{request.Initiator()},
 		Retry:       request.Retry,
 		Sync:        sync,
 	}, nil

@@ -1,4 +1,5 @@
-// Package presence looks in a cluster for the resources of which Argo CD does not say whether they exist.
+// Package presence looks for the resources of which an Application does not say whether they exist: in their cluster
+// where the executor can read that, and otherwise through Argo CD.
 package presence
 
 import (
@@ -34,7 +35,7 @@ func Locate(ctx context.Context, catalog argocd.Catalog, app *argocd.Application
 		case errors.Is(err, argocd.ErrDenied):
 			denied[kind] = true
 		default:
-			return &located // The status alone must then do.
+			return &located // An inquiry must tell the rest.
 		}
 		if lookups++; lookups == maxLookups {
 			break

@@ -1,0 +1,124 @@
+package health
+
+import (
+	"slices"
+	"time"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+)
+
+// An inquiry is a dry run of the resources that may be gone. Argo CD reads each from its cluster, and says "created" of
+// one that is not there.
+
+// inquiryInterval is the least time between inquiries, but for the one that lets a verdict pass.
+const inquiryInterval = 10 * time.Second
+
+// Doubt is about the applied resources of which only an inquiry can tell whether they exist.
+type Doubt struct {
+	// request has no Resources if there are none.
+	request argocd.Request
+	// inquiredAt is when the last inquiry that has ended was made, and open has the resources that it did not find.
+	inquiredAt time.Time
+	open       []v1alpha1.ResourceRef
+	// failure is Argo CD's message, if that inquiry failed.
+	failure string
+}
+
+// Unverified is empty if all resources are known to have existed at passAt or later. Otherwise it says what is awaited.
+func (d Doubt) Unverified(passAt time.Time) string {
+	open := d.open
+	if d.inquiredAt.Before(passAt) {
+		open = d.request.Resources
+	}
+	if len(open) == 0 {
+		return ""
+	}
+	awaited := syncplan.Describe(open[0]) + " is OutOfSync, and a dry run in Argo CD has yet to show that it exists."
+	if d.failure != "" {
+		return awaited + " The last one failed: " + d.failure
+	}
+	return awaited + " That needs an open sync window, and no other sync."
+}
+
+// Inquiry returns the inquiry to make now, if any, and when to ask again. passAt is when the verdict would pass, or zero.
+func (d Doubt) Inquiry(passAt, now time.Time) (_ *argocd.Request, wakeAt time.Time) {
+	if len(d.request.Resources) == 0 {
+		return nil, time.Time{}
+	}
+	// An inquiry before the last one only serves to fail early, which is not worth an operation just before that.
+	due, last := d.inquiredAt.Add(inquiryInterval), d.inquiredAt.Before(passAt)
+	switch {
+	case last && (len(d.open) == 0 || passAt.Before(now.Add(inquiryInterval))):
+		due = passAt
+	case len(d.open) == 0:
+		return nil, time.Time{}
+	}
+	if now.Before(due) {
+		return nil, due
+	}
+	d.request.InquiredAt = v1alpha1.NewInstant(now).Time
+	return &d.request, now.Add(inquiryInterval)
+}
+
+func (s *Sync) inquiredAt() time.Time {
+	if s.Notes.InquiredAt == nil {
+		return time.Time{}
+	}
+	return s.Notes.InquiredAt.Time
+}
+
+// takeAnswer notes the answer of an inquiry that has ended, if it is news.
+func (l *look) takeAnswer(now time.Time) {
+	state := l.app.State
+	if state == nil || !state.Phase.Completed() {
+		return
+	}
+	at := state.Operation.InquiredAt
+	if !at.After(l.sync.inquiredAt()) || at.Before(l.sync.EndedAt) || at.After(now) {
+		return
+	}
+	l.sync.Notes.InquiredAt, l.found, l.answered = v1alpha1.NewInstant(at), set{}, true
+	answer := func(id id, exists bool) {
+		l.found.put(id, exists)
+		l.lost.put(id, !exists)
+	}
+	// What has no result is neither in the cluster nor in the manifests that were synced, or its kind is gone. That is
+	// no loss if it was only assumed to have been applied.
+	for _, resource := range state.Operation.Resources {
+		if id := l.id(resource); state.Phase == argocd.OperationSucceeded {
+			answer(id, !l.applied[id] && !l.onTarget)
+		}
+	}
+	for _, result := range state.Resources {
+		id := l.id(result.ResourceRef)
+		switch exists, told := argocd.ExistedFor(result); {
+		case told:
+			answer(id, exists)
+		case state.Phase == argocd.OperationSucceeded:
+			delete(l.found, id)
+			delete(l.lost, id)
+		}
+	}
+}
+
+// doubt returns what is left to ask. The inquiry is at the revisions that were synced: they are known to render, and
+// auto-sync, which goes by the last operation, then sees what it saw after the sync.
+func (l *look) doubt() Doubt {
+	synced, current := l.sync.Content, l.app.Deployed.Current
+	deployed := current != nil && slices.Equal(current.Revisions, synced.Revisions) && current.SourceDigest == l.app.SourceDigest()
+	d := Doubt{
+		inquiredAt: l.sync.inquiredAt(),
+		open:       slices.DeleteFunc(slices.Clone(l.doubtful), func(resource v1alpha1.ResourceRef) bool { return l.found[l.id(resource)] }),
+		request: argocd.Request{
+			Revisions: synced.Revisions, Pinned: true, DryRun: true, Resources: l.doubtful, SyncOptions: []string{"Validate=false"}, Retry: argocd.Retry{},
+			// Auto-sync must not take it for an attempt at something that is yet to be deployed in full.
+			RenameSources: !deployed && l.app.Hydrator == nil,
+		},
+	}
+	if state := l.app.State; state != nil && state.Operation.IsInquiry() && state.Phase.Completed() && state.Phase != argocd.OperationSucceeded {
+		d.failure = state.Message
+	}
+	return d
+}
