@@ -31,7 +31,7 @@ func (p *plugin) uiCommand() *cobra.Command {
 				}
 			})
 			if ctx.Err() != nil {
-				return nil //nolint:nilerr // To be interrupted is how a server ends.
+				return nil // To be interrupted is how a server ends.
 			}
 			return err
 		}),

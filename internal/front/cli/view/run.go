@@ -88,7 +88,7 @@ func resources(run *v1alpha1.ApplicationSync, all bool) []screen.Line {
 // Details says all that a run records.
 func Details(run runclient.Run, now time.Time) []screen.Line {
 	s := run.Summary()
-	var application, parent, digest, rollback, settings string
+	var application, digest, rollback, settings string
 	var parts []screen.Line
 	switch {
 	case run.Sync != nil:
@@ -103,9 +103,7 @@ func Details(run runclient.Run, now time.Time) []screen.Line {
 		digest, rollback = run.Sequence.Status.Digest, string(run.Sequence.Status.Rollback)
 		settings = describeSettings(ptr.Deref(sequence.DefinitionOf(run.Sequence).Sync, v1alpha1.SyncTemplate{}).SyncParameters)
 	}
-	if s.Sequence != "" {
-		parent = fmt.Sprintf("%s, step %s", s.Sequence, s.Step)
-	}
+	parent := when(s.Sequence != "", s.Sequence+", step "+s.Step)
 	lines := fields("Name", s.Name, "Namespace", s.Namespace, "Type", what(s), "Application", application, "Sequence", parent,
 		"Phase", fmt.Sprintf("%s (%s)", s.Phase, s.Reason), "Message", s.Message, "Rollback", rollback,
 		"Revision", strings.Join(s.Revisions, ", "), "Previous", strings.Join(s.PreviousRevisions, ", "), "Digest", digest, "Settings", settings,
@@ -121,22 +119,18 @@ func Details(run runclient.Run, now time.Time) []screen.Line {
 
 // describeSettings names the settings that change what a sync does to the cluster.
 func describeSettings(sync v1alpha1.SyncParameters) string {
-	var words []string
-	for word, set := range map[string]bool{
-		"dry run": ptr.Deref(sync.DryRun, false), "prune": ptr.Deref(sync.Prune, false), "force": ptr.Deref(sync.Force, false),
-		"no hooks":           strings.EqualFold(string(ptr.Deref(sync.Strategy, "")), string(v1alpha1.StrategyApply)),
-		"no wait for health": sync.Health != nil && !ptr.Deref(sync.Health.Wait, true),
-	} {
-		if set {
-			words = append(words, word)
-		}
+	words := []string{
+		when(ptr.Deref(sync.DryRun, false), "dry run"),
+		when(ptr.Deref(sync.Force, false), "force"),
+		when(strings.EqualFold(string(ptr.Deref(sync.Strategy, "")), string(v1alpha1.StrategyApply)), "no hooks"),
+		when(sync.Health != nil && !ptr.Deref(sync.Health.Wait, true), "no wait for health"),
+		when(ptr.Deref(sync.Prune, false), "prune"),
 	}
-	slices.Sort(words)
 	words = append(words, sync.SyncOptions...)
 	for _, resource := range sync.Resources {
 		words = append(words, "only "+syncplan.Describe(resource))
 	}
-	return strings.Join(words, ", ")
+	return join(", ", words...)
 }
 
 // Approval shows what an approval of a step consents to, how the other steps have gone, and what runs there now.
@@ -199,8 +193,5 @@ func aftermath(status *v1alpha1.ApplicationSyncSequenceStatus, step v1alpha1.Ste
 }
 
 func origin(pin v1alpha1.Pin) string {
-	if strings.EqualFold(pin.Name, pin.Revision) {
-		return "of " + pin.RepoURL + " " + pin.Chart
-	}
-	return pin.TagPrefix + pin.Name + " of " + pin.RepoURL + " " + pin.Chart
+	return when(!strings.EqualFold(pin.Name, pin.Revision), pin.TagPrefix+pin.Name+" ") + "of " + pin.RepoURL + " " + pin.Chart
 }
