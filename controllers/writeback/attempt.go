@@ -39,7 +39,7 @@ type attempt struct {
 	access  gitauth.Access
 	repo    *git.Repo
 	refs    vcs.Refs
-	forge   forge.Client
+	forge   *forge.Client
 	planned plan
 	// held has what to give back when the attempt is over.
 	held []func()

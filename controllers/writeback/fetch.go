@@ -48,7 +48,7 @@ func (a *attempt) fetch(ctx context.Context) (err error) {
 		return err
 	}
 	if a.run.Spec.PullRequest != nil {
-		return a.findRequest(ctx)
+		return a.findRequest(ctx, request.Remote)
 	}
 	return a.findCandidates(ctx)
 }
@@ -148,11 +148,10 @@ func (a *attempt) findCandidates(ctx context.Context) error {
 }
 
 // findRequest looks for the run's pull request. Asking before the first push tries the token.
-func (a *attempt) findRequest(ctx context.Context) (err error) {
+func (a *attempt) findRequest(ctx context.Context, remote vcs.Remote) (err error) {
 	status, branch := &a.run.Status, writeback.OwnBranch(a.run)
 	a.facts.Head = a.refs.Branches[branch]
-	detected, _ := forge.Detect(status.Repository)
-	provider := cmp.Or(forge.Provider(a.run.Spec.PullRequest.Provider), detected)
+	provider := cmp.Or(forge.Provider(a.run.Spec.PullRequest.Provider), forge.Detect(remote))
 	switch {
 	case provider == "":
 		return writeback.Failf(v1alpha1.ReasonInvalidSpec, "the host does not tell which forge it is; set pullRequest.provider to GitHub, GitLab or Gitea")

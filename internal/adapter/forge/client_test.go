@@ -21,7 +21,7 @@ func TestConformance(t *testing.T) {
 	}
 }
 
-func connect(t *testing.T, config forge.Config) forge.Client {
+func connect(t *testing.T, config forge.Config) *forge.Client {
 	t.Helper()
 	client, err := forge.New(config)
 	if err != nil {
@@ -44,13 +44,13 @@ func expect(t *testing.T, err, kind error, containing string) {
 }
 
 // withRequest returns a client and the head of request 1, which is ready to merge.
-func withRequest(t *testing.T, s *server) (forge.Client, string) {
+func withRequest(t *testing.T, s *server) (*forge.Client, string) {
 	head := s.Push("bump")
 	s.add(ownID, "bump", "main", "").checked = true
 	return connect(t, s.config), head
 }
 
-func eachDialect(t *testing.T, test func(t *testing.T, s *server, client forge.Client, head string)) {
+func eachDialect(t *testing.T, test func(t *testing.T, s *server, client *forge.Client, head string)) {
 	for name, start := range dialects {
 		t.Run(name, func(t *testing.T) {
 			s := start(t)
@@ -71,7 +71,7 @@ func (s *server) on(method, pathEnd string, answer func() (int, any)) {
 }
 
 func TestFindIsCheapAmongThousands(t *testing.T) {
-	eachDialect(t, func(t *testing.T, s *server, client forge.Client, _ string) {
+	eachDialect(t, func(t *testing.T, s *server, client *forge.Client, _ string) {
 		for i := range 5000 {
 			s.add(ownID, fmt.Sprint("other", i), "main", "")
 		}
@@ -83,7 +83,7 @@ func TestFindIsCheapAmongThousands(t *testing.T) {
 }
 
 func TestMergeLosesARaceWithAPush(t *testing.T) {
-	eachDialect(t, func(t *testing.T, s *server, client forge.Client, head string) {
+	eachDialect(t, func(t *testing.T, s *server, client *forge.Client, head string) {
 		s.on(http.MethodPut, "/merge", func() (int, any) {
 			s.pulls[0].head = "unreviewed"
 			return 0, nil
@@ -93,7 +93,7 @@ func TestMergeLosesARaceWithAPush(t *testing.T) {
 }
 
 func TestSquashWhereAllIsAllowed(t *testing.T) {
-	eachDialect(t, func(t *testing.T, s *server, client forge.Client, head string) {
+	eachDialect(t, func(t *testing.T, s *server, client *forge.Client, head string) {
 		err := client.Merge(t.Context(), 1, head, forge.Squash)
 		request, _ := client.Get(t.Context(), 1)
 		if err != nil || s.snapshot(1).method != forge.Squash || request.MergeCommit != s.Tip("main") {
@@ -118,7 +118,7 @@ func TestGitHubRefusals(t *testing.T) {
 }
 
 func TestCloseResumesInALongConversation(t *testing.T) {
-	eachDialect(t, func(t *testing.T, s *server, client forge.Client, _ string) {
+	eachDialect(t, func(t *testing.T, s *server, client *forge.Client, _ string) {
 		s.pulls[0].comments = slices.Repeat([]string{"Why?"}, 10)
 		s.on(map[forge.Provider]string{forge.GitHub: http.MethodPatch, forge.GitLab: http.MethodPut}[s.config.Provider], "/1",
 			func() (int, any) { return http.StatusBadGateway, nil })
@@ -131,7 +131,7 @@ func TestCloseResumesInALongConversation(t *testing.T) {
 }
 
 func TestCloseWithoutTheRightToComment(t *testing.T) {
-	eachDialect(t, func(t *testing.T, s *server, client forge.Client, _ string) {
+	eachDialect(t, func(t *testing.T, s *server, client *forge.Client, _ string) {
 		s.on(http.MethodPost, "", func() (int, any) { return http.StatusForbidden, message("locked") })
 		if err := client.Close(t.Context(), 1, "Cancelled."); err != nil || s.snapshot(1).state != vcs.Closed {
 			t.Errorf("got %+v, %v", s.snapshot(1), err)
@@ -140,7 +140,7 @@ func TestCloseWithoutTheRightToComment(t *testing.T) {
 }
 
 func TestCloseLosesARaceWithAMerge(t *testing.T) {
-	eachDialect(t, func(t *testing.T, s *server, client forge.Client, _ string) {
+	eachDialect(t, func(t *testing.T, s *server, client *forge.Client, _ string) {
 		s.on(http.MethodPost, "", func() (int, any) {
 			s.merge(s.pulls[0], forge.Merge, "merge")
 			return 0, nil
@@ -152,7 +152,7 @@ func TestCloseLosesARaceWithAMerge(t *testing.T) {
 }
 
 func TestLongTextIsCut(t *testing.T) {
-	eachDialect(t, func(t *testing.T, s *server, client forge.Client, _ string) {
+	eachDialect(t, func(t *testing.T, s *server, client *forge.Client, _ string) {
 		long := strings.Repeat("é\n", 100_000)
 		if _, err := client.Open(t.Context(), forge.Proposal{Head: "long", Base: "main", Title: long, Body: long}); err != nil {
 			t.Fatal(err)

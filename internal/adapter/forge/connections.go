@@ -1,28 +1,21 @@
 package forge
 
 import (
-	"crypto/sha256"
 	"crypto/tls"
 	"crypto/x509"
 	"net/http"
-	"sync"
 	"time"
+
+	"k8s.io/utils/lru"
 )
 
-const maxPools = 64
-
-// pools has the connections that all Clients share, apart for each CA so that one's trust never serves another.
-var pools = struct {
-	sync.Mutex
-	byCA map[[sha256.Size]byte]*http.Transport
-}{byCA: map[[sha256.Size]byte]*http.Transport{}}
+// pools has the connections that all Clients share, apart for each CA so that one's trust never serves another. Those of
+// a pool that is dropped time out.
+var pools = lru.New(64)
 
 func connections(ca []byte) (*http.Transport, error) {
-	key := sha256.Sum256(ca)
-	pools.Lock()
-	defer pools.Unlock()
-	if pool, ok := pools.byCA[key]; ok {
-		return pool, nil
+	if pool, ok := pools.Get(string(ca)); ok {
+		return pool.(*http.Transport), nil
 	}
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 	if len(ca) > 0 {
@@ -35,11 +28,7 @@ func connections(ca []byte) (*http.Transport, error) {
 		}
 		config.RootCAs = roots
 	}
-	if len(pools.byCA) >= maxPools {
-		// Their idle connections time out.
-		clear(pools.byCA)
-	}
-	pools.byCA[key] = &http.Transport{
+	pool := &http.Transport{
 		Proxy:                  http.ProxyFromEnvironment,
 		TLSClientConfig:        config,
 		TLSHandshakeTimeout:    10 * time.Second,
@@ -49,5 +38,6 @@ func connections(ca []byte) (*http.Transport, error) {
 		MaxIdleConnsPerHost:    8,
 		MaxResponseHeaderBytes: 1 << 20,
 	}
-	return pools.byCA[key], nil
+	pools.Add(string(ca), pool)
+	return pool, nil
 }

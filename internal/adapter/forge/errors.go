@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -21,6 +22,8 @@ var (
 	// ErrRejected means that the same call would fail again.
 	ErrRejected = errors.New("rejected")
 )
+
+var errNoRequest = errors.New("the answer is not a pull request")
 
 func failure(kind error, format string, args ...any) error {
 	return fmt.Errorf("%w: %s", kind, fmt.Sprintf(format, args...))
@@ -57,6 +60,23 @@ func answered(err error, statuses ...int) (string, bool) {
 		return answer.message, true
 	}
 	return "", false
+}
+
+// refusals are the words that tell what will never pass, since GitHub and Gitea answer 405 or 409 to every merge that they refuse.
+type refusals struct{ noRight, never *regexp.Regexp }
+
+// classify gives its kind to the error of a merge.
+func (r refusals) classify(err error) error {
+	switch message, refused := answered(err, http.StatusMethodNotAllowed, http.StatusConflict); {
+	case !refused:
+		return err
+	case r.noRight.MatchString(message):
+		return failure(ErrDenied, "%s", message)
+	case r.never.MatchString(message):
+		return failure(ErrRejected, "%s", message)
+	default:
+		return failure(ErrNotReady, "%s", message)
+	}
 }
 
 // explanation takes the words out of an error's body. Anything but a forge's JSON is left out: it is some other

@@ -5,10 +5,8 @@
 package forge
 
 import (
-	"context"
+	"net/http"
 	"strings"
-
-	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Provider is a kind of forge.
@@ -48,46 +46,25 @@ const (
 	Rebase Method = "Rebase"
 )
 
-// Client works on the requests of one repository. It is safe for concurrent use.
-type Client interface {
-	// Find returns the newest request from a branch of this repository into base, in any state and even if the branch
-	// is gone, or nil if there is none. Gitea cannot filter by branch: if a branch has had several requests, and all
-	// ended some hundreds of requests ago, it may be an earlier one.
-	Find(ctx context.Context, head, base string) (*vcs.PullRequest, error)
-	// Open opens a request, or returns the one that is open between these branches, unchanged.
-	Open(ctx context.Context, proposal Proposal) (*vcs.PullRequest, error)
-	// Label adds labels, and creates those that do not exist.
-	Label(ctx context.Context, number int64, labels []string) error
-	// Get returns a request.
-	Get(ctx context.Context, number int64) (*vcs.PullRequest, error)
-	// Merge merges now if the request's head is that commit, and returns nil if it has been merged at that commit. It
-	// never bypasses branch protection. It returns ErrNotReady for all that may pass: required checks and reviews, a
-	// conflict, or another head.
-	Merge(ctx context.Context, number int64, head string, method Method) error
-	// Close closes an open request, with one comment however often it is called. It leaves any other alone, so only
-	// Get tells whether a merge came first.
-	Close(ctx context.Context, number int64, comment string) error
-}
-
 // New returns a Client without making a request. Its errors match ErrRejected.
-func New(config Config) (Client, error) {
+func New(config Config) (*Client, error) {
 	config.Token = strings.TrimSpace(config.Token)
 	at, err := locate(config)
 	if err != nil {
 		return nil, err
 	}
-	transport, err := newTransport(config, at.api)
-	if err != nil {
+	c := &Client{name: string(config.Provider) + " repository " + at.path()}
+	if c.transport, err = newTransport(config, at.api); err != nil {
 		return nil, err
 	}
-	c := &client{name: string(config.Provider) + " repository " + at.path(), redact: transport.redact}
+	web := &http.Client{Transport: c.transport, Timeout: requestTimeout, CheckRedirect: checkRedirect}
 	switch config.Provider {
 	case GitHub:
-		c.api, err = newGitHub(at, transport.client())
+		c.api, err = newGitHub(at, web)
 	case GitLab:
-		c.api, err = newGitLab(at, transport.client())
+		c.api, err = newGitLab(at, web)
 	default:
-		c.api = &giteaAPI{location: at, http: transport.client()}
+		c.api = &giteaAPI{location: at, http: web}
 	}
 	if err != nil {
 		return nil, failure(ErrRejected, "%v", err)

@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,11 +18,10 @@ import (
 // giteaRecentPages bounds the search through all requests, which Gitea cannot filter by branch.
 const giteaRecentPages = 10
 
-// Gitea answers 405 or 409 to every merge that it refuses, so only its words tell what will never pass.
-var (
-	giteaNever   = regexp.MustCompile(`(?i)merge style|wont sign|PushRejected`)
-	giteaNoRight = regexp.MustCompile(`(?i)not allowed to merge PR`)
-)
+var giteaRefusals = refusals{
+	noRight: regexp.MustCompile(`(?i)not allowed to merge PR`),
+	never:   regexp.MustCompile(`(?i)merge style|wont sign|PushRejected`),
+}
 
 // giteaSubresource matches the branches whose look-up, pulls/BASE/HEAD, Gitea would read as pulls/NUMBER/PART.
 var giteaSubresource = regexp.MustCompile(`^(commits|files|merge|update|requested_reviewers|reviews(/.*)?)$`)
@@ -39,106 +39,87 @@ func (g *giteaAPI) sdk(ctx context.Context) *gitea.Client {
 	return sdk
 }
 
-func (g *giteaAPI) read(ctx context.Context, pull *gitea.PullRequest) (*vcs.PullRequest, error) {
-	if pull.Head == nil || pull.Base == nil {
-		return nil, errors.New("the answer is not a pull request")
+func (g *giteaAPI) get(ctx context.Context, number int64) (_ *vcs.PullRequest, obstacle string, _ error) {
+	sdk := g.sdk(ctx)
+	pull, _, err := sdk.GetPullRequest(g.owner, g.name, number)
+	if err != nil || pull.Head == nil || pull.Base == nil {
+		return nil, "", cmp.Or(err, errNoRequest)
 	}
-	request := &vcs.PullRequest{Number: pull.Index, URL: pull.HTMLURL, State: vcs.Open, Head: pull.Head.Sha, Base: pull.Base.Name}
+	request := &vcs.PullRequest{Number: number, URL: pull.HTMLURL, State: vcs.Open, Head: pull.Head.Sha, Base: pull.Base.Name}
 	if pull.State != gitea.StateClosed {
-		return request, nil
+		return request, "", nil
 	}
 	request.State = vcs.Closed
 	if pull.HasMerged && pull.MergedCommitID != nil {
 		request.State, request.MergeCommit = vcs.Merged, *pull.MergedCommitID
 	}
 	// Gitea reports the branch's present tip, even if it was pushed after the request had ended.
-	ref := fmt.Sprintf("refs/pull/%d/head", pull.Index)
-	refs, _, err := g.sdk(ctx).GetRepoRefs(g.owner, g.name, ref)
+	ref := fmt.Sprintf("refs/pull/%d/head", number)
+	refs, _, err := sdk.GetRepoRefs(g.owner, g.name, ref)
 	if err != nil && !errors.Is(err, ErrNotFound) {
-		return nil, err
+		return nil, "", err
 	}
 	for _, found := range refs {
 		if found != nil && found.Ref == ref && found.Object != nil {
 			request.Head = found.Object.SHA
 		}
 	}
-	return request, nil
+	return request, "", nil
 }
 
-func (g *giteaAPI) find(ctx context.Context, head, base string) (*vcs.PullRequest, error) {
+func (g *giteaAPI) find(ctx context.Context, head, base string) (int64, error) {
 	sdk := g.sdk(ctx)
 	if giteaSubresource.MatchString(head) {
-		pull, err := g.newest(sdk, &gitea.PullRequest{}, head, base)
-		if err != nil || pull.Index == 0 {
-			return nil, err
-		}
-		return g.read(ctx, pull)
+		return g.newest(sdk, 0, head, base)
 	}
-	pull, _, err := sdk.GetPullRequestByBaseHead(g.owner, g.name, base, head)
-	if errors.Is(err, ErrNotFound) {
+	switch pull, _, err := sdk.GetPullRequestByBaseHead(g.owner, g.name, base, head); {
+	case errors.Is(err, ErrNotFound):
 		// A missing repository gets the same answer.
 		_, _, err = sdk.GetRepo(g.owner, g.name)
-		return nil, err
+		return 0, err
+	case err != nil || pull.Index == 0:
+		return 0, cmp.Or(err, errNoRequest)
+	case pull.State == gitea.StateOpen:
+		return pull.Index, nil
+	default:
+		return g.newest(sdk, pull.Index, head, base)
 	}
-	if err == nil && pull.State != gitea.StateOpen {
-		pull, err = g.newest(sdk, pull, head, base)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return g.read(ctx, pull)
 }
 
 // newest looks for a later request between the same branches, since Gitea's look-up names any one, usually the first.
 // Beyond the recent requests, it looks only at open ones.
-func (g *giteaAPI) newest(sdk *gitea.Client, known *gitea.PullRequest, head, base string) (*gitea.PullRequest, error) {
+func (g *giteaAPI) newest(sdk *gitea.Client, known int64, head, base string) (int64, error) {
 	ends := func(pull *gitea.PullRequest) bool {
 		// Name, unlike Ref, outlives the branch.
-		return pull.Index <= known.Index ||
+		return pull.Index <= known ||
 			pull.Head != nil && pull.Base != nil && pull.Head.Name == head && pull.Base.Name == base && pull.Head.RepoID == pull.Base.RepoID
 	}
 	for _, state := range []gitea.StateType{gitea.StateAll, gitea.StateOpen} {
 		pull, err := search(func(page int) ([]*gitea.PullRequest, bool, error) {
-			options := gitea.ListPullRequestsOptions{State: state, ListOptions: gitea.ListOptions{Page: page, PageSize: pageSize}}
-			pulls, response, err := sdk.ListRepoPullRequests(g.owner, g.name, options)
+			pulls, response, err := sdk.ListRepoPullRequests(g.owner, g.name, gitea.ListPullRequestsOptions{State: state, ListOptions: giteaPage(page)})
 			return pulls, err == nil && response.NextPage != 0 && (state == gitea.StateOpen || page < giteaRecentPages), err
 		}, ends)
-		switch {
-		case err != nil:
-			return nil, err
-		case pull != nil && pull.Index > known.Index:
-			return pull, nil
-		case pull != nil:
-			return known, nil
+		if err != nil {
+			return 0, err
+		}
+		if pull != nil {
+			return max(pull.Index, known), nil
 		}
 	}
 	return known, nil
 }
 
-func (g *giteaAPI) create(ctx context.Context, p Proposal) (*vcs.PullRequest, error) {
+func giteaPage(page int) gitea.ListOptions { return gitea.ListOptions{Page: page, PageSize: pageSize} }
+
+func (g *giteaAPI) create(ctx context.Context, p Proposal) (int64, error) {
 	pull, _, err := g.sdk(ctx).CreatePullRequest(g.owner, g.name, gitea.CreatePullRequestOption{Head: p.Head, Base: p.Base, Title: p.Title, Body: p.Body})
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
-	return g.read(ctx, pull)
+	return pull.Index, nil
 }
 
-func (g *giteaAPI) get(ctx context.Context, number int64) (*vcs.PullRequest, error) {
-	pull, _, err := g.sdk(ctx).GetPullRequest(g.owner, g.name, number)
-	if err != nil {
-		return nil, err
-	}
-	return g.read(ctx, pull)
-}
-
-func (g *giteaAPI) merge(ctx context.Context, number int64, head string, method Method) error {
-	request, err := g.get(ctx, number)
-	if err != nil {
-		return err
-	}
-	if ok, err := mergeable(request, head); !ok {
-		return err
-	}
+func (g *giteaAPI) merge(ctx context.Context, request *vcs.PullRequest, method Method) error {
 	sdk := g.sdk(ctx)
 	repo, _, err := sdk.GetRepo(g.owner, g.name)
 	if err != nil {
@@ -149,21 +130,14 @@ func (g *giteaAPI) merge(ctx context.Context, number int64, head string, method 
 		return err
 	}
 	// Without ForceMerge, branch protection holds for an administrator too.
-	merged, _, err := sdk.MergePullRequest(g.owner, g.name, number, gitea.MergePullRequestOption{Style: style, HeadCommitId: head})
-	message, refused := answered(err, http.StatusMethodNotAllowed, http.StatusConflict)
-	switch {
-	case err == nil && !merged:
+	merged, _, err := sdk.MergePullRequest(g.owner, g.name, request.Number, gitea.MergePullRequestOption{Style: style, HeadCommitId: request.Head})
+	if err == nil && !merged {
 		return failure(ErrNotReady, "Gitea did not confirm the merge")
-	case !refused:
-		return err
-	case giteaNoRight.MatchString(message):
-		return failure(ErrDenied, "%s", message)
-	case giteaNever.MatchString(message):
-		return failure(ErrRejected, "%s", message)
-	case strings.Contains(message, "try again later"):
+	}
+	if message, _ := answered(err, http.StatusMethodNotAllowed, http.StatusConflict); strings.Contains(message, "try again later") {
 		return failure(ErrNotReady, "it conflicts with %s, or Gitea is still checking (%s)", request.Base, message)
 	}
-	return failure(ErrNotReady, "%s", message)
+	return giteaRefusals.classify(err)
 }
 
 func giteaStyle(repo *gitea.Repository, method Method) (gitea.MergeStyle, error) {
@@ -186,12 +160,11 @@ func giteaStyle(repo *gitea.Repository, method Method) (gitea.MergeStyle, error)
 	return "", failure(ErrRejected, "the repository does not allow the merge method %q", method)
 }
 
-func (g *giteaAPI) hasComment(ctx context.Context, number int64, containing string) (bool, error) {
+func (g *giteaAPI) hasClosingComment(ctx context.Context, number int64) (bool, error) {
 	found, err := search(func(page int) ([]*gitea.Comment, bool, error) {
-		options := gitea.ListIssueCommentOptions{ListOptions: gitea.ListOptions{Page: page, PageSize: pageSize}}
-		comments, response, err := g.sdk(ctx).ListIssueComments(g.owner, g.name, number, options)
+		comments, response, err := g.sdk(ctx).ListIssueComments(g.owner, g.name, number, gitea.ListIssueCommentOptions{ListOptions: giteaPage(page)})
 		return comments, err == nil && response.NextPage != 0, err
-	}, func(comment *gitea.Comment) bool { return strings.Contains(comment.Body, containing) })
+	}, func(comment *gitea.Comment) bool { return strings.Contains(comment.Body, closingMark) })
 	return found != nil, err
 }
 

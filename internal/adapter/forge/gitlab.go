@@ -3,9 +3,9 @@ package forge
 import (
 	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,34 +30,7 @@ func newGitLab(at location, client *http.Client) (api, error) {
 	return &gitLabAPI{project: at.path(), sdk: sdk}, err
 }
 
-func fromGitLab(mr *gitlab.BasicMergeRequest) *vcs.PullRequest {
-	request := &vcs.PullRequest{Number: mr.IID, URL: mr.WebURL, State: vcs.Open, Head: mr.SHA, Base: mr.TargetBranch}
-	switch mr.State {
-	case "merged":
-		// A fast-forward makes no merge commit.
-		request.State, request.MergeCommit = vcs.Merged, cmp.Or(mr.MergeCommitSHA, mr.SquashCommitSHA, mr.SHA)
-	case "closed":
-		request.State = vcs.Closed
-	default:
-		// has_conflicts is also true of a missing or empty branch, and may be left from an earlier head.
-		unsure := slices.Contains([]string{"unchecked", "checking", "preparing", "commits_status"}, mr.DetailedMergeStatus)
-		request.Conflict = mr.DetailedMergeStatus == "conflict" || mr.HasConflicts && !unsure
-	}
-	return request
-}
-
-// readGitLab takes the results of a call that returns one request.
-func readGitLab(mr *gitlab.MergeRequest, _ *gitlab.Response, err error) (*gitlab.BasicMergeRequest, error) {
-	if err != nil {
-		return nil, err
-	}
-	if mr == nil {
-		return nil, errors.New("the answer is empty")
-	}
-	return &mr.BasicMergeRequest, nil
-}
-
-func (g *gitLabAPI) find(ctx context.Context, head, base string) (*vcs.PullRequest, error) {
+func (g *gitLabAPI) find(ctx context.Context, head, base string) (int64, error) {
 	mr, err := search(func(page int) ([]*gitlab.BasicMergeRequest, bool, error) {
 		mrs, response, err := g.sdk.MergeRequests.ListProjectMergeRequests(g.project, &gitlab.ListProjectMergeRequestsOptions{
 			State: new("all"), SourceBranch: &head, TargetBranch: &base, OrderBy: new("created_at"), Sort: new("desc"),
@@ -68,28 +41,42 @@ func (g *gitLabAPI) find(ctx context.Context, head, base string) (*vcs.PullReque
 		return mr.SourceBranch == head && mr.SourceProjectID == mr.TargetProjectID
 	})
 	if mr == nil {
-		return nil, err
+		return 0, err
 	}
-	// A list does not bring the merge status up to date.
-	return g.get(ctx, mr.IID)
+	return mr.IID, nil
 }
 
-func (g *gitLabAPI) create(ctx context.Context, p Proposal) (*vcs.PullRequest, error) {
-	mr, err := readGitLab(g.sdk.MergeRequests.CreateMergeRequest(g.project, &gitlab.CreateMergeRequestOptions{
+func (g *gitLabAPI) create(ctx context.Context, p Proposal) (int64, error) {
+	mr, _, err := g.sdk.MergeRequests.CreateMergeRequest(g.project, &gitlab.CreateMergeRequestOptions{
 		SourceBranch: &p.Head, TargetBranch: &p.Base, Title: &p.Title, Description: new(withoutQuickActions(p.Body)),
-	}, gitlab.WithContext(ctx)))
-	if err != nil {
-		return nil, err
+	}, gitlab.WithContext(ctx))
+	if err != nil || mr == nil {
+		return 0, err
 	}
-	return fromGitLab(mr), nil
+	return mr.IID, nil
 }
 
-func (g *gitLabAPI) get(ctx context.Context, number int64) (*vcs.PullRequest, error) {
-	mr, err := readGitLab(g.sdk.MergeRequests.GetMergeRequest(g.project, number, nil, gitlab.WithContext(ctx)))
-	if err != nil {
-		return nil, err
+func (g *gitLabAPI) get(ctx context.Context, number int64) (_ *vcs.PullRequest, obstacle string, _ error) {
+	mr, _, err := g.sdk.MergeRequests.GetMergeRequest(g.project, number, nil, gitlab.WithContext(ctx))
+	if err != nil || mr == nil {
+		return nil, "", cmp.Or(err, errNoRequest)
 	}
-	return fromGitLab(mr), nil
+	request := &vcs.PullRequest{Number: number, URL: mr.WebURL, State: vcs.Open, Head: mr.SHA, Base: mr.TargetBranch}
+	switch status := mr.DetailedMergeStatus; mr.State {
+	case "merged":
+		// A fast-forward makes no merge commit.
+		request.State, request.MergeCommit = vcs.Merged, cmp.Or(mr.MergeCommitSHA, mr.SquashCommitSHA, mr.SHA)
+	case "closed":
+		request.State = vcs.Closed
+	default:
+		// has_conflicts is also true of a missing or empty branch, and may be left from an earlier head.
+		unsure := slices.Contains([]string{"unchecked", "checking", "preparing", "commits_status"}, status)
+		request.Conflict = status == "conflict" || mr.HasConflicts && !unsure
+		if status != "mergeable" && status != "" { // GitLab's refusal would not say why.
+			obstacle = "its merge status is " + status
+		}
+	}
+	return request, obstacle, nil
 }
 
 func (g *gitLabAPI) label(ctx context.Context, number int64, labels []string) error {
@@ -106,18 +93,7 @@ func (g *gitLabAPI) update(ctx context.Context, number int64, options *gitlab.Up
 	return err
 }
 
-func (g *gitLabAPI) merge(ctx context.Context, number int64, head string, method Method) error {
-	mr, err := readGitLab(g.sdk.MergeRequests.GetMergeRequest(g.project, number, nil, gitlab.WithContext(ctx)))
-	if err != nil {
-		return err
-	}
-	if ok, err := mergeable(fromGitLab(mr), head); !ok {
-		return err
-	}
-	// GitLab's refusal would not say why.
-	if status := mr.DetailedMergeStatus; status != "mergeable" && status != "" {
-		return failure(ErrNotReady, "its merge status is %s", status)
-	}
+func (g *gitLabAPI) merge(ctx context.Context, request *vcs.PullRequest, method Method) error {
 	project, _, err := g.sdk.Projects.GetProject(g.project, nil, gitlab.WithContext(ctx))
 	if err != nil {
 		return err
@@ -126,13 +102,13 @@ func (g *gitLabAPI) merge(ctx context.Context, number int64, head string, method
 	if err != nil {
 		return err
 	}
-	options := &gitlab.AcceptMergeRequestOptions{SHA: &head, Squash: &squash}
-	mr, err = readGitLab(g.sdk.MergeRequests.AcceptMergeRequest(g.project, number, options, gitlab.WithContext(ctx)))
+	options := &gitlab.AcceptMergeRequestOptions{SHA: &request.Head, Squash: &squash}
+	mr, _, err := g.sdk.MergeRequests.AcceptMergeRequest(g.project, request.Number, options, gitlab.WithContext(ctx))
 	if message, ok := answered(err, http.StatusMethodNotAllowed, http.StatusNotAcceptable, http.StatusConflict, http.StatusUnprocessableEntity); ok {
 		return failure(ErrNotReady, "%s", message)
 	}
-	if err == nil && mr.State != "merged" {
-		return failure(ErrNotReady, "it is still %s", mr.State)
+	if err == nil && (mr == nil || mr.State != "merged") {
+		return failure(ErrNotReady, "GitLab did not confirm the merge")
 	}
 	return err
 }
@@ -159,12 +135,12 @@ func gitLabSquash(project *gitlab.Project, method Method) (bool, error) {
 	return method == Squash, nil
 }
 
-func (g *gitLabAPI) hasComment(ctx context.Context, number int64, containing string) (bool, error) {
+func (g *gitLabAPI) hasClosingComment(ctx context.Context, number int64) (bool, error) {
 	found, err := search(func(page int) ([]*gitlab.Note, bool, error) {
 		options := &gitlab.ListMergeRequestNotesOptions{ListOptions: gitlab.ListOptions{Page: int64(page), PerPage: pageSize}}
 		notes, response, err := g.sdk.Notes.ListMergeRequestNotes(g.project, number, options, gitlab.WithContext(ctx))
 		return notes, err == nil && response.NextPage != 0, err
-	}, func(note *gitlab.Note) bool { return strings.Contains(note.Body, containing) })
+	}, func(note *gitlab.Note) bool { return strings.Contains(note.Body, closingMark) })
 	return found != nil, err
 }
 
@@ -177,3 +153,10 @@ func (g *gitLabAPI) comment(ctx context.Context, number int64, text string) erro
 func (g *gitLabAPI) close(ctx context.Context, number int64) error {
 	return g.update(ctx, number, &gitlab.UpdateMergeRequestOptions{StateEvent: new("close")})
 }
+
+// An indented line is no quick action, unless it is the first, which GitLab may trim.
+var quickAction = regexp.MustCompile(`(\A[\s\v\x00]*|[\r\n]\x00*)/`)
+
+// withoutQuickActions keeps GitLab from running a line such as /merge with the token's rights. Markdown hides the
+// backslash, except in a code block. Those get one too, since a wrong guess at where a block ends would run a command.
+func withoutQuickActions(text string) string { return quickAction.ReplaceAllString(text, `$1\/`) }

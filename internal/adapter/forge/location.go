@@ -22,51 +22,27 @@ var (
 	publicForges = map[string]Provider{"github.com": GitHub, "gitlab.com": GitLab, "gitea.com": Gitea, "codeberg.org": Gitea}
 	apiPaths     = map[Provider]string{GitHub: "/api/v3", GitLab: "/api/v4", Gitea: "/api/v1"}
 
-	scpLike     = regexp.MustCompile(`^(?:[^@/]+@)?(\[[^\]/]+\]|[^@:/]+):/?(.+)$`)
 	pathSegment = regexp.MustCompile(`^[\w.+~-]+$`)
 )
 
-// Detect returns the provider of a repository on a well-known host.
-func Detect(repoURL string) (Provider, bool) {
-	repo, err := parseRepoURL(repoURL)
-	if err != nil {
-		return "", false
+// Detect returns the provider of a repository on a well-known host, and otherwise an empty one.
+func Detect(repo vcs.Remote) Provider {
+	if strings.HasSuffix(repo.Host(), ".ghe.com") {
+		return GitHub
 	}
-	_, provider := publicForge(repo)
-	return provider, provider != ""
+	return publicForges[vcs.WebHost(repo.Host())]
 }
-
-func publicForge(repo *url.URL) (host string, provider Provider) {
-	host = vcs.WebHost(strings.ToLower(repo.Hostname()))
-	if strings.HasSuffix(host, ".ghe.com") {
-		return host, GitHub
-	}
-	return host, publicForges[host]
-}
-
-// The errors do not quote the URL, which may hold a password.
-func parseRepoURL(text string) (*url.URL, error) {
-	if !strings.Contains(text, "://") {
-		text = scpLike.ReplaceAllString(text, "ssh://$1/$2")
-	}
-	repo, err := url.Parse(text)
-	if err != nil || repo.Hostname() == "" || !isWeb(repo) && repo.Scheme != "ssh" {
-		return nil, failure(ErrRejected, "the repository's URL is not an https, http, ssh or scp-like one")
-	}
-	return repo, nil
-}
-
-func isWeb(u *url.URL) bool { return u.Scheme == "https" || u.Scheme == "http" }
 
 func locate(config Config) (location, error) {
 	if apiPaths[config.Provider] == "" {
 		return location{}, failure(ErrRejected, "the provider %q is not GitHub, GitLab or Gitea", config.Provider)
 	}
-	repo, err := parseRepoURL(config.RepoURL)
-	if err != nil {
-		return location{}, err
+	repo, err := vcs.ParseRemote(config.RepoURL)
+	if err != nil || repo.Host() == "" {
+		return location{}, failure(ErrRejected, "the repository's URL is not an https, http, ssh or scp-like one without a password")
 	}
-	segments := strings.Split(strings.TrimSuffix(strings.Trim(repo.Path, "/"), ".git"), "/")
+	path, _ := url.PathUnescape(repo.Path()) // ParseRemote has checked the escapes.
+	segments := strings.Split(strings.TrimSuffix(strings.Trim(path, "/"), ".git"), "/")
 	odd := func(segment string) bool {
 		return !pathSegment.MatchString(segment) || strings.Trim(segment, ".") == ""
 	}
@@ -83,22 +59,22 @@ func locate(config Config) (location, error) {
 	if config.Provider == GitLab {
 		at.owner = strings.Join(segments[:last], "/")
 		// Only the API's URL tells a GitLab under a sub-path from a group.
-		if root := strings.Trim(strings.TrimSuffix(at.api.Path, apiPaths[GitLab]), "/"); isWeb(repo) {
+		if root := strings.Trim(strings.TrimSuffix(at.api.Path, apiPaths[GitLab]), "/"); !repo.SSH() {
 			at.owner = strings.TrimPrefix(at.owner, root+"/")
 		}
 	}
 	return at, nil
 }
 
-func defaultAPI(provider Provider, repo *url.URL, beforeOwner []string) *url.URL {
-	host, public := publicForge(repo)
+func defaultAPI(provider Provider, repo vcs.Remote, beforeOwner []string) *url.URL {
+	host, public := vcs.WebHost(repo.Host()), Detect(repo)
 	api := &url.URL{Scheme: "https", Host: host, Path: apiPaths[provider]}
 	switch {
 	case public == GitHub && provider == GitHub:
 		api.Host, api.Path = "api."+host, ""
 	case public != "":
-	case isWeb(repo):
-		api.Scheme, api.Host = repo.Scheme, repo.Host
+	case !repo.SSH():
+		api.Scheme, api.Host = repo.Scheme(), repo.Address()
 		if provider == Gitea && len(beforeOwner) > 0 {
 			api.Path = "/" + strings.Join(beforeOwner, "/") + api.Path
 		}
@@ -110,7 +86,7 @@ func defaultAPI(provider Provider, repo *url.URL, beforeOwner []string) *url.URL
 
 func parseAPIURL(provider Provider, text string) (*url.URL, error) {
 	api, err := url.Parse(text)
-	if err != nil || !isWeb(api) || api.Hostname() == "" || api.User != nil || api.RawQuery != "" || api.Fragment != "" {
+	if err != nil || (api.Scheme != "https" && api.Scheme != "http") || api.Hostname() == "" || api.User != nil || api.RawQuery != "" || api.Fragment != "" {
 		return nil, failure(ErrRejected, "the API's URL must be https or http, without credentials or a query")
 	}
 	path := strings.TrimRight(api.Path, "/")

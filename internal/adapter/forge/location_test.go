@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 func TestLocate(t *testing.T) {
@@ -11,7 +13,7 @@ func TestLocate(t *testing.T) {
 		provider              Provider
 		repo, api, root, path string
 	}{
-		{GitHub, "https://user:secret@GitHub.com/a/b.git/", "", "https://api.github.com", "a/b"},
+		{GitHub, "https://user@GitHub.com/a/b.git/", "", "https://api.github.com", "a/b"},
 		{GitHub, "http://github.com/a/.github", "", "https://api.github.com", "a/.github"},
 		{GitHub, "ssh://git@ssh.github.com:443/a/b.git", "", "https://api.github.com", "a/b"},
 		{GitHub, "corp@corp.ghe.com:a/b.git", "", "https://api.corp.ghe.com", "a/b"},
@@ -36,8 +38,9 @@ func TestDetect(t *testing.T) {
 		"git@github.com:a/b.git": GitHub, "https://corp.ghe.com/a/b": GitHub, "ssh://git@altssh.gitlab.com:443/a/b": GitLab, "https://gitea.com/a/b": Gitea,
 		"https://github.com.example/a/b": "", "https://github.com@git.example/a/b": "", "https://gitlab.example/a/b": "", "/github.com/a/b": "", "": "",
 	} {
-		if got, ok := Detect(repo); got != want || ok != (want != "") {
-			t.Errorf("%s: got %q, %t, want %q", repo, got, ok, want)
+		remote, _ := vcs.ParseRemote(repo)
+		if got := Detect(remote); got != want {
+			t.Errorf("%s: got %q, want %q", repo, got, want)
 		}
 	}
 }
@@ -48,7 +51,8 @@ func TestNewRejectsBadConfigs(t *testing.T) {
 		{Provider: "Other", RepoURL: repo},
 		{Provider: GitHub, RepoURL: repo + "/c"},
 		{Provider: Gitea, RepoURL: "file:///a/b"},
-		{Provider: Gitea, RepoURL: "https://user:secret@git.example/a"},
+		{Provider: Gitea, RepoURL: "https://git.example/a"},
+		{Provider: Gitea, RepoURL: "https://user:secret@git.example/a/b"},
 		{Provider: Gitea, RepoURL: "https://user:secret@git.example:port/a/b"},
 		{Provider: GitLab, RepoURL: "https://git.example/a/%2e%2e/b"},
 		{Provider: GitHub, RepoURL: "https://git.example/a/b%3Fc"},

@@ -3,11 +3,11 @@ package forge
 import (
 	"cmp"
 	"crypto/sha256"
-	"maps"
 	"net/http"
 	"strings"
-	"sync"
 	"time"
+
+	"k8s.io/apimachinery/pkg/util/cache"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/retryafter"
 )
@@ -25,30 +25,14 @@ func (e *RateLimitError) Error() string {
 // account is a digest of an API and credentials.
 type account [sha256.Size]byte
 
-// limits is shared by all Clients, since a forge counts by token and may ban one that keeps calling.
-var limits = limitTable{until: map[account]time.Time{}}
+// limits has the RetryAt of each account. All Clients share it, since a forge counts by token and may ban one that keeps calling.
+var limits = cache.NewExpiring()
 
-type limitTable struct {
-	mu    sync.Mutex
-	until map[account]time.Time
-}
-
-func (l *limitTable) check(who account, now time.Time) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if until := l.until[who]; until.After(now) {
-		return &RateLimitError{RetryAt: until}
-	}
-	return nil
-}
-
-func (l *limitTable) record(who account, now time.Time, pause time.Duration) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	maps.DeleteFunc(l.until, func(_ account, until time.Time) bool { return !until.After(now) })
-	if until := now.Add(pause); until.After(l.until[who]) {
-		l.until[who] = until
-	}
+// retryAt is zero for an account without a limit.
+func (a account) retryAt() time.Time {
+	stored, _ := limits.Get(a)
+	until, _ := stored.(time.Time)
+	return until
 }
 
 // pauseAfter returns how long an answer asks to be left alone, or zero. A success asks too, if it used the last call.

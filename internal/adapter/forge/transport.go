@@ -13,6 +13,9 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 const (
@@ -53,10 +56,6 @@ func origin(u *url.URL) string {
 	return u.Scheme + "://" + strings.ToLower(u.Hostname()) + ":" + port
 }
 
-func (t *transport) client() *http.Client {
-	return &http.Client{Transport: t, Timeout: requestTimeout, CheckRedirect: checkRedirect}
-}
-
 func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	if len(earlier) > maxRedirects {
 		return failure(ErrRejected, "too many redirects")
@@ -68,12 +67,13 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	return nil
 }
 
-func (t *transport) redact(text string) string {
-	if t.token == "" {
-		return text
+// show makes a text fit for an error. It masks the token before it cuts, which could otherwise leave half of it.
+func (t *transport) show(text string, limit int) string {
+	if t.token != "" {
+		const mask = "[redacted]"
+		text = strings.NewReplacer(t.credential, mask, t.token, mask, url.QueryEscape(t.token), mask).Replace(text)
 	}
-	const mask = "[redacted]"
-	return strings.NewReplacer(t.credential, mask, t.token, mask, url.QueryEscape(t.token), mask).Replace(text)
+	return lifecycle.Clip(vcs.OneLine(text), limit)
 }
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -111,7 +111,10 @@ func (t *transport) admit(target *url.URL) error {
 	if origin(target) != t.origin {
 		return failure(ErrRejected, "%s redirects to %s, which the token is not for", t.origin, origin(target))
 	}
-	return limits.check(t.account, time.Now())
+	if until := t.account.retryAt(); until.After(time.Now()) {
+		return &RateLimitError{RetryAt: until}
+	}
+	return nil
 }
 
 func (t *transport) judge(response *http.Response, body []byte) error {
@@ -119,11 +122,12 @@ func (t *transport) judge(response *http.Response, body []byte) error {
 	failed := status >= http.StatusBadRequest || status >= http.StatusMultipleChoices && response.Header.Get("Location") == ""
 	var message string
 	if failed {
-		// Cutting first could leave half a token.
-		message = clip(oneLine(t.redact(explanation(body))), maxMessage)
+		message = t.show(explanation(body), maxMessage)
 	}
 	if pause := pauseAfter(status, response.Header, message, now); pause > 0 {
-		limits.record(t.account, now, pause)
+		if until := now.Add(pause); until.After(t.account.retryAt()) {
+			limits.Set(t.account, until, pause)
+		}
 		if failed {
 			return &RateLimitError{RetryAt: now.Add(pause)}
 		}

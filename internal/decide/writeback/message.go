@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"k8s.io/utils/ptr"
 
@@ -47,13 +46,9 @@ func NewTexts(run *Run, changes []v1alpha1.ApplicationChanges, places []Place) T
 		"sequence":  run.Labels[v1alpha1.SequenceLabel], "step": run.Labels[v1alpha1.StepLabel],
 	}
 	for name, value := range values {
-		values[name] = oneLine(value)
+		values[name] = vcs.OneLine(value)
 	}
 	return Texts{run, values, places}
-}
-
-func oneLine(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
 var variable = regexp.MustCompile(`\$\{\{(.*?)\}\}`)
@@ -89,7 +84,7 @@ func (t Texts) Commit(committer vcs.Person) (vcs.Commit, error) {
 	if author := options.Author; author != nil {
 		name, nameErr := expand("commit.author.name", author.Name, t.values)
 		email, emailErr := expand("commit.author.email", author.Email, t.values)
-		commit.Author, err = vcs.Person{Name: oneLine(name), Email: oneLine(email)}, cmp.Or(err, nameErr, emailErr)
+		commit.Author, err = vcs.Person{Name: vcs.OneLine(name), Email: vcs.OneLine(email)}, cmp.Or(err, nameErr, emailErr)
 	}
 	// Git takes only the last paragraph for trailers, so the message cannot forge these.
 	commit.Message = fmt.Sprintf("%s\n\nSyncjob-Run: %s/%s\nSyncjob-Run-UID: %s\nSyncjob-Requested-By: %s\n",
@@ -117,7 +112,7 @@ func (t Texts) Proposal(diff string) (title, body string, _ error) {
 	if values["reason"] != "" {
 		about += "\nReason:       " + values["reason"]
 	}
-	return cmp.Or(oneLine(title), subject), cmp.Or(body, fenced("text", about)+"\n\n"+values["diff"]), cmp.Or(messageErr, titleErr, bodyErr)
+	return cmp.Or(vcs.OneLine(title), subject), cmp.Or(body, fenced("text", about)+"\n\n"+values["diff"]), cmp.Or(messageErr, titleErr, bodyErr)
 }
 
 // fenced returns a Markdown code block that the text cannot end.

@@ -1,5 +1,7 @@
 package vcs
 
+import "cmp"
+
 // State is where a request stands.
 type State string
 
@@ -32,9 +34,4 @@ var hostAliases = map[string]string{
 }
 
 // WebHost returns the main name of a public forge for one of its others, and any other host as it is.
-func WebHost(host string) string {
-	if alias, ok := hostAliases[host]; ok {
-		return alias
-	}
-	return host
-}
+func WebHost(host string) string { return cmp.Or(hostAliases[host], host) }

@@ -85,6 +85,11 @@ func ValidBranch(name string) error {
 
 func hasControl(text string) bool { return strings.ContainsFunc(text, unicode.IsControl) }
 
+// OneLine replaces each run of spaces and control characters with one space.
+func OneLine(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
 // Quote bounds and escapes a user's text for an error.
 func Quote(text string) string {
 	if len(text) > maxQuotedBytes {

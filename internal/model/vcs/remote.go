@@ -151,6 +151,12 @@ func (r Remote) String() string { return r.given }
 // Host returns the host name in lower case, without a port. It is empty for a file URL.
 func (r Remote) Host() string { return r.host }
 
+// Address returns the host and the port as they were given.
+func (r Remote) Address() string { return r.address }
+
+// Path returns the path as it was given.
+func (r Remote) Path() string { return r.path }
+
 // Scheme returns the transport: https, http, ssh or file. It is empty only for the zero Remote.
 func (r Remote) Scheme() string { return r.scheme }
 

@@ -51,10 +51,10 @@ func Run(t *testing.T, newRepo func(*testing.T) Repo) {
 type scene struct {
 	*testing.T
 	repo   Repo
-	client forge.Client
+	client *forge.Client
 }
 
-func (s *scene) connect(config forge.Config) forge.Client {
+func (s *scene) connect(config forge.Config) *forge.Client {
 	s.Helper()
 	client, err := forge.New(config)
 	s.is(err, nil)
