@@ -11,11 +11,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/forge"
-	"syncjob.argoproj.io/syncjob/internal/adapter/git"
-	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
-	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // attempt is one visit to a run's repository. It carries out one action at a time in the background, and writes nothing
@@ -36,11 +33,13 @@ type attempt struct {
 	// moved says why the Applications no longer lead to where the run has sent a commit.
 	moved error
 
-	access  gitauth.Access
-	repo    *git.Repo
-	refs    vcs.Refs
-	forge   *forge.Client
-	planned plan
+	repo  openRepo
+	forge *forge.Client
+	// all are the Applications that might share the repository. Each action lists them at most once.
+	all     []*argocd.Application
+	planned writeback.Draft
+	// proposal is the pull request to open.
+	proposal forge.Proposal
 	// held has what to give back when the attempt is over.
 	held []func()
 }
@@ -62,7 +61,8 @@ var actions = map[writeback.Action]func(*attempt, context.Context) error{
 func (a *attempt) start(ctx context.Context, run *writeback.Run, action writeback.Action, limit time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	key, done := client.ObjectKeyFromObject(run), make(chan struct{})
-	a.run, a.action, a.interrupt, a.done = run.DeepCopy(), action, cancel, done
+	a.action, a.interrupt, a.done = action, cancel, done
+	a.run, a.all = run.DeepCopy(), nil
 	go func() {
 		a.working.RLock()
 		defer a.working.RUnlock()

@@ -39,11 +39,8 @@ func (a *attempt) check(ctx context.Context, namespace string, denial func(*acce
 	}
 }
 
-func (a *attempt) checkRequester(ctx context.Context) error {
-	return a.check(ctx, a.run.Namespace, func(rights *access.Rights) string { return writeback.Denial(a.run, rights) })
-}
-
-func (a *attempt) checkRepository(ctx context.Context, app *argocd.Application, place writeback.Place) error {
+func (a *attempt) checkRepository(ctx context.Context, place writeback.Place) error {
+	app := place.App
 	allowed, err := a.Executor.SourceRepos(ctx, app)
 	switch {
 	case err != nil:
@@ -60,7 +57,7 @@ func (a *attempt) checkRepository(ctx context.Context, app *argocd.Application, 
 
 // checkFiles asks for the right to every Application that the files could change.
 func (a *attempt) checkFiles(ctx context.Context, survey *writeback.Survey, names []string) error {
-	holders, err := survey.Holders(a.apps, a.refs, a.run.Status.Branch, names)
+	holders, err := survey.Holders(a.apps, a.repo.refs, a.run.Status.Branch, names)
 	if err != nil {
 		return err
 	}

@@ -14,16 +14,17 @@ import (
 
 // makeCommit makes the commit in the cache. A pull request's texts are written now, so that a fault in them pushes nothing.
 func (a *attempt) makeCommit(ctx context.Context) error {
-	commit, err := a.planned.texts.Commit(a.Committer)
+	commit, err := a.planned.Texts.Commit(a.Committer)
 	if err != nil {
 		return err
 	}
-	commit.Parent, commit.Changes = a.facts.Tip, a.planned.changes
+	commit.Parent, commit.Changes = a.facts.Tip, a.planned.Changes
 	if a.facts.Commit, err = a.repo.Commit(ctx, commit); err != nil || a.run.Spec.PullRequest == nil || a.facts.Request != nil {
 		return err
 	}
 	diff, diffErr := a.repo.Diff(ctx, a.facts.Tip, a.facts.Commit)
-	a.planned.title, a.planned.body, err = a.planned.texts.Proposal(diff)
+	a.proposal = forge.Proposal{Head: writeback.OwnBranch(a.run), Base: a.run.Status.Branch}
+	a.proposal.Title, a.proposal.Body, err = a.planned.Texts.Proposal(diff)
 	return cmp.Or(diffErr, err)
 }
 
@@ -40,9 +41,7 @@ func (a *attempt) push(ctx context.Context) (err error) {
 }
 
 func (a *attempt) openRequest(ctx context.Context) (err error) {
-	a.facts.Request, err = a.forge.Open(ctx, forge.Proposal{
-		Head: writeback.OwnBranch(a.run), Base: a.run.Status.Branch, Title: a.planned.title, Body: a.planned.body,
-	})
+	a.facts.Request, err = a.forge.Open(ctx, a.proposal)
 	a.facts.CheckedAt, a.facts.Plan, a.facts.Commit = a.facts.Tip, nil, ""
 	return err
 }

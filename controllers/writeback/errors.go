@@ -3,6 +3,7 @@ package writeback
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -15,24 +16,15 @@ import (
 )
 
 // permanent has the errors that trying again does not mend.
-var permanent = []struct {
-	cause  error
-	reason v1alpha1.Reason
-}{
-	{gitauth.ErrUnusable, v1alpha1.ReasonCredentialsRejected},
-	{vcs.ErrAuth, v1alpha1.ReasonCredentialsRejected},
-	{vcs.ErrBadKey, v1alpha1.ReasonCredentialsRejected},
-	{forge.ErrDenied, v1alpha1.ReasonCredentialsRejected},
-	{forge.ErrNotFound, v1alpha1.ReasonCredentialsRejected},
-	{vcs.ErrUntrusted, v1alpha1.ReasonHostNotTrusted},
-	{vcs.ErrNoBranch, v1alpha1.ReasonBranchNotFound},
-	{vcs.ErrNoCommit, v1alpha1.ReasonUnknownRevision},
-	{vcs.ErrUnsafePath, v1alpha1.ReasonEditRefused},
-	{vcs.ErrTooLarge, v1alpha1.ReasonEditRefused},
-	{vcs.ErrConflict, v1alpha1.ReasonEditRefused},
-	{vcs.ErrRejected, v1alpha1.ReasonPushRejected},
-	{vcs.ErrInvalid, v1alpha1.ReasonInvalidSpec},
-	{forge.ErrRejected, v1alpha1.ReasonPullRequestRejected},
+var permanent = map[v1alpha1.Reason][]error{
+	v1alpha1.ReasonCredentialsRejected: {gitauth.ErrUnusable, vcs.ErrAuth, vcs.ErrBadKey, forge.ErrDenied, forge.ErrNotFound},
+	v1alpha1.ReasonHostNotTrusted:      {vcs.ErrUntrusted},
+	v1alpha1.ReasonBranchNotFound:      {vcs.ErrNoBranch},
+	v1alpha1.ReasonUnknownRevision:     {vcs.ErrNoCommit},
+	v1alpha1.ReasonEditRefused:         {vcs.ErrUnsafePath, vcs.ErrTooLarge, vcs.ErrConflict},
+	v1alpha1.ReasonPushRejected:        {vcs.ErrRejected},
+	v1alpha1.ReasonInvalidSpec:         {vcs.ErrInvalid},
+	v1alpha1.ReasonPullRequestRejected: {forge.ErrRejected},
 }
 
 // translate puts an adapter's error in the decision's terms: a Failure, a WaitError, or else one that may pass.
@@ -52,15 +44,15 @@ func (a *attempt) diagnose(err error) *writeback.Failure {
 	if failure, ok := errors.AsType[*writeback.Failure](err); ok {
 		return failure
 	}
-	for _, known := range permanent {
-		if !errors.Is(err, known.cause) {
+	for reason, causes := range permanent {
+		if !slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) }) {
 			continue
 		}
-		failure := &writeback.Failure{Reason: known.reason, Message: err.Error()}
-		if known.reason == v1alpha1.ReasonCredentialsRejected && a.access.Origin != "" {
-			failure.Message += "; the run used " + a.access.Origin
+		failure := &writeback.Failure{Reason: reason, Message: err.Error()}
+		if reason == v1alpha1.ReasonCredentialsRejected && a.repo.access.Origin != "" {
+			failure.Message += "; the run used " + a.repo.access.Origin
 		}
-		if known.reason == v1alpha1.ReasonHostNotTrusted {
+		if reason == v1alpha1.ReasonHostNotTrusted {
 			failure.Message += "; add its key or CA to Argo CD, or to the credentials as known_hosts or ca.crt"
 		}
 		return failure

@@ -13,7 +13,6 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
-	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
@@ -40,10 +39,9 @@ func (a *attempt) fetch(ctx context.Context) (err error) {
 		}
 		a.held = append(a.held, release)
 	}
-	if a.repo, a.access, err = a.open(ctx, request); err != nil {
+	if a.repo, err = a.open(ctx, request); err != nil {
 		return err
 	}
-	a.held = append(a.held, a.repo.Close)
 	if err := a.fetchTip(ctx); err != nil {
 		return err
 	}
@@ -70,12 +68,12 @@ func (a *attempt) locate(ctx context.Context) error {
 	if a.places, err = writeback.Places(&a.run.Spec, apps); err != nil {
 		return err
 	}
-	for i, changes := range a.run.Spec.AllChanges() {
-		if err := a.checkRepository(ctx, apps[changes.Application], a.places[i]); err != nil {
+	for _, place := range a.places {
+		if err := a.checkRepository(ctx, place); err != nil {
 			return err
 		}
 	}
-	remote, err := vcs.ParseRemote(deployed.PublicURL(a.places[0].Repository))
+	remote, err := a.places[0].Remote()
 	if err != nil {
 		return err
 	}
@@ -87,24 +85,33 @@ func (a *attempt) application(ctx context.Context, name string) (*argocd.Applica
 	return app, a.fromArgoCD(err, "the Application %q", name)
 }
 
-func (a *attempt) open(ctx context.Context, request gitauth.Request) (*git.Repo, gitauth.Access, error) {
-	access, err := a.Credentials.Find(ctx, request)
-	if err != nil {
-		return nil, access, err
+// openRepo is a repository, with its branches as they were when it was opened.
+type openRepo struct {
+	*git.Repo
+	access gitauth.Access
+	refs   vcs.Refs
+}
+
+// open keeps a repository open until the attempt ends. It always asks the remote, since the cache may hold what these
+// credentials cannot read.
+func (a *attempt) open(ctx context.Context, request gitauth.Request) (repo openRepo, err error) {
+	if repo.access, err = a.Credentials.Find(ctx, request); err != nil {
+		return repo, err
 	}
-	repo, err := a.Git.Open(request.Remote, access.Git)
-	return repo, access, err
+	if repo.Repo, err = a.Git.Open(request.Remote, repo.access.Git); err != nil {
+		return repo, err
+	}
+	a.held = append(a.held, repo.Close)
+	repo.refs, err = repo.Refs(ctx)
+	return repo, err
 }
 
 // fetchTip finds the branch, and gets the commit to build on.
-func (a *attempt) fetchTip(ctx context.Context) (err error) {
-	if a.refs, err = a.repo.Refs(ctx); err != nil {
-		return err
-	}
+func (a *attempt) fetchTip(ctx context.Context) error {
 	status, base := &a.run.Status, ""
 	if a.moved == nil {
 		var branch string
-		if branch, base, a.moved = writeback.Branch(&a.run.Spec, a.places, a.refs); a.moved == nil {
+		if branch, base, a.moved = writeback.Branch(&a.run.Spec, a.places, a.repo.refs); a.moved == nil {
 			a.moved = cmp.Or(vcs.ValidBranch(branch), writeback.SetBranch(status, branch))
 		}
 	}
@@ -114,7 +121,7 @@ func (a *attempt) fetchTip(ctx context.Context) (err error) {
 		}
 		base = status.Branch
 	}
-	if a.facts.Tip = a.refs.Branches[base]; a.facts.Tip == "" {
+	if a.facts.Tip = a.repo.refs.Branches[base]; a.facts.Tip == "" {
 		return nil
 	}
 	return a.repo.FetchCommit(ctx, a.facts.Tip)
@@ -122,7 +129,7 @@ func (a *attempt) fetchTip(ctx context.Context) (err error) {
 
 // findCandidates looks on the branch for the commits that the run has sent.
 func (a *attempt) findCandidates(ctx context.Context) error {
-	if a.refs.Branches[a.run.Status.Branch] == "" {
+	if a.repo.refs.Branches[a.run.Status.Branch] == "" {
 		return nil
 	}
 	for _, candidate := range a.run.Status.Candidates {
@@ -149,17 +156,17 @@ func (a *attempt) findCandidates(ctx context.Context) error {
 
 // findRequest looks for the run's pull request. Asking before the first push tries the token.
 func (a *attempt) findRequest(ctx context.Context, remote vcs.Remote) (err error) {
-	status, branch := &a.run.Status, writeback.OwnBranch(a.run)
-	a.facts.Head = a.refs.Branches[branch]
+	status, branch, access := &a.run.Status, writeback.OwnBranch(a.run), a.repo.access
+	a.facts.Head = a.repo.refs.Branches[branch]
 	provider := cmp.Or(forge.Provider(a.run.Spec.PullRequest.Provider), forge.Detect(remote))
 	switch {
 	case provider == "":
 		return writeback.Failf(v1alpha1.ReasonInvalidSpec, "the host does not tell which forge it is; set pullRequest.provider to GitHub, GitLab or Gitea")
-	case a.access.Token == "":
-		return writeback.Failf(v1alpha1.ReasonCredentialsRejected, "a pull request needs a token or a password; the run used %s", a.access.Origin)
+	case access.Token == "":
+		return writeback.Failf(v1alpha1.ReasonCredentialsRejected, "a pull request needs a token or a password; the run used %s", access.Origin)
 	}
 	if a.forge, err = forge.New(forge.Config{
-		Provider: provider, RepoURL: status.Repository, APIURL: a.access.APIURL, Username: a.access.Git.Username, Token: a.access.Token, CA: a.access.Git.CA,
+		Provider: provider, RepoURL: status.Repository, APIURL: access.APIURL, Username: access.Git.Username, Token: access.Token, CA: access.Git.CA,
 	}); err != nil {
 		return err
 	}

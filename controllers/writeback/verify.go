@@ -37,49 +37,41 @@ func (a *attempt) verify(ctx context.Context, merge string) error {
 	if failure := a.diagnose(err); failure != nil {
 		return writeback.Failf(v1alpha1.ReasonChangeAltered, "the change is not there as it was proposed: %s", failure.Message)
 	}
-	if err == nil && len(left.changes) > 0 {
-		return writeback.Failf(v1alpha1.ReasonChangeAltered, "%s does not have the proposed values", left.changes[0].Path)
+	if err == nil && len(left.Changes) > 0 {
+		return writeback.Failf(v1alpha1.ReasonChangeAltered, "%s does not have the proposed values", left.Changes[0].Path)
 	}
 	if err != nil || a.run.Spec.Promotion == nil {
 		return err
 	}
+	return a.verifyPromotion(ctx, merge)
+}
 
+// verifyPromotion fails if a merge has brought more than the run's own changes into a sequence.
+func (a *attempt) verifyPromotion(ctx context.Context, merge string) error {
 	parent, err := a.repo.Parent(ctx, merge)
 	if err != nil {
 		return err
 	}
-	if a.promotion().Pin != "" { // Only that check needs the list of all Applications.
-		survey, err := a.survey(ctx, merge)
-		if err != nil {
-			return err
-		}
-		if err := a.checkPin(ctx, survey, parent); err != nil {
-			return err
-		}
-	}
-	// Later steps take this commit for the sequence's own, so it must hold nothing else, for whichever Application.
-	extra, err := a.beyondPlan(ctx, parent, merge)
-	if err != nil || len(extra) == 0 {
+	if err := a.checkPin(ctx, parent, merge); err != nil {
 		return err
 	}
-	return writeback.Failf(v1alpha1.ReasonChangeAltered, "it has changes to %s that were not proposed", extra[0])
-}
-
-// beyondPlan returns the files that a merge has changed otherwise than the run would have.
-func (a *attempt) beyondPlan(ctx context.Context, parent, merge string) ([]string, error) {
+	// Later steps take this commit for the sequence's own, so it must hold nothing else, for whichever Application.
 	planned, planErr := a.draft(ctx, parent)
 	changed, diffErr := a.repo.Changed(ctx, parent, merge)
 	if err := cmp.Or(planErr, diffErr); err != nil {
-		return nil, err
+		return err
 	}
-	for _, change := range planned.changes {
+	for _, change := range planned.Changes {
 		content, found, err := a.repo.Read(ctx, merge, change.Path)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if found != change.Delete && bytes.Equal(content, change.Content) {
 			changed = slices.DeleteFunc(changed, func(name string) bool { return name == change.Path })
 		}
 	}
-	return changed, nil
+	if len(changed) > 0 {
+		return writeback.Failf(v1alpha1.ReasonChangeAltered, "it has changes to %s that were not proposed", changed[0])
+	}
+	return nil
 }

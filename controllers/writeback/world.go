@@ -16,7 +16,6 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
-	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
@@ -28,20 +27,8 @@ type world struct {
 	// parent is the commit that the changes are made on.
 	parent string
 	// origins has each Application as it was first read, so that all values come from one deployment.
-	origins map[string]*argocd.Application
-	opened  map[string]otherRepo
-	all     []*argocd.Application
-}
-
-type otherRepo struct {
-	*git.Repo
-	refs vcs.Refs
-}
-
-func (w *world) close() {
-	for _, repo := range w.opened {
-		repo.Close()
-	}
+	origins writeback.Apps
+	opened  map[string]openRepo
 }
 
 func (w *world) Live(app *argocd.Application, resource argocd.Resource) (json.RawMessage, error) {
@@ -53,7 +40,7 @@ func (w *world) History(app *argocd.Application, base string) (writeback.History
 	if err != nil {
 		return writeback.History{}, err
 	}
-	history := writeback.History{Base: tree{w.ctx, w.repo, base}}
+	history := writeback.History{Base: w.repo.at(w.ctx, base)}
 	if err := w.repo.FetchCommit(w.ctx, base); err != nil {
 		return history, err
 	}
@@ -63,7 +50,7 @@ func (w *world) History(app *argocd.Application, base string) (writeback.History
 	own := slices.Concat(w.promotion().Commits, writeback.Captures(runs, app))
 	for _, entry := range log {
 		if entry.Parent != "" && (marked[entry.SHA] || slices.Contains(own, v1alpha1.CommitSHA(entry.SHA))) {
-			history.Own = append(history.Own, writeback.Commit{Before: tree{w.ctx, w.repo, entry.Parent}, After: tree{w.ctx, w.repo, entry.SHA}})
+			history.Own = append(history.Own, writeback.Commit{Before: w.repo.at(w.ctx, entry.Parent), After: w.repo.at(w.ctx, entry.SHA)})
 		}
 	}
 	return history, cmp.Or(logErr, listErr, markedErr)
@@ -79,7 +66,7 @@ func (w *world) Origin(name string, choice *v1alpha1.SourceRef) (origin writebac
 	if err != nil {
 		return origin, err
 	}
-	origin.Tree, err = w.Files(w.origins[name], origin.Place)
+	origin.Tree, err = w.Files(origin.Place)
 	return origin, err
 }
 
@@ -101,17 +88,12 @@ func (w *world) readOrigin(name string) (*argocd.Application, error) {
 	return &judged, err
 }
 
-func (w *world) Applications() (_ []*argocd.Application, err error) {
-	if w.all == nil {
-		w.all, err = w.list(w.ctx)
-	}
-	return w.all, err
-}
+func (w *world) Applications() ([]*argocd.Application, error) { return w.list(w.ctx) }
 
-func (w *world) Files(app *argocd.Application, place writeback.Place) (writeback.Tree, error) {
-	repo, err := w.repository(app, place)
+func (w *world) Files(place writeback.Place) (writeback.Tree, error) {
+	repo, err := w.repository(place)
 	if err != nil {
-		return nil, fmt.Errorf("reading source %s of Application %q: %w", writeback.RepositoryKey(place.Repository), app.Name, err)
+		return nil, fmt.Errorf("reading source %s of Application %q: %w", writeback.RepositoryKey(place.Repository), place.App.Name, err)
 	}
 	commit := place.Commit(repo.refs)
 	if commit == "" { // The Application may fail to render for want of this very change.
@@ -121,41 +103,37 @@ func (w *world) Files(app *argocd.Application, place writeback.Place) (writeback
 	}
 	if commit == "" {
 		return nil, &writeback.WaitError{State: lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonNotCompared,
-			"Waiting for Argo CD to resolve %q of Application %q.", place.Tracked, app.Name)}
+			"Waiting for Argo CD to resolve %q of Application %q.", place.Tracked, place.App.Name)}
 	}
-	return tree{w.ctx, repo.Repo, commit}, repo.FetchCommit(w.ctx, commit)
+	return repo.at(w.ctx, commit), repo.FetchCommit(w.ctx, commit)
 }
 
 // repository opens each of an Application's repositories once.
-func (w *world) repository(app *argocd.Application, place writeback.Place) (repo otherRepo, err error) {
+func (w *world) repository(place writeback.Place) (repo openRepo, err error) {
 	key := writeback.RepositoryKey(place.Repository)
 	if key == writeback.RepositoryKey(w.run.Status.Repository) {
-		return otherRepo{w.repo, w.refs}, nil
+		return w.repo, nil
 	}
-	if key = app.Name + " " + key; w.opened[key].Repo != nil {
+	if key = place.App.Name + " " + key; w.opened[key].Repo != nil {
 		return w.opened[key], nil
 	}
-	if err := w.checkOrigin(w.ctx, app.Name, true); err != nil {
+	if err := w.checkOrigin(w.ctx, place.App.Name, true); err != nil {
 		return repo, err
 	}
-	if err := w.checkRepository(w.ctx, app, place); err != nil {
+	if err := w.checkRepository(w.ctx, place); err != nil {
 		return repo, err
 	}
-	remote, err := vcs.ParseRemote(deployed.PublicURL(place.Repository))
+	remote, err := place.Remote()
 	if err != nil {
 		return repo, err
 	}
-	if repo.Repo, _, err = w.open(w.ctx, gitauth.Request{Remote: remote, Project: app.Project}); err != nil {
-		return repo, err
+	if repo, err = w.open(w.ctx, gitauth.Request{Remote: remote, Project: place.App.Project}); err == nil {
+		w.opened[key] = repo
 	}
-	// The cache may hold what these credentials cannot read.
-	if repo.refs, err = repo.Refs(w.ctx); err != nil {
-		repo.Close()
-		return repo, err
-	}
-	w.opened[key] = repo
-	return repo, nil
+	return repo, err
 }
+
+func (r openRepo) at(ctx context.Context, commit string) tree { return tree{ctx, r.Repo, commit} }
 
 // tree implements writeback.Tree.
 type tree struct {

@@ -22,26 +22,26 @@ import (
 )
 
 // capture returns the edit that writes the present values of some fields.
-func (w *Workspace) capture(capture v1alpha1.Capture, place Place, world World) (edit v1alpha1.Edit, _ error) {
-	resource, err := ownResource(place.app, capture.Resource)
+func (e editor) capture(capture v1alpha1.Capture) (edit v1alpha1.Edit, _ error) {
+	resource, err := ownResource(e.App, capture.Resource)
 	if err != nil {
 		return edit, err
 	}
-	live, err := liveObject(place.app, resource, world)
+	live, err := liveObject(e.App, resource, e.world)
 	if err != nil {
 		return edit, err
 	}
 	wanted, name := maps.Clone(capture.Values), ""
 	if len(capture.Fields) == 0 {
-		name, err = w.valuesFile(place, capture.File)
+		name, err = e.valuesFile(capture.File)
 	} else {
 		wanted, edit.Document = map[string]v1alpha1.ValuePath{}, &v1alpha1.Document{Kind: resource.Kind, Namespace: resource.Namespace, Name: resource.Name}
-		name, err = w.manifest(place, capture.File, edit.Document)
+		name, err = e.manifest(capture.File, edit.Document)
 	}
 	if err != nil {
 		return edit, err
 	}
-	relative, err := filepath.Rel(place.dir, name)
+	relative, err := filepath.Rel(e.dir, name)
 	if err != nil {
 		return edit, invalid("%v", err)
 	}
@@ -124,19 +124,19 @@ func lastApplied(app *argocd.Application, resource v1alpha1.ResourceRef) (revisi
 }
 
 // manifest returns the file that defines a resource.
-func (w *Workspace) manifest(place Place, named v1alpha1.File, doc *v1alpha1.Document) (string, error) {
+func (e editor) manifest(named v1alpha1.File, doc *v1alpha1.Document) (string, error) {
 	if named != "" {
-		return place.file(named)
+		return e.file(named)
 	}
-	if place.source == nil || !place.source.renders() || place.source.tool(w.files) == helm {
-		return "", invalid("the Application %q has no plain manifest of %s %s here; capture it with values, or name a file", place.app.Name, doc.Kind, doc.Name)
+	if e.source == nil || !e.source.renders() || e.source.tool(e.files) == helm {
+		return "", invalid("the Application %q has no plain manifest of %s %s here; capture it with values, or name a file", e.App.Name, doc.Kind, doc.Name)
 	}
 	var found []string
-	for _, entry := range w.files.under(place.source.dir()) {
+	for _, entry := range e.files.under(e.source.dir()) {
 		if entry.Link != "" || !slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(entry.Path)) {
 			continue
 		}
-		file, err := w.read(entry.Path)
+		file, err := e.read(entry.Path)
 		if err != nil && !errors.Is(err, vcs.ErrTooLarge) {
 			return "", err
 		}
@@ -149,7 +149,7 @@ func (w *Workspace) manifest(place Place, named v1alpha1.File, doc *v1alpha1.Doc
 		}
 	}
 	if len(found) != 1 {
-		return "", Failf(v1alpha1.ReasonEditRefused, "%d files under %s define %s %s; name the one to write with file", len(found), place.source.dir(), doc.Kind, doc.Name)
+		return "", refused("%d files under %s define %s %s; name the one to write with file", len(found), e.source.dir(), doc.Kind, doc.Name)
 	}
 	return found[0], nil
 }

@@ -55,8 +55,8 @@ func Captures(runs []*Run, app *argocd.Application) (commits []v1alpha1.CommitSH
 
 // syncedTo returns the commit of a place that a resource was last synced to, or an empty string if that is unknown.
 func syncedTo(place Place, resource v1alpha1.ResourceRef, promotion *v1alpha1.WriteBackPromotion) string {
-	revisions, applied := lastApplied(place.app, resource)
-	if promoted, current := promotedTo(promotion, place.app), place.app.Deployed.Current; promoted != nil {
+	revisions, applied := lastApplied(place.App, resource)
+	if promoted, current := promotedTo(promotion, place.App), place.App.Deployed.Current; promoted != nil {
 		revisions = promoted
 	} else if !applied {
 		revisions = cmp.Or(current, &v1alpha1.Deployment{}).Revisions
@@ -68,22 +68,22 @@ func syncedTo(place Place, resource v1alpha1.ResourceRef, promotion *v1alpha1.Wr
 }
 
 // merge takes out of a captured edit the fields that only Git has changed, and fails for one that both sides have.
-func (w *Workspace) merge(edit v1alpha1.Edit, place Place, base string, world World) error {
-	name, err := place.file(edit.File)
+func (e editor) merge(edit v1alpha1.Edit, base string) error {
+	name, err := e.file(edit.File)
 	if err != nil {
 		return err
 	}
-	if _, err := w.open(name); err != nil { // The outcome tells of the file's content.
+	if _, err := e.open(name); err != nil { // The outcome tells of the file's content.
 		return err
 	}
 	if base == "" {
 		return Failf(v1alpha1.ReasonCaptureConflict, "nothing shows which commit Application %q was synced to, so newer changes "+
-			"to %s cannot be told from older ones; sync it first, or write the values with edits", place.app.Name, name)
+			"to %s cannot be told from older ones; sync it first, or write the values with edits", e.App.Name, name)
 	}
-	history, err := world.History(place.app, base)
+	history, err := e.world.History(e.App, base)
 	if errors.Is(err, vcs.ErrNoCommit) {
 		return Failf(v1alpha1.ReasonCaptureConflict, "the repository no longer has %s, which Application %q was synced to, so newer changes "+
-			"to %s cannot be told from older ones; sync it first", argocd.Abbreviate(base), place.app.Name, name)
+			"to %s cannot be told from older ones; sync it first", argocd.Abbreviate(base), e.App.Name, name)
 	}
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ func (w *Workspace) merge(edit v1alpha1.Edit, place Place, base string, world Wo
 			return err
 		}
 		f := field{file: name, doc: document(edit.Document), path: parsed}
-		start, inGit, live := f.startingValue(history), f.in(w.tree), rawValue(edit.Set[path])
+		start, inGit, live := f.startingValue(history), f.in(e.tree), rawValue(edit.Set[path])
 		switch {
 		case f.err != nil:
 			return f.err

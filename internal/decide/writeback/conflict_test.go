@@ -70,7 +70,7 @@ func TestACaptureStartsFromTheLastSyncOfItsResource(t *testing.T) {
 	})).To(Equal(promoted))
 
 	// The engine has synced since, and its run has been collected.
-	record, byEngine := &place.app.Deployed, strings.Repeat("d", 40)
+	record, byEngine := &place.App.Deployed, strings.Repeat("d", 40)
 	record.Current.Revisions, record.Current.StartedAt.Time = []string{byEngine}, record.Incomplete[0].StartedAt.AddDate(0, 0, 1)
 	record.Incomplete = nil
 	g.Expect(syncedTo(place, applied, nil)).To(Equal(byEngine))
@@ -78,6 +78,6 @@ func TestACaptureStartsFromTheLastSyncOfItsResource(t *testing.T) {
 
 func TestACapturesCommitNamesItsApplication(t *testing.T) {
 	r := run(1, "application: a, images: [{name: web, tag: '2'}], additional: [{application: b, capture: [{resource: {kind: A, name: a}}]}]")
-	commit, err := NewTexts(r, nil, []Place{{}, {app: recorded("metadata: {uid: uid-of-b}")}}).Commit(vcs.Person{})
+	commit, err := NewTexts(r, nil, []Place{{}, {App: recorded("metadata: {uid: uid-of-b}")}}).Commit(vcs.Person{})
 	NewWithT(t).Expect(commit.Message, err).To(HaveSuffix("anonymous\nSyncjob-Captured: b uid-of-b\n"))
 }

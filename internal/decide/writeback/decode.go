@@ -18,7 +18,7 @@ var errOpaque = errors.New("it is beyond what a write-back can read")
 
 // decode reads a file as Argo CD and its tools do: through symlinks, and with the last of a repeated key. It is false
 // for a file that they could not use, and errOpaque for one that only they could.
-func (w *Workspace) decode(name string, into any) (bool, error) {
+func (w *workspace) decode(name string, into any) (bool, error) {
 	name = w.files.resolve(name)
 	if !w.files.has(name) && w.after[name] == nil {
 		return false, nil

@@ -26,57 +26,54 @@ type Detour struct {
 	file   string
 }
 
-// Detours returns those that Apply has taken.
-func (w *Workspace) Detours() []*Detour { return w.detours }
-
 // tryOverrides writes images to the override file, unless that would hide something. Then it returns the way around.
-func (w *Workspace) tryOverrides(place Place, changes []v1alpha1.ImageChange, world World) (*Detour, error) {
+func (e editor) tryOverrides(changes []v1alpha1.ImageChange) (*Detour, error) {
 	if len(changes) == 0 {
 		return nil, nil
 	}
-	before, shared, err := w.openOverrides(place)
+	before, shared, err := e.openOverrides()
 	if err != nil {
 		return nil, err
 	}
 	// An image that is in force is not written. It takes a second round if a later one has started a list that hides it.
 	for _, change := range slices.Concat(changes, changes) {
-		if err := w.override(place, change, world); err != nil {
+		if err := e.override(change); err != nil {
 			return nil, err
 		}
 	}
 	after := before
-	if after.Content = w.after[before.Name]; bytes.Equal(after.Content, before.Content) {
+	if after.Content = e.after[before.Name]; bytes.Equal(after.Content, before.Content) {
 		return nil, nil
 	}
-	hidden, err := images.Hidden(after, shared, place.source.overrides())
+	hidden, err := images.Hidden(after, shared, e.source.overrides())
 	if err != nil {
-		return nil, Failf(v1alpha1.ReasonEditRefused, "%v", err)
+		return nil, refused("%v", err)
 	}
 	if len(hidden) == 0 {
 		return nil, nil
 	}
-	w.after[before.Name] = before.Content
-	return w.detour(place, hidden)
+	e.after[before.Name] = before.Content
+	return e.detour(hidden)
 }
 
-func (w *Workspace) detour(place Place, hidden []string) (*Detour, error) {
-	merged, err := w.withOverrides(*place.source)
+func (e editor) detour(hidden []string) (*Detour, error) {
+	merged, err := e.withOverrides(*e.source)
 	if err != nil {
 		return nil, err
 	}
-	d := &Detour{app: place.app, hidden: hidden, target: v1alpha1.TargetValues}
-	if merged.tool(w.files) == kustomize {
+	d := &Detour{app: e.App, hidden: hidden, target: v1alpha1.TargetValues}
+	if merged.tool(e.files) == kustomize {
 		d.target = v1alpha1.TargetKustomization
-		d.file, err = w.kustomization(place, "")
+		d.file, err = e.kustomization("")
 	} else {
-		d.file, err = w.valuesFile(place, "")
+		d.file, err = e.valuesFile("")
 	}
-	w.detours = append(w.detours, d)
+	e.detours = append(e.detours, *d)
 	return d, d.explain(err)
 }
 
 func (d *Detour) refuse(format string, args ...any) error {
-	return Failf(v1alpha1.ReasonEditRefused, "an override file would hide %s of Application %q. %s",
+	return refused("an override file would hide %s of Application %q. %s",
 		lifecycle.Clip(strings.Join(d.hidden, ", "), 200), d.app.Name, fmt.Sprintf(format, args...))
 }
 
@@ -90,7 +87,7 @@ func (d *Detour) explain(err error) error {
 
 // CheckDetours refuses a detour to a file that another Application reads. An override would have changed only the one
 // that was named.
-func (s *Survey) CheckDetours(detours []*Detour, refs vcs.Refs, branch string) error {
+func (s *Survey) CheckDetours(detours []Detour, refs vcs.Refs, branch string) error {
 	for _, d := range detours {
 		holders, err := s.Holders([]*argocd.Application{d.app}, refs, branch, []string{d.file})
 		if err != nil {

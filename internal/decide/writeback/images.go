@@ -23,18 +23,18 @@ func keysOf(change v1alpha1.ImageChange) images.HelmKeys {
 }
 
 // imageSteps returns the steps that set an Application's images.
-func (w *Workspace) imageSteps(place Place, changes []v1alpha1.ImageChange, world World) ([]step, error) {
+func (e editor) imageSteps(changes []v1alpha1.ImageChange) ([]step, error) {
 	changes = slices.Clone(changes)
 	var overrides []v1alpha1.ImageChange
 	for i := range changes {
-		if changes[i].Target == "" && place.source != nil && !place.source.renders() {
+		if changes[i].Target == "" && e.source != nil && !e.source.renders() {
 			changes[i].Target = v1alpha1.TargetValues // The chart is elsewhere, so there is no path for an override.
 		}
 		if overriding(changes[i]) {
 			overrides = append(overrides, changes[i])
 		}
 	}
-	detour, err := w.tryOverrides(place, overrides, world)
+	detour, err := e.tryOverrides(overrides)
 	if err != nil {
 		return nil, err
 	}
@@ -42,14 +42,14 @@ func (w *Workspace) imageSteps(place Place, changes []v1alpha1.ImageChange, worl
 	for i, change := range changes {
 		switch {
 		case !overriding(change):
-			steps[i] = func(final bool) error { return w.setImage(place, change, world, final) }
+			steps[i] = func(final bool) error { return e.setImage(change, final) }
 		case detour == nil:
-			steps[i] = func(bool) error { return w.override(place, change, world) }
+			steps[i] = func(bool) error { return e.override(change) }
 		case change.Target == v1alpha1.TargetOverride:
 			return nil, detour.refuse("Leave the target out, or set it to %s", detour.target)
 		default:
 			change.Target = detour.target
-			steps[i] = func(final bool) error { return detour.explain(w.setImage(place, change, world, final)) }
+			steps[i] = func(final bool) error { return detour.explain(e.setImage(change, final)) }
 		}
 	}
 	return steps, nil
@@ -61,89 +61,84 @@ func overriding(change v1alpha1.ImageChange) bool {
 
 // setImage writes to values or a kustomization. It checks the effect only if final is set, since another of the run's
 // changes may yet clear the way.
-func (w *Workspace) setImage(place Place, change v1alpha1.ImageChange, world World, final bool) error {
+func (e editor) setImage(change v1alpha1.ImageChange, final bool) error {
 	image := imageOf(change)
-	name, err := w.valuesFile(place, change.File)
+	name, err := e.valuesFile(change.File)
 	set := func(file yamledit.File) ([]byte, error) { return images.SetValues(file, image, keysOf(change)) }
 	if change.Target == v1alpha1.TargetKustomization {
-		name, err = w.kustomization(place, change.File)
+		name, err = e.kustomization(change.File)
 		set = func(file yamledit.File) ([]byte, error) { return images.SetKustomization(file, image) }
 	}
 	if err != nil {
 		return err
 	}
-	if err := w.edit(name, set); err != nil || !final {
+	if err := e.edit(name, set); err != nil || !final {
 		return err
 	}
-	return w.checkEffect(place, change, name, world)
+	return e.checkEffect(change, name)
 }
 
-func (w *Workspace) kustomization(place Place, file v1alpha1.File) (string, error) {
+func (e editor) kustomization(file v1alpha1.File) (string, error) {
 	if file != "" {
-		return place.file(file)
+		return e.file(file)
 	}
-	if place.source != nil {
-		if name := w.files.kustomization(place.source.dir()); name != "" {
+	if e.source != nil {
+		if name := e.files.kustomization(e.source.dir()); name != "" {
 			return name, nil
 		}
 	}
-	return "", invalid("the source of Application %q has no kustomization; name a file", place.app.Name)
+	return "", invalid("the source of Application %q has no kustomization; name a file", e.App.Name)
 }
 
 // openOverrides opens the Application's own override file, and reads the one that it shares with others at its path.
-func (w *Workspace) openOverrides(place Place) (own, shared yamledit.File, _ error) {
-	s := place.source
+func (e editor) openOverrides() (own, shared yamledit.File, _ error) {
+	s := e.source
 	if s == nil || !s.renders() {
-		return own, shared, invalid("the Application %q renders nothing from this repository, so it reads no override there; set the image's target and file", place.app.Name)
+		return own, shared, invalid("the Application %q renders nothing from this repository, so it reads no override there; set the image's target and file", e.App.Name)
 	}
 	name, err := vcs.CleanPath(".", s.overrideFile())
 	if err != nil {
 		return own, shared, err
 	}
-	own, ownErr := w.open(name)
-	shared, sharedErr := w.read(path.Join(s.dir(), sharedOverrideFile))
+	own, ownErr := e.open(name)
+	shared, sharedErr := e.read(path.Join(s.dir(), sharedOverrideFile))
 	return own, shared, errors.Join(ownErr, sharedErr)
 }
 
-func (w *Workspace) override(place Place, change v1alpha1.ImageChange, world World) error {
-	own, shared, err := w.openOverrides(place)
+func (e editor) override(change v1alpha1.ImageChange) error {
+	own, shared, err := e.openOverrides()
 	if err != nil {
 		return err
 	}
-	s := place.source
-	merged, err := w.withOverrides(*s)
+	s := e.source
+	merged, err := e.withOverrides(*s)
 	if err != nil {
 		return err
 	}
 	var content []byte
-	switch tool := merged.tool(w.files); {
-	case len(w.files.under(s.dir())) == 0:
-		return Failf(v1alpha1.ReasonEditRefused, "the branch has no folder %s, which is the path of Application %q", s.dir(), place.app.Name)
+	switch tool := merged.tool(e.files); {
+	case len(e.files.under(s.dir())) == 0:
+		return refused("the branch has no folder %s, which is the path of Application %q", s.dir(), e.App.Name)
 	case tool == helm:
 		content, err = images.SetHelmOverride(own, shared, s.overrides(), imageOf(change), keysOf(change))
 	case tool == kustomize && change.Helm == nil:
 		image := imageOf(change)
-		if image.NewName, err = w.newName(place, change, world); err != nil {
-			return err
+		if image.NewName == "" { // An override replaces the kustomization's whole entry, and must keep the name in it.
+			inGit, _, err := e.imageInGit(change)
+			if err != nil {
+				return err
+			}
+			image.NewName = inGit.NewName
 		}
 		content, err = images.SetKustomizeOverride(own, shared, s.overrides(), image)
 	case tool == kustomize:
-		return invalid("the image has helm keys, and Application %q uses Kustomize", place.app.Name)
+		return invalid("the image has helm keys, and Application %q uses Kustomize", e.App.Name)
 	default:
-		return invalid("the Application %q uses %s, and only Helm and Kustomize take an image override; set the image with edits", place.app.Name, tool)
+		return invalid("the Application %q uses %s, and only Helm and Kustomize take an image override; set the image with edits", e.App.Name, tool)
 	}
 	if err != nil {
-		return Failf(v1alpha1.ReasonEditRefused, "%v", err)
+		return refused("%v", err)
 	}
-	w.after[own.Name] = content
+	e.after[own.Name] = content
 	return nil
-}
-
-// newName keeps the name that the kustomization gives an image: an override replaces its whole entry.
-func (w *Workspace) newName(place Place, change v1alpha1.ImageChange, world World) (string, error) {
-	if change.NewName != "" {
-		return string(change.NewName), nil
-	}
-	image, _, err := w.imageInGit(place, change, world)
-	return image.NewName, err
 }

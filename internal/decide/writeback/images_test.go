@@ -91,10 +91,10 @@ func TestADetourChangesNoOtherApplication(t *testing.T) {
 		g := NewWithT(t)
 		dev := app("dev", "path: c, helm: {parameters: [{name: a, value: b}], valueFiles: ["+c.devValues+"]}")
 		place, _ := Locate(dev, nil, "")
-		space, _ := NewWorkspace(tree)
-		g.Expect(space.Apply(run(1, "images: [{name: web, tag: v2}]").Spec.AllChanges(), []Place{place}, nil)).To(Succeed())
+		draft, err := NewDraft(run(1, "images: [{name: web, tag: v2}]"), []Place{place}, tree, nil)
+		g.Expect(err).NotTo(HaveOccurred())
 		survey, _ := NewSurvey(tree, repoURL, []*argocd.Application{dev, app("prod", "path: c, targetRevision: "+c.prodBranch)})
-		g.Expect(survey.CheckDetours(space.Detours(), refs, "main")).To(c.want, name)
+		g.Expect(survey.CheckDetours(draft.Detours, refs, "main")).To(c.want, name)
 	}
 }
 

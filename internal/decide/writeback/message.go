@@ -24,7 +24,7 @@ type Texts struct {
 	places []Place
 }
 
-// NewTexts takes the changes that Resolve has returned.
+// NewTexts takes changes that have only plain images and edits.
 func NewTexts(run *Run, changes []v1alpha1.ApplicationChanges, places []Place) Texts {
 	var summary []string
 	if run.Spec.Revert != "" {
@@ -91,7 +91,7 @@ func (t Texts) Commit(committer vcs.Person) (vcs.Commit, error) {
 		message, t.run.Namespace, t.run.Name, t.run.UID, t.values["requester"])
 	for i, changes := range t.run.Spec.AllChanges() {
 		if len(changes.Capture) > 0 {
-			commit.Message += fmt.Sprintf("%s: %s %s\n", CapturedTrailer, changes.Application, t.places[i].app.UID)
+			commit.Message += fmt.Sprintf("%s: %s %s\n", CapturedTrailer, changes.Application, t.places[i].App.UID)
 		}
 	}
 	if options.SignOff {

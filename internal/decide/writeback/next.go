@@ -46,7 +46,7 @@ func Next(run *Run, facts Facts, grace time.Duration, now time.Time) Step {
 }
 
 func (d decision) step() Step {
-	if _, refused := errors.AsType[*Failure](d.Err); refused && d.Last == Push {
+	if _, rejected := errors.AsType[*Failure](d.Err); rejected && d.Last == Push {
 		d.withdraw(d.Commit)
 	}
 	switch ending := d.ending(); {

@@ -105,7 +105,7 @@ func promotedTo(promotion *v1alpha1.WriteBackPromotion, app *argocd.Application)
 
 // holds is false for another Application's values in a shared chart, although they are under the origin's path.
 func (o Origin) holds(name string, world World) (bool, error) {
-	if !Owns(o.app, o.key(), name) {
+	if !Owns(o.App, o.key(), name) {
 		return false, nil
 	}
 	all, err := world.Applications()
@@ -116,6 +116,6 @@ func (o Origin) holds(name string, world World) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	held, err := survey.held(o.app, []string{name})
+	held, err := survey.held(o.App, []string{name})
 	return held != "", err
 }

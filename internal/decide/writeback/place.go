@@ -8,6 +8,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
@@ -18,7 +19,7 @@ type Apps map[string]*argocd.Application
 type Place struct {
 	// Repository is a URL, and Tracked the revision that the Application follows there.
 	Repository, Tracked string
-	app                 *argocd.Application
+	App                 *argocd.Application
 	// source is nil in a repository that is none of the Application's.
 	source *source
 	// dir is what files are relative to.
@@ -31,7 +32,7 @@ type Place struct {
 func Locate(app *argocd.Application, choice *v1alpha1.SourceRef, repository string) (Place, error) {
 	sources := sourcesOf(app)
 	if repository != "" && choice == nil {
-		place := Place{Repository: repository, Tracked: "HEAD", app: app, dir: "."}
+		place := Place{Repository: repository, Tracked: "HEAD", App: app, dir: "."}
 		if i := slices.IndexFunc(sources, func(s source) bool { return len(s.Raw) > 0 && s.in(RepositoryKey(repository)) }); i >= 0 {
 			place.source, place.Tracked = &sources[i], sources[i].revision()
 		}
@@ -41,7 +42,7 @@ func Locate(app *argocd.Application, choice *v1alpha1.SourceRef, repository stri
 	if err != nil {
 		return Place{}, invalid("%v", err)
 	}
-	place := Place{Repository: sources[i].RepoURL, Tracked: sources[i].revision(), app: app, source: &sources[i], dir: sources[i].dir()}
+	place := Place{Repository: sources[i].RepoURL, Tracked: sources[i].revision(), App: app, source: &sources[i], dir: sources[i].dir()}
 	if repository != "" {
 		if !sources[i].in(RepositoryKey(repository)) {
 			return Place{}, invalid("the chosen source of Application %q is not in spec.repository", app.Name)
@@ -68,10 +69,13 @@ func Places(spec *v1alpha1.ApplicationWriteBackSpec, apps Apps) ([]Place, error)
 
 func (p Place) key() string { return RepositoryKey(p.Repository) }
 
+// Remote returns the place's repository, without any password in its URL.
+func (p Place) Remote() (vcs.Remote, error) { return vcs.ParseRemote(deployed.PublicURL(p.Repository)) }
+
 // Commit returns the commit at which to read a place that is not written to. For a tag or a range of versions,
 // it is empty unless Argo CD has resolved that.
 func (p Place) Commit(refs vcs.Refs) string {
-	i, compared := p.source.position, p.app.Compared
+	i, compared := p.source.position, p.App.Compared
 	switch branch := branchOf(p.Tracked, refs); {
 	case i < len(p.deployed):
 		return p.deployed[i]
@@ -81,7 +85,7 @@ func (p Place) Commit(refs vcs.Refs) string {
 		return p.Tracked
 	case compared.Failed || i >= min(len(compared.Targets), len(compared.Revisions)) || compared.Targets[i] != p.source.Target:
 		return ""
-	case p.source.TagPrefix != "" && compared.SourceDigest != p.app.SourceDigest(): // It may have compared with another prefix.
+	case p.source.TagPrefix != "" && compared.SourceDigest != p.App.SourceDigest(): // It may have compared with another prefix.
 		return ""
 	default:
 		return compared.Revisions[i]
@@ -113,7 +117,7 @@ func Branch(spec *v1alpha1.ApplicationWriteBackSpec, places []Place, refs vcs.Re
 	for _, place := range places {
 		switch tracked := branchOf(place.Tracked, refs); {
 		case tracked == "":
-			return "", "", Failf(v1alpha1.ReasonBranchNotFound, "the Application %q follows %q, which is no branch of the repository; set spec.branch to one", place.app.Name, place.Tracked)
+			return "", "", Failf(v1alpha1.ReasonBranchNotFound, "the Application %q follows %q, which is no branch of the repository; set spec.branch to one", place.App.Name, place.Tracked)
 		case base != "" && tracked != base:
 			return "", "", invalid("the Applications follow the branches %q and %q, so they cannot share a commit", base, tracked)
 		default:
@@ -131,24 +135,24 @@ func (p Place) valueFiles() (names []string) {
 	if p.source != nil && p.source.renders() {
 		return p.source.valueFiles(p.key())
 	}
-	for _, s := range sourcesOf(p.app) {
+	for _, s := range sourcesOf(p.App) {
 		names = append(names, s.valueFiles(p.key())...)
 	}
 	return names
 }
 
 // valuesFile returns the named file, or else the one whose values win.
-func (w *Workspace) valuesFile(p Place, name v1alpha1.File) (string, error) {
-	switch files := w.files.expandAll(p.valueFiles()); {
+func (e editor) valuesFile(name v1alpha1.File) (string, error) {
+	switch files := e.files.expandAll(e.valueFiles()); {
 	case name != "":
-		return p.file(name)
+		return e.file(name)
 	case len(files) > 0 && strings.Contains(files[len(files)-1], unknownPart):
-		return "", invalid("the last values file of Application %q has a variable in its name; name a file", p.app.Name)
+		return "", invalid("the last values file of Application %q has a variable in its name; name a file", e.App.Name)
 	case len(files) > 0:
 		return vcs.CleanPath(".", files[len(files)-1])
-	case p.source != nil && p.source.renders():
-		return vcs.CleanPath(p.source.dir(), "values.yaml")
+	case e.source != nil && e.source.renders():
+		return vcs.CleanPath(e.source.dir(), "values.yaml")
 	default:
-		return "", invalid("the Application %q has no values file in this repository; name a file", p.app.Name)
+		return "", invalid("the Application %q has no values file in this repository; name a file", e.App.Name)
 	}
 }

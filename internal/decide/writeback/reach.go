@@ -21,7 +21,7 @@ func Owns(app *argocd.Application, repository, name string) bool {
 
 // Survey finds the Applications whose manifests a file can change.
 type Survey struct {
-	*Workspace
+	*workspace
 	repository string
 	apps       []*argocd.Application
 	// values are the files that some Application names as its Helm values.
@@ -31,8 +31,8 @@ type Survey struct {
 
 // NewSurvey looks at one commit of a repository. all are the Applications that might share it.
 func NewSurvey(tree Tree, repoURL string, all []*argocd.Application) (*Survey, error) {
-	files, err := NewWorkspace(tree)
-	s := &Survey{Workspace: files, repository: RepositoryKey(repoURL), apps: all}
+	files, err := newWorkspace(tree)
+	s := &Survey{workspace: files, repository: RepositoryKey(repoURL), apps: all}
 	for _, app := range all {
 		for _, source := range sourcesOf(app) {
 			s.values = append(s.values, source.valueFiles(s.repository)...)
@@ -152,7 +152,7 @@ func (r *reach) follow(name string) {
 }
 
 func (r *reach) decode(name string, into any) bool {
-	found, err := r.Workspace.decode(name, into)
+	found, err := r.workspace.decode(name, into)
 	if errors.Is(err, errOpaque) {
 		r.opaque = true
 	} else if err != nil {

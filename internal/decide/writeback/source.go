@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/internal/edit/images"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -24,15 +25,9 @@ type source struct {
 }
 
 type settings struct {
-	Path string `json:"path"`
-	Ref  string `json:"ref"`
-	Helm *struct {
-		ValueFiles     []string                `json:"valueFiles"`
-		FileParameters []struct{ Path string } `json:"fileParameters"`
-		Parameters     json.RawMessage         `json:"parameters"`
-		Values         string                  `json:"values"`
-		ValuesObject   json.RawMessage         `json:"valuesObject"`
-	} `json:"helm"`
+	Path      string        `json:"path"`
+	Ref       string        `json:"ref"`
+	Helm      *helmSettings `json:"helm"`
 	Kustomize *struct {
 		Images     []string `json:"images"`
 		Components []string `json:"components"`
@@ -43,6 +38,16 @@ type settings struct {
 	} `json:"directory"`
 	Plugin *struct{} `json:"plugin"`
 }
+
+type helmSettings struct {
+	ValueFiles     []string                `json:"valueFiles"`
+	FileParameters []struct{ Path string } `json:"fileParameters"`
+	Parameters     json.RawMessage         `json:"parameters"`
+	Values         string                  `json:"values"`
+	ValuesObject   json.RawMessage         `json:"valuesObject"`
+}
+
+func (s settings) helm() helmSettings { return ptr.Deref(s.Helm, helmSettings{}) }
 
 func sourcesOf(app *argocd.Application) []source {
 	all := make([]source, len(app.Sources))
@@ -105,10 +110,8 @@ func (s source) mayRead(override string) bool {
 		(s.app.ControllerNamespace == "" && override == path.Join(s.dir(), ".argocd-source-"+s.app.Namespace+"_"+s.app.Name+".yaml"))
 }
 
-func (s source) overrides() (own images.Overrides) {
-	if s.Helm != nil {
-		own.HelmParameters = s.Helm.Parameters
-	}
+func (s source) overrides() images.Overrides {
+	own := images.Overrides{HelmParameters: s.helm().Parameters}
 	if s.Kustomize != nil {
 		own.KustomizeImages = s.Kustomize.Images
 	}
@@ -179,12 +182,9 @@ func (s source) locate(file, repository string) string {
 	}
 }
 
-// valueFiles are those of the source's that are in a repository, in Helm's order.
-func (s source) valueFiles(repository string) (names []string) {
-	if s.Helm == nil {
-		return nil
-	}
-	for _, file := range s.Helm.ValueFiles {
+// locateAll leaves out the files that are elsewhere.
+func (s source) locateAll(files []string, repository string) (names []string) {
+	for _, file := range files {
 		if name := s.locate(file, repository); name != "" {
 			names = append(names, name)
 		}
@@ -192,17 +192,18 @@ func (s source) valueFiles(repository string) (names []string) {
 	return names
 }
 
+// valueFiles are those of the source's that are in a repository, in Helm's order.
+func (s source) valueFiles(repository string) []string {
+	return s.locateAll(s.helm().ValueFiles, repository)
+}
+
 // helmFiles adds the files of parameters to valueFiles.
 func (s source) helmFiles(repository string) []string {
-	names := s.valueFiles(repository)
-	if s.Helm != nil {
-		for _, parameter := range s.Helm.FileParameters {
-			if name := s.locate(parameter.Path, repository); name != "" {
-				names = append(names, name)
-			}
-		}
+	files := slices.Clone(s.helm().ValueFiles)
+	for _, parameter := range s.helm().FileParameters {
+		files = append(files, parameter.Path)
 	}
-	return names
+	return s.locateAll(files, repository)
 }
 
 // index is the listing of a tree, sorted by path.

@@ -18,14 +18,12 @@ import (
 
 // stack is everything that can give an image its version when one source is rendered. It may span repositories.
 type stack struct {
-	world  World
-	place  Place
-	here   *Workspace
+	here   editor
 	change v1alpha1.ImageChange
 	// spec is the source as the Application has it, and source the same with its override files laid over it.
 	spec, source source
 	// own has the source's files, and is empty for a packaged chart.
-	own  *Workspace
+	own  *workspace
 	tool tool
 	// renames makes find look for a Helm value with another repository than the change's name, and not for a version.
 	renames bool
@@ -46,27 +44,28 @@ func (p Place) renderers() []source {
 	case p.source.renders():
 		return []source{*p.source}
 	default:
-		return slices.DeleteFunc(sourcesOf(p.app), func(s source) bool { return len(s.valueFiles(p.key())) == 0 })
+		return slices.DeleteFunc(sourcesOf(p.App), func(s source) bool { return len(s.valueFiles(p.key())) == 0 })
 	}
 }
 
-func (w *Workspace) stack(place Place, renderer source, change v1alpha1.ImageChange, world World) (*stack, error) {
-	s := &stack{world: world, place: place, here: w, change: change, spec: renderer, source: renderer, own: &Workspace{}}
+// stack also returns its layers.
+func (e editor) stack(renderer source, change v1alpha1.ImageChange) (s *stack, _ []layer, err error) {
+	s = &stack{here: e, change: change, spec: renderer, source: renderer, own: &workspace{}}
 	if renderer.inGit() {
-		var err error
-		if s.own, err = s.filesOf(renderer); err != nil {
-			return nil, err
+		if s.own, err = e.filesOf(renderer); err != nil {
+			return nil, nil, err
 		}
 		if s.source, err = s.own.withOverrides(renderer); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	s.tool = s.source.tool(s.own.files)
-	return s, nil
+	layers, err := s.layers()
+	return s, layers, err
 }
 
 // withOverrides does as Argo CD does: it decodes the patched source over the old one, so that a null removes no setting.
-func (w *Workspace) withOverrides(s source) (source, error) {
+func (w *workspace) withOverrides(s source) (source, error) {
 	merged, raw := s, []byte(s.Raw)
 	merged.settings = settings{} // Decoding would write through the pointers that it shares with s.
 	_ = json.Unmarshal(raw, &merged.settings)
@@ -74,7 +73,7 @@ func (w *Workspace) withOverrides(s source) (source, error) {
 		var patch json.RawMessage
 		switch _, err := w.decode(name, &patch); {
 		case errors.Is(err, errOpaque):
-			return s, Failf(v1alpha1.ReasonEditRefused, "%v", err)
+			return s, refused("%v", err)
 		case err != nil:
 			return s, err
 		}
@@ -89,15 +88,15 @@ func (w *Workspace) withOverrides(s source) (source, error) {
 }
 
 // filesOf takes all sources in one repository to be at one commit, as Argo CD demands of a chart and its values.
-func (s *stack) filesOf(other source) (*Workspace, error) {
-	if other.in(s.place.key()) {
-		return s.here, nil
+func (e editor) filesOf(other source) (*workspace, error) {
+	if other.in(e.key()) {
+		return e.workspace, nil
 	}
-	tree, err := s.world.Files(other.app, Place{Repository: other.RepoURL, Tracked: other.revision(), app: other.app, source: &other, deployed: s.place.deployed})
+	tree, err := e.world.Files(Place{Repository: other.RepoURL, Tracked: other.revision(), App: other.app, source: &other, deployed: e.deployed})
 	if err != nil {
 		return nil, err
 	}
-	return NewWorkspace(tree)
+	return newWorkspace(tree)
 }
 
 // layers returns what lies beneath the overrides. The first wins.
@@ -110,16 +109,13 @@ func (s *stack) layers() (layers []layer, _ error) {
 	case s.source.inGit():
 		layers = []layer{{s.source, path.Join(dir, "values.yaml")}}
 	}
-	if s.source.Helm == nil {
-		return layers, nil
-	}
-	for _, file := range s.source.Helm.ValueFiles {
+	for _, file := range s.source.helm().ValueFiles {
 		entry := s.source.layer(file)
 		if !isPattern(entry.name) {
 			layers = append(layers, entry)
 			continue
 		}
-		files, err := s.filesOf(entry.in)
+		files, err := s.here.filesOf(entry.in)
 		if err != nil {
 			return nil, err
 		}
@@ -154,7 +150,7 @@ func (s *stack) find(layers []layer) (image images.Image, by string, _ error) {
 		if layer.name == "" {
 			break
 		}
-		files, err := s.filesOf(layer.in)
+		files, err := s.here.filesOf(layer.in)
 		if err != nil {
 			return image, "", err
 		}
@@ -204,7 +200,7 @@ func (s *stack) overridden() (images.Image, bool, error) {
 func (s *stack) answer(image images.Image, found bool, err error) (images.Image, bool, error) {
 	switch {
 	case err != nil:
-		return image, false, Failf(v1alpha1.ReasonEditRefused, "%v", err)
+		return image, false, refused("%v", err)
 	case s.renames:
 		return image, image.NewName != "", nil
 	default:
@@ -233,16 +229,12 @@ func (s *stack) overruledBy(layers []layer) (string, error) {
 
 // imageInGit returns the version that an Application's overrides, kustomization or values give an image. With several
 // charts, a key does not tell whose image it is.
-func (w *Workspace) imageInGit(place Place, change v1alpha1.ImageChange, world World) (images.Image, bool, error) {
-	renderers := place.renderers()
+func (e editor) imageInGit(change v1alpha1.ImageChange) (images.Image, bool, error) {
+	renderers := e.renderers()
 	if len(renderers) != 1 {
 		return images.Image{}, false, nil
 	}
-	s, err := w.stack(place, renderers[0], change, world)
-	if err != nil {
-		return images.Image{}, false, err
-	}
-	layers, err := s.layers()
+	s, layers, err := e.stack(renderers[0], change)
 	if err != nil {
 		return images.Image{}, false, err
 	}
@@ -261,34 +253,30 @@ func (s *stack) readsOnlyLayers() bool {
 }
 
 // checkEffect refuses an image that was written to a file in vain.
-func (w *Workspace) checkEffect(place Place, change v1alpha1.ImageChange, written string, world World) error {
+func (e editor) checkEffect(change v1alpha1.ImageChange, written string) error {
 	image := imageOf(change)
-	renderers := slices.DeleteFunc(sourcesOf(place.app), func(s source) bool { return !matchesAny(s.valueFiles(place.key()), written) })
-	if only := place.renderers(); len(renderers) == 0 && len(only) == 1 {
+	renderers := slices.DeleteFunc(sourcesOf(e.App), func(s source) bool { return !matchesAny(s.valueFiles(e.key()), written) })
+	if only := e.renderers(); len(renderers) == 0 && len(only) == 1 {
 		renderers = only
 	}
 	for _, renderer := range renderers {
-		s, err := w.stack(place, renderer, change, world)
-		if err != nil {
-			return err
-		}
-		layers, err := s.layers()
+		s, layers, err := e.stack(renderer, change)
 		if err != nil {
 			return err
 		}
 		layers = slices.DeleteFunc(layers, func(l layer) bool { return l.name == "" })
-		i := slices.IndexFunc(layers, func(l layer) bool { return l.in.in(place.key()) && w.files.resolve(l.name) == written })
-		if meant := change.File == "" || slices.Contains(w.files.expandAll(renderer.valueFiles(place.key())), written); i < 0 && meant && s.readsOnlyLayers() {
-			return Failf(v1alpha1.ReasonEditRefused, "writing %s to %s would have no effect, because Application %q does not read that file; it uses %s",
-				image, written, place.app.Name, s.tool)
+		i := slices.IndexFunc(layers, func(l layer) bool { return l.in.in(e.key()) && e.files.resolve(l.name) == written })
+		if meant := change.File == "" || slices.Contains(e.files.expandAll(renderer.valueFiles(e.key())), written); i < 0 && meant && s.readsOnlyLayers() {
+			return refused("writing %s to %s would have no effect, because Application %q does not read that file; it uses %s",
+				image, written, e.App.Name, s.tool)
 		}
 		by, err := s.overruledBy(layers[:max(i, 0)])
 		if err != nil {
 			return err
 		}
 		if by != "" {
-			return Failf(v1alpha1.ReasonEditRefused, "writing %s to %s would have no effect, because Application %q overrides that image in %s; "+
-				"remove the image from there", image, written, place.app.Name, by)
+			return refused("writing %s to %s would have no effect, because Application %q overrides that image in %s; "+
+				"remove the image from there", image, written, e.App.Name, by)
 		}
 	}
 	return nil

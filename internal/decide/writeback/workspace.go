@@ -10,40 +10,25 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
-	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
-// Workspace is a tree with edits laid over it.
-type Workspace struct {
+// workspace is a tree with edits laid over it.
+type workspace struct {
 	tree  Tree
 	files index
 	// before and after have the files that were opened for writing. A missing file is nil.
 	before, after map[string][]byte
-	detours       []*Detour
+	detours       []Detour
 }
 
-// NewWorkspace returns a workspace without edits.
-func NewWorkspace(tree Tree) (*Workspace, error) {
+// newWorkspace returns a workspace without edits.
+func newWorkspace(tree Tree) (*workspace, error) {
 	files, err := tree.List()
-	return &Workspace{tree: tree, files: files, before: map[string][]byte{}, after: map[string][]byte{}}, err
-}
-
-// Touched names the files that changes were meant for, whether or not they altered them or failed. Even that says
-// something of a file's content, so the requester needs the right to all of them.
-func (w *Workspace) Touched() []string { return slices.Sorted(maps.Keys(w.before)) }
-
-// Changes returns the files that differ from the tree.
-func (w *Workspace) Changes() (changes []vcs.Change) {
-	for _, name := range w.Touched() {
-		if !bytes.Equal(w.before[name], w.after[name]) {
-			changes = append(changes, vcs.Change{Path: name, Content: w.after[name]})
-		}
-	}
-	return changes
+	return &workspace{tree: tree, files: files, before: map[string][]byte{}, after: map[string][]byte{}}, err
 }
 
 // read returns a file with nil Content if it does not exist.
-func (w *Workspace) read(name string) (yamledit.File, error) {
+func (w *workspace) read(name string) (yamledit.File, error) {
 	if content, open := w.after[name]; open {
 		return yamledit.File{Name: name, Content: content}, nil
 	}
@@ -55,7 +40,7 @@ func (w *Workspace) read(name string) (yamledit.File, error) {
 }
 
 // open reads a file that is to be written.
-func (w *Workspace) open(name string) (yamledit.File, error) {
+func (w *workspace) open(name string) (yamledit.File, error) {
 	file, err := w.read(name)
 	if _, open := w.before[name]; !open {
 		w.before[name], w.after[name] = file.Content, file.Content
@@ -64,37 +49,49 @@ func (w *Workspace) open(name string) (yamledit.File, error) {
 }
 
 // edit replaces the content of a file that exists.
-func (w *Workspace) edit(name string, change func(yamledit.File) ([]byte, error)) error {
+func (w *workspace) edit(name string, change func(yamledit.File) ([]byte, error)) error {
 	file, err := w.open(name)
 	if err != nil {
 		return err
 	}
 	if file.Content == nil {
-		return Failf(v1alpha1.ReasonEditRefused, "the branch has no file %s", name)
+		return refused("the branch has no file %s", name)
 	}
 	content, err := change(file)
 	if err != nil {
-		return Failf(v1alpha1.ReasonEditRefused, "%v", err)
+		return refused("%v", err)
 	}
 	w.after[name] = content
 	return nil
 }
 
+// editor makes one Application's changes in a workspace.
+type editor struct {
+	*workspace
+	Place
+	world World
+}
+
 // step is one change. Each is made twice, and final is true the second time.
 type step func(final bool) error
 
-// Apply makes changes that Resolve has returned. places has the place of each.
-func (w *Workspace) Apply(all []v1alpha1.ApplicationChanges, places []Place, world World) error {
+// apply merges the captures with the tree, and then makes the changes. editors has one entry for each change.
+func (w *workspace) apply(plain resolved, editors []editor) error {
+	for _, c := range plain.Captured {
+		if err := editors[c.Change].merge(plain.Changes[c.Change].Edits[c.Edit], c.Base); err != nil {
+			return err
+		}
+	}
 	var steps []step
-	for i, changes := range all {
-		imageSteps, err := w.imageSteps(places[i], changes.Images, world)
+	for i, e := range editors {
+		imageSteps, err := e.imageSteps(plain.Changes[i].Images)
 		if err != nil {
 			return err
 		}
 		steps = append(steps, imageSteps...)
-		for _, edit := range changes.Edits {
+		for _, edit := range plain.Changes[i].Edits {
 			for _, path := range slices.Sorted(maps.Keys(edit.Set)) {
-				steps = append(steps, func(bool) error { return w.setValue(places[i], edit, path) })
+				steps = append(steps, func(bool) error { return e.setValue(edit, path) })
 			}
 		}
 	}
@@ -118,8 +115,8 @@ func (w *Workspace) Apply(all []v1alpha1.ApplicationChanges, places []Place, wor
 	return nil
 }
 
-func (w *Workspace) setValue(place Place, edit v1alpha1.Edit, path string) error {
-	name, err := place.file(edit.File)
+func (e editor) setValue(edit v1alpha1.Edit, path string) error {
+	name, err := e.file(edit.File)
 	if err != nil {
 		return err
 	}
@@ -127,7 +124,7 @@ func (w *Workspace) setValue(place Place, edit v1alpha1.Edit, path string) error
 	if err != nil {
 		return err
 	}
-	return w.edit(name, func(file yamledit.File) ([]byte, error) {
+	return e.edit(name, func(file yamledit.File) ([]byte, error) {
 		return yamledit.Set(file, document(edit.Document), parsed, rawValue(edit.Set[path]))
 	})
 }

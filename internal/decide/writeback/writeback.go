@@ -34,3 +34,7 @@ func Failf(reason v1alpha1.Reason, format string, args ...any) error {
 func invalid(format string, args ...any) error {
 	return Failf(v1alpha1.ReasonInvalidSpec, format, args...)
 }
+
+func refused(format string, args ...any) error {
+	return Failf(v1alpha1.ReasonEditRefused, format, args...)
+}

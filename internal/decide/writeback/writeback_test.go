@@ -240,7 +240,7 @@ func (w world) History(_ *argocd.Application, base string) (History, error) {
 	return History{}, vcs.ErrNoCommit
 }
 
-func (w world) Files(_ *argocd.Application, place Place) (Tree, error) {
+func (w world) Files(place Place) (Tree, error) {
 	return w.elsewhere[place.Repository], nil
 }
 
@@ -261,13 +261,9 @@ func apply(r *Run, to *argocd.Application, tree files, w World) (files, error) {
 	if err != nil {
 		return nil, err
 	}
-	space, _ := NewWorkspace(tree)
-	changes, err := space.Resolve(r, places, w)
-	if err == nil {
-		err = space.Apply(changes, places, w)
-	}
+	draft, err := NewDraft(r, places, tree, w)
 	written := files{}
-	for _, change := range space.Changes() {
+	for _, change := range draft.Changes {
 		written[change.Path] = string(change.Content)
 	}
 	return written, err

@@ -1,9 +1,11 @@
 package writeback
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -12,6 +14,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/edit/images"
 	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // World is what changes can take values from.
@@ -19,7 +22,7 @@ type World interface {
 	// Origin returns an Application that is copied from. choice is the copying Application's own choice of source.
 	Origin(app string, choice *v1alpha1.SourceRef) (Origin, error)
 	// Files returns a source of an Application, at the place's Commit.
-	Files(app *argocd.Application, place Place) (Tree, error)
+	Files(place Place) (Tree, error)
 	// Applications returns all that might share a repository.
 	Applications() ([]*argocd.Application, error)
 	// Live returns one of an Application's objects.
@@ -28,44 +31,64 @@ type World interface {
 	History(app *argocd.Application, base string) (History, error)
 }
 
+// resolved has a run's changes as plain images and edits.
 type resolved struct {
 	Changes  []v1alpha1.ApplicationChanges `json:"changes"`
 	Captured []captured                    `json:"captured,omitempty"`
 }
 
-// Resolve returns a run's changes with only plain images and edits, and with its captures merged with the tree.
-func (w *Workspace) Resolve(run *Run, places []Place, world World) ([]v1alpha1.ApplicationChanges, error) {
-	result, err := w.lookUp(run, places, world)
+// Draft is what a run would commit on top of a tree.
+type Draft struct {
+	Changes []vcs.Change
+	// Touched names the files that changes were meant for, whether or not they altered them or failed. Even that says
+	// something of a file's content, so the requester needs the right to all of them.
+	Touched []string
+	Detours []Detour
+	Texts   Texts
+}
+
+// NewDraft makes a run's changes, of which places has the place of each. Beside an error, it still returns Touched.
+func NewDraft(run *Run, places []Place, tree Tree, world World) (Draft, error) {
+	w, err := newWorkspace(tree)
 	if err != nil {
-		return nil, err
+		return Draft{}, err
 	}
-	for _, c := range result.Captured {
-		if err := w.merge(result.Changes[c.Change].Edits[c.Edit], places[c.Change], c.Base, world); err != nil {
-			return nil, err
+	editors := make([]editor, len(places))
+	for i, place := range places {
+		editors[i] = editor{w, place, world}
+	}
+	plain, err := lookUp(run, editors)
+	if err == nil {
+		err = w.apply(plain, editors)
+	}
+	draft := Draft{Touched: slices.Sorted(maps.Keys(w.before)), Detours: w.detours, Texts: NewTexts(run, plain.Changes, places)}
+	for _, name := range draft.Touched {
+		if !bytes.Equal(w.before[name], w.after[name]) {
+			draft.Changes = append(draft.Changes, vcs.Change{Path: name, Content: w.after[name]})
 		}
 	}
-	return result.Changes, nil
+	return draft, err
 }
 
 // lookUp reads what is copied or captured once, and keeps it in the run's status.
-func (w *Workspace) lookUp(run *Run, places []Place, world World) (result resolved, _ error) {
+func lookUp(run *Run, editors []editor) (result resolved, _ error) {
 	if kept := run.Status.Resolved; kept != nil {
 		err := json.Unmarshal(kept.Raw, &result)
 		return result, err
 	}
 	result.Changes = run.Spec.DeepCopy().AllChanges()
 	given, _ := json.Marshal(result) // API values always encode.
-	for i, place := range places {
+	for i, e := range editors {
 		changes := &result.Changes[i].Changes
-		if err := copyAll(changes, world); err != nil {
+		if err := copyAll(changes, e.world); err != nil {
 			return result, err
 		}
 		for _, capture := range changes.Capture {
-			edit, err := w.capture(capture, place, world)
+			edit, err := e.capture(capture)
 			if err != nil {
 				return result, err
 			}
-			base := syncedTo(place, capture.Resource, run.Spec.Promotion)
+			base := syncedTo(e.Place, capture.Resource, run.Spec.Promotion)
 			result.Captured, changes.Edits = append(result.Captured, captured{i, len(changes.Edits), base}), append(changes.Edits, edit)
 		}
 		changes.Capture = nil
@@ -103,11 +126,11 @@ func copyImage(change *v1alpha1.ImageChange, choice *v1alpha1.SourceRef, world W
 	if err != nil {
 		return err
 	}
-	files, err := NewWorkspace(origin.Tree)
+	files, err := newWorkspace(origin.Tree)
 	if err != nil {
 		return err
 	}
-	image, found, err := files.imageInGit(origin.Place, *change, world)
+	image, found, err := editor{files, origin.Place, world}.imageInGit(*change)
 	if err != nil {
 		return err
 	}
@@ -129,21 +152,18 @@ func running(origin Origin, name string) (images.Image, error) {
 	}
 	if len(versions) != 1 {
 		return images.Image{}, Failf(v1alpha1.ReasonValueNotFound, "the Application %q sets no version of %s in an override, its kustomization "+
-			"or its values, and its pods run %d versions of it", origin.app.Name, name, len(versions))
+			"or its values, and its pods run %d versions of it", origin.App.Name, name, len(versions))
 	}
 	return versions[0], nil
 }
 
 func copyValues(edit *v1alpha1.Edit, choice *v1alpha1.SourceRef, world World) error {
-	from := *edit.Copy
+	from := edit.Copy
 	origin, err := world.Origin(from.From, choice)
 	if err != nil {
 		return err
 	}
-	if from.File == "" {
-		from.File = edit.File
-	}
-	name, err := origin.file(from.File)
+	name, err := origin.file(cmp.Or(from.File, edit.File))
 	if err != nil {
 		return err
 	}
@@ -189,7 +209,7 @@ func take(edit *v1alpha1.Edit, to string, file yamledit.File, doc yamledit.Docum
 		return invalid("%s of %s is set twice", to, edit.File)
 	}
 	if err != nil {
-		return Failf(v1alpha1.ReasonEditRefused, "%v", err)
+		return refused("%v", err)
 	}
 	if !found {
 		return Failf(v1alpha1.ReasonValueNotFound, "%s has no value %s", file.Name, from)
