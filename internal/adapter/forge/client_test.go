@@ -82,6 +82,19 @@ func TestFindIsCheapAmongThousands(t *testing.T) {
 	})
 }
 
+func TestARequestThatIsNotReadableYetIsNoLastingFailure(t *testing.T) {
+	eachDialect(t, func(t *testing.T, s *server, client *forge.Client, _ string) {
+		proposal := forge.Proposal{Head: "new", Base: "main", Title: "Bump"}
+		s.on(http.MethodGet, "/2", func() (int, any) { return http.StatusNotFound, nil })
+		_, err := client.Open(t.Context(), proposal)
+		expect(t, err, nil, "404")
+		s.on("", "", nil)
+		if request, err := client.Open(t.Context(), proposal); err != nil || request.Number != 2 {
+			t.Errorf("got %+v, %v", request, err)
+		}
+	})
+}
+
 func TestMergeLosesARaceWithAPush(t *testing.T) {
 	eachDialect(t, func(t *testing.T, s *server, client *forge.Client, head string) {
 		s.on(http.MethodPut, "/merge", func() (int, any) {
