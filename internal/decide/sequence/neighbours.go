@@ -13,11 +13,6 @@ import (
 // gives way when it sees the claim, if the newer has the rights and no soak or check of the Application is left to finish.
 // A stale view of either only makes the other wait.
 
-// PositionOf returns a sequence's place in the order of creation.
-func PositionOf(sequence *Sequence) queue.Position {
-	return queue.PositionOf(sequence)
-}
-
 // Overlap reports whether two sequences share an Application, or may, because one has no plan yet.
 func Overlap(a, b *Sequence) bool {
 	return !Planned(a) || !Planned(b) || applicationsOf(a).Intersection(applicationsOf(b)).Len() > 0
@@ -43,13 +38,12 @@ func neighboursOf(p plan, rights permissions, others []*Sequence) neighbours {
 	if p.DryRun() {
 		return n
 	}
-	own := PositionOf(p.sequence)
 	for _, other := range others {
 		definition := DefinitionOf(other)
 		switch status := &other.Status; {
 		case other.UID == p.sequence.UID, status.Phase.Finished(), definition.DryRun(), !Overlap(p.sequence, other):
 		// Without a ticket, its place within the same second is not settled.
-		case PositionOf(other).Compare(own) < 0, status.Queue == nil && !other.CreationTimestamp.After(own.Created):
+		case queue.Compare(other, p.sequence) < 0, status.Queue == nil && !other.CreationTimestamp.After(p.sequence.CreationTimestamp.Time):
 			n.older = append(n.older, other)
 			for step, entry := range entries(status) {
 				if atWork(&status.Steps[step], entry) || (status.Stop == nil && stillNeeds(definition, status, step, entry)) {
@@ -65,7 +59,7 @@ func neighboursOf(p plan, rights permissions, others []*Sequence) neighbours {
 			}
 		}
 	}
-	slices.SortFunc(n.older, func(x, y *Sequence) int { return PositionOf(x).Compare(PositionOf(y)) })
+	slices.SortFunc(n.older, queue.Compare)
 	return n
 }
 

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -77,7 +78,7 @@ func (n neighbours) successor() *Sequence {
 	for _, newer := range n.newer {
 		// A retry is newer only as an object: its pins are old.
 		if newer.Status.Reason == v1alpha1.ReasonWaitingForTurn && newer.Status.Stop == nil && newer.Spec.RetryOf == "" &&
-			(newest == nil || PositionOf(newer).Compare(PositionOf(newest)) > 0) && targetsOf(newer).IsSuperset(own) && n.rights.mayTakeOver(newer) {
+			(newest == nil || queue.Compare(newer, newest) > 0) && targetsOf(newer).IsSuperset(own) && n.rights.mayTakeOver(newer) {
 			newest = newer
 		}
 	}
