@@ -80,9 +80,6 @@ linters:
         linters: [forbidigo]
       - path: _test\.go$
         linters: [forbidigo]
-      # This watch holds its own start against the API server's creation times, which no injected clock sets.
-      - path: ^controllers/deployment/watches\.go$
-        linters: [forbidigo]
       # Tests and the sandbox run programs and read files by computed names, and import Gomega with a dot.
       - path: ^test/|_test\.go$
         linters: [gosec]

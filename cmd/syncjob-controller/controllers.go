@@ -87,6 +87,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 	errs := []error{
 		sequences.SetupWithManager(ctx, manager, controllerOptions(o.workers)),
 		runindex.All.Register(ctx, manager.GetFieldIndexer()),
+		runindex.Started.Register(ctx, manager.GetFieldIndexer()),
 		recorder.SetupWithManager(manager, controllerOptions(4)),
 		observedSyncs.SetupWithManager(manager, controllerOptions(4)),
 		policies.SetupWithManager(manager, controllerOptions(8)),

@@ -5,16 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -28,6 +27,7 @@ const gatherFor = time.Second
 
 // Reconciler writes the records. A request names an Application.
 type Reconciler struct {
+	control.Loop
 	Client   client.Client
 	Executor argocd.Executor
 	// Watch reports every Application, and each change of one.
@@ -36,8 +36,7 @@ type Reconciler struct {
 	// Namespaces are those that are served; all if empty.
 	Namespaces []string
 
-	mu      sync.Mutex
-	pending map[types.NamespacedName]news
+	pending control.Memory[control.Key, news]
 }
 
 // news is what the watches have shown of an Application since its record was saved.
@@ -50,28 +49,31 @@ type news struct {
 
 // Reconcile implements reconcile.Reconciler.
 func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
-	key := request.NamespacedName
-	taken, noted := r.take(key), r.Records.Unsaved(key)
+	return r.Pass(ctx, request, r.pass)
+}
+
+func (r *Reconciler) pass(ctx context.Context, key control.Key) error {
+	var taken news
+	r.pending.Peek(key, func(n *news) { taken, *n = *n, news{} })
+	noted := r.Records.Unsaved(key)
 	written, err := r.save(ctx, key, taken)
-	if err == nil {
-		r.Records.Saved(key, noted, written)
-		return reconcile.Result{}, nil
+	if err != nil {
+		r.pending.With(key, func(n *news) { n.sequences = append(taken.sequences, n.sequences...) })
+		return err
 	}
-	r.note(key, func(n *news) { n.sequences = append(taken.sequences, n.sequences...) })
-	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
-		return reconcile.Result{RequeueAfter: gatherFor}, nil
-	}
-	return reconcile.Result{}, err
+	r.Records.Saved(key, noted, written)
+	return nil
 }
 
 // save returns the record if it has written one.
-func (r *Reconciler) save(ctx context.Context, key types.NamespacedName, taken news) (*v1alpha1.ApplicationDeployment, error) {
+func (r *Reconciler) save(ctx context.Context, key control.Key, taken news) (*v1alpha1.ApplicationDeployment, error) {
 	record := &v1alpha1.ApplicationDeployment{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
 	app, err := taken.app, error(nil)
 	if app == nil || app.Deleting {
 		app, err = r.Executor.Get(ctx, key, "")
 	}
 	if errors.Is(err, argocd.ErrNotFound) {
+		r.pending.Forget(key)
 		// Argo CD's API server says the same of an Application that the token may not see, which must not cost its record.
 		if r.Executor.Traits().Fenced || (taken.app != nil && taken.app.Deleting) {
 			return nil, r.remove(ctx, record)
@@ -102,13 +104,16 @@ func (r *Reconciler) save(ctx context.Context, key types.NamespacedName, taken n
 	default:
 		err = r.Client.Update(ctx, record)
 	}
-	if apierrors.HasStatusCause(err, "NamespaceTerminating") {
+	switch {
+	case apierrors.HasStatusCause(err, "NamespaceTerminating"):
 		return nil, nil
-	}
-	if err != nil {
+	case apierrors.IsAlreadyExists(err):
+		return nil, control.ErrStale
+	case err != nil:
 		return nil, fmt.Errorf("writing ApplicationDeployment %s: %w", key.Name, err)
+	default:
+		return record, nil
 	}
-	return record, nil
 }
 
 func (r *Reconciler) remove(ctx context.Context, record *v1alpha1.ApplicationDeployment) error {
@@ -116,23 +121,4 @@ func (r *Reconciler) remove(ctx context.Context, record *v1alpha1.ApplicationDep
 		return client.IgnoreNotFound(err)
 	}
 	return client.IgnoreNotFound(r.Client.Delete(ctx, record, client.Preconditions{UID: &record.UID}))
-}
-
-func (r *Reconciler) note(key types.NamespacedName, change func(*news)) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.pending == nil {
-		r.pending = map[types.NamespacedName]news{}
-	}
-	n := r.pending[key]
-	change(&n)
-	r.pending[key] = n
-}
-
-func (r *Reconciler) take(key types.NamespacedName) news {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	taken := r.pending[key]
-	delete(r.pending, key)
-	return taken
 }

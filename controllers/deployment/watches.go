@@ -5,17 +5,15 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
-	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -24,26 +22,24 @@ import (
 // listPatience is how long the first list of Applications gets to report the one that a stored record is about.
 const listPatience = time.Minute
 
-type workQueue = workqueue.TypedRateLimitingInterface[reconcile.Request]
-
 // SetupWithManager registers the controller.
 func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.Options) error {
-	started := time.Now().Truncate(time.Second)
+	started := r.Now().Truncate(time.Second)
 	changes := handler.Funcs{
-		CreateFunc: func(_ context.Context, e event.CreateEvent, work workQueue) {
+		CreateFunc: func(_ context.Context, e event.CreateEvent, work control.WorkQueue) {
 			if e.Object.GetCreationTimestamp().Time.Before(started) {
 				r.existing(e.Object, work)
 			} else {
 				r.changed(nil, e.Object, work)
 			}
 		},
-		UpdateFunc: func(_ context.Context, e event.UpdateEvent, work workQueue) {
+		UpdateFunc: func(_ context.Context, e event.UpdateEvent, work control.WorkQueue) {
 			r.changed(e.ObjectOld, e.ObjectNew, work)
 		},
-		DeleteFunc: func(_ context.Context, e event.DeleteEvent, work workQueue) {
+		DeleteFunc: func(_ context.Context, e event.DeleteEvent, work control.WorkQueue) {
 			if record, ok := e.Object.(*v1alpha1.ApplicationDeployment); ok {
 				r.Records.Cached(record)
-				enqueue(work, client.ObjectKeyFromObject(record))
+				enqueue(work, client.ObjectKeyFromObject(record), gatherFor)
 			}
 		},
 	}
@@ -53,49 +49,48 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.O
 		Watches(&v1alpha1.ApplicationDeployment{}, changes).
 		Watches(&v1alpha1.ApplicationSync{}, changes).
 		Watches(&sequence.Sequence{}, changes).
-		WatchesRawSource(source.Func(func(ctx context.Context, work workQueue) error {
-			go r.Watch(ctx, observer{r, work})
-			return nil
-		})).
+		WatchesRawSource(r.Source(func(ctx context.Context) { go r.Watch(ctx, observer{r}) })).
 		Complete(r)
 }
 
-func enqueue(work workQueue, app types.NamespacedName) {
-	work.AddAfter(reconcile.Request{NamespacedName: app}, gatherFor)
+// enqueue is WakeIn for a handler, which may be called before the loop is connected.
+func enqueue(work control.Queue, app control.Key, after time.Duration) {
+	work.AddAfter(reconcile.Request{NamespacedName: app}, after)
 }
 
-// existing handles an object from before the start. Runs are read when the watch reports their Application.
-func (r *Reconciler) existing(object client.Object, work workQueue) {
+// existing handles an object from before the start. The watch's report of its Application takes the place of its timer,
+// so that fires only for an Application that is gone.
+func (r *Reconciler) existing(object client.Object, work control.Queue) {
 	switch object := object.(type) {
 	case *v1alpha1.ApplicationDeployment:
-		// The report takes the place of this timer, so it fires only for an Application that is gone.
-		work.AddAfter(reconcile.Request{NamespacedName: client.ObjectKeyFromObject(object)}, listPatience)
+		enqueue(work, client.ObjectKeyFromObject(object), listPatience)
+	case *v1alpha1.ApplicationSync:
+		r.Records.Note(object)
+		enqueue(work, runindex.ApplicationOf(object), listPatience)
 	case *sequence.Sequence:
 		r.changed(nil, object, work)
 	}
 }
 
 // changed handles an object that is new, with old nil, or has changed.
-func (r *Reconciler) changed(old, object client.Object, work workQueue) {
+func (r *Reconciler) changed(old, object client.Object, work control.Queue) {
 	switch object := object.(type) {
 	case *v1alpha1.ApplicationDeployment:
 		r.Records.Cached(object)
 	case *v1alpha1.ApplicationSync:
 		if was, _ := old.(*v1alpha1.ApplicationSync); progressOf(was) != progressOf(object) {
 			r.Records.Note(object)
-			enqueue(work, runindex.ApplicationOf(object))
+			enqueue(work, runindex.ApplicationOf(object), gatherFor)
 		}
 	case *sequence.Sequence:
-		known := map[string]bool{}
+		var known []string
 		if was, ok := old.(*sequence.Sequence); ok {
-			for _, name := range sequence.Judged(was) {
-				known[name] = true
-			}
+			known = sequence.Judged(was)
 		}
 		for _, name := range sequence.Judged(object) {
-			if app := (types.NamespacedName{Namespace: object.Namespace, Name: name}); !known[name] {
-				r.note(app, func(n *news) { n.sequences = append(n.sequences, object) })
-				enqueue(work, app)
+			if app := (control.Key{Namespace: object.Namespace, Name: name}); !slices.Contains(known, name) {
+				r.pending.With(app, func(n *news) { n.sequences = append(n.sequences, object) })
+				enqueue(work, app, gatherFor)
 			}
 		}
 	}
@@ -116,12 +111,9 @@ func progressOf(run *v1alpha1.ApplicationSync) progress {
 }
 
 // observer implements argocd.Observer.
-type observer struct {
-	*Reconciler
-	work workQueue
-}
+type observer struct{ *Reconciler }
 
-func (o observer) Interested(app types.NamespacedName) bool {
+func (o observer) Interested(app control.Key) bool {
 	return len(o.Namespaces) == 0 || slices.Contains(o.Namespaces, app.Namespace)
 }
 
@@ -129,8 +121,8 @@ func (o observer) Changed(app *argocd.Application) {
 	// At a start all Applications wait here at once, and their resources are most of their size.
 	slim := *app
 	slim.Resources = nil
-	o.note(app.NamespacedName, func(n *news) { n.app = &slim })
-	enqueue(o.work, app.NamespacedName)
+	o.pending.With(app.NamespacedName, func(n *news) { n.app = &slim })
+	o.WakeIn(app.NamespacedName, gatherFor)
 }
 
 func (observer) Resync() {}

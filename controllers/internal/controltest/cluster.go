@@ -25,7 +25,7 @@ import (
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
-// Cluster is a client, a live reader and a field indexer, with runindex.All registered. It sets UIDs and creation times,
+// Cluster is a client, a live reader and a field indexer, with the shared indexes registered. It sets UIDs and creation times,
 // and raises the generation when a spec changes. It has no schema: only a run's first status is
 // defaulted, and nothing is validated.
 type Cluster struct {
@@ -78,6 +78,7 @@ func New(t *testing.T, objects ...client.Object) *Cluster {
 		},
 	})
 	c.must(runindex.All.Register(t.Context(), c))
+	c.must(runindex.Started.Register(t.Context(), c))
 	return c
 }
 

@@ -4,6 +4,7 @@ package records
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
@@ -19,14 +20,23 @@ import (
 
 // Records reads from the cache, with what this process knows to be newer in its place.
 type Records struct {
-	// Cache must have runindex.All.
+	// Cache must have runindex.Started.
 	Cache client.Reader
 
 	mu sync.Mutex
 	// unsaved has the runs that were written or deleted since their Application's record was last saved.
-	unsaved map[types.NamespacedName][]*v1alpha1.ApplicationSync
+	unsaved map[types.NamespacedName]Noted
 	// written has each record as it was last saved, until the cache has caught up.
 	written map[types.NamespacedName]*v1alpha1.ApplicationDeployment
+}
+
+// Noted has the newest known version of some runs.
+type Noted map[types.UID]*v1alpha1.ApplicationSync
+
+func (n Noted) put(run *v1alpha1.ApplicationSync) {
+	if known := n[run.UID]; known == nil || queue.CompareVersions(known.ResourceVersion, run.ResourceVersion) < 0 {
+		n[run.UID] = run
+	}
 }
 
 // Reading is an Application's record at one moment.
@@ -42,44 +52,34 @@ type Reading struct {
 // Note makes a run count at once, and until the record has it, even if the cache is behind or the run is deleted.
 // The run must not be changed afterwards.
 func (r *Records) Note(run *v1alpha1.ApplicationSync) {
-	if run.Status.Operation == nil && run.Spec.Observed == nil {
+	if !runindex.Started.Includes(run) {
 		return
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.unsaved == nil {
-		r.unsaved = map[types.NamespacedName][]*v1alpha1.ApplicationSync{}
+		r.unsaved = map[types.NamespacedName]Noted{}
 	}
 	app := runindex.ApplicationOf(run)
-	r.unsaved[app] = withNewer(slices.Clone(r.unsaved[app]), run)
-}
-
-// withNewer puts a run among others, unless they have a newer version of it.
-func withNewer(runs []*v1alpha1.ApplicationSync, run *v1alpha1.ApplicationSync) []*v1alpha1.ApplicationSync {
-	i := slices.IndexFunc(runs, func(other *v1alpha1.ApplicationSync) bool { return other.UID == run.UID })
-	if i < 0 {
-		return append(runs, run)
+	if r.unsaved[app] == nil {
+		r.unsaved[app] = Noted{}
 	}
-	if queue.CompareVersions(runs[i].ResourceVersion, run.ResourceVersion) < 0 {
-		runs[i] = run
-	}
-	return runs
+	r.unsaved[app].put(run)
 }
 
 // Unsaved returns the noted runs of an Application. Give them to Saved once a later Read has been stored.
-func (r *Records) Unsaved(app types.NamespacedName) []*v1alpha1.ApplicationSync {
+func (r *Records) Unsaved(app types.NamespacedName) Noted {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.unsaved[app]
+	return maps.Clone(r.unsaved[app])
 }
 
 // Saved forgets the noted runs. record is what has just been written, or nil if nothing had to be.
-func (r *Records) Saved(app types.NamespacedName, noted []*v1alpha1.ApplicationSync, record *v1alpha1.ApplicationDeployment) {
+func (r *Records) Saved(app types.NamespacedName, noted Noted, record *v1alpha1.ApplicationDeployment) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if left := slices.DeleteFunc(slices.Clone(r.unsaved[app]), func(run *v1alpha1.ApplicationSync) bool { return slices.Contains(noted, run) }); len(left) > 0 {
-		r.unsaved[app] = left
-	} else {
+	maps.DeleteFunc(r.unsaved[app], func(uid types.UID, run *v1alpha1.ApplicationSync) bool { return noted[uid] == run })
+	if len(r.unsaved[app]) == 0 {
 		delete(r.unsaved, app)
 	}
 	if r.written == nil {
@@ -100,19 +100,17 @@ func (r *Records) Cached(record *v1alpha1.ApplicationDeployment) {
 	}
 }
 
-// Read returns the record of an Application.
+// Read returns the record of an Application. Of the runs that are older than the stored record, it looks only at those that
+// are noted, so each run must be noted at the start and when it changes.
 func (r *Records) Read(ctx context.Context, app *argocd.Application) (Reading, error) {
 	// The memory is read first: what is dropped from it after this is in the cache.
 	r.mu.Lock()
-	noted, stored := r.unsaved[app.NamespacedName], r.written[app.NamespacedName]
+	noted, stored := maps.Clone(r.unsaved[app.NamespacedName]), r.written[app.NamespacedName]
 	r.mu.Unlock()
 
-	runs, err := runindex.All.Of(ctx, r.Cache, app.NamespacedName)
+	runs, err := runindex.Started.Of(ctx, r.Cache, app.NamespacedName)
 	if err != nil {
 		return Reading{}, err
-	}
-	for _, run := range noted {
-		runs = withNewer(runs, run)
 	}
 	cached := &v1alpha1.ApplicationDeployment{}
 	switch err := r.Cache.Get(ctx, app.NamespacedName, cached); {
@@ -126,7 +124,19 @@ func (r *Records) Read(ctx context.Context, app *argocd.Application) (Reading, e
 	if stored != nil {
 		record = stored.Status
 	}
-	return Reading{Stored: stored, Record: deployed.Update(record, app, runs), LastRun: lastStarted(app, runs)}, nil
+	var recent, older []*v1alpha1.ApplicationSync
+	for _, run := range runs {
+		switch {
+		case noted[run.UID] != nil:
+			noted.put(run)
+		case deployed.MayLack(record, run):
+			recent = append(recent, run)
+		default:
+			older = append(older, run)
+		}
+	}
+	recent = slices.AppendSeq(recent, maps.Values(noted))
+	return Reading{Stored: stored, Record: deployed.Update(record, app, recent), LastRun: lastStarted(app, slices.Concat(older, recent))}, nil
 }
 
 // lastStarted returns the run that has last started a sync of the Application, or nil.

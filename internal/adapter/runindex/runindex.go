@@ -24,8 +24,15 @@ type Index struct {
 // anyApplication is the name of none.
 const anyApplication = "*"
 
-// All has every run. It is registered once, for the controllers that share it.
-var All = Index{Name: "all", Includes: func(*v1alpha1.ApplicationSync) bool { return true }}
+// These are registered once, for the controllers that share them.
+var (
+	// All has every run.
+	All = Index{Name: "all", Includes: func(*v1alpha1.ApplicationSync) bool { return true }}
+	// Started has the runs that have requested or recorded a sync.
+	Started = Index{Name: "started", Includes: func(run *v1alpha1.ApplicationSync) bool {
+		return run.Status.Operation != nil || run.Spec.Observed != nil
+	}}
+)
 
 // Register adds the index to the cache.
 func (i Index) Register(ctx context.Context, indexer client.FieldIndexer) error {

@@ -1,0 +1,82 @@
+package deployment
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/controllers/internal/control"
+	"syncjob.argoproj.io/syncjob/controllers/internal/controltest"
+	"syncjob.argoproj.io/syncjob/internal/adapter/records"
+	"syncjob.argoproj.io/syncjob/test/fixture"
+)
+
+// bench is a reconciler whose Argo CD has the Application "app".
+type bench struct {
+	*WithT
+	*controltest.Driver
+	t       *testing.T
+	cluster *controltest.Cluster
+	argoCD  *controltest.Executor
+	r       *Reconciler
+}
+
+func newBench(t *testing.T) *bench {
+	b := &bench{WithT: NewWithT(t), t: t, cluster: controltest.New(t), argoCD: controltest.NewExecutor(fixture.App())}
+	b.r = &Reconciler{Client: b.cluster, Executor: b.argoCD, Records: &records.Records{Cache: b.cluster}}
+	b.Driver = b.cluster.Drive(&b.r.Loop, b.r)
+	return b
+}
+
+func (b *bench) record() (*api.ApplicationDeployment, error) {
+	record := &api.ApplicationDeployment{}
+	return record, b.cluster.Get(b.t.Context(), fixture.App().NamespacedName, record)
+}
+
+func TestChangesAreGatheredForOneWriteAndOutliveTheirRuns(t *testing.T) {
+	b := newBench(t)
+	observer{b.r}.Changed(fixture.App())
+	b.r.changed(nil, fixture.Synced(1, "v1", ""), b)
+	b.Advance(gatherFor / 2)
+	b.r.changed(nil, fixture.Synced(2, "v2", ""), b)
+	b.Expect(b.cluster.Writes()).To(BeEmpty())
+
+	b.Advance(gatherFor)
+	b.Expect(b.cluster.Writes()).To(HaveLen(1))
+	b.Expect(b.record()).To(And(HaveField("Status.Current.Run", "run2"), HaveField("Status.Previous", HaveLen(1))))
+	b.Expect(b.r.Records.Unsaved(fixture.App().NamespacedName)).To(BeEmpty())
+}
+
+func TestAWriteThatWasOvertakenLosesNothing(t *testing.T) {
+	b := newBench(t)
+	b.cluster.Fail = func(string) error { return apierrors.NewAlreadyExists(schema.GroupResource{}, "app") }
+	b.r.changed(nil, fixture.Synced(1, "v1", ""), b)
+	b.Advance(gatherFor)
+	b.cluster.Fail = nil
+	b.Advance(control.DecideAgainAfter)
+	b.Expect(b.record()).To(HaveField("Status.Current.Run", "run1"))
+}
+
+func TestAStartLooksAtOldRunsAgain(t *testing.T) {
+	b := newBench(t)
+	b.r.changed(nil, fixture.Synced(2, "v2", ""), b)
+	b.Advance(gatherFor)
+	b.r.existing(fixture.Synced(1, "v1", ""), b)
+	b.Advance(listPatience)
+	b.Expect(b.record()).To(HaveField("Status.Previous", HaveExactElements(HaveField("Run", "run1"))))
+}
+
+func TestARecordGoesOnlyIfItsApplicationIsCertainlyGone(t *testing.T) {
+	for _, fenced := range []bool{true, false} {
+		b := newBench(t)
+		b.Settle(fixture.App().NamespacedName)
+		empty := controltest.NewExecutor()
+		b.r.Executor, empty.Promises.Fenced = empty, fenced
+		b.Settle(fixture.App().NamespacedName)
+		_, err := b.record()
+		b.Expect(apierrors.IsNotFound(err)).To(Equal(fenced))
+	}
+}
