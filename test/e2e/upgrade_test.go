@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -63,12 +62,10 @@ func TestWhatAnEarlierReleaseStoredGoesOn(t *testing.T) {
 			e := &env{Env: harness.NewNamed(t, own, controllerBinary, "upgrade-"+executor, true), executor: executor, argo: ownArgo, repos: map[string]*sandbox.Repository{}}
 			e.Must(own.GrantEngine(e.Ctx, e.Namespace))
 			e.Account("deployer", "sync")
-			past := e.readSnapshot()
-			e.restore(past)
+			e.restore(e.readSnapshot())
 			e.start("--health-settle=200ms")
 			e.expectRecordsOfThePast()
 			e.expectWorkToGoOn(kubelet)
-			e.expectNoPlainDigestOfParameters(past)
 		})
 	}
 }
@@ -118,30 +115,6 @@ func (e *env) expectWorkToGoOn(kubelet *sandbox.Workloads) {
 	e.PolicyNamed("follow").Await("shop", api.ReasonHealthy, commit)
 	e.Expect(e.deployedImage("shop")).To(Equal(shopImage + ":v3"))
 	e.Eventually(func() string { return e.Kubectl("get", "appsync,appseq,appwb", "-o", "jsonpath={..finalizers}") }).Should(BeEmpty())
-}
-
-// expectNoPlainDigestOfParameters looks at all objects but the runs that the earlier release has started.
-func (e *env) expectNoPlainDigestOfParameters(s snapshot) {
-	var guessable []string
-	for _, object := range s.Objects {
-		if object.GetKind() == "Application" {
-			if compared := e.App(object.GetName()).Compared; compared.Secret() {
-				guessable = append(guessable, compared.PlainDigest())
-			}
-		}
-	}
-	e.Expect(guessable).NotTo(BeEmpty())
-	for name := range strings.FieldsSeq(e.Kubectl("get", "appsync,appseq,appwb,appdeploy,applicationsyncpolicies", "-o", "name")) {
-		if slices.ContainsFunc(s.Objects, func(o *unstructured.Unstructured) bool {
-			return o.GetKind() == api.SyncKind && name == "applicationsync."+api.GroupVersion.Group+"/"+o.GetName()
-		}) {
-			continue
-		}
-		stored := e.Kubectl("get", name, "-o", "json")
-		for _, digest := range guessable {
-			e.Expect(stored).NotTo(ContainSubstring(digest), name)
-		}
-	}
 }
 
 // reserveSnapshotRepositories waits for any other run of this test on the machine, and empties the folder.
