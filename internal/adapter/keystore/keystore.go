@@ -14,7 +14,7 @@ import (
 )
 
 // SecretName is that of the Secret. It is installed empty, because the right to create one cannot be limited by name.
-const SecretName = "syncjob-key" //nolint:gosec // It is only a name.
+const SecretName = "syncjob-key"
 
 const (
 	field     = "key"
