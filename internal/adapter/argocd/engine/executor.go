@@ -26,6 +26,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/operation"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 // callTimeout bounds each read of the controller's own cluster.
@@ -124,7 +125,7 @@ func (e *Executor) Accept(ctx context.Context, app *argocd.Application, request 
 		ArgoCDOperation: live.view.State.Digest(), ArgoCDHistoryID: live.view.NextHistoryID(),
 	}
 	for i, source := range app.Sources {
-		saved.Sources = append(saved.Sources, v1alpha1.EngineSource{RepoURL: source.RepoURL, Chart: source.Chart, Revision: request.Revisions[i]})
+		saved.Sources = append(saved.Sources, v1alpha1.EngineSource{RepoURL: deployed.PublicURL(source.RepoURL), Chart: source.Chart, Revision: request.Revisions[i]})
 	}
 	if err := checkRequestFits(saved); err != nil {
 		return nil, fmt.Errorf("%w: %w", argocd.ErrRejected, err)
