@@ -72,7 +72,7 @@ func (p *pass) advance(ctx context.Context, run, next *v1alpha1.ApplicationSync,
 			p.asked("asking whether the resources exist", presence.Inquire(ctx, p.Executor, p.app, *step.Inquiry))
 		}
 	}
-	return p.wrote(p.syncs.SaveBy(ctx, run, next, syncrun.StoreBy(&run.Status, &next.Status, step)))
+	return p.store(ctx, run, next)
 }
 
 // stopAbandoned terminates an operation that has outlived its run, so that a sync does not happen after its end.

@@ -3,7 +3,6 @@ package applicationsync
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -28,9 +27,6 @@ func (p *pass) start(ctx context.Context, verdict queue.Verdict) {
 
 	notes, run := p.notes(verdict.Run), p.placed(verdict)
 	syncrun.Begin(run, p.app, *verdict.Turn, p.Executor.Traits(), p.Now())
-	if p.startEngineAtOnce(ctx, verdict, run) {
-		return
-	}
 	intended := run.Status.Operation.RequestedAt.Time
 	run, err := p.syncs.Save(ctx, verdict.Run, run)
 	// Unless it met a conflict, the intent may be stored with only the answer lost. Nothing has been sent for it.
@@ -82,25 +78,4 @@ func (p *pass) request(ctx context.Context, run *v1alpha1.ApplicationSync, reque
 		p.follow(ctx, run, nil)
 	}
 	return err
-}
-
-// startEngineAtOnce stores the intent and the engine's first progress in one write, if the run is held against deletion
-// already. It reports whether it has tried. A refusal is left to the longer way, since Accept has no effect.
-func (p *pass) startEngineAtOnce(ctx context.Context, verdict queue.Verdict, intent *v1alpha1.ApplicationSync) bool {
-	engine, ok := p.Executor.(argocd.Engine)
-	// After a write whose answer is lost, a run under a limit would sync without its place there.
-	if !ok || !slices.Contains(intent.Finalizers, v1alpha1.StopSyncFinalizer) || len(intent.Status.Queue.Limits) > 0 {
-		return false
-	}
-	accepted, err := engine.Accept(ctx, p.app, *verdict.Turn)
-	if err != nil {
-		return false
-	}
-	intent.Status.Engine = accepted
-	notes := p.notes(intent)
-	notes.Notes = syncrun.Notes{RequestedHere: true}
-	if !p.advance(ctx, verdict.Run, intent, nil) {
-		notes.Notes = syncrun.Notes{}
-	}
-	return true
 }

@@ -9,7 +9,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// store gives a run the status of next, and reports whether that is now stored.
+// store gives a run the status of next, and reports whether that has worked.
 func (p *pass) store(ctx context.Context, run, next *v1alpha1.ApplicationSync) bool {
 	return p.wrote(p.syncs.Save(ctx, run, next))
 }

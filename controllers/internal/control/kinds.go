@@ -3,6 +3,7 @@ package control
 import (
 	"context"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/tools/record"
@@ -13,6 +14,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/summary"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -35,6 +37,8 @@ type kind[T any] struct {
 	empty      func() T
 	sameStatus func(a, b T) bool
 	copyStatus func(into, from T)
+	// storeBy, if set, says until when a status may wait to be written together with the next.
+	storeBy func(stored, next T) time.Time
 	// announce is called once for each status that has been stored.
 	announce func(ctx context.Context, before, after T)
 }
@@ -54,7 +58,7 @@ func newStore[V any, T interface {
 
 // Syncs stores the ApplicationSyncs that the controller carries out. Their key is their Application.
 func (api API) Syncs() *Store[*v1alpha1.ApplicationSync] {
-	return api.syncs(v1alpha1.StopSyncFinalizer, func(before, after *v1alpha1.ApplicationSync) {
+	store := api.syncs(v1alpha1.StopSyncFinalizer, func(before, after *v1alpha1.ApplicationSync) {
 		api.Metrics.ObserveSync(after.Namespace, &before.Status, &after.Status, api.Loop.Now())
 		// A sync can be over before its start has been written.
 		syncing := func(entry v1alpha1.HistoryEntry) bool { return entry.Reason == v1alpha1.ReasonSyncing }
@@ -62,6 +66,8 @@ func (api API) Syncs() *Store[*v1alpha1.ApplicationSync] {
 			api.Events.Event(after, corev1.EventTypeNormal, string(v1alpha1.ReasonSyncing), after.Status.History[i].Message)
 		}
 	})
+	store.kind.storeBy = syncrun.StoreBy
+	return store
 }
 
 // ObservedSyncs stores the ApplicationSyncs that record a sync from elsewhere. Their key is their Application.

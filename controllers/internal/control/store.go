@@ -31,8 +31,16 @@ type Store[T Object[T]] struct {
 	known Memory[Key, versions[T]]
 }
 
-// Save gives a stored object the status of next, if that differs, and then announces the change.
+// Save gives a stored object the status of next, if that differs, and then announces the change. A status that is
+// usually over at once may be put off for a moment, and Draft then goes on from it.
 func (s *Store[T]) Save(ctx context.Context, stored, next T) (T, error) {
+	if s.kind.storeBy == nil {
+		return s.saveNow(ctx, stored, next)
+	}
+	return s.saveBy(ctx, stored, next, s.kind.storeBy(stored, next))
+}
+
+func (s *Store[T]) saveNow(ctx context.Context, stored, next T) (T, error) {
 	// The mark comes first, so that no backup has a finished run without it.
 	stored, err := s.mark(ctx, stored, lifecycle.Finished(next))
 	if err != nil {
@@ -50,28 +58,28 @@ func (s *Store[T]) Save(ctx context.Context, stored, next T) (T, error) {
 	return next, nil
 }
 
-// SaveBy is Save for a status that may wait until due, to be written together with the next. Draft goes on from it.
+// saveBy lets a status wait until due, to be written together with the next.
 // A status that is behind its spec never waits, since `kubectl wait` ignores that.
-func (s *Store[T]) SaveBy(ctx context.Context, stored, next T, due time.Time) (T, error) {
+func (s *Store[T]) saveBy(ctx context.Context, stored, next T, due time.Time) (T, error) {
 	kept := false
 	if _, status := lifecycle.RunOf(stored); s.Loop.Now().Before(due) && status != nil && status.ObservedGeneration == stored.GetGeneration() {
 		s.note(stored, func(v *version[T]) { v.draft, kept = &draft[T]{over: stored, next: next.DeepCopy()}, true })
 	}
 	if !kept {
-		return s.Save(ctx, stored, next)
+		return s.saveNow(ctx, stored, next)
 	}
 	s.Loop.WakeAt(s.kind.key(stored), due)
 	return stored, nil
 }
 
-// SaveProgress is SaveBy for a status that only shows progress. It waits until ProgressEvery after the last write.
+// SaveProgress is Save for a status that only shows progress. It waits until ProgressEvery after the last write.
 func (s *Store[T]) SaveProgress(ctx context.Context, stored, next T) (T, error) {
 	var due time.Time
 	s.note(stored, func(v *version[T]) { due = v.savedAt.Add(ProgressEvery) })
-	return s.SaveBy(ctx, stored, next, due)
+	return s.saveBy(ctx, stored, next, due)
 }
 
-// Draft returns a copy for a decision to change. It has the status that SaveBy has put off, unless the stored status
+// Draft returns a copy for a decision to change. It has the status that Save has put off, unless the stored status
 // has been replaced since.
 func (s *Store[T]) Draft(stored T) T {
 	var waiting *draft[T]

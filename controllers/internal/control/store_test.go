@@ -109,14 +109,18 @@ func TestTheFinalizerBringsTheMark(t *testing.T) {
 
 func TestAStatusMayWaitForTheNext(t *testing.T) {
 	b := newBench(t)
-	stored := b.ok(b.syncs.Save(t.Context(), b.run, b.in(b.run, api.PhaseRunning, api.ReasonStarting)))
+	intent := b.in(b.run, api.PhaseRunning, api.ReasonStarting)
+	intent.Status.Operation = &api.OperationRecord{
+		RequestedAt: *api.NewInstant(fixture.Epoch), Initiator: "run1", Before: api.ApplicationBaseline{OperationDigest: "earlier"},
+	}
+	stored := b.ok(b.syncs.Save(t.Context(), b.run, intent))
 	due := fixture.Epoch.Add(time.Second)
-	b.Expect(b.syncs.SaveBy(t.Context(), stored, b.in(stored, api.PhaseRunning, api.ReasonSyncing), due)).To(BeIdenticalTo(stored))
+	b.Expect(b.syncs.Save(t.Context(), stored, b.in(stored, api.PhaseRunning, api.ReasonSyncing))).To(BeIdenticalTo(stored))
 	b.Expect(b.driver.Due(app)).To(Equal(due))
 	b.Expect(b.syncs.Draft(b.in(stored, api.PhaseTerminating, api.ReasonCancelled)).Status.Reason).To(Equal(api.ReasonCancelled), "another's status wins")
 
 	b.Clock.SetTime(due)
-	b.ok(b.syncs.SaveBy(t.Context(), stored, b.in(b.syncs.Draft(stored), api.PhaseRunning, api.ReasonWaitingForHealth), due))
+	b.ok(b.syncs.Save(t.Context(), stored, b.in(b.syncs.Draft(stored), api.PhaseRunning, api.ReasonWaitingForHealth)))
 	b.Expect(b.Writes()).To(HaveLen(2))
 	b.Expect(b.Announced()).To(HaveExactElements("Normal Starting Text.", "Normal Syncing Text.", "Normal WaitingForHealth Text."))
 }

@@ -14,11 +14,11 @@ const storeDelay = time.Second
 //
 // Two waits qualify: for the pickup, and for the proof of health. A controller that dies in one is where it would be had
 // it died just before: the intent is stored, and so is what identifies an operation that was seen picked up.
-func StoreBy(stored, next *v1alpha1.ApplicationSyncStatus, step Step) time.Time {
+func StoreBy(storedRun, nextRun *v1alpha1.ApplicationSync) time.Time {
+	stored, next := &storedRun.Status, &nextRun.Status
 	before, record := stored.Operation, next.Operation
 	switch {
 	case before == nil, record == nil, record.Recovered, next.Engine != nil, next.Stop != nil:
-	case !step.Notes.RequestedHere, step.Action != NoAction:
 	case stored.Reason == v1alpha1.ReasonStarting && next.Reason == v1alpha1.ReasonSyncing:
 		// Unless the request has cleared a state and has a unique initiator, only the status shows that it landed.
 		if before.Before.OperationDigest != "" && before.Initiator != "" && record.StartedAt == nil && next.ShortRevision == "" {
