@@ -67,7 +67,7 @@ const (
 // Step is what to do besides storing the status.
 type Step struct {
 	Action Action
-	// Inquiry is to be made, if it is set. There is then no Action.
+	// Inquiry is to be made if it is set, and there is no Action.
 	Inquiry *argocd.Request
 	Notes   Notes
 	// WakeAt is when to advance again if nothing else happens.
@@ -87,7 +87,7 @@ func Advance(run *v1alpha1.ApplicationSync, facts Facts, now time.Time) Step {
 		Facts: facts, run: run, status: &run.Status, record: run.Status.Operation, settings: syncplan.SettingsOf(&run.Spec), now: now,
 	}
 	a.next()
-	if a.action != NoAction || run.Status.Phase.Finished() {
+	if run.Status.Phase.Finished() {
 		a.inquiry = nil
 	}
 	return Step{Action: a.action, Inquiry: a.inquiry, Notes: a.Notes, WakeAt: a.wake}

@@ -132,6 +132,8 @@ type Operation struct {
 	Automated bool
 	DryRun    bool
 	Prune     bool
+	// Revision is what it asks of an Application's only source, if anything.
+	Revision string
 	// InquiredAt is as in Request.
 	InquiredAt time.Time
 	// Resources is set for a partial sync.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -159,12 +160,7 @@ var (
 
 // Refused reports whether it is certain that the call which returned err had no effect.
 func Refused(err error) bool {
-	for _, refusal := range []error{
+	return slices.ContainsFunc([]error{
 		ErrNotFound, ErrStale, ErrBusy, ErrWindowClosed, ErrUnavailable, ErrUnauthenticated, ErrDenied, ErrUnknownRevision, ErrRejected,
-	} {
-		if errors.Is(err, refusal) {
-			return true
-		}
-	}
-	return false
+	}, func(refusal error) bool { return errors.Is(err, refusal) })
 }

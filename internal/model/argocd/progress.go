@@ -60,7 +60,7 @@ func newProgress(phase OperationPhase, retries int64, attemptEnded bool) Progres
 // Progress returns the progress of an operation that Argo CD has picked up.
 func (s *OperationState) Progress() Progress {
 	p := newProgress(s.Phase, s.RetryCount, !s.FinishedAt.IsZero())
-	p.Message, p.StartedAt, p.Asked = s.Message, s.StartedAt, s.Operation.Revision()
+	p.Message, p.StartedAt, p.Asked = s.Message, s.StartedAt, s.Operation.Revision
 	p.Content, p.Resources, p.Awaited = s.Content, s.Resources, s.Awaited
 	return p
 }

@@ -1,7 +1,6 @@
 package argocd
 
 import (
-	"encoding/json"
 	"regexp"
 	"strings"
 
@@ -32,13 +31,6 @@ func IsFixed(revision string) bool {
 // Abbreviates reports whether a revision is the start of a full SHA, or all of it.
 func Abbreviates(revision, full string) bool {
 	return len(revision) <= len(full) && strings.EqualFold(full[:len(revision)], revision) && IsSHA(revision) && IsCommit(full)
-}
-
-// Revision returns what the operation asks of an Application's only source, or an empty string.
-func (o *Operation) Revision() string {
-	var wire struct{ Sync struct{ Revision string } }
-	_ = json.Unmarshal(o.Raw, &wire) // Without Raw, it names nothing.
-	return wire.Sync.Revision
 }
 
 // PrefixFor returns the tagPrefix that takes part in resolving a revision of the source. Argo CD uses it only in Git,

@@ -2,7 +2,6 @@ package operation
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -91,31 +90,19 @@ func follow(ctx context.Context, client dynamic.ResourceInterface, all bool, con
 	if err != nil {
 		return err
 	}
-	watcher, err := watchtools.NewRetryWatcher(version, &cache.ListWatch{
-		WatchFunc: func(options metav1.ListOptions) (watch.Interface, error) { return client.Watch(ctx, options) },
-	})
-	if err != nil {
-		return err
-	}
-	defer watcher.Stop()
 	connected()
-	for {
-		select {
-		case <-ctx.Done():
-			return nil
-		case event, open := <-watcher.ResultChan():
-			if !open {
-				return errors.New("the watch was closed")
-			}
-			if event.Type == watch.Error {
-				return apierrors.FromObject(event.Object)
-			}
-			if object, ok := event.Object.(*unstructured.Unstructured); ok {
-				if event.Type == watch.Deleted {
-					object.SetDeletionTimestamp(new(metav1.Now()))
-				}
-				changed(object)
-			}
+	source := &cache.ListWatch{WatchFunc: func(options metav1.ListOptions) (watch.Interface, error) { return client.Watch(ctx, options) }}
+	_, err = watchtools.Until(ctx, version, source, func(event watch.Event) (done bool, _ error) {
+		if event.Type == watch.Error {
+			return false, apierrors.FromObject(event.Object)
 		}
-	}
+		if object, ok := event.Object.(*unstructured.Unstructured); ok {
+			if event.Type == watch.Deleted {
+				object.SetDeletionTimestamp(new(metav1.Now()))
+			}
+			changed(object)
+		}
+		return false, nil
+	})
+	return err
 }
