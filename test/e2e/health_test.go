@@ -42,6 +42,11 @@ func (e *env) remove(object client.Object) {
 	e.Must(e.Cluster.Client.Delete(e.Ctx, object, client.PropagationPolicy(metav1.DeletePropagationBackground)))
 }
 
+func (e *env) tamper(configMap string) {
+	e.T.Helper()
+	e.Must(e.Cluster.Client.Patch(e.Ctx, &corev1.ConfigMap{ObjectMeta: e.meta(configMap)}, client.RawPatch(client.Merge.Type(), []byte(`{"data": {"value": "drift"}}`))))
+}
+
 func plainJob(name string, behavior sandbox.Behavior) string {
 	return strings.Replace(sandbox.Hook(name, "none", behavior), "  annotations: {argocd.argoproj.io/hook: none}\n", "", 1)
 }
@@ -116,13 +121,30 @@ func TestWhatCannotBeReadIsLookedForByADryRun(t *testing.T) {
 		e.Expect(s.Fails(api.ReasonResourceMissing).Steps[0].Applications[0].UnhealthyResources).To(only("app", "Missing"))
 
 		s = soaking()
-		e.Must(e.Cluster.Client.Patch(e.Ctx, &corev1.ConfigMap{ObjectMeta: e.meta("kept")}, client.RawPatch(client.Merge.Type(), []byte(`{"data": {"value": "drift"}}`))))
+		e.tamper("kept")
 		s.Succeeds()
 		e.Expect(e.value("kept")).To(Equal("drift"))
 
 		var runs api.ApplicationSyncList
 		e.Must(e.Cluster.Client.List(e.Ctx, &runs, client.InNamespace(e.Namespace)))
 		e.Expect(runs.Items).To(HaveEach(HaveField("Spec.Observed", BeNil())))
+	})
+}
+
+func TestThatDryRunLeavesAutoSyncAsItWas(t *testing.T) {
+	byStatusAlone(t, func(e *env) {
+		e.newApp("app", simple("app", "1"), "spec: {syncPolicy: {automated: {}}}")
+		e.AwaitApp("app", "deployed", func(app *argocd.Application) bool { return app.Compared.Synced && app.Requested == nil })
+		run := e.Sync("app", "health: {stableFor: 6s, degradedGrace: 1s}")
+		reaches(run, "Healthy")
+		e.tamper("app")
+		run.Succeeds()
+		e.refresh("app")
+		e.Consistently(func() string { return e.value("app") }, "2s").Should(Equal("drift"), "auto-sync does not repeat its attempt")
+
+		e.commit("app", simple("app", "2"))
+		e.refresh("app")
+		e.Eventually(func() string { return e.value("app") }).Should(Equal("2"))
 	})
 }
 
