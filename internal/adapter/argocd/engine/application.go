@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	strictjson "sigs.k8s.io/json"
 
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/reposerver"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
@@ -54,7 +55,7 @@ func (e *Executor) readApplication(ctx context.Context, key types.NamespacedName
 		var fields map[string]any
 		// The source of a hydrator has no text, and is refused.
 		_ = json.Unmarshal(source.Raw, &fields)
-		app.carried = append(app.carried, encodeCarried(fields))
+		app.carried = append(app.carried, reposerver.EncodeCarried(fields))
 	}
 	app.unknown, err = decode(object, &app.ObjectMeta, &app.Spec)
 	return app, err
@@ -77,7 +78,7 @@ func decode(object *unstructured.Unstructured, meta *metav1.ObjectMeta, spec any
 		return nil, fmt.Errorf("reading %s %s: %w", object.GetKind(), object.GetName(), err)
 	}
 	for _, field := range fields {
-		if !understood.MatchString(field) && !isCarried("spec."+field) {
+		if !understood.MatchString(field) && !reposerver.Carries("spec."+field) {
 			unknown = append(unknown, "spec."+field)
 		}
 	}

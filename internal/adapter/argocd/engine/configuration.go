@@ -43,19 +43,19 @@ func (e *Executor) configuration(ctx context.Context, app *application) (*config
 	}
 	c := &configuration{release: installed, instance: app.InstanceName(e.ArgoCDNamespace)}
 	var errs [9]error
-	c.labelKey, errs[0] = e.settings.GetAppInstanceLabelKey()
-	c.installationID, errs[1] = e.settings.GetInstallationID()
-	c.filter, errs[2] = e.settings.GetResourcesFilter()
-	c.overrides, errs[3] = e.settings.GetResourceOverrides()
-	c.impersonation, errs[4] = e.settings.IsImpersonationEnabled()
+	c.labelKey, errs[0] = e.repos.Settings.GetAppInstanceLabelKey()
+	c.installationID, errs[1] = e.repos.Settings.GetInstallationID()
+	c.filter, errs[2] = e.repos.Settings.GetResourcesFilter()
+	c.overrides, errs[3] = e.repos.Settings.GetResourceOverrides()
+	c.impersonation, errs[4] = e.repos.Settings.IsImpersonationEnabled()
 	var method string
-	method, errs[5] = e.settings.GetTrackingMethod()
+	method, errs[5] = e.repos.Settings.GetTrackingMethod()
 	var comparing settings.ArgoCDDiffOptions
-	comparing, errs[6] = e.settings.GetResourceCompareOptions()
+	comparing, errs[6] = e.repos.Settings.GetResourceCompareOptions()
 	var respect int
-	respect, errs[7] = e.settings.RespectRBAC()
+	respect, errs[7] = e.repos.Settings.RespectRBAC()
 	var raw *corev1.ConfigMap
-	raw, errs[8] = e.settings.GetConfigMapByName(common.ArgoCDConfigMapName)
+	raw, errs[8] = e.repos.Settings.GetConfigMapByName(common.ArgoCDConfigMapName)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, fmt.Errorf("reading %s: %w", common.ArgoCDConfigMapName, err)
 	}

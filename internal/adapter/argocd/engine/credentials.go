@@ -26,7 +26,7 @@ const (
 // credentials returns a cluster as Argo CD knows it, and how to reach it. The result never holds the controller's own
 // identity: a manifest applied under that could be a run in anybody's name.
 func (e *Executor) credentials(ctx context.Context, server string) (*argov1.Cluster, *rest.Config, error) {
-	known, err := e.db.GetCluster(ctx, server)
+	known, err := e.repos.DB.GetCluster(ctx, server)
 	if err != nil {
 		return nil, nil, fmt.Errorf("reading the Secret of cluster %s: %w", server, err)
 	}
@@ -45,7 +45,7 @@ func (e *Executor) credentials(ctx context.Context, server string) (*argov1.Clus
 }
 
 func (e *Executor) ownCluster(ctx context.Context, given argov1.ClusterConfig) (*rest.Config, error) {
-	settings, err := e.settings.GetConfigMapByName(common.ArgoCDConfigMapName)
+	settings, err := e.repos.Settings.GetConfigMapByName(common.ArgoCDConfigMapName)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", common.ArgoCDConfigMapName, err)
 	}

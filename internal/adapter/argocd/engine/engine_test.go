@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/reposerver"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
@@ -55,7 +56,7 @@ func TestNewerFieldsAreNamed(t *testing.T) {
 func TestAnEditOfACarriedFieldChangesTheDigest(t *testing.T) {
 	g := NewWithT(t)
 	digest := func(source string) string {
-		return (&application{view: &argocd.Application{}, carried: [][]byte{encodeCarried(object(g, source).Object)}}).specDigest()
+		return (&application{view: &argocd.Application{}, carried: [][]byte{reposerver.EncodeCarried(object(g, source).Object)}}).specDigest()
 	}
 	g.Expect(digest("tagPrefix: prod/")).NotTo(Equal(digest("tagPrefix: dev/")))
 	g.Expect(digest("kustomize: {ignoreMissingComponents: true}")).NotTo(Equal(digest("{}")))

@@ -9,13 +9,9 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"sync"
 	"time"
 
-	"github.com/argoproj/argo-cd/v2/util/db"
-	"github.com/argoproj/argo-cd/v2/util/settings"
-	"github.com/sirupsen/logrus"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
@@ -25,6 +21,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/operation"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/reposerver"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
@@ -34,7 +31,7 @@ const callTimeout = 10 * time.Second
 
 // Options are the operator's settings.
 type Options struct {
-	RepoServer RepoServer
+	RepoServer reposerver.Options
 	// Applier is the service account that applies in the controller's own cluster.
 	Applier types.NamespacedName
 	// WaveDelay lets other controllers react to a wave before its health is judged.
@@ -49,14 +46,12 @@ type Executor struct {
 	// runs is the cache.
 	runs client.Reader
 
-	own      *rest.Config
-	client   kubernetes.Interface
-	settings *settings.SettingsManager
-	db       db.ArgoDB
-	repos    *repoDialer
-	token    expiring[string]
-	release  expiring[release]
-	reads    reads
+	own     *rest.Config
+	client  kubernetes.Interface
+	repos   *reposerver.Client
+	token   expiring[string]
+	release expiring[release]
+	reads   reads
 
 	mu      sync.Mutex
 	workers map[types.NamespacedName]*worker
@@ -64,14 +59,13 @@ type Executor struct {
 
 // New returns an engine that lives as long as ctx. leading fails unless this process may act.
 func New(ctx context.Context, options Options, base *operation.Executor, own *rest.Config, runs client.Reader, leading func() error) (*Executor, error) {
-	// What Argo CD's libraries log, and the warnings that kubectl's get, can quote a Secret. Errors are returned as well.
-	logrus.SetOutput(io.Discard)
+	// The warnings that kubectl's libraries get can quote a Secret.
 	rest.SetDefaultWarningHandler(rest.NoWarnings{})
 	client, err := kubernetes.NewForConfig(own)
 	if err != nil {
 		return nil, err
 	}
-	repos, err := newRepoDialer(options.RepoServer, client.CoreV1().Secrets(base.ArgoCDNamespace))
+	repos, err := reposerver.New(ctx, options.RepoServer, client, base.ArgoCDNamespace)
 	if err != nil {
 		return nil, err
 	}
@@ -81,10 +75,9 @@ func New(ctx context.Context, options Options, base *operation.Executor, own *re
 	if _, err := client.CoreV1().Secrets(base.ArgoCDNamespace).List(probe, metav1.ListOptions{Limit: 1}); err != nil {
 		return nil, fmt.Errorf("reading Argo CD's Secrets (are the engine's roles installed?): %w", err)
 	}
-	manager := settings.NewSettingsManager(ctx, client, base.ArgoCDNamespace)
 	return &Executor{
 		Executor: base, options: options, leading: leading, runs: runs,
-		own: own, client: client, settings: manager, db: db.NewDB(base.ArgoCDNamespace, manager, client), repos: repos,
+		own: own, client: client, repos: repos,
 		reads: reads{parsed: lru.New(keptSchemas)}, workers: map[types.NamespacedName]*worker{},
 	}, nil
 }

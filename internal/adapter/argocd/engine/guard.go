@@ -36,11 +36,11 @@ func (e *Executor) admit(ctx context.Context, app *application) (*guard, error) 
 	if err != nil {
 		return nil, err
 	}
-	project, err := argo.GetAppProject(&app.Application, lister, e.ArgoCDNamespace, e.settings, e.db, ctx)
+	project, err := argo.GetAppProject(&app.Application, lister, e.ArgoCDNamespace, e.repos.Settings, e.repos.DB, ctx)
 	if err != nil {
 		return nil, refuse("%v", err)
 	}
-	for _, each := range append(argo.GetGlobalProjects(project, lister, e.settings), project) {
+	for _, each := range append(argo.GetGlobalProjects(project, lister, e.repos.Settings), project) {
 		if fields := unknown[each.Name]; len(fields) > 0 {
 			return nil, refuse("AppProject %q has %s, which the engine does not know", each.Name, strings.Join(fields, ", "))
 		}
@@ -49,7 +49,7 @@ func (e *Executor) admit(ctx context.Context, app *application) (*guard, error) 
 		return nil, refuse("AppProject %q has spec.signatureKeys, and the engine does not check signatures", project.Name)
 	}
 	spec := app.Spec.DeepCopy()
-	faults, err := argo.ValidatePermissions(ctx, spec, project, e.db)
+	faults, err := argo.ValidatePermissions(ctx, spec, project, e.repos.DB)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (e *Executor) admit(ctx context.Context, app *application) (*guard, error) 
 	}
 	g := &guard{
 		project: project, destination: spec.Destination, appNamespace: app.Namespace,
-		clustersOf: func(project string) ([]*argov1.Cluster, error) { return e.db.GetProjectClusters(ctx, project) },
+		clustersOf: func(project string) ([]*argov1.Cluster, error) { return e.repos.DB.GetProjectClusters(ctx, project) },
 	}
 	if g.denies(spec.Destination.Namespace) {
 		return nil, refuse("an entry in the destinations of project %q denies its destination", project.Name)

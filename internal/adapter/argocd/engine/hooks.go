@@ -126,7 +126,7 @@ func (s *step) releaseHooks(ctx context.Context, running runningHooks) error {
 	if err != nil {
 		return err
 	}
-	overrides, err := s.settings.GetResourceOverrides()
+	overrides, err := s.repos.Settings.GetResourceOverrides()
 	if err != nil {
 		return err
 	}

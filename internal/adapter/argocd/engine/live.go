@@ -16,7 +16,7 @@ import (
 // Live implements argocd.Catalog, with the credentials that the engine applies with.
 func (e *Executor) Live(ctx context.Context, app *argocd.Application, resource argocd.Resource) (json.RawMessage, error) {
 	destination := argov1.ApplicationDestination{Server: app.Destination.Server, Name: app.Destination.Name}
-	if err := argo.ValidateDestination(ctx, &destination, e.db); err != nil {
+	if err := argo.ValidateDestination(ctx, &destination, e.repos.DB); err != nil {
 		return nil, fmt.Errorf("%w: %w", argocd.ErrDenied, err)
 	}
 	cluster, err := e.connect(ctx, &v1alpha1.EnginePlan{Server: destination.Server})

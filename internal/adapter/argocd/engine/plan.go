@@ -159,10 +159,6 @@ func (s *step) load(ctx context.Context, a *attempt, app *application, guard *gu
 		}
 	}
 	manifests, resolved, err := s.render(ctx, app, guard.project, a.config, apis, revisions)
-	// A source that refers to another resolves that one's branch by itself, perhaps to another commit.
-	if err == nil && len(revisions) > 1 && !slices.Equal(resolved, revisions) {
-		manifests, resolved, err = s.render(ctx, app, guard.project, a.config, apis, resolved)
-	}
 	if err != nil {
 		return err
 	}

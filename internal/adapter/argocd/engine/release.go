@@ -85,7 +85,7 @@ func (r release) kubeVersion(cluster *apis) (string, error) {
 func (e *Executor) readRelease(ctx context.Context) (release, error) {
 	ctx, cancel := context.WithTimeout(ctx, e.options.RepoServer.Timeout)
 	defer cancel()
-	connection, err := e.repos.dial(ctx)
+	connection, err := e.repos.Dial(ctx)
 	if err != nil {
 		return release{}, err
 	}

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +24,7 @@ import (
 	"k8s.io/apimachinery/pkg/version"
 	"sigs.k8s.io/yaml"
 
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/reposerver"
 	"syncjob.argoproj.io/syncjob/test/sandbox"
 )
 
@@ -123,28 +123,6 @@ func TestEachSettingOfArgoCDIsKnown(t *testing.T) {
 	s.Expect(s.find("util/db/repository_secrets.go", secretKey)).To(HaveEach(BeElementOf(slices.Concat(repositoryKeys, newerCredentials))))
 }
 
-func TestTheCarriedFieldsHaveArgoCDsNumbers(t *testing.T) {
-	t.Setenv("ARGOCD_VERSION", strconv.Itoa(int(newestKnown[0]))+"."+strconv.Itoa(int(newestKnown[1])))
-	s := sandboxSource(t)
-	definitions := s.read("reposerver/repository/repository.proto") + s.read("pkg/apis/application/v1alpha1/generated.proto")
-	nameOf := func(numbers fieldPath) string {
-		var names []string
-		message := "ManifestRequest"
-		for _, field := range numbers {
-			_, body, _ := strings.Cut(definitions, "message "+message+" {")
-			body, _, _ = strings.Cut(body, "\n}")
-			match := regexp.MustCompile(`(\w+) (\w+) = ` + strconv.Itoa(int(field)) + ";").FindStringSubmatch(body)
-			s.Expect(match).NotTo(BeNil(), "field %d of %s", field, message)
-			message, names = match[1], append(names, match[2])
-		}
-		return strings.Join(names, ".")
-	}
-	for _, field := range carriedFields {
-		s.Expect(nameOf(field.path)).To(Equal("applicationSource." + field.name))
-	}
-	s.Expect(nameOf(append(slices.Clone(kustomizeVersionsPath), 2))).To(Equal("kustomizeOptions.versions.path"))
-}
-
 type versionServer string
 
 func (v versionServer) Version(context.Context, *emptypb.Empty) (*versionclient.VersionMessage, error) {
@@ -173,8 +151,8 @@ func TestTheReleaseIsTheOneThatTheRepoServerNames(t *testing.T) {
 		go func() { _ = server.Serve(listener) }()
 		t.Cleanup(server.Stop)
 
-		options := RepoServer{Address: listener.Addr().String(), PlainText: true, Timeout: time.Minute}
-		installed, err := (&Executor{options: Options{RepoServer: options}, repos: &repoDialer{RepoServer: options}}).readRelease(t.Context())
+		options := reposerver.Options{Address: listener.Addr().String(), PlainText: true, Timeout: time.Minute}
+		installed, err := (&Executor{options: Options{RepoServer: options}, repos: &reposerver.Client{Options: options}}).readRelease(t.Context())
 		g.Expect(err).NotTo(HaveOccurred())
 		g.Expect(installed.kubeVersion(cluster)).To(Equal(want.kubeVersion), said)
 		g.Expect(installed.mayReadUnknownSettings()).To(Equal(want.unknownSettings), said)

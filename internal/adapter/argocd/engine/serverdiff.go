@@ -24,7 +24,7 @@ func (e *Executor) diffsOnServer(app *application, installed release) (bool, err
 		installed.has(serverSideDiffImplied) && policy != nil && policy.SyncOptions.HasOption(synccommon.SyncOptionServerSideApply):
 		return true, nil
 	}
-	parameters, err := e.settings.GetConfigMapByName(common.ArgoCDCmdParamsConfigMapName)
+	parameters, err := e.repos.Settings.GetConfigMapByName(common.ArgoCDCmdParamsConfigMapName)
 	if apierrors.IsNotFound(err) {
 		return false, nil
 	}

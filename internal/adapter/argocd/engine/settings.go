@@ -122,7 +122,7 @@ func isSecretOf(secret *corev1.Secret, url string) bool {
 
 // argoCDSecrets come from the libraries' cache, and must not be changed.
 func (e *Executor) argoCDSecrets() ([]*corev1.Secret, error) {
-	lister, err := e.settings.GetSecretsLister()
+	lister, err := e.repos.Settings.GetSecretsLister()
 	if err != nil {
 		return nil, err
 	}

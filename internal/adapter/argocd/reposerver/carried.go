@@ -1,4 +1,4 @@
-package engine
+package reposerver
 
 import (
 	"regexp"
@@ -11,7 +11,7 @@ import (
 )
 
 // The libraries' request to the repo server lacks some newer fields. Protocol Buffers merges a message that is given twice,
-// so the engine encodes those fields by itself and appends them.
+// so this package encodes those fields by itself and appends them.
 
 // fieldPath has the numbers of the nested fields that lead from a ManifestRequest to a value.
 type fieldPath []protowire.Number
@@ -32,8 +32,8 @@ var kustomizeVersionsPath = fieldPath{13, 3}
 
 var sourcePath = regexp.MustCompile(`^spec\.(source|sources\[\d+])\.`)
 
-// isCarried takes the path of a field in the Application, such as spec.sources[1].tagPrefix.
-func isCarried(path string) bool {
+// Carries reports whether a newer field is passed on. It takes a path in the Application, such as spec.sources[1].tagPrefix.
+func Carries(path string) bool {
 	for _, field := range carriedFields {
 		if source := sourcePath.FindString(path); source != "" && path == source+field.name {
 			return true
@@ -42,8 +42,8 @@ func isCarried(path string) bool {
 	return false
 }
 
-// encodeCarried returns those of a source's carriedFields that are set.
-func encodeCarried(source map[string]any) (encoded []byte) {
+// EncodeCarried returns the newer fields that a source has set.
+func EncodeCarried(source map[string]any) (encoded []byte) {
 	for _, field := range carriedFields {
 		switch value, _, _ := unstructured.NestedFieldNoCopy(source, strings.Split(field.name, ".")...); value := value.(type) {
 		case string:

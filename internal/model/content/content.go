@@ -1,0 +1,87 @@
+// Package content describes what the manifests of a version hold, without holding them, and compares versions by that.
+package content
+
+import "syncjob.argoproj.io/syncjob/api/v1alpha1"
+
+// State says how far the rendering of a version has come.
+type State int
+
+// The states.
+const (
+	// Unavailable means that the version cannot be rendered, and that waiting will not help: rendering is off, or the
+	// version's sources are no longer known.
+	Unavailable State = iota
+	// Pending means that it is being rendered. Whoever follows the Application is woken at the end.
+	Pending
+	// Failed means that the last try has failed. Whoever follows the Application is woken when the next is due.
+	Failed
+	// Rendered means that it was rendered.
+	Rendered
+)
+
+// Content is what is known of a version's manifests. It is shared, and must not be changed.
+type Content struct {
+	State State
+	// Why says, as the end of a sentence, why there is no Digest.
+	Why string
+	// Revisions are what the revisions that were asked for resolve to.
+	Revisions []string
+	// Digest identifies the manifests, hooks included, and the destination. It is keyed, so it gives no Secret away.
+	// It is empty unless they were Rendered, and also if they differ each time that they are.
+	Digest string
+	// Assumed is true if the tool can ask for the cluster's version and APIs, and those were not known. Argo CD may then
+	// get other manifests, so equal digests prove nothing unless Argo CD's own comparison agrees.
+	Assumed bool
+	// Images are sorted.
+	Images []string
+	// Resources are sorted. They are nil in a Content that was made from a record.
+	Resources []Resource
+}
+
+// Resource is one manifest. Its namespace is empty if that is the destination's, and a hook's name may be its generateName.
+type Resource struct {
+	v1alpha1.ResourceRef
+	Hook bool
+	// Digest is never stored.
+	Digest uint64
+}
+
+// Commit is what Git says of the commit behind a revision.
+type Commit struct {
+	State           State
+	Subject, Author string
+}
+
+// Likeness is how the manifests of two versions compare.
+type Likeness int
+
+// The likenesses. Only Same lets anything be skipped.
+const (
+	// Unknown means that one of the two has no digest, and will get none.
+	Unknown Likeness = iota
+	// NotYet means that one is Pending.
+	NotYet
+	// InDoubt means that one has Failed. It counts as Unknown, except where it is safer to wait.
+	InDoubt
+	// Different means that they differ.
+	Different
+	// Same means that they do not.
+	Same
+)
+
+// Compare compares two versions.
+func Compare(a, b Content) Likeness {
+	either := func(is func(Content) bool) bool { return is(a) || is(b) }
+	switch {
+	case either(func(c Content) bool { return c.Digest == "" && c.State != Pending && c.State != Failed }):
+		return Unknown
+	case either(func(c Content) bool { return c.State == Failed }):
+		return InDoubt
+	case either(func(c Content) bool { return c.State == Pending }):
+		return NotYet
+	case a.Digest == b.Digest:
+		return Same
+	default:
+		return Different
+	}
+}
