@@ -136,6 +136,12 @@ spec:
                 description: current is the version that the last full, successful
                   sync applied.
                 properties:
+                  contentDigest:
+                    description: |-
+                      contentDigest identifies the rendered manifests, hooks included, and the destination. Two versions of an Application
+                      with the same one apply the same. It is missing if the content is unknown.
+                    maxLength: 64
+                    type: string
                   decidedAt:
                     description: |-
                       decidedAt is when the revisions were chosen: when a sequence pinned them, or else when the sync began. A release
@@ -207,8 +213,9 @@ spec:
                     pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                   images:
-                    description: images are those that the Application's pods were
-                      last seen to run under this version, sorted.
+                    description: images are those in the rendered manifests, sorted.
+                      Without rendering, they are those that the pods were last seen
+                      to run.
                     items:
                       maxLength: 512
                       type: string
@@ -384,6 +391,12 @@ spec:
                   description: Deployment is a version on an Application, with the
                     sync that put it there.
                   properties:
+                    contentDigest:
+                      description: |-
+                        contentDigest identifies the rendered manifests, hooks included, and the destination. Two versions of an Application
+                        with the same one apply the same. It is missing if the content is unknown.
+                      maxLength: 64
+                      type: string
                     decidedAt:
                       description: |-
                         decidedAt is when the revisions were chosen: when a sequence pinned them, or else when the sync began. A release
@@ -455,8 +468,9 @@ spec:
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     images:
-                      description: images are those that the Application's pods were
-                        last seen to run under this version, sorted.
+                      description: images are those in the rendered manifests, sorted.
+                        Without rendering, they are those that the pods were last
+                        seen to run.
                       items:
                         maxLength: 512
                         type: string
@@ -628,6 +642,12 @@ spec:
                   description: Deployment is a version on an Application, with the
                     sync that put it there.
                   properties:
+                    contentDigest:
+                      description: |-
+                        contentDigest identifies the rendered manifests, hooks included, and the destination. Two versions of an Application
+                        with the same one apply the same. It is missing if the content is unknown.
+                      maxLength: 64
+                      type: string
                     decidedAt:
                       description: |-
                         decidedAt is when the revisions were chosen: when a sequence pinned them, or else when the sync began. A release
@@ -699,8 +719,9 @@ spec:
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     images:
-                      description: images are those that the Application's pods were
-                        last seen to run under this version, sorted.
+                      description: images are those in the rendered manifests, sorted.
+                        Without rendering, they are those that the pods were last
+                        seen to run.
                       items:
                         maxLength: 512
                         type: string
@@ -1608,6 +1629,11 @@ spec:
                               minItems: 1
                               type: array
                               x-kubernetes-list-type: atomic
+                            skipIfUnchanged:
+                              description: |-
+                                skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                                and nothing has drifted. The default is false, and true in a policy.
+                              type: boolean
                             strategy:
                               description: strategy is hook (the default), or apply,
                                 which skips hooks. Letter case does not matter.
@@ -2419,6 +2445,11 @@ spec:
                         minItems: 1
                         type: array
                         x-kubernetes-list-type: atomic
+                      skipIfUnchanged:
+                        description: |-
+                          skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                          and nothing has drifted. The default is false, and true in a policy.
+                        type: boolean
                       strategy:
                         description: strategy is hook (the default), or apply, which
                           skips hooks. Letter case does not matter.
@@ -2670,6 +2701,11 @@ spec:
                     minItems: 1
                     type: array
                     x-kubernetes-list-type: atomic
+                  skipIfUnchanged:
+                    description: |-
+                      skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                      and nothing has drifted. The default is false, and true in a policy.
+                    type: boolean
                   strategy:
                     description: strategy is hook (the default), or apply, which skips
                       hooks. Letter case does not matter.
@@ -3956,6 +3992,11 @@ spec:
                 minItems: 1
                 type: array
                 x-kubernetes-list-type: atomic
+              skipIfUnchanged:
+                description: |-
+                  skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                  and nothing has drifted. The default is false, and true in a policy.
+                type: boolean
               strategy:
                 description: strategy is hook (the default), or apply, which skips
                   hooks. Letter case does not matter.
@@ -4031,6 +4072,10 @@ spec:
               message: is immutable
               rule: 'has(self.dryRun) ? has(oldSelf.dryRun) && self.dryRun == oldSelf.dryRun
                 : !has(oldSelf.dryRun)'
+            - fieldPath: .skipIfUnchanged
+              message: is immutable
+              rule: 'has(self.skipIfUnchanged) ? has(oldSelf.skipIfUnchanged) && self.skipIfUnchanged
+                == oldSelf.skipIfUnchanged : !has(oldSelf.skipIfUnchanged)'
             - fieldPath: .resources
               message: is immutable
               rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources
@@ -4487,6 +4532,15 @@ spec:
                   - time
                   type: object
                 maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
+              images:
+                description: images are those in the rendered manifests of that version,
+                  sorted. They are missing if it could not be rendered.
+                items:
+                  maxLength: 512
+                  type: string
+                maxItems: 128
                 type: array
                 x-kubernetes-list-type: atomic
               lastRepeatAt:
@@ -5531,6 +5585,11 @@ spec:
                           minItems: 1
                           type: array
                           x-kubernetes-list-type: atomic
+                        skipIfUnchanged:
+                          description: |-
+                            skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                            and nothing has drifted. The default is false, and true in a policy.
+                          type: boolean
                         strategy:
                           description: strategy is hook (the default), or apply, which
                             skips hooks. Letter case does not matter.
@@ -6338,6 +6397,11 @@ spec:
                     minItems: 1
                     type: array
                     x-kubernetes-list-type: atomic
+                  skipIfUnchanged:
+                    description: |-
+                      skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                      and nothing has drifted. The default is false, and true in a policy.
+                    type: boolean
                   strategy:
                     description: strategy is hook (the default), or apply, which skips
                       hooks. Letter case does not matter.
@@ -8573,6 +8637,13 @@ metadata:
   name: syncjob-controller
   namespace: argocd
 ---
+apiVersion: v1
+automountServiceAccountToken: false
+kind: ServiceAccount
+metadata:
+  name: syncjob-renderer
+  namespace: argocd
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -8642,6 +8713,51 @@ rules:
   - get
   - list
   - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: syncjob-renderer
+  namespace: argocd
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - configmaps
+  - secrets
+  verbs:
+  - list
+  - watch
+- apiGroups:
+  - ""
+  resourceNames:
+  - argocd-repo-server-mtls
+  resources:
+  - secrets
+  verbs:
+  - get
+- apiGroups:
+  - argoproj.io
+  resources:
+  - appprojects
+  verbs:
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: syncjob-renderer-user
+  namespace: argocd
+rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - syncjob-renderer
+  resources:
+  - serviceaccounts
+  verbs:
+  - impersonate
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -9092,6 +9208,34 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: ClusterRole
   name: syncjob-operation
+subjects:
+- kind: ServiceAccount
+  name: syncjob-controller
+  namespace: argocd
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: syncjob-renderer
+  namespace: argocd
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: syncjob-renderer
+subjects:
+- kind: ServiceAccount
+  name: syncjob-renderer
+  namespace: argocd
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: syncjob-renderer-user
+  namespace: argocd
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: syncjob-renderer-user
 subjects:
 - kind: ServiceAccount
   name: syncjob-controller

@@ -58,6 +58,7 @@ const StopSyncFinalizer = "syncjob.argoproj.io/stop-sync"
 // +kubebuilder:validation:XValidation:rule="has(self.force) ? has(oldSelf.force) && self.force == oldSelf.force : !has(oldSelf.force)",fieldPath=".force",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.strategy) ? has(oldSelf.strategy) && self.strategy == oldSelf.strategy : !has(oldSelf.strategy)",fieldPath=".strategy",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.dryRun) ? has(oldSelf.dryRun) && self.dryRun == oldSelf.dryRun : !has(oldSelf.dryRun)",fieldPath=".dryRun",message="is immutable"
+// +kubebuilder:validation:XValidation:rule="has(self.skipIfUnchanged) ? has(oldSelf.skipIfUnchanged) && self.skipIfUnchanged == oldSelf.skipIfUnchanged : !has(oldSelf.skipIfUnchanged)",fieldPath=".skipIfUnchanged",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.resources) ? has(oldSelf.resources) && self.resources == oldSelf.resources : !has(oldSelf.resources)",fieldPath=".resources",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.syncOptions) ? has(oldSelf.syncOptions) && self.syncOptions == oldSelf.syncOptions : !has(oldSelf.syncOptions)",fieldPath=".syncOptions",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.retry) ? has(oldSelf.retry) && self.retry == oldSelf.retry : !has(oldSelf.retry)",fieldPath=".retry",message="is immutable"
@@ -274,6 +275,11 @@ type SyncParameters struct {
 	// dryRun checks the sync and changes nothing. Health is not awaited.
 	// +optional
 	DryRun *bool `json:"dryRun,omitempty"`
+
+	// skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+	// and nothing has drifted. The default is false, and true in a policy.
+	// +optional
+	SkipIfUnchanged *bool `json:"skipIfUnchanged,omitempty"`
 
 	// resources limits the sync to these resources, and skips hooks. Each entry must match one.
 	// An empty list is refused, because Argo CD would read it as the whole Application.

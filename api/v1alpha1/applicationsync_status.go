@@ -6,6 +6,8 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 const (
 	// MaxSources is the number of sources that an Application may have.
 	MaxSources = 64
+	// MaxRunImages is the number of entries in status.images.
+	MaxRunImages = 128
 	// MaxResourceResults is the number of entries in status.resources.
 	MaxResourceResults = 100
 	// MaxResourceMessageLength is the number of characters at which a resource's message is cut.
@@ -30,6 +32,13 @@ type ApplicationSyncStatus struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	ShortRevision string `json:"shortRevision,omitempty"`
+
+	// images are those in the rendered manifests of that version, sorted. They are missing if it could not be rendered.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=128
+	// +kubebuilder:validation:items:MaxLength=512
+	Images []string `json:"images,omitempty"`
 
 	// previousRevision is what the last full, successful sync had deployed when this run started, through any executor.
 	// +optional

@@ -171,7 +171,13 @@ type Version struct {
 	// +optional
 	Destination *Destination `json:"destination,omitempty"`
 
-	// images are those that the Application's pods were last seen to run under this version, sorted.
+	// contentDigest identifies the rendered manifests, hooks included, and the destination. Two versions of an Application
+	// with the same one apply the same. It is missing if the content is unknown.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	ContentDigest string `json:"contentDigest,omitempty"`
+
+	// images are those in the rendered manifests, sorted. Without rendering, they are those that the pods were last seen to run.
 	// +optional
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=32

@@ -59,6 +59,8 @@ const (
 const (
 	// ReasonHealthy (Succeeded) means that the sync succeeded, and the Application was Healthy after it.
 	ReasonHealthy Reason = "Healthy"
+	// ReasonUnchanged (Succeeded) means that nothing was synced, because skipIfUnchanged is set and the manifests were already deployed.
+	ReasonUnchanged Reason = "Unchanged"
 	// ReasonSynced (Succeeded) means that the sync succeeded, and health was not judged, because `health.wait` is false or the sync was started elsewhere.
 	ReasonSynced Reason = "Synced"
 	// ReasonDryRunSucceeded (Succeeded) means that the dry run passed.

@@ -599,6 +599,11 @@ func (in *ApplicationSyncStatus) DeepCopyInto(out *ApplicationSyncStatus) {
 		*out = make(Revisions, len(*in))
 		copy(*out, *in)
 	}
+	if in.Images != nil {
+		in, out := &in.Images, &out.Images
+		*out = make([]string, len(*in))
+		copy(*out, *in)
+	}
 	if in.PreviousRevisions != nil {
 		in, out := &in.PreviousRevisions, &out.PreviousRevisions
 		*out = make(Revisions, len(*in))
@@ -2517,6 +2522,11 @@ func (in *SyncParameters) DeepCopyInto(out *SyncParameters) {
 	}
 	if in.DryRun != nil {
 		in, out := &in.DryRun, &out.DryRun
+		*out = new(bool)
+		**out = **in
+	}
+	if in.SkipIfUnchanged != nil {
+		in, out := &in.SkipIfUnchanged, &out.SkipIfUnchanged
 		*out = new(bool)
 		**out = **in
 	}

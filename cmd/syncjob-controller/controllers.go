@@ -39,8 +39,12 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 	if err != nil {
 		return err
 	}
+	renderer, _, err := o.render.open(ctx, manager.GetConfig(), o.argoCDNamespace)
+	if err != nil {
+		return err
+	}
 	events, runMetrics := manager.GetEventRecorderFor(name), metrics.NewRuns(ctrlmetrics.Registry)
-	deployments := &records.Records{Cache: manager.GetClient()}
+	deployments := &records.Records{Cache: manager.GetClient(), Renderer: renderer}
 	syncs := &applicationsync.Reconciler{
 		Client:     manager.GetClient(),
 		Executor:   executor,
@@ -78,6 +82,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		Client:     manager.GetClient(),
 		Live:       manager.GetAPIReader(),
 		Executor:   deployments.Over(executor),
+		Records:    deployments,
 		Authorizer: rights,
 		Events:     events,
 		Metrics:    metrics.NewPolicies(ctrlmetrics.Registry),

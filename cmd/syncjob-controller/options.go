@@ -39,6 +39,7 @@ type options struct {
 	namespaces      []string
 	argoCDNamespace string
 	api             api.Options
+	render          renderOptions
 	engine          engineOptions
 	writeBack       writeBackOptions
 
@@ -71,7 +72,7 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringSliceVar(&o.namespaces, "namespaces", nil, "Namespaces whose runs are served, separated by commas. By default, all.")
 	f.StringVar(&o.authorization, "authorization", authorizationRBAC, "rbac: a run has its requester's rights, and needs the admission policies. none: whoever may create a run may sync anything.")
 	f.StringVar(&o.executor, "executor", executorOperation, "Who applies: Argo CD, driven through Kubernetes (operation) or its API server (api); or this controller (engine).")
-	f.StringVar(&o.argoCDNamespace, "argocd-namespace", "argocd", "Namespace of Argo CD's AppProjects, for the operation and engine executors.")
+	f.StringVar(&o.argoCDNamespace, "argocd-namespace", "argocd", "Namespace of Argo CD's AppProjects and settings, for rendering and for the operation and engine executors.")
 
 	f.StringVar(&o.api.Server, "argocd-server", "", "Argo CD's API server as host or host:port, for the api executor.")
 	f.StringVar(&o.api.TokenFile, "argocd-token-file", "", "File with an Argo CD token. It is read for every call, so it may rotate.")
@@ -82,6 +83,7 @@ func (o *options) flags() *pflag.FlagSet {
 	f.StringVar(&o.api.RootPath, "argocd-grpc-web-root-path", "", "Path under which Argo CD is served.")
 	f.DurationVar(&o.api.Timeout, "argocd-timeout", 20*time.Second, "Deadline of each call to the API server.")
 
+	f.AddFlagSet(o.render.flags())
 	f.AddFlagSet(o.engine.flags())
 	f.AddFlagSet(o.writeBack.flags())
 
@@ -133,7 +135,7 @@ func parseOptions(args []string) (*options, error) {
 			return nil, fmt.Errorf("--notifications-config %s: %w", o.notificationsFile, err)
 		}
 	}
-	return o, errors.Join(o.parseLabelLimits(), o.checkExecutor(f), o.writeBack.complete(), o.checkValues())
+	return o, errors.Join(o.parseLabelLimits(), o.checkExecutor(f), o.render.check(), o.writeBack.complete(), o.checkValues())
 }
 
 func (o *options) parseLabelLimits() error {
@@ -171,9 +173,10 @@ func (o *options) checkExecutor(f *pflag.FlagSet) (err error) {
 		return fmt.Errorf("--executor: %q is not operation, api or engine", o.executor)
 	}
 	if o.executor == executorEngine {
+		o.engine.RepoServer = o.render.Options
 		return errors.Join(err, o.engine.complete(o.argoCDNamespace))
 	}
-	return errors.Join(err, o.engine.checkUnused())
+	return errors.Join(err, checkUnused(o.engine.set, "--executor=engine"))
 }
 
 func (o *options) checkValues() error {

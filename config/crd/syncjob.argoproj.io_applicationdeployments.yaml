@@ -136,6 +136,12 @@ spec:
                 description: current is the version that the last full, successful
                   sync applied.
                 properties:
+                  contentDigest:
+                    description: |-
+                      contentDigest identifies the rendered manifests, hooks included, and the destination. Two versions of an Application
+                      with the same one apply the same. It is missing if the content is unknown.
+                    maxLength: 64
+                    type: string
                   decidedAt:
                     description: |-
                       decidedAt is when the revisions were chosen: when a sequence pinned them, or else when the sync began. A release
@@ -207,8 +213,9 @@ spec:
                     pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                   images:
-                    description: images are those that the Application's pods were
-                      last seen to run under this version, sorted.
+                    description: images are those in the rendered manifests, sorted.
+                      Without rendering, they are those that the pods were last seen
+                      to run.
                     items:
                       maxLength: 512
                       type: string
@@ -384,6 +391,12 @@ spec:
                   description: Deployment is a version on an Application, with the
                     sync that put it there.
                   properties:
+                    contentDigest:
+                      description: |-
+                        contentDigest identifies the rendered manifests, hooks included, and the destination. Two versions of an Application
+                        with the same one apply the same. It is missing if the content is unknown.
+                      maxLength: 64
+                      type: string
                     decidedAt:
                       description: |-
                         decidedAt is when the revisions were chosen: when a sequence pinned them, or else when the sync began. A release
@@ -455,8 +468,9 @@ spec:
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     images:
-                      description: images are those that the Application's pods were
-                        last seen to run under this version, sorted.
+                      description: images are those in the rendered manifests, sorted.
+                        Without rendering, they are those that the pods were last
+                        seen to run.
                       items:
                         maxLength: 512
                         type: string
@@ -628,6 +642,12 @@ spec:
                   description: Deployment is a version on an Application, with the
                     sync that put it there.
                   properties:
+                    contentDigest:
+                      description: |-
+                        contentDigest identifies the rendered manifests, hooks included, and the destination. Two versions of an Application
+                        with the same one apply the same. It is missing if the content is unknown.
+                      maxLength: 64
+                      type: string
                     decidedAt:
                       description: |-
                         decidedAt is when the revisions were chosen: when a sequence pinned them, or else when the sync began. A release
@@ -699,8 +719,9 @@ spec:
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     images:
-                      description: images are those that the Application's pods were
-                        last seen to run under this version, sorted.
+                      description: images are those in the rendered manifests, sorted.
+                        Without rendering, they are those that the pods were last
+                        seen to run.
                       items:
                         maxLength: 512
                         type: string

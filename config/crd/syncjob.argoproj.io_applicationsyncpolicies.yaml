@@ -731,6 +731,11 @@ spec:
                               minItems: 1
                               type: array
                               x-kubernetes-list-type: atomic
+                            skipIfUnchanged:
+                              description: |-
+                                skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                                and nothing has drifted. The default is false, and true in a policy.
+                              type: boolean
                             strategy:
                               description: strategy is hook (the default), or apply,
                                 which skips hooks. Letter case does not matter.
@@ -1542,6 +1547,11 @@ spec:
                         minItems: 1
                         type: array
                         x-kubernetes-list-type: atomic
+                      skipIfUnchanged:
+                        description: |-
+                          skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                          and nothing has drifted. The default is false, and true in a policy.
+                        type: boolean
                       strategy:
                         description: strategy is hook (the default), or apply, which
                           skips hooks. Letter case does not matter.
@@ -1793,6 +1803,11 @@ spec:
                     minItems: 1
                     type: array
                     x-kubernetes-list-type: atomic
+                  skipIfUnchanged:
+                    description: |-
+                      skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                      and nothing has drifted. The default is false, and true in a policy.
+                    type: boolean
                   strategy:
                     description: strategy is hook (the default), or apply, which skips
                       hooks. Letter case does not matter.

@@ -474,6 +474,11 @@ spec:
                 minItems: 1
                 type: array
                 x-kubernetes-list-type: atomic
+              skipIfUnchanged:
+                description: |-
+                  skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                  and nothing has drifted. The default is false, and true in a policy.
+                type: boolean
               strategy:
                 description: strategy is hook (the default), or apply, which skips
                   hooks. Letter case does not matter.
@@ -549,6 +554,10 @@ spec:
               message: is immutable
               rule: 'has(self.dryRun) ? has(oldSelf.dryRun) && self.dryRun == oldSelf.dryRun
                 : !has(oldSelf.dryRun)'
+            - fieldPath: .skipIfUnchanged
+              message: is immutable
+              rule: 'has(self.skipIfUnchanged) ? has(oldSelf.skipIfUnchanged) && self.skipIfUnchanged
+                == oldSelf.skipIfUnchanged : !has(oldSelf.skipIfUnchanged)'
             - fieldPath: .resources
               message: is immutable
               rule: 'has(self.resources) ? has(oldSelf.resources) && self.resources
@@ -1005,6 +1014,15 @@ spec:
                   - time
                   type: object
                 maxItems: 32
+                type: array
+                x-kubernetes-list-type: atomic
+              images:
+                description: images are those in the rendered manifests of that version,
+                  sorted. They are missing if it could not be rendered.
+                items:
+                  maxLength: 512
+                  type: string
+                maxItems: 128
                 type: array
                 x-kubernetes-list-type: atomic
               lastRepeatAt:

@@ -575,6 +575,11 @@ spec:
                           minItems: 1
                           type: array
                           x-kubernetes-list-type: atomic
+                        skipIfUnchanged:
+                          description: |-
+                            skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                            and nothing has drifted. The default is false, and true in a policy.
+                          type: boolean
                         strategy:
                           description: strategy is hook (the default), or apply, which
                             skips hooks. Letter case does not matter.
@@ -1382,6 +1387,11 @@ spec:
                     minItems: 1
                     type: array
                     x-kubernetes-list-type: atomic
+                  skipIfUnchanged:
+                    description: |-
+                      skipIfUnchanged ends the run as Unchanged, with no sync and no hook, if its manifests are those that are deployed
+                      and nothing has drifted. The default is false, and true in a policy.
+                    type: boolean
                   strategy:
                     description: strategy is hook (the default), or apply, which skips
                       hooks. Letter case does not matter.

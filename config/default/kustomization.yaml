@@ -7,5 +7,6 @@ resources:
   - ../crd
   - ../rbac
   - ../rbac/operation
+  - ../rendering
   - ../roles
   - ../manager

@@ -48,6 +48,7 @@ func (r *Reconciler) prepare() {
 }
 
 func (r *Reconciler) watchApplications(ctx context.Context) {
+	r.Records.OnRendered(func(app control.Key) { r.Wake(app) })
 	connected := make(chan struct{})
 	go r.Executor.Watch(ctx, &observer{Reconciler: r, ctx: ctx, connected: sync.OnceFunc(func() { close(connected) })})
 	select {

@@ -49,7 +49,10 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.O
 		Watches(&v1alpha1.ApplicationDeployment{}, changes).
 		Watches(&v1alpha1.ApplicationSync{}, changes).
 		Watches(&sequence.Sequence{}, changes).
-		WatchesRawSource(r.Source(func(ctx context.Context) { go r.Watch(ctx, observer{r}) })).
+		WatchesRawSource(r.Source(func(ctx context.Context) {
+			r.Records.OnRendered(func(app control.Key) { r.WakeIn(app, gatherFor) })
+			go r.Watch(ctx, observer{r})
+		})).
 		Complete(r)
 }
 
@@ -120,7 +123,7 @@ func (o observer) Interested(app control.Key) bool {
 func (o observer) Changed(app *argocd.Application) {
 	// At a start all Applications wait here at once, and their resources are most of their size.
 	slim := *app
-	slim.Resources = nil
+	slim.Resources = app.OneOfEachKind()
 	o.pending.With(app.NamespacedName, func(n *news) { n.app = &slim })
 	o.WakeIn(app.NamespacedName, gatherFor)
 }

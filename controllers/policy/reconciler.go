@@ -15,6 +15,7 @@ import (
 	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/authorizer"
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
+	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/decide/policy"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
@@ -31,6 +32,7 @@ type Reconciler struct {
 	Live client.Reader
 	// Executor must attach the record to each Application that it gets.
 	Executor   argocd.Executor
+	Records    *records.Records
 	Authorizer *authorizer.Authorizer
 	Events     record.EventRecorder
 	Metrics    *metrics.Policies

@@ -31,7 +31,10 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.O
 		Watches(&v1alpha1.ApplicationSyncSequence{}, handler.EnqueueRequestsFromMapFunc(r.concerned)).
 		Watches(&v1alpha1.ApplicationWriteBack{}, handler.EnqueueRequestsFromMapFunc(r.concerned)).
 		Watches(&v1alpha1.ApplicationDeployment{}, handler.Funcs{UpdateFunc: r.recorded}).
-		WatchesRawSource(r.Source(func(ctx context.Context) { go r.Executor.Watch(ctx, r.followers.Observer(&r.Loop)) })).
+		WatchesRawSource(r.Source(func(ctx context.Context) {
+			r.Records.OnRendered(func(app control.Key) { r.Wake(r.followers.Touch(app)...) })
+			go r.Executor.Watch(ctx, r.followers.Observer(&r.Loop))
+		})).
 		Complete(r)
 }
 

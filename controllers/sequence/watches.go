@@ -137,5 +137,6 @@ func (r *Reconciler) concernedBy(ctx context.Context, object client.Object) []re
 func (r *Reconciler) start(ctx context.Context) {
 	r.lifetime = ctx
 	r.Checks.Wake = func(owner control.Key) { r.Wake(owner) }
+	r.Records.OnRendered(func(app control.Key) { r.Wake(r.followers.Touch(app)...) })
 	go r.Executor.Watch(ctx, r.followers.Observer(&r.Loop))
 }

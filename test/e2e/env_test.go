@@ -76,7 +76,7 @@ func (e *env) start(flags ...string) {
 	case "engine":
 		flags = append(e.argo.EngineFlags(), flags...)
 	}
-	e.StartController(flags...)
+	e.StartController(append(e.argo.RenderFlags(), flags...)...)
 }
 
 func (e *env) apiFlags(address, token string, more ...string) []string {

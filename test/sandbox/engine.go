@@ -22,6 +22,11 @@ func (c *Cluster) GrantEngine(ctx context.Context, namespace string) error {
 	return nil
 }
 
+// RenderFlags make a controller that ServeNamespace has made an account for render with this Argo CD's repo server.
+func (a *ArgoCD) RenderFlags() []string {
+	return []string{"--repo-server", a.repoServer, "--render-service-account=syncjob-renderer"}
+}
+
 // EngineFlags make a controller apply by itself, with this Argo CD's repo server.
 func (a *ArgoCD) EngineFlags() []string {
 	return []string{"--executor=engine", "--repo-server", a.repoServer, "--wave-delay=0"}

@@ -13,6 +13,7 @@ func (c *Cluster) ServeNamespace(ctx context.Context, namespace string, operatio
 ---
 {apiVersion: v1, kind: ServiceAccount, metadata: {name: %[2]s, namespace: %[1]s}}`, namespace, controllerName) +
 		binding(namespace, namespace, "ClusterRole", "syncjob-controller") + binding(namespace, Namespace, "Role", "syncjob-key") +
+		binding(namespace, Namespace, "Role", "syncjob-renderer-user") +
 		strings.Replace(binding(namespace, namespace, "ClusterRole", "syncjob-admission-reader"), "RoleBinding", "ClusterRoleBinding", 1)
 	if operationExecutor {
 		manifests += binding(namespace, namespace, "ClusterRole", "syncjob-operation") + binding(namespace, Namespace, "Role", "syncjob-operation") +

@@ -22,6 +22,8 @@ import (
 type Records struct {
 	// Cache must have runindex.Started.
 	Cache client.Reader
+	// Renderer is nil if rendering is off.
+	Renderer argocd.Renderer
 
 	mu sync.Mutex
 	// unsaved has the runs that were written or deleted since their Application's record was last saved.
@@ -136,7 +138,9 @@ func (r *Records) Read(ctx context.Context, app *argocd.Application) (Reading, e
 		}
 	}
 	recent = slices.AppendSeq(recent, maps.Values(noted))
-	return Reading{Stored: stored, Record: deployed.Update(record, app, recent), LastRun: lastStarted(app, slices.Concat(older, recent))}, nil
+	renderable := *app
+	renderable.Renderer, renderable.Deployed = r.Renderer, deployed.Update(record, app, recent)
+	return Reading{Stored: stored, Record: deployed.WithContent(renderable.Deployed, &renderable), LastRun: lastStarted(app, slices.Concat(older, recent))}, nil
 }
 
 // lastStarted returns the run that has last started a sync of the Application, or nil.
@@ -153,15 +157,22 @@ func lastStarted(app *argocd.Application, runs []*v1alpha1.ApplicationSync) (las
 	return last
 }
 
-// Attach returns a copy of the Application with Deployed and LastRun set.
+// Attach returns a copy of the Application with Deployed, LastRun and Renderer set.
 func (r *Records) Attach(ctx context.Context, app *argocd.Application) (*argocd.Application, error) {
 	reading, err := r.Read(ctx, app)
 	if err != nil {
 		return nil, err
 	}
 	attached := *app
-	attached.Deployed, attached.LastRun = reading.Record, reading.LastRun
+	attached.Deployed, attached.LastRun, attached.Renderer = reading.Record, reading.LastRun, r.Renderer
 	return &attached, nil
+}
+
+// OnRendered has changed called, without blocking, whenever more is known of the content of an Application's versions.
+func (r *Records) OnRendered(changed func(app types.NamespacedName)) {
+	if r.Renderer != nil {
+		r.Renderer.Notify(changed)
+	}
 }
 
 // Over returns an executor whose Get sets Deployed. Its Watch and List do not.

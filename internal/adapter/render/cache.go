@@ -93,9 +93,7 @@ func (c *Cache) Notify(changed func(types.NamespacedName)) {
 
 // Content implements argocd.Renderer.
 func (c *Cache) Content(app *argocd.Application, question argocd.Question) content.Content {
-	idle := question.Idle
-	question.Idle = false
-	found := c.ask(app, question, idle, func() func() answer {
+	found := c.ask(app, question.Identity(), question.Idle, func() func() answer {
 		recorded, app := digestsIn(app), needed(app)
 		known := func(digest string) bool {
 			_, seen := c.steady.Get(digest)

@@ -66,6 +66,8 @@ type Application struct {
 	// LastRun is the run that has last started a sync of it, dry or not, ended or not, or nil. It is attached with Deployed,
 	// and must not be changed. Only it shows a sync that the engine is applying.
 	LastRun *v1alpha1.ApplicationSync
+	// Renderer is attached with Deployed, unless rendering is off. Ask it through Render and the methods beside that.
+	Renderer Renderer
 }
 
 // Destination is where an Application deploys to. A cluster is given by Server or by Name.

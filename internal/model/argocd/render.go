@@ -34,6 +34,15 @@ type Question struct {
 	Idle bool
 }
 
+// Identity is the same for questions that have the same answer, in whichever form their sources are written.
+func (q Question) Identity() []any {
+	identity := []any{q.MultiSource, q.Destination, q.Revisions, q.After.UnixNano()}
+	for _, source := range q.Sources {
+		identity = append(identity, source.Target, source.normalized())
+	}
+	return identity
+}
+
 // Render answers a question, or says why nothing can.
 func (a *Application) Render(question Question) content.Content {
 	switch {

@@ -140,6 +140,9 @@ func (s *sighting) add(other sighting) {
 // addVersion fills in what another account of the same version knows.
 func (s *sighting) addVersion(other v1alpha1.Version) {
 	s.SourceDigest, s.Destination = cmp.Or(s.SourceDigest, other.SourceDigest), cmp.Or(s.Destination, other.Destination)
+	if s.ContentDigest == "" && other.ContentDigest != "" {
+		s.ContentDigest, s.Images = other.ContentDigest, other.Images
+	}
 	if len(s.Sources) == 0 {
 		s.Sources = other.Sources
 	}
@@ -195,7 +198,7 @@ func collapse(syncs []sighting) (timeline []v1alpha1.Deployment) {
 func (s *sighting) repeat(again sighting) {
 	s.addVersion(again.Version)
 	s.LastRepeat, s.Gate, s.HealthySince = &again.SyncRecord, cmp.Or(again.Gate, s.Gate), cmp.Or(again.HealthySince, s.HealthySince)
-	if len(again.Images) > 0 {
+	if len(again.Images) > 0 && s.ContentDigest == "" {
 		s.Images = again.Images
 	}
 	if again.judged {
@@ -210,17 +213,15 @@ func (s *sighting) repeat(again sighting) {
 func markRollbacks(timeline []v1alpha1.Deployment) {
 	for now := range timeline {
 		for source := range timeline[now].Revisions {
-			markUndone(timeline[:now], &timeline[now], source)
+			markUndone(timeline[:now], &timeline[now], func(a, b *v1alpha1.Deployment) bool {
+				return len(a.Revisions) == len(b.Revisions) && len(a.Revisions) > source && SameRevisions(a.Revisions[source:source+1], b.Revisions[source:source+1])
+			}, func(*v1alpha1.Deployment) bool { return true })
 		}
 	}
 }
 
-// markUndone marks the past deployments since a source last had the revision that it has now.
-func markUndone(past []v1alpha1.Deployment, now *v1alpha1.Deployment, source int) {
-	same := func(a, b *v1alpha1.Deployment) bool {
-		return len(a.Revisions) == len(now.Revisions) && len(b.Revisions) == len(now.Revisions) &&
-			SameRevisions(a.Revisions[source:source+1], b.Revisions[source:source+1])
-	}
+// markUndone marks the past deployments since the last that is the same as the present one, of those that can be compared.
+func markUndone(past []v1alpha1.Deployment, now *v1alpha1.Deployment, same func(a, b *v1alpha1.Deployment) bool, known func(*v1alpha1.Deployment) bool) {
 	then := len(past) - 1
 	for then >= 0 && (past[then].Incomplete != "" || !same(&past[then], now)) {
 		then--
@@ -235,7 +236,7 @@ func markUndone(past []v1alpha1.Deployment, now *v1alpha1.Deployment, source int
 	}
 	for i := range since {
 		d := &since[i]
-		d.RolledBack = d.RolledBack || (!same(d, now) && !same(d, spared))
+		d.RolledBack = d.RolledBack || (known(d) && !same(d, now) && !same(d, spared))
 	}
 }
 
@@ -253,10 +254,7 @@ func noteState(record *Record, app *argocd.Application) {
 			current.HealthySince = transition
 		}
 	}
-	if len(app.Images) > 0 {
-		current.Images = nil
-		for _, image := range slices.Sorted(slices.Values(app.Images))[:min(len(app.Images), v1alpha1.MaxImages)] {
-			current.Images = append(current.Images, lifecycle.Clip(image, 512))
-		}
+	if len(app.Images) > 0 && current.ContentDigest == "" {
+		current.Images = ClipImages(app.Images, v1alpha1.MaxImages)
 	}
 }

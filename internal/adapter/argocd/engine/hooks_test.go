@@ -18,6 +18,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/reposerver"
 )
 
 // The step and the sync controller both notice a deleted Application, and the second halts the first.
@@ -52,7 +53,7 @@ func TestAStopDoesNotCutShortTheReleaseOfHooks(t *testing.T) {
 	manager := settings.NewSettingsManager(t.Context(), client, "argocd")
 	s := &step{
 		Executor: &Executor{
-			own: &rest.Config{Host: server.URL}, settings: manager, db: db.NewDB("argocd", manager, client),
+			own: &rest.Config{Host: server.URL}, repos: &reposerver.Client{Settings: manager, DB: db.NewDB("argocd", manager, client)},
 			token: expiring[string]{value: "token", fetched: time.Now()}, leading: func() error { return nil },
 		},
 		run: &v1alpha1.ApplicationSync{ObjectMeta: metav1.ObjectMeta{UID: "run"}},
