@@ -101,7 +101,7 @@ const maxSources = 256
 func withTimeline(record Record, all []v1alpha1.Deployment) Record {
 	record.Current, record.Incomplete, record.Previous = nil, nil, nil
 	sources := 0
-	for _, deployment := range all {
+	for _, deployment := range thinned(all) {
 		switch {
 		case record.Current != nil:
 			if sources += len(deployment.Revisions); len(record.Previous) == v1alpha1.MaxPreviousDeployments || sources > maxSources {
