@@ -162,6 +162,10 @@ type Promotion struct {
 	// +kubebuilder:validation:MaxLength=64
 	Fingerprint string `json:"fingerprint,omitempty"`
 
+	// content is what was approved, if that could be rendered. The run starts only if it still renders so.
+	// +optional
+	Content *ApprovedContent `json:"content,omitempty"`
+
 	// override is true if the revisions do not come from the Application's own target or history.
 	// +optional
 	Override bool `json:"override,omitempty"`

@@ -156,6 +156,9 @@ const (
 	ReasonWaitingForDependencies Reason = "WaitingForDependencies"
 	// ReasonWaitingForApproval (Running; a step: Pending) means that the step has too few approvals. Run `kubectl syncjob approve`.
 	ReasonWaitingForApproval Reason = "WaitingForApproval"
+	// ReasonVerifyingContent (Queued, Running) means that an approved sync's manifests are rendered once more before it starts. If this lasts, check
+	// the repo server.
+	ReasonVerifyingContent Reason = "VerifyingContent"
 	// ReasonSoaking (Running) means that the step's Applications must stay Healthy for its `soak`.
 	ReasonSoaking Reason = "Soaking"
 	// ReasonVerifying (Running) means that the step's checks are running.
@@ -192,6 +195,14 @@ const (
 	// ReasonSourcesChanged (Failed; a sync: Cancelled) means that an Application's repositories are no longer those that were pinned, so create a new
 	// sequence. On a sync, the source or destination has changed since it was approved, or since a rollback chose its version.
 	ReasonSourcesChanged Reason = "SourcesChanged"
+	// ReasonContentChanged (a sync: Cancelled) means that the approved revisions now render to other manifests, as after a change to a remote base. The
+	// step asks for approval again.
+	ReasonContentChanged Reason = "ContentChanged"
+	// ReasonContentUnverified (a sync: Cancelled) means that the approved revisions could not be rendered again for five minutes. The step asks for
+	// approval again. Mend the repo server, or approve without the content.
+	ReasonContentUnverified Reason = "ContentUnverified"
+	// ReasonValuesChanged (a step's `changeReason`) means that the values which the step would write to Git have changed. Approve it again.
+	ReasonValuesChanged Reason = "ValuesChanged"
 	// ReasonSoakTimeout (Failed) means that health did not return within `sync.timeout` during the soak.
 	ReasonSoakTimeout Reason = "SoakTimeout"
 	// ReasonCheckFailed (Failed) means that a check reported a failure.

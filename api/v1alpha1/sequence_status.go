@@ -33,7 +33,8 @@ type ApplicationSyncSequenceStatus struct {
 	DecidedAt *Instant `json:"decidedAt,omitempty"`
 
 	// digest identifies this sequence with its Applications and pins, once all are resolved. An approval must quote it.
-	// It changes when the sources or the destination of an Application do that has yet to be synced behind an approval gate.
+	// It changes when the sources, the destination or the rendered manifests of an Application do that has yet to be
+	// synced behind an approval gate.
 	// +optional
 	// +kubebuilder:validation:MaxLength=71
 	Digest string `json:"digest,omitempty"`
@@ -196,10 +197,25 @@ type StepStatus struct {
 	// +optional
 	ApprovalRequestedAt *metav1.Time `json:"approvalRequestedAt,omitempty"`
 
-	// changedApplication names one whose sources or destination have changed, until the step is approved with that change.
+	// changedApplication names one that is no longer what approvers were shown, until the step is approved with that change.
 	// +optional
 	// +kubebuilder:validation:MaxLength=253
 	ChangedApplication string `json:"changedApplication,omitempty"`
+
+	// changeReason says how it has changed: SourcesChanged, which is the default, ContentChanged, ContentUnverified,
+	// BranchMoved or ValuesChanged.
+	// +optional
+	ChangeReason Reason `json:"changeReason,omitempty"`
+
+	// review is what the step would change, if it has an approval gate and rendering is on. It is kept current until the
+	// step starts.
+	// +optional
+	Review *Review `json:"review,omitempty"`
+
+	// renderedAfter is when a sync last found that its manifests were not, or might not be, the approved ones. No earlier
+	// rendering counts.
+	// +optional
+	RenderedAfter *Instant `json:"renderedAfter,omitempty"`
 
 	// askedAgain is how often a new digest has made the step ask for its approvals again.
 	// +optional
@@ -261,6 +277,10 @@ type WrittenPin struct {
 	// pin is its index in status.pins.
 	Pin Count `json:"pin"`
 
+	// base is the commit that approvers are shown in place of the pin, after the branch has moved.
+	// +optional
+	Base CommitSHA `json:"base,omitempty"`
+
 	// revision is what is synced instead, once the write-back has succeeded.
 	// +optional
 	Revision CommitSHA `json:"revision,omitempty"`
@@ -289,6 +309,16 @@ type ApplicationResult struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	Fingerprint string `json:"fingerprint,omitempty"`
+
+	// contentDigest identifies the manifests that an approval covers, once they have been rendered.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	ContentDigest string `json:"contentDigest,omitempty"`
+
+	// contentChanges is how often the same revisions and sources have rendered to other manifests. After the second time,
+	// an approval no longer covers the manifests.
+	// +optional
+	ContentChanges Count `json:"contentChanges,omitempty"`
 
 	// withdrawn is the number of its runs that ended before they had applied anything, so that the step could ask again.
 	// +optional

@@ -257,6 +257,26 @@ spec:
                       type: string
                     maxItems: 128
                     type: array
+                  content:
+                    description: content is what was approved, if that could be rendered.
+                      The run starts only if it still renders so.
+                    properties:
+                      digest:
+                        description: digest is their content digest.
+                        maxLength: 64
+                        type: string
+                      revisions:
+                        description: revisions are the run's own. After a write-back,
+                          they are those that its commit was made on.
+                        items:
+                          maxLength: 256
+                          type: string
+                        maxItems: 64
+                        type: array
+                    required:
+                    - digest
+                    - revisions
+                    type: object
                   decidedAt:
                     description: decidedAt is when the run's revisions were chosen.
                       They do not replace a deployment that was decided later.

@@ -74,7 +74,7 @@ func (s *Server) Content(ctx context.Context, app *argocd.Application, question 
 func (s *Server) render(ctx context.Context, app *argocd.Application, question argocd.Question, afresh bool) (*Version, error) {
 	request := reposerver.Request{Revisions: question.Revisions, ManifestRequest: apiclient.ManifestRequest{
 		AppName: app.InstanceName(), Namespace: question.Destination.Namespace, HasMultipleSources: question.MultiSource,
-		NoCache: afresh, NoRevisionCache: !question.After.IsZero(),
+		NoCache: afresh || question.Afresh, NoRevisionCache: !question.After.IsZero(),
 	}}
 	for _, source := range question.Sources {
 		if err := addSource(&request, source); err != nil {

@@ -35,6 +35,7 @@ var gates = []gate{
 	{rights, theRun},
 	{pauseAfterRefusal, itsTurn},
 	{syncWindow, itsTurn},
+	{approvedContent, itsTurn},
 	{limits, itsTurn},
 
 	// These need a refresh with no other wait after it, so they come last.

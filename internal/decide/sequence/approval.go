@@ -39,16 +39,15 @@ func approved(p *pass, s activeStep) bool {
 	}
 	note := countApprovals(p, s)
 	if len(s.ApprovedBy) == required(gate) {
+		s.ChangeReason = ""
 		return true
 	}
-	if s.ApprovalRequestedAt == nil {
+	if s.ApprovalRequestedAt == nil && informed(p, s) {
 		s.ApprovalRequestedAt = lifecycle.Stamp(p.timer.now)
 	}
-	if changed := s.ChangedApplication; changed != "" {
-		note = fmt.Sprintf("The source or destination of Application %q has changed, so look at it again. %s", changed, note)
-	}
-	s.set(v1alpha1.StepPending, v1alpha1.ReasonWaitingForApproval, "It has %d of %d approvals for %s. Give one with `kubectl syncjob approve %s`. %s %s",
-		len(s.ApprovedBy), required(gate), shortRevision(p.status, *s.StepStatus), p.sequence.Name, note, Overwrites(p.sequence, s.StepStatus, p.recordOf))
+	s.set(v1alpha1.StepPending, v1alpha1.ReasonWaitingForApproval, "It has %d of %d approvals for %s. Give one with `kubectl syncjob approve %s`. %s %s %s",
+		len(s.ApprovedBy), required(gate), shortRevision(p.status, *s.StepStatus), p.sequence.Name,
+		WhyAskedAgain(s.StepStatus), note, Overwrites(p.sequence, s.StepStatus, p.recordOf))
 	return false
 }
 

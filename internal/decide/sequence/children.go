@@ -84,6 +84,7 @@ func (c children) create(role Role, step int, app *argocd.Application, revisions
 	switch undone := c.syncOf(entry); {
 	case role == roleSync:
 		child.Name, child.Spec.Promotion.Fingerprint = SyncName(sequence, entry), entry.Fingerprint
+		child.Spec.Promotion.Content = approvedContent(c.status, entry)
 	case role == roleRollback && undone != nil:
 		// The step may have lost its approvals since. Those that allowed the sync allow undoing it, from the same source.
 		child.Spec.Promotion.ApprovedBy, child.Spec.Promotion.Fingerprint = undone.Spec.Promotion.ApprovedBy, undone.Spec.Promotion.Fingerprint

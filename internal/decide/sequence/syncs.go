@@ -17,6 +17,7 @@ func recordSyncs(p *pass) {
 		switch child := p.children.syncOf(entry); {
 		case child != nil && p.status.Stop == nil && withdrawn(&p.status.Steps[step], &child.Status):
 			entry.Phase, entry.Reason, entry.Withdrawn = "", "", entry.Withdrawn+1
+			noteWithdrawal(p, step, entry, child.Status.Reason)
 		case child != nil:
 			recordSync(p, entry, child)
 		case entry.Phase != v1alpha1.StepPending:

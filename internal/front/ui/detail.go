@@ -6,8 +6,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/changes"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
-	"syncjob.argoproj.io/syncjob/internal/front/cli/changes"
 )
 
 // detail is all that a run's own page shows. Its parts are of one version, so they cannot disagree.

@@ -30,13 +30,15 @@ type Question struct {
 	Revisions []string
 	// After is set if a revision can move, as a branch does. Only a rendering that began after that time counts.
 	After time.Time
+	// Afresh passes the repo server's cache by, since the same revisions can give other manifests later.
+	Afresh bool
 	// Idle is true if nobody waits for the answer, so that other questions go first.
 	Idle bool
 }
 
 // Identity is the same for questions that have the same answer, in whichever form their sources are written.
 func (q Question) Identity() []any {
-	identity := []any{q.MultiSource, q.Destination, q.Revisions, q.After.UnixNano()}
+	identity := []any{q.MultiSource, q.Destination, q.Revisions, q.After.UnixNano(), q.Afresh}
 	for _, source := range q.Sources {
 		identity = append(identity, source.Target, source.normalized())
 	}

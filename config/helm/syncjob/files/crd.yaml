@@ -3775,6 +3775,26 @@ spec:
                       type: string
                     maxItems: 128
                     type: array
+                  content:
+                    description: content is what was approved, if that could be rendered.
+                      The run starts only if it still renders so.
+                    properties:
+                      digest:
+                        description: digest is their content digest.
+                        maxLength: 64
+                        type: string
+                      revisions:
+                        description: revisions are the run's own. After a write-back,
+                          they are those that its commit was made on.
+                        items:
+                          maxLength: 256
+                          type: string
+                        maxItems: 64
+                        type: array
+                    required:
+                    - digest
+                    - revisions
+                    type: object
                   decidedAt:
                     description: decidedAt is when the run's revisions were chosen.
                       They do not replace a deployment that was decided later.
@@ -6644,7 +6664,8 @@ spec:
               digest:
                 description: |-
                   digest identifies this sequence with its Applications and pins, once all are resolved. An approval must quote it.
-                  It changes when the sources or the destination of an Application do that has yet to be synced behind an approval gate.
+                  It changes when the sources, the destination or the rendered manifests of an Application do that has yet to be
+                  synced behind an approval gate.
                 maxLength: 71
                 type: string
               duration:
@@ -6868,6 +6889,19 @@ spec:
                             description: changed is true if the sync may have applied
                               something.
                             type: boolean
+                          contentChanges:
+                            description: |-
+                              contentChanges is how often the same revisions and sources have rendered to other manifests. After the second time,
+                              an approval no longer covers the manifests.
+                            format: int32
+                            maximum: 2147483647
+                            minimum: 0
+                            type: integer
+                          contentDigest:
+                            description: contentDigest identifies the manifests that
+                              an approval covers, once they have been rendered.
+                            maxLength: 64
+                            type: string
                           fingerprint:
                             description: fingerprint stands for its sources and destination,
                               if the step has an approval gate. It reveals none of
@@ -7005,6 +7039,13 @@ spec:
                             description: written is set if the step has a write-back,
                               and the sequence is no dry run.
                             properties:
+                              base:
+                                description: base is the commit that approvers are
+                                  shown in place of the pin, after the branch has
+                                  moved.
+                                maxLength: 64
+                                pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                                type: string
                               pin:
                                 description: pin is its index in status.pins.
                                 format: int32
@@ -7053,9 +7094,16 @@ spec:
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
+                    changeReason:
+                      description: |-
+                        changeReason says how it has changed: SourcesChanged, which is the default, ContentChanged, ContentUnverified,
+                        BranchMoved or ValuesChanged.
+                      maxLength: 64
+                      type: string
                     changedApplication:
-                      description: changedApplication names one whose sources or destination
-                        have changed, until the step is approved with that change.
+                      description: changedApplication names one that is no longer
+                        what approvers were shown, until the step is approved with
+                        that change.
                       maxLength: 253
                       type: string
                     checks:
@@ -7149,6 +7197,13 @@ spec:
                         is in its phase.
                       maxLength: 64
                       type: string
+                    renderedAfter:
+                      description: |-
+                        renderedAfter is when a sync last found that its manifests were not, or might not be, the approved ones. No earlier
+                        rendering counts.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
                     revert:
                       description: revert is the write-back by which a rollback undoes
                         that one's commit.
@@ -7189,6 +7244,212 @@ spec:
                       required:
                       - name
                       - phase
+                      type: object
+                    review:
+                      description: |-
+                        review is what the step would change, if it has an approval gate and rendering is on. It is kept current until the
+                        step starts.
+                      properties:
+                        applications:
+                          description: applications is the number of Applications,
+                            including those that no group has room for.
+                          format: int32
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                        basis:
+                          description: basis identifies the versions that were compared,
+                            so that the review outlasts a restart.
+                          maxLength: 64
+                          type: string
+                        commits:
+                          description: commits describes the revisions, as far as
+                            Git could be asked and there is room.
+                          items:
+                            description: CommitSummary is what Git says of a commit.
+                              Whoever made the commit chose both texts.
+                            properties:
+                              author:
+                                description: author is its author.
+                                maxLength: 128
+                                type: string
+                              revision:
+                                description: revision is the commit's SHA.
+                                maxLength: 64
+                                type: string
+                              subject:
+                                description: subject is the first line of its message.
+                                maxLength: 128
+                                type: string
+                            required:
+                            - revision
+                            type: object
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        groups:
+                          description: groups has the Applications, as far as there
+                            is room. Those that lose resources come first, and unchanged
+                            ones last.
+                          items:
+                            description: ReviewGroup has Applications that get the
+                              same revisions, with the same images and numbers of
+                              changes.
+                            properties:
+                              applications:
+                                description: applications names them.
+                                items:
+                                  maxLength: 253
+                                  type: string
+                                maxItems: 1000
+                                minItems: 1
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              images:
+                                description: images are those that change.
+                                items:
+                                  description: ImageUpdate is an image that is replaced,
+                                    added or removed.
+                                  properties:
+                                    from:
+                                      description: from is the deployed image. It
+                                        is empty if there is none, or that is not
+                                        known.
+                                      maxLength: 512
+                                      type: string
+                                    to:
+                                      description: to is the new image. It is empty
+                                        if the image is no longer used.
+                                      maxLength: 512
+                                      type: string
+                                  type: object
+                                maxItems: 16
+                                type: array
+                                x-kubernetes-list-type: atomic
+                              moreApplications:
+                                description: moreApplications is the number that there
+                                  is no room to name.
+                                format: int32
+                                maximum: 2147483647
+                                minimum: 0
+                                type: integer
+                              moreImages:
+                                description: moreImages is the number of further ones.
+                                format: int32
+                                maximum: 2147483647
+                                minimum: 0
+                                type: integer
+                              note:
+                                description: note says what the counts do not show.
+                                maxLength: 256
+                                type: string
+                              resources:
+                                description: resources counts the changes in each
+                                  of the Applications.
+                                properties:
+                                  added:
+                                    description: added is the number of new resources.
+                                    format: int32
+                                    maximum: 2147483647
+                                    minimum: 0
+                                    type: integer
+                                  changed:
+                                    description: changed is the number whose manifests
+                                      differ.
+                                    format: int32
+                                    maximum: 2147483647
+                                    minimum: 0
+                                    type: integer
+                                  hooks:
+                                    description: hooks is the number of hooks that
+                                      are new, changed or gone.
+                                    format: int32
+                                    maximum: 2147483647
+                                    minimum: 0
+                                    type: integer
+                                  pruned:
+                                    description: pruned is the number that the new
+                                      version does not have. Only a sync with prune
+                                      deletes them.
+                                    format: int32
+                                    maximum: 2147483647
+                                    minimum: 0
+                                    type: integer
+                                type: object
+                              unchanged:
+                                description: unchanged is true if they already have
+                                  these manifests.
+                                type: boolean
+                              unknown:
+                                description: unknown says why the changes to their
+                                  resources are not known.
+                                maxLength: 256
+                                type: string
+                            required:
+                            - applications
+                            type: object
+                          maxItems: 1000
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        renderingSince:
+                          description: renderingSince is set while some of this is
+                            being rendered.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                        resources:
+                          description: resources is the sum over the others.
+                          properties:
+                            added:
+                              description: added is the number of new resources.
+                              format: int32
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            changed:
+                              description: changed is the number whose manifests differ.
+                              format: int32
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            hooks:
+                              description: hooks is the number of hooks that are new,
+                                changed or gone.
+                              format: int32
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                            pruned:
+                              description: pruned is the number that the new version
+                                does not have. Only a sync with prune deletes them.
+                              format: int32
+                              maximum: 2147483647
+                              minimum: 0
+                              type: integer
+                          type: object
+                        unchanged:
+                          description: unchanged is the number of them that already
+                            have these manifests.
+                          format: int32
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                        unknown:
+                          description: unknown is the number of them whose changes
+                            are not known.
+                          format: int32
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                        updatedAt:
+                          description: updatedAt is when the review last changed.
+                          format: date-time
+                          pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                          type: string
+                      required:
+                      - applications
+                      - basis
+                      - updatedAt
                       type: object
                     soak:
                       description: soak is the progress of the soak.

@@ -10,9 +10,9 @@ import (
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/changes"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
-	"syncjob.argoproj.io/syncjob/internal/front/cli/changes"
 	"syncjob.argoproj.io/syncjob/internal/front/cli/screen"
 	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"

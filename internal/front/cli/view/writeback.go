@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
-	"syncjob.argoproj.io/syncjob/internal/front/cli/changes"
+	"syncjob.argoproj.io/syncjob/internal/decide/changes"
 	"syncjob.argoproj.io/syncjob/internal/front/cli/screen"
 	"syncjob.argoproj.io/syncjob/internal/front/runclient"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"

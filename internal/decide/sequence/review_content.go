@@ -1,0 +1,77 @@
+package sequence
+
+import (
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
+)
+
+// The sequence's digest stands for the first manifests that an Application renders to. Their content digest is stored with
+// the review that shows them, and that leaves the sequence's digest as it is: whoever approved earlier was told that the
+// content was unknown, and approved the revisions and sources. Only other manifests void an approval. A rendering that is
+// pending or has failed shows nothing either way, so the stored content digest stays, and the run's own gate checks it.
+
+// unsteadyAfter is the number of changes after which manifests count as differing each time, as they do if they hold the
+// time of day. The step would otherwise ask again for ever.
+const unsteadyAfter = 2
+
+// ReviewedRevisions returns, by source, the revisions whose manifests approvers are shown. They lack the step's own commit.
+func ReviewedRevisions(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult) []string {
+	revisions := pinsOf(status, entry)
+	for k, pin := range entry.Pins {
+		if written := entry.Written; written != nil && written.Pin == pin && written.Base != "" {
+			revisions[k] = string(written.Base)
+		}
+	}
+	return revisions
+}
+
+func reviewedContent(p *pass, step int, entry *v1alpha1.ApplicationResult, app *argocd.Application) content.Content {
+	question := app.At(ReviewedRevisions(p.status, entry))
+	if after := p.status.Steps[step].RenderedAfter; after != nil {
+		question.After, question.Afresh = after.Time, true
+	}
+	return app.Render(question)
+}
+
+// checkContent makes a step that has yet to open ask again if an Application renders to other manifests than were shown.
+func checkContent(p *pass, step int, entry *v1alpha1.ApplicationResult, app *argocd.Application) {
+	switch s := &p.status.Steps[step]; {
+	case entry.ContentDigest == "" || s.Phase != v1alpha1.StepPending:
+	case app.Key.Foreign(entry.ContentDigest):
+		entry.ContentDigest, s.Review = "", nil
+	default:
+		if now := reviewedContent(p, step, entry, app); now.State == content.Rendered && now.Digest != entry.ContentDigest {
+			entry.ContentDigest, entry.ContentChanges = "", entry.ContentChanges+1
+			reopen(p, step, entry.Name, v1alpha1.ReasonContentChanged)
+		}
+	}
+}
+
+// noteWithdrawal has a step rendered anew, and ask again, after a run's gate has not found the approved manifests.
+func noteWithdrawal(p *pass, step int, entry *v1alpha1.ApplicationResult, reason v1alpha1.Reason) {
+	if reason == v1alpha1.ReasonContentChanged {
+		entry.ContentChanges++
+	} else if reason != v1alpha1.ReasonContentUnverified {
+		return
+	}
+	entry.ContentDigest, p.status.Steps[step].RenderedAfter = "", v1alpha1.NewInstant(p.timer.now)
+	reopen(p, step, entry.Name, reason)
+}
+
+// reviewAt makes a step that writes to Git ask again, for a commit to which the branch has moved and which changes app.
+func reviewAt(p *pass, step int, app string, commit v1alpha1.CommitSHA) {
+	for j := range p.status.Steps[step].Applications {
+		entry := &p.status.Steps[step].Applications[j]
+		entry.Written.Base, entry.ContentDigest = commit, ""
+	}
+	reopen(p, step, app, v1alpha1.ReasonBranchMoved)
+}
+
+// approvedContent returns what an Application's run is to check before it starts, or nil.
+func approvedContent(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult) *v1alpha1.ApprovedContent {
+	if entry.ContentDigest == "" {
+		return nil
+	}
+	return &v1alpha1.ApprovedContent{Revisions: ReviewedRevisions(status, entry), Digest: entry.ContentDigest}
+}
