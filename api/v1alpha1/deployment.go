@@ -125,6 +125,10 @@ type Deployment struct {
 	// +optional
 	LastRepeat *SyncRecord `json:"lastRepeat,omitempty"`
 
+	// repeatFailedAt is when a sync of the same version began that failed, unless a full one has succeeded since.
+	// +optional
+	RepeatFailedAt *metav1.Time `json:"repeatFailedAt,omitempty"`
+
 	// incomplete is set if the sync did not apply the whole version.
 	// +optional
 	Incomplete Incompleteness `json:"incomplete,omitempty"`
@@ -136,6 +140,10 @@ type Deployment struct {
 	// healthFailure is the reason with which the last run that judged its health failed, such as Degraded.
 	// +optional
 	HealthFailure Reason `json:"healthFailure,omitempty"`
+
+	// healthPassed is true if that run found it Healthy instead.
+	// +optional
+	HealthPassed bool `json:"healthPassed,omitempty"`
 
 	// gate is the last verdict on it of a sequence's soak and checks.
 	// +optional
@@ -176,6 +184,10 @@ type Version struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=64
 	ContentDigest string `json:"contentDigest,omitempty"`
+
+	// unsteady is true if there is no contentDigest because the manifests differ each time that they are rendered.
+	// +optional
+	Unsteady bool `json:"unsteady,omitempty"`
 
 	// images are those in the rendered manifests, sorted. Without rendering, they are those that the pods were last seen to run.
 	// +optional

@@ -103,7 +103,7 @@ func Chooses(entry v1alpha1.SourceRevision, index int, source argocd.Source) boo
 	case entry.Name != "":
 		return entry.Name == source.Name
 	default:
-		return argocd.SameRepository(entry.RepoURL, source.RepoURL)
+		return argocd.SameRepository(deployed.PublicURL(entry.RepoURL), deployed.PublicURL(source.RepoURL))
 	}
 }
 
@@ -119,7 +119,7 @@ func moveTogether(sources []argocd.Source) bool {
 func listSources(sources []argocd.Source) string {
 	var list []string
 	for i, source := range sources {
-		words := slices.DeleteFunc([]string{source.Name, source.RepoURL, source.Chart}, func(word string) bool { return word == "" })
+		words := slices.DeleteFunc([]string{source.Name, deployed.PublicURL(source.RepoURL), source.Chart}, func(word string) bool { return word == "" })
 		list = append(list, fmt.Sprintf("%d (%s at %s)", i+1, strings.Join(words, " "), source.Target))
 	}
 	return strings.Join(list, ", ")

@@ -17,20 +17,20 @@ func WithContent(record Record, app *argocd.Application) Record {
 	if app.Renderer == nil {
 		return record
 	}
-	all, asked := Timeline(record), len(record.Incomplete)+1+renderedPast
+	all := Timeline(record)
 	for i := range all {
 		version := &all[i].Version
 		if app.Key.Foreign(version.ContentDigest) {
 			version.ContentDigest = ""
 		}
-		// Without the digest of its sources, a version cannot be told from one with other parameters.
-		if version.ContentDigest != "" || version.SourceDigest == "" || i >= asked {
+		if i > len(record.Incomplete)+renderedPast || !renderable(&all[i]) {
 			continue
 		}
 		question := app.About(*version)
 		question.Idle = true
 		if rendered := app.Render(question); rendered.State == content.Rendered {
-			version.ContentDigest, version.Images = rendered.Digest, ClipImages(rendered.Images, v1alpha1.MaxImages)
+			version.ContentDigest, version.Unsteady = rendered.Digest, rendered.Digest == ""
+			version.Images = ClipImages(rendered.Images, v1alpha1.MaxImages)
 		}
 	}
 	slices.Reverse(all)
@@ -38,11 +38,60 @@ func WithContent(record Record, app *argocd.Application) Record {
 		markUndone(all[:now], &all[now], sameContent, func(d *v1alpha1.Deployment) bool { return d.ContentDigest != "" })
 	}
 	slices.Reverse(all)
+	shareVerdicts(all)
 	return withTimeline(record, all)
+}
+
+// AwaitsContent reports whether WithContent has asked for a rendering that may yet come.
+func AwaitsContent(record Record, app *argocd.Application) bool {
+	all := Timeline(record)
+	return app.Renderer != nil && slices.ContainsFunc(all[:min(len(all), len(record.Incomplete)+1+renderedPast)], func(d v1alpha1.Deployment) bool {
+		return renderable(&d) && len(app.SourcesWith(d.SourceDigest)) > 0
+	})
+}
+
+// renderable reports whether a deployment has yet to be rendered, and can be. Without the digest of its sources, a
+// version cannot be told from one with other parameters.
+func renderable(d *v1alpha1.Deployment) bool { return !imagesRendered(d) && d.SourceDigest != "" }
+
+func imagesRendered(d *v1alpha1.Deployment) bool { return d.ContentDigest != "" || d.Unsteady }
+
+// contentOf is Application.ContentOf, but never takes the present sources for ones that are not known.
+func contentOf(app *argocd.Application, d *v1alpha1.Deployment) content.Content {
+	if d.Unsteady || (d.SourceDigest == "" && d.ContentDigest == "") {
+		return content.Content{}
+	}
+	return app.ContentOf(d.Version)
 }
 
 func sameContent(a, b *v1alpha1.Deployment) bool {
 	return a.ContentDigest != "" && a.ContentDigest == b.ContentDigest
+}
+
+// shareVerdicts judges consecutive deployments of one content as if they were repeats of one. They are newest first.
+func shareVerdicts(all []v1alpha1.Deployment) {
+	for len(all) > 0 {
+		end := 1
+		for end < len(all) && all[0].Incomplete == "" && all[end].Incomplete == "" && sameContent(&all[0], &all[end]) {
+			end++
+		}
+		stretch, gate := all[:end], all[end-1].Gate
+		// A return to one of them may have been taken for a rollback of another, while their content was not known.
+		rolledBack := !slices.ContainsFunc(stretch, func(d v1alpha1.Deployment) bool { return !d.RolledBack })
+		for i := end - 2; i >= 0; i-- {
+			d := &stretch[i]
+			if d.HealthFailure == "" && !d.HealthPassed {
+				d.HealthFailure = stretch[i+1].HealthFailure
+			}
+			if d.Gate != nil && (gate == nil || !d.Gate.At.Before(&gate.At)) {
+				gate = d.Gate
+			}
+		}
+		for i := range stretch {
+			stretch[i].Gate, stretch[i].RolledBack = gate, rolledBack
+		}
+		all = all[end:]
+	}
 }
 
 // ClipImages returns a sorted list of images that fits in a status.
@@ -58,10 +107,7 @@ func Likeness(app *argocd.Application, version content.Content) content.Likeness
 	if app.Deployed.Current == nil || len(app.Deployed.Incomplete) > 0 {
 		return content.Different
 	}
-	if app.Deployed.Current.SourceDigest == "" {
-		return content.Unknown
-	}
-	return content.Compare(app.ContentOf(app.Deployed.Current.Version), version)
+	return content.Compare(contentOf(app, app.Deployed.Current), version)
 }
 
 // Undrifted is Likeness, but is Same only if Argo CD also finds those manifests in the cluster. It can find that only if
@@ -72,6 +118,10 @@ func Undrifted(app *argocd.Application, version content.Content) content.Likenes
 	}
 	if !app.Compared.Synced || app.Requested != nil {
 		return content.Different
+	}
+	// Argo CD vouches only for the revisions that it has compared or synced.
+	if version.Assumed && !SameRevisions(version.Revisions, app.Compared.Revisions) && !SameRevisions(version.Revisions, app.Deployed.Current.Revisions) {
+		return content.Unknown
 	}
 	return content.Compare(app.TargetContent(), version)
 }

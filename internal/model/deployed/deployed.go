@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -50,20 +49,6 @@ func Same(a, b v1alpha1.Version) bool {
 func Good(deployment *v1alpha1.Deployment) bool {
 	return deployment.Incomplete == "" && deployment.HealthFailure == "" && !deployment.RolledBack &&
 		(deployment.Gate == nil || deployment.Gate.Failure == "")
-}
-
-// Superseding returns the deployment that a release of these revisions would replace although it was decided later, or
-// nil. An incomplete one counts: a hotfix that has failed or covers one resource is still somebody's newer decision.
-func Superseding(record Record, revisions []string, decidedAt time.Time) *v1alpha1.Deployment {
-	for _, deployment := range Timeline(record) {
-		if deployment.DecidedAt.After(decidedAt) && !SameRevisions(deployment.Revisions, revisions) {
-			return &deployment
-		}
-		if deployment.Incomplete == "" {
-			break
-		}
-	}
-	return nil
 }
 
 // Describe names a deployment in a message, as in `39ad733 (run "hotfix-x7k2p" by alice)`.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/url"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -164,7 +165,8 @@ func ofOwn(run *v1alpha1.ApplicationSync) (sighting, bool) {
 			s.Sources = append(s.Sources, sourceOf(argocd.Source{RepoURL: source.RepoURL, Chart: source.Chart}))
 		}
 	}
-	if s.judged = status.Reason == v1alpha1.ReasonHealthy; endedUnhealthy(status) {
+	s.HealthPassed = status.Reason == v1alpha1.ReasonHealthy
+	if s.judged = s.HealthPassed; endedUnhealthy(status) {
 		s.judged, s.HealthFailure = true, status.Reason
 	}
 	return s, len(s.Revisions) > 0 || inDoubt
@@ -202,6 +204,10 @@ func sourceOf(source argocd.Source) v1alpha1.VersionSource {
 // PublicURL returns a repository's URL without a password or token.
 func PublicURL(repoURL string) string {
 	parsed, err := url.Parse(repoURL)
+	// A password with a space or a bare % does not parse.
+	if scheme, rest, found := strings.Cut(repoURL, "://"); err != nil && found {
+		return scheme + "://" + rest[strings.LastIndex(rest, "@")+1:]
+	}
 	if err != nil || parsed.User == nil {
 		return repoURL
 	}

@@ -130,7 +130,7 @@ func (s *sighting) add(other sighting) {
 		s.RequestedAt, s.DecidedAt, s.Target = other.RequestedAt, other.DecidedAt, other.Target
 	}
 	if other.judged {
-		s.judged, s.HealthFailure = true, other.HealthFailure
+		s.judged, s.HealthFailure, s.HealthPassed = true, other.HealthFailure, other.HealthPassed
 	}
 	if s.Incomplete == v1alpha1.IncompleteLocal || other.Incomplete == v1alpha1.IncompleteLocal {
 		s.Incomplete, s.Version = v1alpha1.IncompleteLocal, v1alpha1.Version{}
@@ -140,8 +140,8 @@ func (s *sighting) add(other sighting) {
 // addVersion fills in what another account of the same version knows.
 func (s *sighting) addVersion(other v1alpha1.Version) {
 	s.SourceDigest, s.Destination = cmp.Or(s.SourceDigest, other.SourceDigest), cmp.Or(s.Destination, other.Destination)
-	if s.ContentDigest == "" && other.ContentDigest != "" {
-		s.ContentDigest, s.Images = other.ContentDigest, other.Images
+	if s.ContentDigest == "" && (other.ContentDigest != "" || other.Unsteady) {
+		s.ContentDigest, s.Unsteady, s.Images = other.ContentDigest, other.Unsteady, other.Images
 	}
 	if len(s.Sources) == 0 {
 		s.Sources = other.Sources
@@ -171,7 +171,8 @@ func complete(syncs []sighting, stored Record, target string) {
 	}
 }
 
-// collapse makes one deployment of consecutive syncs of one version. A heal or a failed repeat changes nothing.
+// collapse makes one deployment of consecutive syncs of one version. A heal changes nothing, and a failed repeat leaves
+// only its time.
 func collapse(syncs []sighting) (timeline []v1alpha1.Deployment) {
 	var open []sighting
 	for _, s := range syncs {
@@ -186,6 +187,8 @@ func collapse(syncs []sighting) (timeline []v1alpha1.Deployment) {
 			open = append(open, s)
 		case open[n].Incomplete != "" || s.Incomplete == "":
 			open[n].repeat(s)
+		case s.Incomplete == v1alpha1.IncompleteFailed && (open[n].RepeatFailedAt == nil || open[n].RepeatFailedAt.Before(&s.StartedAt)):
+			open[n].RepeatFailedAt = new(s.StartedAt)
 		}
 	}
 	for _, s := range open {
@@ -198,11 +201,14 @@ func collapse(syncs []sighting) (timeline []v1alpha1.Deployment) {
 func (s *sighting) repeat(again sighting) {
 	s.addVersion(again.Version)
 	s.LastRepeat, s.Gate, s.HealthySince = &again.SyncRecord, cmp.Or(again.Gate, s.Gate), cmp.Or(again.HealthySince, s.HealthySince)
-	if len(again.Images) > 0 && s.ContentDigest == "" {
+	if len(again.Images) > 0 && !imagesRendered(&s.Deployment) {
 		s.Images = again.Images
 	}
 	if again.judged {
-		s.HealthFailure = again.HealthFailure
+		s.HealthFailure, s.HealthPassed = again.HealthFailure, again.HealthPassed
+	}
+	if s.RepeatFailedAt = cmp.Or(again.RepeatFailedAt, s.RepeatFailedAt); s.RepeatFailedAt.Before(&again.StartedAt) {
+		s.RepeatFailedAt = nil
 	}
 	if again.Incomplete == v1alpha1.IncompleteFailed {
 		s.Incomplete = again.Incomplete
@@ -236,7 +242,8 @@ func markUndone(past []v1alpha1.Deployment, now *v1alpha1.Deployment, same func(
 	}
 	for i := range since {
 		d := &since[i]
-		d.RolledBack = d.RolledBack || (known(d) && !same(d, now) && !same(d, spared))
+		stays := same(d, now) || same(d, spared) || sameContent(d, &past[then]) || sameContent(d, spared)
+		d.RolledBack = d.RolledBack || (known(d) && !stays)
 	}
 }
 
@@ -254,7 +261,7 @@ func noteState(record *Record, app *argocd.Application) {
 			current.HealthySince = transition
 		}
 	}
-	if len(app.Images) > 0 && current.ContentDigest == "" {
+	if len(app.Images) > 0 && !imagesRendered(current) {
 		current.Images = ClipImages(app.Images, v1alpha1.MaxImages)
 	}
 }
