@@ -40,6 +40,10 @@ type ApplicationSyncStatus struct {
 	// +kubebuilder:validation:items:MaxLength=512
 	Images []string `json:"images,omitempty"`
 
+	// imagesPending is true if the run has ended before its version was rendered, and the images are yet to be added.
+	// +optional
+	ImagesPending bool `json:"imagesPending,omitempty"`
+
 	// previousRevision is what the last full, successful sync had deployed when this run started, through any executor.
 	// +optional
 	// +kubebuilder:validation:MaxLength=256

@@ -32,6 +32,9 @@ const (
 	ReasonConcurrencyLimit Reason = "ConcurrencyLimit"
 	// ReasonRefreshing (Queued) means that Argo CD is reading Git again before the run is decided on. If this lasts, check Argo CD's application controller.
 	ReasonRefreshing Reason = "Refreshing"
+	// ReasonRendering (Queued, Running) means that manifests are being rendered, to see whether anything would change or has changed. If this lasts, check
+	// Argo CD's repo server.
+	ReasonRendering Reason = "Rendering"
 	// ReasonArgoCDUnavailable (Queued, Running) means that Argo CD cannot be reached or read, and the controller keeps trying. Check the controller's
 	// rights. With the `api` executor, check that `--argocd-server` serves the REST API, and `NO_PROXY`.
 	ReasonArgoCDUnavailable Reason = "ArgoCDUnavailable"

@@ -1284,6 +1284,10 @@ func (in *Deployment) DeepCopyInto(out *Deployment) {
 		*out = new(SyncRecord)
 		(*in).DeepCopyInto(*out)
 	}
+	if in.RepeatFailedAt != nil {
+		in, out := &in.RepeatFailedAt, &out.RepeatFailedAt
+		*out = (*in).DeepCopy()
+	}
 	if in.HealthySince != nil {
 		in, out := &in.HealthySince, &out.HealthySince
 		*out = (*in).DeepCopy()

@@ -1045,6 +1045,10 @@ spec:
                 maxItems: 128
                 type: array
                 x-kubernetes-list-type: atomic
+              imagesPending:
+                description: imagesPending is true if the run has ended before its
+                  version was rendered, and the images are yet to be added.
+                type: boolean
               lastRepeatAt:
                 description: lastRepeatAt is when the last of them began.
                 format: date-time

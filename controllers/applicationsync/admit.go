@@ -89,9 +89,7 @@ func decide[T any](ctx context.Context, p *pass, decision func(queue.Facts, time
 func (p *pass) refreshFor(ctx context.Context, verdicts []queue.Verdict) {
 	requested := slices.ContainsFunc(verdicts, func(v queue.Verdict) bool { return v.Refresh }) && !p.app.RefreshPending && p.refresh(ctx)
 	for _, verdict := range verdicts {
-		if verdict.Refresh {
-			p.notes(verdict.Run).gates.Refreshed = requested
-		}
+		p.notes(verdict.Run).gates.Remember(verdict, requested)
 	}
 }
 
@@ -116,6 +114,9 @@ func (p *pass) placed(verdict queue.Verdict) *v1alpha1.ApplicationSync {
 // storeVerdict stores the state of a run that does not start.
 func (p *pass) storeVerdict(ctx context.Context, verdict queue.Verdict) bool {
 	next := p.placed(verdict)
+	if verdict.Unchanged != nil {
+		syncrun.Skip(&next.Status, p.app, *verdict.Unchanged)
+	}
 	lifecycle.Enter(&next.Status.RunStatus, verdict.State, 0, p.Now())
 	return p.store(ctx, verdict.Run, next)
 }

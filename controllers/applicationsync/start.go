@@ -8,6 +8,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
@@ -25,6 +26,10 @@ func (p *pass) start(ctx context.Context, verdict queue.Verdict) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), startBudget)
 	defer cancel()
 
+	// The version is rendered during the sync, so that its images are stored with the result.
+	if revisions, settled := syncplan.Resolved(verdict.Turn.Revisions, p.app); settled {
+		p.app.ContentAt(revisions)
+	}
 	notes, run := p.notes(verdict.Run), p.placed(verdict)
 	syncrun.Begin(run, p.app, *verdict.Turn, p.Executor.Traits(), p.Now())
 	intended := run.Status.Operation.RequestedAt.Time
@@ -74,6 +79,7 @@ func (p *pass) request(ctx context.Context, run *v1alpha1.ApplicationSync, reque
 	}
 	app, err := p.Executor.Start(ctx, p.app, request)
 	if err == nil {
+		app.Deployed, app.Renderer = p.app.Deployed, p.app.Renderer
 		p.app = app
 		p.follow(ctx, run, nil)
 	}

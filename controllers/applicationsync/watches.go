@@ -2,6 +2,7 @@ package applicationsync
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
+	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
@@ -48,7 +50,12 @@ func (r *Reconciler) prepare() {
 }
 
 func (r *Reconciler) watchApplications(ctx context.Context) {
-	r.Records.OnRendered(func(app control.Key) { r.Wake(app) })
+	r.Records.OnRendered(func(app control.Key) {
+		// A pass reads the Application. A run whose wait the cache has yet to show gets its pass when it does.
+		if runs, _ := openRuns.Of(ctx, r.Client, app); slices.ContainsFunc(runs, queue.AwaitsContent) {
+			r.Wake(app)
+		}
+	})
 	connected := make(chan struct{})
 	go r.Executor.Watch(ctx, &observer{Reconciler: r, ctx: ctx, connected: sync.OnceFunc(func() { close(connected) })})
 	select {

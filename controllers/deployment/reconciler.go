@@ -1,4 +1,5 @@
-// Package deployment is the controller that keeps an ApplicationDeployment for each Application.
+// Package deployment is the controller that keeps an ApplicationDeployment for each Application. It also gives a run
+// the images that were rendered only after its end, since it has the Application at hand.
 package deployment
 
 import (
@@ -17,6 +18,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -45,6 +47,9 @@ type news struct {
 	app *argocd.Application
 	// sequences have given a verdict on it.
 	sequences []*sequence.Sequence
+	// awaiting is the Application as last used, while a rendering may add to its record or its runs. The pass that the
+	// rendering brings then needs no read.
+	awaiting *argocd.Application
 }
 
 // Reconcile implements reconcile.Reconciler.
@@ -54,19 +59,23 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 
 func (r *Reconciler) pass(ctx context.Context, key control.Key) error {
 	var taken news
-	r.pending.Peek(key, func(n *news) { taken, *n = *n, news{} })
+	r.pending.Peek(key, func(n *news) { taken, *n = *n, news{awaiting: n.awaiting} })
 	noted := r.Records.Unsaved(key)
-	written, err := r.save(ctx, key, taken)
+	app, written, err := r.save(ctx, key, taken)
 	if err != nil {
 		r.pending.With(key, func(n *news) { n.sequences = append(taken.sequences, n.sequences...) })
 		return err
 	}
 	r.Records.Saved(key, noted, written)
-	return nil
+	imagesPending, err := r.addImages(ctx, key, app)
+	if err == nil && app != nil && !imagesPending && !deployed.AwaitsContent(app.Deployed, app) {
+		r.pending.Peek(key, func(n *news) { n.awaiting = nil })
+	}
+	return err
 }
 
-// save returns the record if it has written one.
-func (r *Reconciler) save(ctx context.Context, key control.Key, taken news) (*v1alpha1.ApplicationDeployment, error) {
+// save returns the Application with its record, unless it is gone, and the record if it has written one.
+func (r *Reconciler) save(ctx context.Context, key control.Key, taken news) (*argocd.Application, *v1alpha1.ApplicationDeployment, error) {
 	record := &v1alpha1.ApplicationDeployment{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
 	app, err := taken.app, error(nil)
 	if app == nil || app.Deleting {
@@ -76,30 +85,40 @@ func (r *Reconciler) save(ctx context.Context, key control.Key, taken news) (*v1
 		r.pending.Forget(key)
 		// Argo CD's API server says the same of an Application that the token may not see, which must not cost its record.
 		if r.Executor.Traits().Fenced || (taken.app != nil && taken.app.Deleting) {
-			return nil, r.remove(ctx, record)
+			return nil, nil, r.remove(ctx, record)
 		}
-		return nil, nil
+		return nil, nil, nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 
+	// This comes before the questions, since an answer can come at once.
+	r.pending.With(key, func(n *news) { n.awaiting = slim(app) })
 	reading, err := r.Records.Read(ctx, app)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if reading.Stored != nil {
-		reading.Stored.ObjectMeta.DeepCopyInto(&record.ObjectMeta)
-	}
-	record.Status = reading.Record
+	attached := *app
+	attached.Deployed, attached.Renderer = reading.Record, r.Records.Renderer
 	for _, judge := range taken.sequences {
-		record.Status = sequence.WithVerdict(record.Status, judge, key.Name)
+		attached.Deployed = deployed.WithContent(sequence.WithVerdict(attached.Deployed, judge, key.Name), &attached)
+	}
+	record.Status = attached.Deployed
+	record, err = r.write(ctx, reading.Stored, record)
+	return &attached, record, err
+}
+
+// write returns the record if it had to be written. stored is nil if there is none.
+func (r *Reconciler) write(ctx context.Context, stored, record *v1alpha1.ApplicationDeployment) (_ *v1alpha1.ApplicationDeployment, err error) {
+	if stored != nil {
+		stored.ObjectMeta.DeepCopyInto(&record.ObjectMeta)
 	}
 	// A write decodes into the record, which shares memory with what it was made from.
 	switch record = record.DeepCopy(); {
-	case reading.Stored == nil:
+	case stored == nil:
 		err = r.Client.Create(ctx, record)
-	case lifecycle.Semantic.DeepEqual(reading.Stored.Status, record.Status):
+	case lifecycle.Semantic.DeepEqual(stored.Status, record.Status):
 		return nil, nil
 	default:
 		err = r.Client.Update(ctx, record)
@@ -110,7 +129,7 @@ func (r *Reconciler) save(ctx context.Context, key control.Key, taken news) (*v1
 	case apierrors.IsAlreadyExists(err):
 		return nil, control.ErrStale
 	case err != nil:
-		return nil, fmt.Errorf("writing ApplicationDeployment %s: %w", key.Name, err)
+		return nil, fmt.Errorf("writing ApplicationDeployment %s: %w", record.Name, err)
 	default:
 		return record, nil
 	}

@@ -80,3 +80,34 @@ func TestARecordGoesOnlyIfItsApplicationIsCertainlyGone(t *testing.T) {
 		b.Expect(apierrors.IsNotFound(err)).To(Equal(fenced))
 	}
 }
+
+func TestARenderingCompletesTheRecordAndTheRunWithoutARead(t *testing.T) {
+	b, app, contents := newBench(t), fixture.App(), fixture.Contents{}
+	b.r.Records.Renderer = contents
+	run := fixture.Synced(1, "v1", "")
+	run.ResourceVersion, run.Status.ImagesPending, run.Status.Operation.SourceDigest = "", true, app.SourceDigest()
+	status := run.Status
+	b.Expect(b.cluster.Create(t.Context(), run)).To(Succeed())
+	run.Status = status
+	b.Expect(b.cluster.Status().Update(t.Context(), run)).To(Succeed())
+	observer{b.r}.Changed(app)
+	b.Advance(gatherFor)
+	b.cluster.Writes()
+	b.argoCD.Calls()
+
+	b.r.rendered(app.NamespacedName)
+	b.Advance(gatherFor)
+	b.Expect(b.cluster.Writes()).To(BeEmpty(), "somebody else's rendering")
+
+	contents["v1"] = fixture.Rendered("x", "web:1")
+	b.r.rendered(app.NamespacedName)
+	b.Advance(gatherFor)
+	b.Expect(b.cluster.Writes()).To(HaveLen(2))
+	b.Expect(b.record()).To(HaveField("Status.Current.Images", ConsistOf("web:1")))
+	b.Expect(controltest.Stored(b.cluster, run).Status).To(And(HaveField("Images", ConsistOf("web:1")), HaveField("ImagesPending", false)))
+
+	b.r.rendered(app.NamespacedName)
+	b.Advance(gatherFor)
+	b.Expect(b.cluster.Writes()).To(BeEmpty())
+	b.Expect(b.argoCD.Calls()).To(HaveLen(1), "only the pass that the driver adds after a write")
+}

@@ -1,6 +1,7 @@
 package deployment
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -50,10 +51,20 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.O
 		Watches(&v1alpha1.ApplicationSync{}, changes).
 		Watches(&sequence.Sequence{}, changes).
 		WatchesRawSource(r.Source(func(ctx context.Context) {
-			r.Records.OnRendered(func(app control.Key) { r.WakeIn(app, gatherFor) })
+			r.Records.OnRendered(r.rendered)
 			go r.Watch(ctx, observer{r})
 		})).
 		Complete(r)
+}
+
+// rendered brings a pass if the last one has left something to be rendered.
+func (r *Reconciler) rendered(app control.Key) {
+	r.pending.Peek(app, func(n *news) {
+		if n.awaiting != nil {
+			n.app = cmp.Or(n.app, n.awaiting)
+			r.WakeIn(app, gatherFor)
+		}
+	})
 }
 
 // enqueue is WakeIn for a handler, which may be called before the loop is connected.
@@ -81,7 +92,7 @@ func (r *Reconciler) changed(old, object client.Object, work control.Queue) {
 	case *v1alpha1.ApplicationDeployment:
 		r.Records.Cached(object)
 	case *v1alpha1.ApplicationSync:
-		if was, _ := old.(*v1alpha1.ApplicationSync); progressOf(was) != progressOf(object) {
+		if was, _ := old.(*v1alpha1.ApplicationSync); progressOf(was) != progressOf(object) || (awaitsImages(object) && !awaitsImages(was)) {
 			r.Records.Note(object)
 			enqueue(work, runindex.ApplicationOf(object), gatherFor)
 		}
@@ -121,11 +132,15 @@ func (o observer) Interested(app control.Key) bool {
 }
 
 func (o observer) Changed(app *argocd.Application) {
-	// At a start all Applications wait here at once, and their resources are most of their size.
-	slim := *app
-	slim.Resources = app.OneOfEachKind()
-	o.pending.With(app.NamespacedName, func(n *news) { n.app = &slim })
+	o.pending.With(app.NamespacedName, func(n *news) { n.app = slim(app) })
 	o.WakeIn(app.NamespacedName, gatherFor)
+}
+
+// slim drops most resources. At a start all Applications wait at once, and their resources are most of their size.
+func slim(app *argocd.Application) *argocd.Application {
+	kept := *app
+	kept.Resources = app.OneOfEachKind()
+	return &kept
 }
 
 func (observer) Resync() {}

@@ -20,6 +20,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/observed"
+	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
@@ -85,11 +86,12 @@ func (r *Reconciler) recordNew(ctx context.Context, app control.Key, m *memory, 
 		}
 		name := sighting.Name()
 		if !slices.ContainsFunc(runs, func(run *v1alpha1.ApplicationSync) bool { return run.Name == name }) {
-			deployments, err := r.Records.Read(ctx, sighting.App)
+			attached, err := r.Records.Attach(ctx, sighting.App)
 			if err != nil {
 				return runs, err
 			}
-			run := observed.Record(sighting, deployments.Record)
+			run := observed.Record(sighting, attached.Deployed)
+			syncrun.AddImages(run, attached, r.Now())
 			status := run.Status
 			run.Status = v1alpha1.ApplicationSyncStatus{}
 			switch err := r.Client.Create(ctx, run); {

@@ -11,6 +11,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -39,6 +40,7 @@ type Notes struct {
 	refusal    lifecycle.State
 	refusals   int
 	askAgainAt time.Time
+	skip       skipCheck
 }
 
 // Question names a fact that costs a request or has an effect, so that it is gathered only if a gate asks for it.
@@ -66,6 +68,8 @@ type Verdict struct {
 	Turn *argocd.Request
 	// State is where the run waits, or how it ends. It is unset if Turn is set.
 	State lifecycle.State
+	// Unchanged is the run's version, if it ends because that is deployed already.
+	Unchanged *content.Content
 	// Refresh is true if a gate needs Argo CD to refresh the Application for this run.
 	Refresh bool
 	// Behind, Since and Limits are those of status.queue.
@@ -74,6 +78,8 @@ type Verdict struct {
 	Limits []string
 	// WakeAt is when the verdict changes if nothing else happens.
 	WakeAt time.Time
+
+	skip skipCheck
 }
 
 // Decision has a verdict for each waiting run, in order. At most one has a Turn.
@@ -148,7 +154,7 @@ func (c *candidate) passGates() {
 	for _, gate := range gates {
 		if state := gate.check(c); state != nil {
 			if c.State = *state; state.Phase.Finished() {
-				c.Verdict = Verdict{Run: c.Run, State: c.State, Since: c.Since}
+				c.Verdict = Verdict{Run: c.Run, State: c.State, Since: c.Since, Unchanged: c.Unchanged}
 			}
 			return
 		}
@@ -171,4 +177,11 @@ func (c *candidate) wakeAt(t time.Time) { c.WakeAt = lifecycle.Earliest(c.WakeAt
 
 func changes(run *v1alpha1.ApplicationSync) bool {
 	return run != nil && !ptr.Deref(run.Spec.DryRun, false)
+}
+
+// AwaitsContent reports whether a rendering can change a run's verdict. One that replaces others does so wherever it stands.
+func AwaitsContent(run *v1alpha1.ApplicationSync) bool {
+	status := &run.Status
+	return status.Reason == v1alpha1.ReasonRendering || status.Reason == v1alpha1.ReasonVerifyingContent ||
+		(status.Phase == v1alpha1.PhaseQueued && run.Spec.ConcurrencyPolicy == v1alpha1.ConcurrencyReplace)
 }

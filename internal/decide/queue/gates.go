@@ -22,7 +22,7 @@ var gates = []gate{
 	{notBefore, theRun},
 	{queueTimeout, theRun},
 	{refreshedPlan, theRun},
-	{manualWindow, itsTurn},
+	{earlyManualWindow, itsTurn},
 	{concurrencyForbid, itsTurn},
 	{runAhead, itsTurn},
 
@@ -31,8 +31,11 @@ var gates = []gate{
 	{reachable, theRun},
 	{planInDoubt, theRun},
 	{foreignSync, itsTurn},
-	{supersession, theRun},
 	{rights, theRun},
+	// These render the run's revisions, and tell something of them, so they come after its rights.
+	{supersession, theRun},
+	{unchanged, itsTurn},
+	{manualWindow, itsTurn},
 	{pauseAfterRefusal, itsTurn},
 	{syncWindow, itsTurn},
 	{approvedContent, itsTurn},

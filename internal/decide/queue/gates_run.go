@@ -10,6 +10,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
@@ -48,10 +49,9 @@ func applicationExists(c *candidate) *lifecycle.State {
 }
 
 // baseline ends a policy's run once something is deployed that the policy did not know of, so that it decides again.
+// The run may not be in the queue yet, so the wait for a rendering is left to supersession.
 func baseline(c *candidate) *lifecycle.State {
-	promotion := c.Run.Spec.Promotion
-	if c.App == nil || promotion == nil || promotion.Over == nil ||
-		deployed.SameRevisions(promotion.Over.Revisions, deployed.Baseline(c.App.Deployed).Revisions) {
+	if likeness := onBaseline(c); likeness == content.Same || likeness == content.NotYet {
 		return nil
 	}
 	if current := c.App.Deployed.Current; current != nil {
@@ -60,16 +60,30 @@ func baseline(c *candidate) *lifecycle.State {
 	return cancel(v1alpha1.ReasonSuperseded, "Application %q no longer has what was deployed when this run was decided on. Nothing was synced.", c.App.Name)
 }
 
-// supersession keeps revisions from landing on a deployment that was decided after they were chosen.
+func onBaseline(c *candidate) content.Likeness {
+	promotion := c.Run.Spec.Promotion
+	if c.App == nil || promotion == nil || promotion.Over == nil {
+		return content.Same
+	}
+	return deployed.OnBaseline(c.App, promotion.Over, c.request.Revisions)
+}
+
+// supersession keeps revisions from undoing a change that was decided after they were chosen.
 func supersession(c *candidate) *lifecycle.State {
-	decidedAt := cmp.Or(ptr.Deref(c.Run.Spec.Promotion, v1alpha1.Promotion{}).DecidedAt, c.Run.Spec.DecidedAt)
-	if decidedAt == nil || c.request.DryRun {
+	var newer *v1alpha1.Deployment
+	var pending bool
+	if decidedAt := cmp.Or(ptr.Deref(c.Run.Spec.Promotion, v1alpha1.Promotion{}).DecidedAt, c.Run.Spec.DecidedAt); decidedAt != nil && !c.request.DryRun {
+		newer, pending = deployed.Release{Revisions: c.request.Revisions, DecidedAt: decidedAt.Time}.SupersededBy(c.App)
+	}
+	switch {
+	case newer != nil:
+		return superseded(c.App, newer)
+	case pending || onBaseline(c) != content.Same:
+		return wait(v1alpha1.ReasonRendering,
+			"Application %q has been synced since this run was decided on. Waiting for its manifests to be rendered, to see whether that changed them.", c.App.Name)
+	default:
 		return nil
 	}
-	if newer := deployed.Superseding(c.App.Deployed, c.request.Revisions, decidedAt.Time); newer != nil {
-		return superseded(c.App, newer)
-	}
-	return nil
 }
 
 func superseded(app *argocd.Application, by *v1alpha1.Deployment) *lifecycle.State {

@@ -25,6 +25,14 @@ func Replaced(replacer *v1alpha1.ApplicationSync) lifecycle.State {
 	return *cancel(v1alpha1.ReasonReplaced, "The run was replaced by ApplicationSync %q.", replacer.Name)
 }
 
+// earlyManualWindow keeps a run out of the queue that manualWindow would stop, unless it may need no sync.
+func earlyManualWindow(c *candidate) *lifecycle.State {
+	if c.maySkip() {
+		return nil
+	}
+	return manualWindow(c)
+}
+
 // manualWindow treats a policy's run as auto-sync. The run steps aside, or it would hold up the manual syncs that the
 // window is there to allow. A rollback mends a sync that the windows have allowed, and a dry run changes nothing.
 func manualWindow(c *candidate) *lifecycle.State {

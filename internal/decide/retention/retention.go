@@ -39,7 +39,7 @@ type class struct {
 	refused bool
 	// observed runs are apart, so that auto-sync never pushes out what people have asked for.
 	observed bool
-	// unchanged write-backs are apart, so that CI which repeats itself never pushes out the record of a commit.
+	// unchanged runs are apart, so that CI which repeats itself never pushes out the record of a sync or a commit.
 	unchanged bool
 }
 
@@ -69,7 +69,7 @@ func (p Policy) Collect(syncs []*v1alpha1.ApplicationSync, writeBacks []*v1alpha
 	var items []item
 	for _, run := range syncs {
 		class := classOf("", run.Status.Phase, &run.Spec.SyncParameters)
-		class.observed = run.Spec.Observed != nil
+		class.observed, class.unchanged = run.Spec.Observed != nil, run.Status.Reason == v1alpha1.ReasonUnchanged
 		items = append(items, newItem(run, class, records.spares(run)))
 	}
 	items = append(newestFirst(items), writeBackItems(writeBacks)...)

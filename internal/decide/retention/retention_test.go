@@ -28,6 +28,7 @@ func TestCollect(t *testing.T) {
 		"the oldest go":                 {Policy{3, 1, 0}, []string{ok, "Failed", ok, "TimedOut", ok, "Cancelled", ok}, "run1 run2 run4", 0},
 		"nothing is deployed":           {Policy{0, 0, 0}, []string{ok, dry, partial, "Failed"}, "run1 run2 run3 run4", 0},
 		"trials push nothing out":       {Policy{2, 1, 0}, []string{ok, ok, "Failed", dry, dry, dry, partial, partial, "Failed dryRun: true"}, "run4", 0},
+		"nor do unchanged runs":         {Policy{1, 1, 0}, []string{ok, ok + " skipIfUnchanged: true", ok + " skipIfUnchanged: true"}, "run2", 0},
 		"unfinished runs stay":          {Policy{0, 0, 0}, []string{"Queued ttlSecondsAfterFinished: 0", "Terminating"}, "", 0},
 		"no limit":                      {Policy{-1, -1, 0}, []string{ok, ok, ok, "Failed"}, "", 0},
 		"the minimum age":               {Policy{0, 0, 58*time.Minute + 30*time.Second}, []string{"Failed", "Failed"}, "run1", 31 * time.Second},
@@ -41,6 +42,9 @@ func TestCollect(t *testing.T) {
 				phase, fields, _ := strings.Cut(text, " ")
 				run := fixture.Run(i+1, fields)
 				lifecycle.Enter(&run.Status.RunStatus, lifecycle.State{Phase: api.Phase(phase)}, 0, fixture.Epoch.Add(time.Duration(i+1)*time.Minute))
+				if run.Spec.SkipIfUnchanged != nil {
+					run.Status.Reason = api.ReasonUnchanged
+				}
 				runs = append(runs, run)
 			}
 			expired, next := c.policy.Collect(runs, nil, Records{}, now)

@@ -53,6 +53,7 @@ func (d Definition) SyncOf(step int) v1alpha1.SyncTemplate {
 	}
 	merged.Prune, merged.Force, merged.Strategy = cmp.Or(own.Prune, base.Prune), cmp.Or(own.Force, base.Force), cmp.Or(own.Strategy, base.Strategy)
 	merged.Retry, merged.Timeout, merged.QueueTimeout = cmp.Or(own.Retry, base.Retry), cmp.Or(own.Timeout, base.Timeout), cmp.Or(own.QueueTimeout, base.QueueTimeout)
+	merged.SkipIfUnchanged = cmp.Or(own.SkipIfUnchanged, base.SkipIfUnchanged)
 	merged.SyncOptions = syncplan.MergeOptions(base.SyncOptions, own.SyncOptions)
 	if own.Health != nil {
 		inherited := ptr.Deref(base.Health, v1alpha1.HealthPolicy{})

@@ -86,7 +86,12 @@ func Advance(run *v1alpha1.ApplicationSync, facts Facts, now time.Time) Step {
 	a := &advance{
 		Facts: facts, run: run, status: &run.Status, record: run.Status.Operation, settings: syncplan.SettingsOf(&run.Spec), now: now,
 	}
+	revision, sources := run.Status.ShortRevision, a.record.SourceDigest
 	a.next()
+	// A retry may take a newer revision.
+	if len(run.Status.Images) == 0 || run.Status.ShortRevision != revision || a.record.SourceDigest != sources {
+		AddImages(run, facts.App, now)
+	}
 	if run.Status.Phase.Finished() {
 		a.inquiry = nil
 	}

@@ -44,6 +44,7 @@ func (f *syncFlags) bindOptions(cmd *cobra.Command) {
 	switchFlag(flags, "prune", "Delete resources that are no longer in the source", func(on bool) { t.Prune = &on })
 	switchFlag(flags, "force", "Delete and create again a resource that cannot be patched", func(on bool) { t.Force = &on })
 	switchFlag(flags, "dry-run", "Have Argo CD check the sync and change nothing; the run is recorded", func(on bool) { t.DryRun = &on })
+	switchFlag(flags, "skip-if-unchanged", "Sync nothing and run no hook if the manifests are deployed and nothing has drifted", func(on bool) { t.SkipIfUnchanged = &on })
 	choiceFlag(cmd, &f.strategy, "strategy", "", "Whether to run hooks (the default) or only apply", v1alpha1.StrategyHook, v1alpha1.StrategyApply)
 	flags.Var(repeated("KEY=VALUE", &t.SyncOptions, verbatim), "sync-option", "Argo CD sync option, merged over the Application's; may be repeated")
 	for _, option := range [][2]string{{"server-side", "ServerSideApply"}, {"replace", "Replace"}, {"apply-out-of-sync-only", "ApplyOutOfSyncOnly"}} {

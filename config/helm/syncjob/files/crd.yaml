@@ -205,6 +205,10 @@ spec:
                       that judged its health failed, such as Degraded.
                     maxLength: 64
                     type: string
+                  healthPassed:
+                    description: healthPassed is true if that run found it Healthy
+                      instead.
+                    type: boolean
                   healthySince:
                     description: healthySince is since when Argo CD had called the
                       Application Healthy without a break, as last seen under this
@@ -300,6 +304,12 @@ spec:
                     description: policy names the policy that caused the run.
                     maxLength: 253
                     type: string
+                  repeatFailedAt:
+                    description: repeatFailedAt is when a sync of the same version
+                      began that failed, unless a full one has succeeded since.
+                    format: date-time
+                    pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                    type: string
                   requestedAt:
                     description: requestedAt is when the controller asked for the
                       sync. It is missing if the sync was started elsewhere.
@@ -368,6 +378,10 @@ spec:
                       It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
                     maxLength: 64
                     type: string
+                  unsteady:
+                    description: unsteady is true if there is no contentDigest because
+                      the manifests differ each time that they are rendered.
+                    type: boolean
                   user:
                     description: user is the run's requester. For a sync that was
                       started elsewhere it is whom Argo CD names, or auto-sync.
@@ -460,6 +474,10 @@ spec:
                         run that judged its health failed, such as Degraded.
                       maxLength: 64
                       type: string
+                    healthPassed:
+                      description: healthPassed is true if that run found it Healthy
+                        instead.
+                      type: boolean
                     healthySince:
                       description: healthySince is since when Argo CD had called the
                         Application Healthy without a break, as last seen under this
@@ -555,6 +573,12 @@ spec:
                       description: policy names the policy that caused the run.
                       maxLength: 253
                       type: string
+                    repeatFailedAt:
+                      description: repeatFailedAt is when a sync of the same version
+                        began that failed, unless a full one has succeeded since.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
                     requestedAt:
                       description: requestedAt is when the controller asked for the
                         sync. It is missing if the sync was started elsewhere.
@@ -623,6 +647,10 @@ spec:
                         It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
                       maxLength: 64
                       type: string
+                    unsteady:
+                      description: unsteady is true if there is no contentDigest because
+                        the manifests differ each time that they are rendered.
+                      type: boolean
                     user:
                       description: user is the run's requester. For a sync that was
                         started elsewhere it is whom Argo CD names, or auto-sync.
@@ -711,6 +739,10 @@ spec:
                         run that judged its health failed, such as Degraded.
                       maxLength: 64
                       type: string
+                    healthPassed:
+                      description: healthPassed is true if that run found it Healthy
+                        instead.
+                      type: boolean
                     healthySince:
                       description: healthySince is since when Argo CD had called the
                         Application Healthy without a break, as last seen under this
@@ -806,6 +838,12 @@ spec:
                       description: policy names the policy that caused the run.
                       maxLength: 253
                       type: string
+                    repeatFailedAt:
+                      description: repeatFailedAt is when a sync of the same version
+                        began that failed, unless a full one has succeeded since.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
                     requestedAt:
                       description: requestedAt is when the controller asked for the
                         sync. It is missing if the sync was started elsewhere.
@@ -874,6 +912,10 @@ spec:
                         It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
                       maxLength: 64
                       type: string
+                    unsteady:
+                      description: unsteady is true if there is no contentDigest because
+                        the manifests differ each time that they are rendered.
+                      type: boolean
                     user:
                       description: user is the run's requester. For a sync that was
                         started elsewhere it is whom Argo CD names, or auto-sync.
@@ -4563,6 +4605,10 @@ spec:
                 maxItems: 128
                 type: array
                 x-kubernetes-list-type: atomic
+              imagesPending:
+                description: imagesPending is true if the run has ended before its
+                  version was rendered, and the images are yet to be added.
+                type: boolean
               lastRepeatAt:
                 description: lastRepeatAt is when the last of them began.
                 format: date-time
