@@ -1891,8 +1891,8 @@ spec:
                           properties:
                             allowBranchMoved:
                               description: allowBranchMoved syncs the commit even
-                                if others have changed the Applications' sources since
-                                the pin.
+                                if others have changed the Applications' manifests
+                                since the pin, without asking again.
                               type: boolean
                             capture:
                               description: capture commits fields of the Application's
@@ -5870,7 +5870,8 @@ spec:
                       properties:
                         allowBranchMoved:
                           description: allowBranchMoved syncs the commit even if others
-                            have changed the Applications' sources since the pin.
+                            have changed the Applications' manifests since the pin,
+                            without asking again.
                           type: boolean
                         capture:
                           description: capture commits fields of the Application's
@@ -7250,12 +7251,45 @@ spec:
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
+                    resolved:
+                      description: resolved has the values that the step copies or
+                        captures, if it has an approval gate.
+                      properties:
+                        basis:
+                          description: basis identifies what the Applications that
+                            are copied from had deployed when the last dry run began.
+                          maxLength: 64
+                          type: string
+                        dryRun:
+                          description: dryRun names the one that has yet to end.
+                          maxLength: 63
+                          type: string
+                        dryRuns:
+                          description: dryRuns is how many have begun.
+                          format: int32
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                        values:
+                          description: values has the step's changes as plain images
+                            and edits. The digest covers them, and exactly those are
+                            written.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     revert:
                       description: revert is the write-back by which a rollback undoes
                         that one's commit.
                       properties:
                         commit:
                           description: commit is the one that it has made.
+                          maxLength: 64
+                          pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                          type: string
+                        movedTo:
+                          description: |-
+                            movedTo is the commit that has the changes by others, if the reason is BranchMoved. If that is its own, merged onto those
+                            changes, the phase is Succeeded, and the commit is synced after a new approval or a retry.
                           maxLength: 64
                           pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
                           type: string
@@ -7536,11 +7570,25 @@ spec:
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
+                    withdrawnWriteBacks:
+                      description: withdrawnWriteBacks is the number of its write-backs
+                        that ended without a commit, so that the step could ask again.
+                      format: int32
+                      maximum: 2147483647
+                      minimum: 0
+                      type: integer
                     writeBack:
                       description: writeBack is the step's, once it has begun.
                       properties:
                         commit:
                           description: commit is the one that it has made.
+                          maxLength: 64
+                          pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                          type: string
+                        movedTo:
+                          description: |-
+                            movedTo is the commit that has the changes by others, if the reason is BranchMoved. If that is its own, merged onto those
+                            changes, the phase is Succeeded, and the commit is synced after a new approval or a retry.
                           maxLength: 64
                           pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
                           type: string
@@ -8344,7 +8392,7 @@ spec:
                       synced to the Applications that are copied or captured from.
                     items:
                       description: DeployedRevisions are those that an Application
-                        was synced to.
+                        was synced to, or is pinned to.
                       properties:
                         application:
                           description: application is its name.
@@ -8364,12 +8412,47 @@ spec:
                     maxItems: 64
                     type: array
                     x-kubernetes-list-type: atomic
+                  dryRun:
+                    description: dryRun only looks up the values that are copied or
+                      captured, and checks that the changes could be made.
+                    type: boolean
                   pin:
                     description: pin is a commit since which nobody else may have
-                      changed the Applications' sources.
+                      changed the Applications' manifests.
                     maxLength: 64
                     pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
                     type: string
+                  pinned:
+                    description: pinned has the revisions of those of its Applications
+                      that have several sources, to render them with.
+                    items:
+                      description: DeployedRevisions are those that an Application
+                        was synced to, or is pinned to.
+                      properties:
+                        application:
+                          description: application is its name.
+                          maxLength: 253
+                          type: string
+                        revisions:
+                          description: revisions are by source.
+                          items:
+                            maxLength: 256
+                            type: string
+                          maxItems: 64
+                          type: array
+                      required:
+                      - application
+                      - revisions
+                      type: object
+                    maxItems: 50
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  resolved:
+                    description: resolved is the status.resolved of such a dry run.
+                      Those values were approved, and are written in place of the
+                      present ones.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               pullRequest:
                 description: pullRequest proposes the commit instead of pushing it.
@@ -8782,6 +8865,12 @@ spec:
                 description: message names the cause and what to do about it. It is
                   for people; programs should use reason.
                 maxLength: 1024
+                type: string
+              movedTo:
+                description: movedTo is the commit that has the changes by others,
+                  if the run has ended as BranchMoved.
+                maxLength: 64
+                pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
                 type: string
               observedGeneration:
                 default: -1

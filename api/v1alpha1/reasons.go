@@ -266,8 +266,8 @@ const (
 	// ReasonChangeAltered (Failed) means that the pull request was merged with other values, or into another branch. In a sequence, any change that was not
 	// proposed counts.
 	ReasonChangeAltered Reason = "ChangeAltered"
-	// ReasonBranchMoved (Failed) means that others have changed the Application's sources since the pin. Start a new sequence, or set `allowBranchMoved`. A
-	// policy goes on by itself.
+	// ReasonBranchMoved (Failed) means that others have changed the Application's manifests since the pin. A step with an approval asks again. For any
+	// other, `retry` accepts the changes, and a new sequence takes them through all steps. A policy goes on by itself.
 	ReasonBranchMoved Reason = "BranchMoved"
 	// ReasonCaptureConflict (Failed) means that a captured field has also changed in Git, or the commit that it was synced from is unknown. Sync to keep
 	// Git's value, or write the cluster's with `edits`. A policy goes on by itself.

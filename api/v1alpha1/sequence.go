@@ -265,7 +265,7 @@ type WriteBackTemplate struct {
 	// +optional
 	Timeout *Duration `json:"timeout,omitempty"`
 
-	// allowBranchMoved syncs the commit even if others have changed the Applications' sources since the pin.
+	// allowBranchMoved syncs the commit even if others have changed the Applications' manifests since the pin, without asking again.
 	// +optional
 	AllowBranchMoved bool `json:"allowBranchMoved,omitempty"`
 }

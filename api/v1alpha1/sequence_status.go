@@ -230,6 +230,14 @@ type StepStatus struct {
 	// +optional
 	PromoteOnly bool `json:"promoteOnly,omitempty"`
 
+	// resolved has the values that the step copies or captures, if it has an approval gate.
+	// +optional
+	Resolved *ResolvedValues `json:"resolved,omitempty"`
+
+	// withdrawnWriteBacks is the number of its write-backs that ended without a commit, so that the step could ask again.
+	// +optional
+	WithdrawnWriteBacks Count `json:"withdrawnWriteBacks,omitempty"`
+
 	// writeBack is the step's, once it has begun.
 	// +optional
 	WriteBack *WriteBackResult `json:"writeBack,omitempty"`
@@ -265,6 +273,11 @@ type WriteBackResult struct {
 	// commit is the one that it has made.
 	// +optional
 	Commit CommitSHA `json:"commit,omitempty"`
+
+	// movedTo is the commit that has the changes by others, if the reason is BranchMoved. If that is its own, merged onto those
+	// changes, the phase is Succeeded, and the commit is synced after a new approval or a retry.
+	// +optional
+	MovedTo CommitSHA `json:"movedTo,omitempty"`
 
 	// pullRequest is the URL of its request.
 	// +optional

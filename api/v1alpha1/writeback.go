@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 )
 
 // ApplicationWriteBack commits a change to Git, directly or by pull request, and stays as the record of that.
@@ -137,6 +138,22 @@ func (s *ApplicationWriteBackSpec) Applications() []string {
 	return names
 }
 
+// CopiedFrom names the Applications that the changes take values from.
+func (c *Changes) CopiedFrom() (names []string) {
+	for _, image := range c.Images {
+		if image.From != "" {
+			names = append(names, image.From)
+		}
+	}
+	for _, edit := range c.Edits {
+		if edit.Copy != nil {
+			names = append(names, edit.Copy.From)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 // CommitSHA is the full name of a commit.
 //
 // +kubebuilder:validation:MaxLength=64
@@ -233,7 +250,7 @@ type PullRequestOptions struct {
 
 // WriteBackPromotion is what a sequence or a policy asks of one of its write-backs.
 type WriteBackPromotion struct {
-	// pin is a commit since which nobody else may have changed the Applications' sources.
+	// pin is a commit since which nobody else may have changed the Applications' manifests.
 	// +optional
 	Pin CommitSHA `json:"pin,omitempty"`
 
@@ -248,9 +265,24 @@ type WriteBackPromotion struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=64
 	Deployed []DeployedRevisions `json:"deployed,omitempty"`
+
+	// pinned has the revisions of those of its Applications that have several sources, to render them with.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=50
+	Pinned []DeployedRevisions `json:"pinned,omitempty"`
+
+	// dryRun only looks up the values that are copied or captured, and checks that the changes could be made.
+	// +optional
+	DryRun bool `json:"dryRun,omitempty"`
+
+	// resolved is the status.resolved of such a dry run. Those values were approved, and are written in place of the present ones.
+	// +optional
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Resolved *runtime.RawExtension `json:"resolved,omitempty"`
 }
 
-// DeployedRevisions are those that an Application was synced to.
+// DeployedRevisions are those that an Application was synced to, or is pinned to.
 type DeployedRevisions struct {
 	// application is its name.
 	// +kubebuilder:validation:MaxLength=253

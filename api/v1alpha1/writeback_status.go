@@ -1,6 +1,10 @@
 package v1alpha1
 
-import "k8s.io/apimachinery/pkg/runtime"
+import (
+	"encoding/json"
+
+	"k8s.io/apimachinery/pkg/runtime"
+)
 
 // The size limits of a write-back.
 const (
@@ -28,6 +32,10 @@ type ApplicationWriteBackStatus struct {
 	// revision is what to sync once the run has succeeded: the commit, or else the tip that already had the values.
 	// +optional
 	Revision CommitSHA `json:"revision,omitempty"`
+
+	// movedTo is the commit that has the changes by others, if the run has ended as BranchMoved.
+	// +optional
+	MovedTo CommitSHA `json:"movedTo,omitempty"`
 
 	// repository is the one that is written to.
 	// +optional
@@ -83,4 +91,40 @@ type PullRequestStatus struct {
 	// +optional
 	// +kubebuilder:validation:MaxLength=16
 	State string `json:"state,omitempty"`
+}
+
+// MaxResolvedBytes is the size, as JSON, of the resolved values in all steps of a sequence.
+const MaxResolvedBytes = 64 << 10
+
+// ResolvedValues are what a step with an approval gate copies or captures. A dry run of its write-back looks them up.
+type ResolvedValues struct {
+	// values has the step's changes as plain images and edits. The digest covers them, and exactly those are written.
+	// +optional
+	// +kubebuilder:pruning:PreserveUnknownFields
+	Values *runtime.RawExtension `json:"values,omitempty"`
+
+	// basis identifies what the Applications that are copied from had deployed when the last dry run began.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	Basis string `json:"basis,omitempty"`
+
+	// dryRuns is how many have begun.
+	// +optional
+	DryRuns Count `json:"dryRuns,omitempty"`
+
+	// dryRun names the one that has yet to end.
+	// +optional
+	// +kubebuilder:validation:MaxLength=63
+	DryRun string `json:"dryRun,omitempty"`
+}
+
+// Changes returns the values for each Application of the step, or one entry that holds for all. It is nil until they are known.
+func (r *ResolvedValues) Changes() []ApplicationChanges {
+	var values struct {
+		Changes []ApplicationChanges `json:"changes"`
+	}
+	if r == nil || r.Values == nil || json.Unmarshal(r.Values.Raw, &values) != nil {
+		return nil
+	}
+	return values.Changes
 }

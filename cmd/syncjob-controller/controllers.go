@@ -104,6 +104,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 			Client:      manager.GetClient(),
 			Live:        manager.GetAPIReader(),
 			Executor:    deployments.Over(executor),
+			Records:     deployments,
 			Authorizer:  rights,
 			Events:      events,
 			Metrics:     runMetrics,

@@ -951,8 +951,8 @@ spec:
                           properties:
                             allowBranchMoved:
                               description: allowBranchMoved syncs the commit even
-                                if others have changed the Applications' sources since
-                                the pin.
+                                if others have changed the Applications' manifests
+                                since the pin, without asking again.
                               type: boolean
                             capture:
                               description: capture commits fields of the Application's

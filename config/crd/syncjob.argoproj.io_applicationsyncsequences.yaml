@@ -794,7 +794,8 @@ spec:
                       properties:
                         allowBranchMoved:
                           description: allowBranchMoved syncs the commit even if others
-                            have changed the Applications' sources since the pin.
+                            have changed the Applications' manifests since the pin,
+                            without asking again.
                           type: boolean
                         capture:
                           description: capture commits fields of the Application's
@@ -2174,12 +2175,45 @@ spec:
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
+                    resolved:
+                      description: resolved has the values that the step copies or
+                        captures, if it has an approval gate.
+                      properties:
+                        basis:
+                          description: basis identifies what the Applications that
+                            are copied from had deployed when the last dry run began.
+                          maxLength: 64
+                          type: string
+                        dryRun:
+                          description: dryRun names the one that has yet to end.
+                          maxLength: 63
+                          type: string
+                        dryRuns:
+                          description: dryRuns is how many have begun.
+                          format: int32
+                          maximum: 2147483647
+                          minimum: 0
+                          type: integer
+                        values:
+                          description: values has the step's changes as plain images
+                            and edits. The digest covers them, and exactly those are
+                            written.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                      type: object
                     revert:
                       description: revert is the write-back by which a rollback undoes
                         that one's commit.
                       properties:
                         commit:
                           description: commit is the one that it has made.
+                          maxLength: 64
+                          pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                          type: string
+                        movedTo:
+                          description: |-
+                            movedTo is the commit that has the changes by others, if the reason is BranchMoved. If that is its own, merged onto those
+                            changes, the phase is Succeeded, and the commit is synced after a new approval or a retry.
                           maxLength: 64
                           pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
                           type: string
@@ -2460,11 +2494,25 @@ spec:
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
+                    withdrawnWriteBacks:
+                      description: withdrawnWriteBacks is the number of its write-backs
+                        that ended without a commit, so that the step could ask again.
+                      format: int32
+                      maximum: 2147483647
+                      minimum: 0
+                      type: integer
                     writeBack:
                       description: writeBack is the step's, once it has begun.
                       properties:
                         commit:
                           description: commit is the one that it has made.
+                          maxLength: 64
+                          pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                          type: string
+                        movedTo:
+                          description: |-
+                            movedTo is the commit that has the changes by others, if the reason is BranchMoved. If that is its own, merged onto those
+                            changes, the phase is Succeeded, and the commit is synced after a new approval or a retry.
                           maxLength: 64
                           pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
                           type: string

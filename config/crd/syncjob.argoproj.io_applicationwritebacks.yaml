@@ -712,7 +712,7 @@ spec:
                       synced to the Applications that are copied or captured from.
                     items:
                       description: DeployedRevisions are those that an Application
-                        was synced to.
+                        was synced to, or is pinned to.
                       properties:
                         application:
                           description: application is its name.
@@ -732,12 +732,47 @@ spec:
                     maxItems: 64
                     type: array
                     x-kubernetes-list-type: atomic
+                  dryRun:
+                    description: dryRun only looks up the values that are copied or
+                      captured, and checks that the changes could be made.
+                    type: boolean
                   pin:
                     description: pin is a commit since which nobody else may have
-                      changed the Applications' sources.
+                      changed the Applications' manifests.
                     maxLength: 64
                     pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
                     type: string
+                  pinned:
+                    description: pinned has the revisions of those of its Applications
+                      that have several sources, to render them with.
+                    items:
+                      description: DeployedRevisions are those that an Application
+                        was synced to, or is pinned to.
+                      properties:
+                        application:
+                          description: application is its name.
+                          maxLength: 253
+                          type: string
+                        revisions:
+                          description: revisions are by source.
+                          items:
+                            maxLength: 256
+                            type: string
+                          maxItems: 64
+                          type: array
+                      required:
+                      - application
+                      - revisions
+                      type: object
+                    maxItems: 50
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  resolved:
+                    description: resolved is the status.resolved of such a dry run.
+                      Those values were approved, and are written in place of the
+                      present ones.
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
               pullRequest:
                 description: pullRequest proposes the commit instead of pushing it.
@@ -1150,6 +1185,12 @@ spec:
                 description: message names the cause and what to do about it. It is
                   for people; programs should use reason.
                 maxLength: 1024
+                type: string
+              movedTo:
+                description: movedTo is the commit that has the changes by others,
+                  if the run has ended as BranchMoved.
+                maxLength: 64
+                pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
                 type: string
               observedGeneration:
                 default: -1

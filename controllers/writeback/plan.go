@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -91,7 +92,7 @@ func (a *attempt) checkDraft(ctx context.Context) error {
 		return writeback.Failf(v1alpha1.ReasonInvalidSpec, "%d files would change, and the limit is %d", len(result.Changes), v1alpha1.MaxWriteBackFiles)
 	}
 	a.planned = result
-	return a.checkPin(ctx, a.facts.Tip, a.facts.Tip)
+	return a.checkPin(ctx, a.facts.Tip, result)
 }
 
 func (a *attempt) list(ctx context.Context) ([]*argocd.Application, error) {
@@ -117,9 +118,8 @@ func (a *attempt) promotion() v1alpha1.WriteBackPromotion {
 	return ptr.Deref(a.run.Spec.Promotion, v1alpha1.WriteBackPromotion{})
 }
 
-// checkPin fails if a commit has others' changes to the Applications' sources since the pin. layout is the commit whose
-// files tell what those sources hold.
-func (a *attempt) checkPin(ctx context.Context, commit, layout string) error {
+// checkPin fails if others' commits since the pin change what a draft on a commit would deploy.
+func (a *attempt) checkPin(ctx context.Context, commit string, draft writeback.Draft) error {
 	promotion := a.promotion()
 	pin := string(promotion.Pin)
 	if pin == "" || pin == commit {
@@ -130,9 +130,19 @@ func (a *attempt) checkPin(ctx context.Context, commit, layout string) error {
 	}
 	differing, diffErr := a.repo.Changed(ctx, pin, commit)
 	log, logErr := a.repo.Log(ctx, pin, commit)
-	survey, surveyErr := a.survey(ctx, layout)
+	survey, surveyErr := a.survey(ctx, commit)
 	if err := cmp.Or(diffErr, logErr, surveyErr); err != nil {
 		return err
 	}
-	return survey.Moved(a.apps, promotion.Pin, writeback.Foreign(differing, log, promotion.Commits))
+	moves := writeback.Moves(pin, commit, log, promotion.Commits)
+	for i := range moves {
+		move := &moves[i]
+		changed, err := a.repo.Changed(ctx, move.From, move.To)
+		if err != nil {
+			return err
+		}
+		move.Files = sets.List(sets.New(changed...).Intersection(sets.New(differing...)))
+		move.Before, move.After = a.repo.at(ctx, move.From), a.repo.at(ctx, move.To)
+	}
+	return survey.Moved(a.run, a.places, draft, moves, a.Now())
 }

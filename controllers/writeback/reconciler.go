@@ -20,6 +20,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/git"
 	"syncjob.argoproj.io/syncjob/internal/adapter/gitauth"
 	"syncjob.argoproj.io/syncjob/internal/adapter/metrics"
+	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/writeback"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -38,6 +39,7 @@ type Reconciler struct {
 	// Live reads past the cache.
 	Live        client.Reader
 	Executor    argocd.Executor
+	Records     *records.Records
 	Authorizer  *authorizer.Authorizer
 	Events      record.EventRecorder
 	Metrics     *metrics.Runs
@@ -51,6 +53,8 @@ type Reconciler struct {
 	runs  *control.Store[*writeback.Run]
 	work  control.Memory[control.Key, work]
 	slots slots
+	// rendering has the runs that wait for the content of their Applications.
+	rendering control.Followers
 	// working is held for reading by each action, so that a shutdown can wait for them.
 	working sync.RWMutex
 }
@@ -123,6 +127,7 @@ func (r *Reconciler) pass(ctx context.Context, key control.Key) error {
 func (r *Reconciler) forget(key control.Key) {
 	r.work.Peek(key, (*work).endAttempt)
 	r.work.Forget(key)
+	r.rendering.Forget(key)
 	r.runs.Forget(key)
 }
 
@@ -169,6 +174,7 @@ func (r *Reconciler) advance(ctx context.Context, key control.Key, stored *write
 	r.WakeAt(key, step.WakeAt)
 	switch {
 	case step.Start != "":
+		r.rendering.Forget(key)
 		if w.attempt == nil {
 			w.attempt = &attempt{Reconciler: r, facts: writeback.Facts{CheckedAt: w.checkedAt}}
 		}
@@ -176,6 +182,9 @@ func (r *Reconciler) advance(ctx context.Context, key control.Key, stored *write
 	case !step.Await:
 		w.endAttempt()
 		w.checkedAt = step.CheckedAt
+		if stored.Status.Reason == v1alpha1.ReasonRendering { // Its timer covers a rendering that has just ended.
+			r.rendering.Follow(key, stored.Spec.Applications(), nil)
+		}
 	}
 	return stored, nil
 }

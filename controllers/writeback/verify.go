@@ -52,9 +52,6 @@ func (a *attempt) verifyPromotion(ctx context.Context, merge string) error {
 	if err != nil {
 		return err
 	}
-	if err := a.checkPin(ctx, parent, merge); err != nil {
-		return err
-	}
 	// Later steps take this commit for the sequence's own, so it must hold nothing else, for whichever Application.
 	planned, planErr := a.draft(ctx, parent)
 	changed, diffErr := a.repo.Changed(ctx, parent, merge)
@@ -73,5 +70,6 @@ func (a *attempt) verifyPromotion(ctx context.Context, merge string) error {
 	if len(changed) > 0 {
 		return writeback.Failf(v1alpha1.ReasonChangeAltered, "it has changes to %s that were not proposed", changed[0])
 	}
-	return nil
+	// This comes last, so that BranchMoved vouches for the commit itself.
+	return a.checkPin(ctx, parent, planned)
 }

@@ -31,7 +31,7 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager, opt
 	return r.Authorizer.Watch(ctrl.NewControllerManagedBy(mgr), runindex.UnfinishedWriteBacks.WakeAll(r.Client)).
 		Named("writeback").
 		WithOptions(options).
-		WatchesRawSource(r.Source()).
+		WatchesRawSource(r.Source(r.start)).
 		WatchesRawSource(source.Kind(mgr.GetCache(), &writeback.Run{}, handler.TypedFuncs[*writeback.Run, reconcile.Request]{
 			CreateFunc: func(_ context.Context, e event.TypedCreateEvent[*writeback.Run], work control.WorkQueue) {
 				wake(work, e.Object)
@@ -43,6 +43,10 @@ func (r *Reconciler) SetupWithManager(ctx context.Context, mgr ctrl.Manager, opt
 			},
 		})).
 		Complete(r)
+}
+
+func (r *Reconciler) start(context.Context) {
+	r.Records.OnRendered(func(app control.Key) { r.Wake(r.rendering.Of(app.Namespace, app.Name)...) })
 }
 
 func (r *Reconciler) prepare(ctx context.Context, indexer client.FieldIndexer) error {

@@ -60,30 +60,73 @@ func TestSequenceSyncsWhatItWritesAndCopiesWhatItHasSynced(t *testing.T) {
 		e.Expect(s.Child("dev").Succeeds().Revision).To(BeEquivalentTo(commits[0]))
 		e.Expect(s.Child("staging").Succeeds().Revision).To(BeEquivalentTo(commits[3]))
 		e.Expect(s.Child("docs").Succeeds().Revision).To(Equal(pin))
-		e.Eventually(s.WriteBacks).Should(And(HaveLen(2), HaveEach(HaveField("Finalizers", BeEmpty()))))
+		e.Eventually(s.WriteBacks).Should(And(HaveLen(3), HaveEach(HaveField("Finalizers", BeEmpty()))))
 	})
 }
 
-func TestSequenceShipsNobodyElsesCommitUnlessAllowed(t *testing.T) {
+func TestSequenceShipsNobodyElsesCommitUnlessApprovedOrAllowed(t *testing.T) {
 	e := servedEnv(t)
 	e.shop(nil, "prod")
 	overtaken := func(name string, fields ...string) (*harness.Sequence, string) {
-		s := e.Promote("onFailure: Rollback, %s", steps("prod approval: {}, "+writes("2", fields...)))
+		s := e.Promote("onFailure: Rollback, %s", steps("prod approval: {}, "+writes(name, fields...)))
 		s.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
-		foreign := e.commit("shop", files{"prod/" + name + ".yaml": configMap(name, "unapproved")})
+		foreign := e.commit("shop", files{"prod/" + name + ".yaml": configMap(name, "theirs")})
 		s.Approve("prod", name)
 		return s, foreign
 	}
 
 	s, foreign := overtaken("first")
-	e.Expect(s.Fails(api.ReasonBranchMoved).Message).To(ContainSubstring("prod/first.yaml"))
+	status := s.Until("asking again", func(s *harness.SequenceStatus) bool { return strings.Contains(s.Message, "The branch has moved") })
+	e.Expect(status.Steps[0].Applications[0].Written.Base).To(BeEquivalentTo(foreign))
 	e.Expect(e.shopCommits(foreign)).To(BeEmpty())
 	e.Expect(e.Synced()).To(BeEmpty())
+	s.Approve("prod", "again")
+	s.Succeeds()
+	e.Expect(e.values("prod", "first")).To(Equal("first theirs"))
 
 	s, foreign = overtaken("second", "allowBranchMoved: true")
 	s.Succeeds()
-	e.Expect(e.values("prod", "second")).To(Equal("2 unapproved"))
+	e.Expect(e.values("prod", "second")).To(Equal("second theirs"))
 	e.Expect(e.shopCommits(foreign)).To(HaveExactElements(e.deployedCommit("prod")))
+}
+
+func TestSequencePassesAReadmeAndItsRetryPassesAChange(t *testing.T) {
+	e := servedEnv(t)
+	pin := e.commit("shop", shopChart())
+	e.chartApp("shop", e.repo("shop").URL(), "")
+	release := func(pin, tag string) *harness.Sequence {
+		return e.Promote("sync: {revision: %s}, steps: [{name: shop, applications: [shop], writeBack: {images: [{name: shop, tag: %q}]}}]", pin, tag)
+	}
+	e.commit("shop", files{"chart/README.md": "How to use this chart.\n", "chart/templates/off.yaml": "{{ if .Values.more }}\n" + configMap("off", "1") + "\n{{ end }}\n"})
+	pin = string(release(pin, "2").Succeeds().Commits[0])
+
+	foreign := e.commit("shop", files{"chart/templates/more.yaml": configMap("more", "theirs")})
+	failed := release(pin, "3")
+	e.Expect(failed.Fails(api.ReasonBranchMoved).Message).To(ContainSubstring("chart/templates/more.yaml"))
+	e.Expect(e.shopCommits(foreign)).To(BeEmpty())
+	e.Promote("retryOf: %s", failed.Name).Succeeds()
+	e.Expect(e.values("more")).To(Equal("theirs"))
+}
+
+func TestSequenceAsksForTheValuesThatItWillCopy(t *testing.T) {
+	e := servedEnv(t)
+	e.shop(nil, "dev", "prod")
+	e.Sync("dev", "").Succeeds()
+	s := e.Promote("%s", steps("prod approval: {}, "+copiesDev))
+	shows := func(value string) string {
+		return s.Until("asking for "+value, func(s *harness.SequenceStatus) bool {
+			return s.Reason == api.ReasonWaitingForApproval && s.Steps[0].ApprovalRequestedAt != nil &&
+				string(s.Steps[0].Resolved.Changes()[0].Edits[0].Set["data.value"].Raw) == `"`+value+`"`
+		}).Digest
+	}
+	first := shows("1")
+	e.push("2", nil, "dev")
+	e.Sync("dev", "").Succeeds()
+	e.Expect(shows("2")).NotTo(Equal(first))
+
+	s.Approve("prod", "manager")
+	s.Succeeds()
+	e.Expect(e.values("prod")).To(Equal("2"))
 }
 
 func TestSequenceRevertsItsCommitsAndARetryWritesThemAgain(t *testing.T) {

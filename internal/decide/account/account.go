@@ -54,7 +54,7 @@ func Of(run *sequence.Sequence, index int) Account {
 	if index < len(definition.Steps) {
 		account.Prune = ptr.Deref(definition.SyncOf(index).Prune, false)
 		if template := definition.Steps[index].WriteBack; template != nil {
-			account.Writes = changes.Of(template.Changes)
+			account.Writes = changes.OfStep(template, step)
 		}
 	}
 	if why := sequence.WhyAskedAgain(step); why != "" {

@@ -86,7 +86,7 @@ func (r permissions) obstacleToPromoting(step int, entry v1alpha1.ApplicationRes
 // its files are checked by the write-back's controller.
 func (r permissions) writeBackDenial(template *v1alpha1.WriteBackTemplate, step *v1alpha1.StepStatus) string {
 	denial := r.WriteDenial(r.requester(), namesOf(step))
-	for _, name := range copiedFrom(template) {
+	for _, name := range template.CopiedFrom() {
 		denial = cmp.Or(denial, r.CopyDenial(r.requester(), name, false))
 	}
 	return cmp.Or(denial, r.SecretDenial(r.requester(), template.SecretName))

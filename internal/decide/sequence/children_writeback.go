@@ -5,15 +5,21 @@ import (
 	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 func (p plan) claimWriteBack(role Role, step int) *v1alpha1.WriteBackResult {
-	return &v1alpha1.WriteBackResult{Name: ChildName(p.sequence, role, string(p.Steps[step].Name)), Phase: v1alpha1.StepPending}
+	name := ChildName(p.sequence, role, string(p.Steps[step].Name))
+	if n := p.status.Steps[step].WithdrawnWriteBacks; n > 0 && role == roleWriteBack {
+		name = lifecycle.ReservedName(fmt.Sprintf("%s-%s-%s", p.sequence.Name, role, p.Steps[step].Name), hash(name, n))
+	}
+	return &v1alpha1.WriteBackResult{Name: name, Phase: v1alpha1.StepPending}
 }
 
-func (c children) createWriteBack(role Role, step int, spec v1alpha1.ApplicationWriteBackSpec) {
+func (c children) createWriteBack(role Role, step int, name string, spec v1alpha1.ApplicationWriteBackSpec) {
 	spec.Timeout, spec.Reason, spec.RequestedBy = c.Steps[step].WriteBack.Timeout, c.sequence.Spec.Reason, c.sequence.Spec.RequestedBy
 	child := &WriteBack{ObjectMeta: c.childMeta(role, step, string(c.Steps[step].Name)), Spec: spec}
+	child.Name = name
 	c.out.CreateWriteBacks = append(c.out.CreateWriteBacks, child.DeepCopy())
 }
 
@@ -54,6 +60,13 @@ func (c children) recordWriteBacks() {
 func (c children) recordWriteBack(step *v1alpha1.StepStatus, result *v1alpha1.WriteBackResult, child *WriteBack) {
 	run := &child.Status
 	result.Phase, result.Reason, result.Commit = v1alpha1.StepPhase(run.Phase), run.Reason, run.Commit
+	revision := run.Revision
+	if run.Phase == v1alpha1.PhaseFailed && run.Reason == v1alpha1.ReasonBranchMoved {
+		// A request that was merged onto others' changes has made its commit. That is synced once those are accepted.
+		if result.MovedTo = run.MovedTo; run.Commit != "" && run.Commit == run.MovedTo {
+			result.Phase, revision = v1alpha1.StepSucceeded, run.Commit
+		}
+	}
 	if run.PullRequest != nil {
 		result.PullRequest = run.PullRequest.URL
 	}
@@ -77,7 +90,7 @@ func (c children) recordWriteBack(step *v1alpha1.StepStatus, result *v1alpha1.Wr
 	}
 	if succeeded && result == step.WriteBack {
 		for j := range step.Applications {
-			step.Applications[j].Written.Revision = run.Revision
+			step.Applications[j].Written.Revision = revision
 		}
 		c.status.ShortRevision = shortRevision(c.status, c.status.Steps...)
 	}
@@ -86,6 +99,9 @@ func (c children) recordWriteBack(step *v1alpha1.StepStatus, result *v1alpha1.Wr
 // writeBackCause says why a write-back did not succeed, as fully as is still known.
 func (c children) writeBackCause(result *v1alpha1.WriteBackResult) string {
 	text := fmt.Sprintf("Write-back %s ended %s (%s).", result.Name, result.Phase, result.Reason)
+	if result.Phase == v1alpha1.StepSucceeded {
+		text = fmt.Sprintf("Write-back %s was merged onto them.", result.Name)
+	}
 	switch child := c.writeBacks[result.Name]; {
 	case child != nil && child.Status.Reason == result.Reason:
 		return text + " " + child.Status.Message

@@ -31,6 +31,7 @@ func NeedsOf(sequence *Sequence, children map[string]*v1alpha1.ApplicationSync) 
 			needs.Watched = append(needs.Watched, entry.Name)
 		}
 	}
+	needs.Watched = append(needs.Watched, p.origins()...)
 	for i := range p.status.Steps {
 		if opening(&p.status.Steps[i]) && !p.DryRun() {
 			for _, before := range p.dependencies(i) {
@@ -76,6 +77,11 @@ func Expected(sequence *Sequence) map[string]string {
 	for _, result := range writeBacks(status) {
 		if writing(result) {
 			kinds[result.Name] = v1alpha1.WriteBackKind
+		}
+	}
+	for _, step := range status.Steps {
+		if step.Phase == v1alpha1.StepPending && step.Resolved != nil && step.Resolved.DryRun != "" {
+			kinds[step.Resolved.DryRun] = v1alpha1.WriteBackKind
 		}
 	}
 	return kinds

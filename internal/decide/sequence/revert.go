@@ -30,7 +30,7 @@ func revertCommits(p *pass, ordered []int) *lifecycle.State {
 		case !writing(step.Revert):
 			continue
 		case step.Revert.Phase == v1alpha1.StepPending && !p.sequence.Spec.Suspend:
-			p.children.createWriteBack(roleRevert, i, revertSpec(p.Steps[i].WriteBack, step))
+			p.children.createWriteBack(roleRevert, i, step.Revert.Name, revertSpec(p.Steps[i].WriteBack, step))
 		}
 		p.status.CurrentStep = step.Name
 		return new(describeRevert(p, step))

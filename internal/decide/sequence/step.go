@@ -120,7 +120,7 @@ func openStep(p *pass, s activeStep) {
 	case p.sequence.Spec.Suspend:
 		s.AwaitingApprovalSince = nil
 		s.set(v1alpha1.StepPending, v1alpha1.ReasonSuspended, "The sequence is suspended.")
-	case approved(p, s):
+	case valuesResolved(p, s) && approved(p, s):
 		s.Phase, s.StartedAt, s.AwaitingApprovalSince = v1alpha1.StepRunning, cmp.Or(s.StartedAt, lifecycle.Stamp(p.timer.now)), nil
 		s.ChangedApplication = ""
 	}

@@ -2,7 +2,6 @@ package sequence
 
 import (
 	"cmp"
-	"slices"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
@@ -30,6 +29,8 @@ func awaitWriteBack(p *pass, s activeStep) bool {
 	case result == nil:
 		s.WriteBack = p.claimWriteBack(roleWriteBack, s.index)
 		return s.committing()
+	case result.MovedTo != "" && result.MovedTo != s.Applications[0].Written.Base:
+		return branchMoved(p, s)
 	case result.Phase == v1alpha1.StepSucceeded:
 		return true
 	case result.Phase.Finished():
@@ -41,6 +42,31 @@ func awaitWriteBack(p *pass, s activeStep) bool {
 	default:
 		return s.wait(result.Reason, "Write-back %s: %s", result.Name, p.WriteBacks[result.Name].Status.Message)
 	}
+}
+
+// branchMoved has the step ask again, about the commit that has others' changes. Without a gate there is nobody to ask,
+// and the earlier steps have not run those changes either, so it takes a retry to go on.
+func branchMoved(p *pass, s activeStep) bool {
+	result := s.WriteBack
+	if !p.gated(s.index) {
+		return s.fail(v1alpha1.ReasonBranchMoved, "Nothing of the step was synced. To deploy %s, with the changes by others, run `kubectl syncjob retry %s`. %s",
+			argocd.Abbreviate(string(result.MovedTo)), p.sequence.Name, p.children.writeBackCause(result))
+	}
+	if result.Phase != v1alpha1.StepSucceeded {
+		s.WriteBack, s.WithdrawnWriteBacks = nil, s.WithdrawnWriteBacks+1
+	}
+	// The later steps will build on that commit too, and are spared an approval that could not hold.
+	for i := range p.status.Steps {
+		step := &p.status.Steps[i]
+		if i == s.index || (p.follows(i, s.index) && p.gated(i) && p.writes(i) && !p.Steps[i].WriteBack.AllowBranchMoved && step.WriteBack == nil &&
+			len(step.Applications) > 0 && step.Applications[0].Written.Pin == s.Applications[0].Written.Pin) {
+			reviewAt(p, i, step.Applications[0].Name, result.MovedTo)
+		}
+	}
+	if !returnToGate(p, s) && s.Phase == v1alpha1.StepPending {
+		openStep(p, s)
+	}
+	return false
 }
 
 func (s activeStep) committing() bool {
@@ -79,27 +105,44 @@ func launchWriteBack(p *pass, s activeStep) bool {
 		}
 	}
 
-	template, promotion := s.spec.WriteBack, &v1alpha1.WriteBackPromotion{}
-	if !template.AllowBranchMoved {
-		promotion.Pin, promotion.Commits = v1alpha1.CommitSHA(p.status.Pins[s.Applications[0].Written.Pin].Revision), p.status.Commits
+	promotion, ok := promotionOf(p, s)
+	if !ok {
+		return false
 	}
-	for _, name := range copiedFrom(template) {
+	if written := s.Applications[0].Written; !s.spec.WriteBack.AllowBranchMoved {
+		promotion.Pin, promotion.Commits = cmp.Or(written.Base, v1alpha1.CommitSHA(p.status.Pins[written.Pin].Revision)), p.status.Commits
+		for j := range s.Applications {
+			if entry := &s.Applications[j]; len(entry.Pins) > 1 {
+				promotion.Pinned = append(promotion.Pinned, v1alpha1.DeployedRevisions{Application: entry.Name, Revisions: ReviewedRevisions(p.status, entry)})
+			}
+		}
+	}
+	if s.Resolved != nil {
+		promotion.Resolved = s.Resolved.Values
+	}
+	spec := writeBackSpec(s.spec.WriteBack, s.StepStatus)
+	spec.Promotion = promotion
+	p.children.createWriteBack(roleWriteBack, s.index, s.WriteBack.Name, spec)
+	if delay := p.children.delay(s.WriteBack.Name); delay != "" {
+		return s.wait(v1alpha1.ReasonCreationRefused, "%s", delay)
+	}
+	return s.committing()
+}
+
+// promotionOf tells a write-back what the sequence has synced to its origins. It fails the step if one of those syncs has failed.
+func promotionOf(p *pass, s activeStep) (*v1alpha1.WriteBackPromotion, bool) {
+	promotion := &v1alpha1.WriteBackPromotion{}
+	for _, name := range s.spec.WriteBack.CopiedFrom() {
 		switch _, entry := find(p.status, name); {
 		case entry == nil || entry.Phase == "":
 		case entry.Phase == v1alpha1.StepSucceeded:
 			promotion.Deployed = append(promotion.Deployed, v1alpha1.DeployedRevisions{Application: name, Revisions: revisionsOf(p.status, entry)})
 		default:
 			// maxFailures has let its step pass. A copy would promote what it had before, or what has failed.
-			return s.fail(v1alpha1.ReasonValueNotFound, "Nothing was committed: it copies from Application %q, whose sync ended %s.", name, entry.Phase)
+			return nil, s.fail(v1alpha1.ReasonValueNotFound, "Nothing was committed: it copies from Application %q, whose sync ended %s.", name, entry.Phase)
 		}
 	}
-	spec := writeBackSpec(template, s.StepStatus)
-	spec.Promotion = promotion
-	p.children.createWriteBack(roleWriteBack, s.index, spec)
-	if delay := p.children.delay(s.WriteBack.Name); delay != "" {
-		return s.wait(v1alpha1.ReasonCreationRefused, "%s", delay)
-	}
-	return s.committing()
+	return promotion, true
 }
 
 // followsWrittenPin reports whether a write-back for an Application would still go to the branch that was pinned.
@@ -120,20 +163,4 @@ func writeBackSpec(template *v1alpha1.WriteBackTemplate, step *v1alpha1.StepStat
 		}
 	}
 	return spec
-}
-
-// copiedFrom names the Applications that a write-back takes values from.
-func copiedFrom(template *v1alpha1.WriteBackTemplate) (names []string) {
-	for _, image := range template.Images {
-		if image.From != "" {
-			names = append(names, image.From)
-		}
-	}
-	for _, edit := range template.Edits {
-		if edit.Copy != nil {
-			names = append(names, edit.Copy.From)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

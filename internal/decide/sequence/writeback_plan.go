@@ -34,11 +34,12 @@ func (f *preflight) planWriteBacks() *lifecycle.State {
 			return refusal
 		}
 	}
+	f.foreseeValues()
 	return nil
 }
 
 func (f *preflight) checkCopies(i int) *lifecycle.State {
-	step, names := f.Steps[i].Name, copiedFrom(f.Steps[i].WriteBack)
+	step, names := f.Steps[i].Name, f.Steps[i].WriteBack.CopiedFrom()
 	for _, name := range names {
 		if app, read := f.Copied[name]; read && app == nil {
 			return refuse(v1alpha1.ReasonApplicationNotFound, "Step %q copies from Application %q, which namespace %q does not have.", step, name, f.sequence.Namespace)
@@ -57,7 +58,7 @@ func (f *preflight) checkCopies(i int) *lifecycle.State {
 func (d Definition) CopiedFrom() (names []string) {
 	for _, step := range d.Steps {
 		if step.WriteBack != nil {
-			names = append(names, copiedFrom(step.WriteBack)...)
+			names = append(names, step.WriteBack.CopiedFrom()...)
 		}
 	}
 	slices.Sort(names)
@@ -117,8 +118,10 @@ func (f *preflight) carryWriteBacks(old *v1alpha1.ApplicationSyncSequenceStatus,
 				kept = append(kept, result.Commit)
 			}
 		}
-		if step := &f.planned.Steps[i]; stands(before) && (f.Steps[i].WriteBack.AllowBranchMoved || !template.AllowBranchMoved) {
-			step.WriteBack = before.WriteBack.DeepCopy()
+		step := &f.planned.Steps[i]
+		f.carryBase(step, before)
+		if stands(before) && (f.Steps[i].WriteBack.AllowBranchMoved || !template.AllowBranchMoved) {
+			step.WriteBack, step.Resolved = before.WriteBack.DeepCopy(), before.Resolved.DeepCopy()
 			step.WriteBack.Reason = v1alpha1.ReasonAlreadySucceeded
 			for k := range step.Applications {
 				step.Applications[k].Written.Revision = before.Applications[0].Written.Revision
@@ -129,6 +132,21 @@ func (f *preflight) carryWriteBacks(old *v1alpha1.ApplicationSyncSequenceStatus,
 		if all || slices.Contains(kept, commit) {
 			f.planned.Commits = append(f.planned.Commits, commit)
 		}
+	}
+}
+
+// carryBase has a step build on the commit that the original found the branch at, or else it would only fail again.
+// That takes a person: a policy releases the changes by others from its first step.
+func (f *preflight) carryBase(step, before *v1alpha1.StepStatus) {
+	if f.sequence.Labels[v1alpha1.PolicyLabel] != "" {
+		return
+	}
+	base := before.Applications[0].Written.Base
+	if before.WriteBack != nil {
+		base = cmp.Or(before.WriteBack.MovedTo, base)
+	}
+	for k := range step.Applications {
+		step.Applications[k].Written.Base = base
 	}
 }
 

@@ -141,13 +141,15 @@ func TestEachStepSyncsWhatItHasWritten(t *testing.T) {
 		{name: d, applications: [d]}]`)
 	w.Expect(state(s)).To(HavePrefix("Running Committing"))
 	w.succeed(w.commit(s, roleWriteBack, "a", c1), "a")
-	w.Expect(w.created).To(Equal([]string{"s1:write-back:a", "s1:a"}), "nothing is committed before the approval")
+	w.resolve(s, 1, "v2")
+	w.Expect(w.created).To(Equal([]string{"s1:write-back:a", "s1:a", "s1:resolve:b"}), "nothing is committed before the approval")
 
 	s.Spec.Approvals = []api.Approval{{Step: "b", Digest: s.Status.Digest}}
 	var want api.ApplicationWriteBackSpec
 	w.Expect(yaml.UnmarshalStrict(fmt.Appendf(nil, `{application: b, %s, additional: [{application: c, %[1]s}], secretName: key, timeout: 60,
 		reason: why, requestedBy: {username: ci}, promotion: {pin: %s, commits: [%q], deployed: [{application: a, revisions: [%[3]q]}]}}`,
 		"images: [{name: web, from: a}, {name: db, from: d}]", commit, c1), &want)).To(Succeed())
+	want.Promotion.Resolved = valuesWith("v2")
 	w.Expect(w.writeBack(w.settle(s), roleWriteBack, "b").Spec).To(Equal(want))
 
 	w.succeed(w.commit(s, roleWriteBack, "b", c2), "b", "c", "d")

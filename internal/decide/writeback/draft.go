@@ -14,6 +14,8 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/edit/images"
 	"syncjob.argoproj.io/syncjob/internal/edit/yamledit"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
@@ -45,6 +47,8 @@ type Draft struct {
 	Touched []string
 	Detours []Detour
 	Texts   Texts
+	// Plain has the changes for each place, with their values.
+	Plain []v1alpha1.ApplicationChanges
 }
 
 // NewDraft makes a run's changes, of which places has the place of each. Beside an error, it still returns Touched.
@@ -61,7 +65,7 @@ func NewDraft(run *Run, places []Place, tree Tree, world World) (Draft, error) {
 	if err == nil {
 		err = w.apply(plain, editors)
 	}
-	draft := Draft{Touched: slices.Sorted(maps.Keys(w.before)), Detours: w.detours, Texts: NewTexts(run, plain.Changes, places)}
+	draft := Draft{Touched: slices.Sorted(maps.Keys(w.before)), Detours: w.detours, Texts: NewTexts(run, plain.Changes, places), Plain: plain.Changes}
 	for _, name := range draft.Touched {
 		if !bytes.Equal(w.before[name], w.after[name]) {
 			draft.Changes = append(draft.Changes, vcs.Change{Path: name, Content: w.after[name]})
@@ -70,10 +74,19 @@ func NewDraft(run *Run, places []Place, tree Tree, world World) (Draft, error) {
 	return draft, err
 }
 
-// lookUp reads what is copied or captured once, and keeps it in the run's status.
+// lookUp reads what is copied or captured once, and keeps it in the run's status. Values that were approved take its place.
 func lookUp(run *Run, editors []editor) (result resolved, _ error) {
-	if kept := run.Status.Resolved; kept != nil {
+	if kept := cmp.Or(run.Status.Resolved, promotionOf(run).Resolved); kept != nil {
 		err := json.Unmarshal(kept.Raw, &result)
+		if len(result.Changes) == 1 && len(result.Captured) == 0 { // A copy is the same for all of a step's Applications.
+			result.Changes = slices.Repeat(result.Changes, len(editors))
+		}
+		if len(result.Changes) != len(editors) {
+			return resolved{}, cmp.Or(err, invalid("the resolved values are for other Applications than the run's"))
+		}
+		for i, e := range editors {
+			result.Changes[i].Application = e.App.Name
+		}
 		return result, err
 	}
 	result.Changes = run.Spec.DeepCopy().AllChanges()
@@ -143,18 +156,28 @@ func copyImage(change *v1alpha1.ImageChange, choice *v1alpha1.SourceRef, world W
 	return nil
 }
 
+// running returns the one version of an image that the origin's manifests have, or else its pods.
 func running(origin Origin, name string) (images.Image, error) {
+	if origin.Content.State == content.Pending {
+		return images.Image{}, &WaitError{State: lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonRendering,
+			"Rendering Application %q, to find its version of %s.", origin.App.Name, name)}
+	}
 	var versions []images.Image
-	for _, reference := range origin.Running {
-		if image, err := images.Parse(reference); err == nil && images.Same(image.Name, name) && image.Tag+image.Digest != "" {
-			versions = append(versions, image)
+	for _, references := range [][]string{origin.Content.Images, origin.Running} {
+		var found []images.Image
+		for _, reference := range references {
+			if image, err := images.Parse(reference); err == nil && images.Same(image.Name, name) && image.Tag+image.Digest != "" {
+				found = append(found, image)
+			}
+		}
+		if len(found) == 1 {
+			return found[0], nil
+		} else if len(found) > 1 {
+			versions = found
 		}
 	}
-	if len(versions) != 1 {
-		return images.Image{}, Failf(v1alpha1.ReasonValueNotFound, "the Application %q sets no version of %s in an override, its kustomization "+
-			"or its values, and its pods run %d versions of it", origin.App.Name, name, len(versions))
-	}
-	return versions[0], nil
+	return images.Image{}, Failf(v1alpha1.ReasonValueNotFound, "the Application %q sets no version of %s in an override, its kustomization "+
+		"or its values, and it runs %d versions of it", origin.App.Name, name, len(versions))
 }
 
 func copyValues(edit *v1alpha1.Edit, choice *v1alpha1.SourceRef, world World) error {
@@ -170,14 +193,14 @@ func copyValues(edit *v1alpha1.Edit, choice *v1alpha1.SourceRef, world World) er
 	if held, err := origin.holds(name, world); !held {
 		return cmp.Or(err, invalid("%s is not in the sources of Application %q, so it cannot be copied from there", name, from.From))
 	}
-	content, found, err := origin.Tree.Read(name)
+	text, found, err := origin.Tree.Read(name)
 	if err != nil {
 		return err
 	}
 	if !found {
 		return Failf(v1alpha1.ReasonValueNotFound, "the deployed revision of Application %q has no file %s", from.From, name)
 	}
-	file := yamledit.File{Name: fmt.Sprintf("%s of Application %q", name, from.From), Content: content}
+	file := yamledit.File{Name: fmt.Sprintf("%s of Application %q", name, from.From), Content: text}
 	if isSecret(file, document(edit.Document)) {
 		return invalid("%s is a Secret, which is never copied", file.Name)
 	}

@@ -66,30 +66,3 @@ func CheckOwnership(owners []*argocd.Application, allowed AllowList, repoURL str
 	}
 	return nil
 }
-
-// Foreign returns those of the files that differ from a pin for which the given commits do not account alone.
-// log has the commits since the pin.
-func Foreign(differing []string, log []vcs.LogEntry, own []v1alpha1.CommitSHA) []string {
-	onlyOwn := map[string]bool{}
-	for _, entry := range log {
-		for _, name := range entry.Files {
-			soFar, seen := onlyOwn[name]
-			onlyOwn[name] = (soFar || !seen) && slices.Contains(own, v1alpha1.CommitSHA(entry.SHA))
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(differing), func(name string) bool { return onlyOwn[name] })
-}
-
-// Moved returns a Failure if the sources of one of the Applications hold a file that others have changed since a pin.
-func (s *Survey) Moved(apps []*argocd.Application, pin v1alpha1.CommitSHA, changed []string) error {
-	for _, app := range apps {
-		name, err := s.held(app, changed)
-		if err != nil {
-			return err
-		}
-		if name != "" {
-			return Failf(v1alpha1.ReasonBranchMoved, "others have changed %s of Application %q since the pinned commit %s", name, app.Name, argocd.Abbreviate(string(pin)))
-		}
-	}
-	return nil
-}

@@ -128,6 +128,9 @@ func (d decision) fail() Step {
 	case errors.Is(d.Err, vcs.ErrRaced):
 		return d.pause(time.Duration(d.now.Nanosecond() / 2)) // The fraction of the second spreads the rivals.
 	case permanent && !inDoubt:
+		if failure.Reason == v1alpha1.ReasonBranchMoved {
+			d.status.MovedTo = v1alpha1.CommitSHA(d.Tip)
+		}
 		return d.end(lifecycle.Newf(v1alpha1.PhaseFailed, failure.Reason, "Nothing was committed: %s.", strings.TrimSuffix(failure.Message, ".")))
 	case waits:
 		if d.enter(wait.State); !wait.Until.IsZero() {
@@ -164,6 +167,8 @@ func (d decision) pushDirectly() Step {
 		return d.enter(d.stopped())
 	case d.Plan == nil:
 		return d.start(Plan)
+	case promotionOf(d.run).DryRun:
+		return d.enter(lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonDryRunSucceeded, "Looked the values up for an approval. Nothing was committed."))
 	case len(d.Plan.Files) == 0:
 		return d.enter(d.unchanged())
 	default:

@@ -7,6 +7,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
@@ -14,18 +15,19 @@ import (
 type Origin struct {
 	Place
 	Tree Tree
-	// Running are the images of its pods, if those still come from Tree.
+	// Content is that of the version. Running are the images of its pods, if those still come from Tree.
+	Content content.Content
 	Running []string
 }
 
 // Deployed returns the origin, but for its tree.
 func Deployed(app *argocd.Application, choice *v1alpha1.SourceRef, promotion *v1alpha1.WriteBackPromotion) (origin Origin, _ error) {
-	version, err := versionToCopy(app, promotedTo(promotion, app))
+	version, pods, err := versionToCopy(app, promotedTo(promotion, app))
 	if err != nil {
 		return origin, err
 	}
 	then := *app
-	if then.Sources = sourcesWith(app, version.SourceDigest); len(then.Sources) != len(version.Revisions) {
+	if then.Sources = app.SourcesWith(version.SourceDigest); len(then.Sources) != len(version.Revisions) {
 		return origin, Failf(v1alpha1.ReasonValueNotFound, "the sources of Application %q have changed since it was synced to %s, and Argo CD's "+
 			"history does not have the earlier ones; sync it, and copy again", app.Name, argocd.Abbreviate(version.Revisions...))
 	}
@@ -33,35 +35,41 @@ func Deployed(app *argocd.Application, choice *v1alpha1.SourceRef, promotion *v1
 		choice = nil
 	}
 	origin.Place, err = Locate(&then, choice, "")
-	origin.deployed, origin.Running = version.Revisions, version.Images
+	origin.deployed, origin.Content, origin.Running = version.Revisions, app.ContentOf(version), pods
 	return origin, err
+}
+
+// Basis changes whenever a copy from an Application could give other values, or be refused.
+func Basis(app *argocd.Application, promotion *v1alpha1.WriteBackPromotion) []any {
+	version, _, err := versionToCopy(app, promotedTo(promotion, app))
+	return []any{version.Revisions, version.SourceDigest, err != nil}
 }
 
 // versionToCopy returns the last version that was synced in full, unless something has spoken against it. If a sequence
 // has synced the Application, it is the one with the promoted revisions, whose health and gate that sequence has judged.
-func versionToCopy(app *argocd.Application, promoted []string) (v1alpha1.Version, error) {
+func versionToCopy(app *argocd.Application, promoted []string) (_ v1alpha1.Version, pods []string, _ error) {
 	timeline := deployed.Timeline(app.Deployed)
 	i := slices.IndexFunc(timeline, func(d v1alpha1.Deployment) bool {
 		return d.Incomplete == "" && (promoted == nil || slices.Equal(d.Revisions, promoted))
 	})
 	switch {
 	case i < 0 && promoted != nil:
-		return v1alpha1.Version{Revisions: promoted, SourceDigest: app.SourceDigest()}, nil
+		return v1alpha1.Version{Revisions: promoted, SourceDigest: app.SourceDigest()}, nil, nil
 	case i < 0:
-		return v1alpha1.Version{}, Failf(v1alpha1.ReasonValueNotFound, "the Application %q has never been synced in full, so there is nothing to copy", app.Name)
+		return v1alpha1.Version{}, nil, Failf(v1alpha1.ReasonValueNotFound, "the Application %q has never been synced in full, so there is nothing to copy", app.Name)
 	}
 	deployment := &timeline[i]
 	if objection := objectionTo(deployment, promoted != nil); objection != "" {
-		return v1alpha1.Version{}, Failf(v1alpha1.ReasonValueNotFound, "it would copy from Application %q at %s, which %s; "+
+		return v1alpha1.Version{}, nil, Failf(v1alpha1.ReasonValueNotFound, "it would copy from Application %q at %s, which %s; "+
 			"deploy a good version there first, or give the values yourself", app.Name, deployed.Describe(deployment), objection)
 	}
 	switch {
 	case i == 0 && !app.Changing():
-		deployment.Images = app.Images
-	case i > len(app.Deployed.Incomplete): // It may have been replaced before its own pods were seen.
-		deployment.Images = nil
+		pods = app.Images
+	case i <= len(app.Deployed.Incomplete): // An earlier one may have been replaced before its own pods were seen.
+		pods = deployment.Images
 	}
-	return deployment.Version, nil
+	return deployment.Version, pods, nil
 }
 
 func objectionTo(deployment *v1alpha1.Deployment, judged bool) string {
@@ -79,26 +87,17 @@ func objectionTo(deployment *v1alpha1.Deployment, judged bool) string {
 	}
 }
 
-// sourcesWith returns the whole sources that have a digest, or nil. The record has no parameters, so they must be the
-// Application's present ones, or in Argo CD's history.
-func sourcesWith(app *argocd.Application, digest string) []argocd.Source {
-	if digest == app.SourceDigest() {
-		return app.Sources
-	}
-	for _, entry := range app.History {
-		if entry.SourceDigest == digest {
-			return entry.Sources
-		}
-	}
-	return nil
-}
-
 // promotedTo returns the revisions that a sequence or a policy says an Application is at, or nil.
 func promotedTo(promotion *v1alpha1.WriteBackPromotion, app *argocd.Application) []string {
-	if promotion != nil {
-		if i := slices.IndexFunc(promotion.Deployed, func(d v1alpha1.DeployedRevisions) bool { return d.Application == app.Name }); i >= 0 {
-			return promotion.Deployed[i].Revisions
-		}
+	if promotion == nil {
+		return nil
+	}
+	return revisionsIn(promotion.Deployed, app)
+}
+
+func revisionsIn(all []v1alpha1.DeployedRevisions, app *argocd.Application) []string {
+	if i := slices.IndexFunc(all, func(d v1alpha1.DeployedRevisions) bool { return d.Application == app.Name }); i >= 0 {
+		return all[i].Revisions
 	}
 	return nil
 }

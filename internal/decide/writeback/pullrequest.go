@@ -115,6 +115,9 @@ func (d decision) merged() Step {
 		return d.start(VerifyMerge)
 	}
 	if d.setCommit(request.MergeCommit); d.Altered != nil {
+		if d.Altered.Reason == v1alpha1.ReasonBranchMoved {
+			status.MovedTo = status.Commit
+		}
 		return d.finish(lifecycle.Newf(v1alpha1.PhaseFailed, d.Altered.Reason, "%s was merged as %s, but %s.", request.URL, status.ShortCommit, d.Altered.Message))
 	}
 	step := d.finish(lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonMerged, "%s was merged as %s%s.", request.URL, status.ShortCommit, d.tooLate()))

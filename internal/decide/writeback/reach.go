@@ -44,16 +44,28 @@ func NewSurvey(tree Tree, repoURL string, all []*argocd.Application) (*Survey, e
 
 // held returns the first of the files that an Application's sources hold, or an empty string.
 func (s *Survey) held(app *argocd.Application, names []string) (string, error) {
+	reaches, err := s.reaches(app)
+	return firstHeld(reaches, names), err
+}
+
+func (s *Survey) reaches(app *argocd.Application) (all []*reach, _ error) {
 	for _, source := range readBy(app) {
 		r := &reach{Survey: s, source: source, seen: map[string]bool{}}
 		if r.explore(); r.err != nil {
-			return "", r.err
+			return nil, r.err
 		}
+		all = append(all, r)
+	}
+	return all, nil
+}
+
+func firstHeld(reaches []*reach, names []string) string {
+	for _, r := range reaches {
 		if i := slices.IndexFunc(names, r.holds); i >= 0 {
-			return names[i], nil
+			return names[i]
 		}
 	}
-	return "", nil
+	return ""
 }
 
 // reach is all that Argo CD may read to render one source.
@@ -69,7 +81,9 @@ type reach struct {
 	deep bool
 	// opaque is true if a file that names others cannot be read here, though Argo CD might read it.
 	opaque bool
-	err    error
+	// unlisted is true if the tool can read files that nothing here names, as a plugin, Jsonnet or a generator can.
+	unlisted bool
+	err      error
 }
 
 func (r *reach) explore() {
@@ -87,6 +101,7 @@ func (r *reach) explore() {
 		}
 		r.tool = s.tool(r.files)
 		r.follow(s.dir())
+		r.unlisted = r.unlisted || r.tool == plugin || (r.tool == directory && r.hasJsonnet())
 	}
 	for _, name := range r.named {
 		r.visit(name)
@@ -138,6 +153,9 @@ func (r *reach) follow(name string) {
 		var content any
 		if !r.decode(file, &content) {
 			continue
+		}
+		if fields, _ := content.(map[string]any); fields["generators"] != nil || fields["transformers"] != nil || fields["helmCharts"] != nil {
+			r.unlisted = true
 		}
 		// Any string may be a path. Listing the fields would miss those of a newer Kustomize.
 		for _, text := range stringsOf(content) {
@@ -206,10 +224,12 @@ func (r *reach) ignores(relative, name string) bool {
 	case kustomize:
 		return othersOverride
 	case directory:
-		deep := len(r.source.Raw) == 0 || r.deep ||
-			slices.ContainsFunc(r.files.under(r.source.dir()), func(entry vcs.Entry) bool { return path.Ext(entry.Path) == ".jsonnet" })
-		return nested && !deep
+		return nested && len(r.source.Raw) > 0 && !r.deep && !r.hasJsonnet()
 	default:
 		return false
 	}
+}
+
+func (r *reach) hasJsonnet() bool {
+	return slices.ContainsFunc(r.files.under(r.source.dir()), func(entry vcs.Entry) bool { return path.Ext(entry.Path) == ".jsonnet" })
 }

@@ -11,8 +11,11 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// overlap reports whether two write-backs share an Application.
+// overlap reports whether two write-backs share an Application. A dry run waits for none, and holds none up.
 func overlap(a, b *Run) bool {
+	if promotionOf(a).DryRun || promotionOf(b).DryRun {
+		return false
+	}
 	names := b.Spec.Applications()
 	return slices.ContainsFunc(a.Spec.Applications(), func(name string) bool { return slices.Contains(names, name) })
 }

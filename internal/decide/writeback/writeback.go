@@ -5,12 +5,18 @@ package writeback
 import (
 	"fmt"
 
+	"k8s.io/utils/ptr"
+
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/vcs"
 )
 
 // Run is the kind that this package is about.
 type Run = v1alpha1.ApplicationWriteBack
+
+func promotionOf(run *Run) v1alpha1.WriteBackPromotion {
+	return ptr.Deref(run.Spec.Promotion, v1alpha1.WriteBackPromotion{})
+}
 
 // Tree is a repository at one commit.
 type Tree interface {

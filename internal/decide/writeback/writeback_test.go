@@ -198,12 +198,6 @@ func TestPublicDropsWhatMayBeSecret(t *testing.T) {
 	}
 }
 
-func TestForeign(t *testing.T) {
-	log := []vcs.LogEntry{{SHA: "theirs", Files: []string{"both", "theirs", "undone"}}, {SHA: "ours", Files: []string{"both", "ours"}}}
-	NewWithT(t).Expect(Foreign([]string{"both", "dropped by a merge", "ours", "theirs"}, log, []v1alpha1.CommitSHA{"ours"})).
-		To(Equal([]string{"both", "dropped by a merge", "theirs"}))
-}
-
 func TestBranch(t *testing.T) {
 	refs := vcs.Refs{Default: "main", Branches: map[string]string{"main": "1", "next": "2"}}
 	for _, c := range []struct{ target, spec, want string }{
