@@ -37,7 +37,7 @@ build: ## Build the controller and the CLI into bin/.
 	@echo "==> Building syncjob (about 3 minutes the first time)"
 	@go build $(RACE) -o bin/$(if $(RACE),race/) ./cmd/...
 
-bin/sandbox: $(KUBERNETES) $(ARGOCD) build
+bin/sandbox: $(KUBERNETES) $(ARGOCD) $(TOOLS)/kustomize build
 	@go build -o $@ ./test/sandbox/cmd
 
 image: ## Build the controller's image as $(IMAGE). Needs Docker.

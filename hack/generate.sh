@@ -31,7 +31,7 @@ render() {
 render default >"$out/config/install.yaml"
 files=$out/config/helm/syncjob/files
 mkdir -p "$files"
-for base in crd rbac rbac/operation engine-executor/{applier,settings} write-back/{capture,secrets} roles admission admission/{mutating,exclusive} monitoring/service-monitor; do
+for base in crd rbac rbac/operation rendering engine-executor/{applier,settings} write-back/{capture,secrets} roles admission admission/{mutating,exclusive} monitoring/service-monitor; do
   render "$base" >"$files/${base//\//-}.yaml"
 done
 cp config/monitoring/{alerts.yaml,dashboard.json} "$files"

@@ -9,6 +9,5 @@ patches:
   - target:
       kind: Deployment
     patch: |
-      - op: replace
-        path: /spec/template/spec/containers/0/args
-        value: [--leader-elect, --record-observed, --argocd-namespace=$(POD_NAMESPACE)]
+      - {op: test, path: /spec/template/spec/containers/0/args/2, value: --namespaces=$(POD_NAMESPACE)}
+      - {op: remove, path: /spec/template/spec/containers/0/args/2}

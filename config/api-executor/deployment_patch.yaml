@@ -11,6 +11,9 @@ spec:
             - --leader-elect
             - --record-observed
             - --namespaces=$(POD_NAMESPACE)
+            - --argocd-namespace=$(POD_NAMESPACE)
+            - --repo-server=argocd-repo-server:8081
+            - --render-service-account=syncjob-renderer
             - --executor=api
             - --argocd-server=argocd-server
             - --argocd-token-file=/etc/syncjob/argocd/token

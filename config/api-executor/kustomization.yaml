@@ -1,4 +1,4 @@
-# The controller with the api executor. It gets no Kubernetes access to Applications.
+# The controller beside Argo CD, with the api executor. It gets no Kubernetes access to Applications.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: argocd
@@ -6,6 +6,7 @@ resources:
   - ../admission
   - ../crd
   - ../rbac
+  - ../rendering
   - ../roles
   - ../manager
 patches:

@@ -12,8 +12,9 @@ spec:
             - --record-observed
             - --namespaces=$(POD_NAMESPACE)
             - --argocd-namespace=$(POD_NAMESPACE)
-            - --executor=engine
             - --repo-server=argocd-repo-server:8081
+            - --render-service-account=syncjob-renderer
+            - --executor=engine
             - --applier-service-account=$(POD_NAMESPACE)/syncjob-applier
           env:
             - name: KUBECACHEDIR

@@ -28,6 +28,8 @@ spec:
             - --record-observed
             - --namespaces=$(POD_NAMESPACE)
             - --argocd-namespace=$(POD_NAMESPACE)
+            - --repo-server=argocd-repo-server:8081
+            - --render-service-account=syncjob-renderer
           env:
             - name: POD_NAMESPACE
               valueFrom:

@@ -72,7 +72,7 @@ func TestTheChartFromInstallToUninstall(t *testing.T) {
 	s.must(err)
 	s.kubectl("create", "secret", "generic", "syncjob-argocd", "--from-literal=token="+token, "--from-file=ca.crt="+s.argo.CAFile)
 	s.stopController()
-	s.upgrade(own, "{namespaces: all, executor: api, argocd: {server: %q}}", server.Address)
+	s.upgrade(own, "{namespaces: all, executor: api, argocd: {server: %q, repoServer: 'argocd-repo-server:8081'}}", server.Address)
 	s.rollOut(own)
 	s.syncs("team-b")
 	s.Expect(s.controllerMay(own, reachApps+"team-b")).To(BeFalse())
@@ -93,6 +93,8 @@ func TestTheChartFromInstallToUninstall(t *testing.T) {
 func TestTheChartApartFromArgoCD(t *testing.T) {
 	const own = "syncjob"
 	s := newSite(t, unpacked)
+	s.must(s.Apply(ctx, `{apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: argocd-repo-server, namespace: argocd},
+  spec: {podSelector: {matchLabels: {app.kubernetes.io/name: argocd-repo-server}}}}`))
 	s.upgrade(own, `
 argocd: {namespace: argocd}
 replicas: 2
@@ -109,6 +111,9 @@ topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: S
 	s.rollOut(own)
 	s.syncs(sandbox.Namespace)
 	s.Expect(s.controllerMay(own, "list applicationsyncs -n "+own)).To(BeFalse())
+	s.Expect(s.kubectl("get", "networkpolicy", "syncjob-repo-server", "-o", "jsonpath={.spec.podSelector} {.spec.ingress[0].from[0]}")).To(Equal(
+		`{"matchLabels":{"app.kubernetes.io/name":"argocd-repo-server"}} {"namespaceSelector":{"matchLabels":{"kubernetes.io/metadata.name":"syncjob"}},`+
+			`"podSelector":{"matchLabels":{"app.kubernetes.io/name":"syncjob-controller"}}}`), "a repo server that is isolated already is opened, whoever has installed it")
 
 	var deployment appsv1.Deployment
 	s.must(s.Client.Get(ctx, client.ObjectKey{Namespace: own, Name: "syncjob-controller"}, &deployment))

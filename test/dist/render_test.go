@@ -60,14 +60,14 @@ func TestTheChartMatchesTheKustomizeBases(t *testing.T) {
 		"default":         "namespaces=own",
 		"all-namespaces":  "namespaces=all",
 		"api-executor":    "executor=api,argocd.server=argocd-server",
-		"engine-executor": "executor=engine,argocd.repoServer=argocd-repo-server:8081",
+		"engine-executor": "executor=engine",
 		"write-back":      "writeBack.readSecrets=true,writeBack.capture=true",
 	} {
 		t.Run(base, func(t *testing.T) {
 			g := NewWithT(t)
 			kustomized, err := run(nil, filepath.Join(checkout, "bin", "tools", "kustomize"), "build", filepath.Join(checkout, "config", base))
 			g.Expect(err).NotTo(HaveOccurred())
-			rendered, err := render(t, image+","+values)
+			rendered, err := render(t, image+",argocd.repoServer=argocd-repo-server:8081,"+values)
 			g.Expect(err).NotTo(HaveOccurred())
 			want := objects(g, kustomized)
 			if base == "all-namespaces" {
@@ -126,6 +126,18 @@ func TestTheChartsChoices(t *testing.T) {
 		{"executor=api,argocd.namespace=gitops", nil, "--argocd-server=argocd-server.gitops.svc", "name: syncjob-operation"},
 		{"executor=api,argocd.tls=system,argocd.grpcWeb=true", nil, "--argocd-grpc-web", "--argocd-ca-file"},
 		{"executor=api,argocd.tls=plaintext", nil, "--argocd-plaintext", "--argocd-ca-file"},
+		{"rendering.enabled=false", nil, "--leader-elect", "repo-server"},
+		{"rendering.enabled=false", nil, "--leader-elect", "syncjob-renderer"},
+		{"rendering.enabled=false,executor=engine", nil, "- --render-workers=0", "syncjob-renderer"},
+		{"rendering.enabled=false,executor=engine", nil, "kind: NetworkPolicy", "syncjob-renderer"},
+		{"rendering.networkPolicy=never", nil, "- --repo-server=argocd-repo-server.argocd.svc:8081", "kind: NetworkPolicy"},
+		{"rendering.networkPolicy=always", nil, "kind: NetworkPolicy", "- Helm\n"},
+		{"rendering.networkPolicy=auto", nil, "- Helm\n", "kubernetes.io/metadata.name: argocd"},
+		{"rendering.apiVersions={route.openshift.io/v1/Route}", nil, "- --render-api-versions=route.openshift.io/v1/Route", "--render-workers"},
+		{"argocd.namespace=gitops", nil, "kubernetes.io/metadata.name: argocd", "argocd-repo-server.argocd"},
+		{"executor=api", nil, "- --render-service-account=syncjob-renderer", "name: syncjob-operation"},
+		{"executor=api,argocd.server=argocd.example.com", nil, "--executor=api", "repo-server"},
+		{"executor=api,argocd.server=argocd.example.com", nil, "--executor=api", "syncjob-renderer"},
 		{"writeBack.enabled=true", nil, "mountPath: /tmp", "name: syncjob-write-back-"},
 		{"writeBack.enabled=false,writeBack.readSecrets=true,writeBack.capture=true", nil, "- --write-back=false", "name: syncjob-write-back-"},
 		{"writeBack.enabled=false,writeBack.credentials={forge}", nil, "- --write-back=false", "/etc/syncjob/git"},
@@ -162,6 +174,8 @@ func TestTheChartRefusesBadValues(t *testing.T) {
 		"writeBack.credentials={a,a}":      "'/writeBack/credentials'",
 		"writeBack.allow={apps/*.yaml}":    "'/writeBack/allow/0'",
 		"writeBack.committer=bot@example":  "'/writeBack/committer'",
+		"rendering.networkPolicy=true":     "'/rendering/networkPolicy'",
+		"rendering.apiVersions={Route}":    "'/rendering/apiVersions/0'",
 		"replica=2":                        "'replica' not allowed",
 		"extraArgs={--authorization=none}": "would not match",
 	} {

@@ -60,7 +60,7 @@ func (s *site) kubectl(args ...string) string {
 // installed names syncjob's objects, in all namespaces.
 func (s *site) installed() []string {
 	s.t.Helper()
-	kinds := "crd,clusterroles,clusterrolebindings,roles,rolebindings,serviceaccounts,deployments,services," +
+	kinds := "crd,clusterroles,clusterrolebindings,roles,rolebindings,serviceaccounts,deployments,services,networkpolicies," +
 		"validatingadmissionpolicies,validatingadmissionpolicybindings"
 	if s.MutatingPolicies {
 		kinds += ",mutatingadmissionpolicies,mutatingadmissionpolicybindings"
@@ -132,4 +132,7 @@ func (s *site) syncs(namespace string) {
 	s.must(s.Client.Get(ctx, client.ObjectKey{Namespace: "default", Name: app}, &corev1.ConfigMap{}))
 	s.Expect(s.kubectl("get", "applicationsyncs", "-n", namespace, "--field-selector=spec.application="+app,
 		"-o", "jsonpath={.items[*].status.phase} {.items[*].spec.requestedBy.username}")).To(Equal("Succeeded owner-of-" + app))
+	s.Eventually(func() string {
+		return s.kubectl("get", "applicationdeployment", app, "-n", namespace, "--ignore-not-found", "-o", "jsonpath={.status.current.contentDigest}")
+	}).ShouldNot(BeEmpty(), "every install must render")
 }

@@ -74,6 +74,7 @@ func (c *Cluster) StartArgoCDWith(ctx context.Context, kubeconfig string) (*Argo
 		return nil, err
 	}
 	a.repoServer = net.JoinHostPort(loopback, port)
+	c.repoServer = a.repoServer
 	if a.RepoServerProcess, err = a.start(ctx, "argocd-repo-server", listening(a.repoServer),
 		"--address", loopback, "--port", port, "--metrics-address", loopback, "--metrics-port", "0"); err != nil {
 		return nil, err
@@ -168,6 +169,25 @@ spec:
   destinations: [{server: "*", namespace: "*"}]
   clusterResourceWhitelist: [{group: "*", kind: "*"}]
   syncWindows: %s`, name, Namespace, windows)
+}
+
+// StartPlugin runs a config management plugin beside the repo server. Its manifests are what a shell command prints.
+func (a *ArgoCD) StartPlugin(ctx context.Context, name, command string) (*Process, error) {
+	dir, err := os.MkdirTemp(a.cluster.Dir, "plugin")
+	if err != nil {
+		return nil, err
+	}
+	config := fmt.Sprintf("{apiVersion: argoproj.io/v1alpha1, kind: ConfigManagementPlugin, metadata: {name: %s}, spec: {generate: {command: [sh, -c, %q]}}}", name, command)
+	if err := os.WriteFile(filepath.Join(dir, "plugin.yaml"), []byte(config), 0o600); err != nil {
+		return nil, err
+	}
+	process := &Process{path: a.binary, args: []string{"--config-dir-path", dir}, env: []string{
+		"ARGOCD_BINARY_NAME=argocd-cmp-server", "ARGOCD_PLUGINSOCKFILEPATH=" + a.emptyDir(), "ARGOCD_CMP_WORKDIR=" + dir,
+	}, ready: func(context.Context) error {
+		_, err := os.Stat(filepath.Join(a.emptyDir(), name+".sock"))
+		return err
+	}}
+	return process, a.cluster.start(ctx, "argocd-cmp-server", process)
 }
 
 func (a *ArgoCD) emptyDir() string { return filepath.Join(a.cluster.Dir, "empty") }

@@ -52,8 +52,10 @@ type Cluster struct {
 
 	tools        tools
 	controlPlane *envtest.ControlPlane
-	mu           sync.Mutex
-	cleanups     []func()
+	// repoServer is the address behind the Service argocd-repo-server, once Argo CD has been started.
+	repoServer string
+	mu         sync.Mutex
+	cleanups   []func()
 }
 
 // StartCluster starts the API server and etcd.

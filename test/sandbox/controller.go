@@ -58,7 +58,7 @@ func (c *Cluster) StartInstalledController(ctx context.Context, binary string) (
 }
 
 // StartDeployedController does the kubelet's work for the controller's Deployment in a namespace: it runs the binary
-// with those flags, that service account, and the files of those Secrets.
+// with those flags, that service account, and the files of those Secrets. Argo CD must have been started.
 func (c *Cluster) StartDeployedController(ctx context.Context, binary, namespace string) (*Controller, error) {
 	var deployment appsv1.Deployment
 	if err := c.Client.Get(ctx, client.ObjectKey{Namespace: namespace, Name: controllerName}, &deployment); err != nil {
@@ -69,7 +69,13 @@ func (c *Cluster) StartDeployedController(ctx context.Context, binary, namespace
 	if err != nil {
 		return nil, err
 	}
-	container, replacements := pod.Containers[0], []string{}
+	if c.repoServer == "" {
+		return nil, errors.New("the deployed controller needs a repo server; start Argo CD first")
+	}
+	container, replacements := pod.Containers[0], []string{"argocd-repo-server." + Namespace + ".svc:8081", c.repoServer}
+	if namespace == Namespace {
+		replacements = append(replacements, "argocd-repo-server:8081", c.repoServer)
+	}
 	for _, variable := range container.Env {
 		if from := variable.ValueFrom; from != nil && from.FieldRef != nil && from.FieldRef.FieldPath == "metadata.namespace" {
 			replacements = append(replacements, "$("+variable.Name+")", namespace)

@@ -19,9 +19,10 @@ executor: operation
 argocd:
   # Where Argo CD is. By default, the release's namespace.
   namespace: ""
-  # For the engine executor: the repo server as host:port. By default, argocd-repo-server in that namespace.
+  # For rendering and the engine executor: the repo server as host:port. By default, argocd-repo-server in that namespace.
   repoServer: ""
   # The rest is for the api executor. The server is host or host:port; by default, argocd-server in that namespace.
+  # If you set it, Argo CD is taken to be in another cluster, and rendering is off unless you set repoServer too.
   server: ""
   # An existing Secret in the release's namespace, with the key `token`, and `ca.crt` for `tls: ca`.
   secretName: syncjob-argocd
@@ -30,6 +31,16 @@ argocd:
   tls: ca
   # Has no effect: the api executor uses Argo CD's REST API.
   grpcWeb: false
+
+rendering:
+  # Renders versions through the repo server, for images, diffs, and releases that ignore other people's commits.
+  # For that, the controller can act as an account that may list the Secrets of Argo CD's namespace.
+  enabled: true
+  # The NetworkPolicy that lets the controller reach the repo server. With `auto`, it leaves out a repo server that Helm
+  # has installed, unless Helm finds a policy that isolates that one already. Or `always`, or `never`.
+  networkPolicy: auto
+  # APIs that your other clusters have and this one lacks, for charts that ask: GROUP/VERSION/KIND.
+  apiVersions: []
 
 authorization:
   # With `none`, no admission policies are installed, and whoever may create a run can sync anything in its namespace.

@@ -52,7 +52,8 @@ func prepareFrontEnd(ctx context.Context, cluster *sandbox.Cluster) error {
 	return cluster.Apply(ctx, namespace("shop")+sandbox.Application(sandbox.Namespace, name, repository.URL(), "shop"))
 }
 
-// prepareShop creates an Application for each environment. The branch is left at the tag v1, with v2 and v3 to merge.
+// prepareShop creates an Application for each environment, from a kustomization. The branch is left at the tag v1, with v2
+// and v3 to merge.
 func prepareShop(ctx context.Context, cluster *sandbox.Cluster) (*sandbox.Repository, error) {
 	shop, err := cluster.NewRepository(ctx, "shop")
 	if err != nil {
@@ -65,9 +66,13 @@ func prepareShop(ctx context.Context, cluster *sandbox.Cluster) (*sandbox.Reposi
 			if version == "v3" && environment == "staging" {
 				behavior = sandbox.Fails
 			}
-			files[environment+"/deployment.yaml"] = sandbox.Deployment("shop", "shop:"+version, behavior)
+			files[environment+"/deployment.yaml"] = sandbox.Deployment("shop", "shop", behavior)
+			files[environment+"/kustomization.yaml"] = "resources:\n  - deployment.yaml\nimages:\n  - name: shop\n    newTag: " + version + "\n"
 		}
 		if _, err := shop.Commit(ctx, files); err != nil {
+			return nil, err
+		}
+		if _, err := shop.Git(ctx, "commit", "--amend", "--message", "Release shop "+version, "--author", "Carol <carol@example.com>"); err != nil {
 			return nil, err
 		}
 		if _, err := shop.Git(ctx, "tag", version); err != nil {

@@ -18,6 +18,12 @@ app.kubernetes.io/name: syncjob-controller
 {{ .Values.argocd.namespace | default .Release.Namespace }}
 {{- end }}
 
+{{/* Not empty if rendering is on. An Argo CD in another cluster has no repo server that the controller could reach. */}}
+{{- define "syncjob.renders" -}}
+{{- $remote := and (eq .Values.executor "api") .Values.argocd.server (not .Values.argocd.repoServer) }}
+{{- if and .Values.rendering.enabled (not $remote) }}true{{ end }}
+{{- end }}
+
 {{/* The served namespaces, separated by commas. Empty for all. */}}
 {{- define "syncjob.namespaces" -}}
 {{- if kindIs "slice" .Values.namespaces }}

@@ -1,6 +1,7 @@
 {{- $argocd := .Values.argocd }}
 {{- $api := eq .Values.executor "api" }}
 {{- $engine := eq .Values.executor "engine" }}
+{{- $renders := include "syncjob.renders" . }}
 {{- $env := .Values.extraEnv | default list }}
 {{- if $engine }}{{ $env = prepend $env (dict "name" "KUBECACHEDIR" "value" "/var/cache/syncjob") }}{{ end }}
 {{- $repository := required "Set image.repository. No image is published: build one with `make image`." .Values.image.repository }}
@@ -9,7 +10,7 @@
 {{- with .Values.notifications.secretName }}{{ $_ := set $secrets "notifications" . }}{{ end }}
 {{- $writeBack := .Values.writeBack.enabled | ternary .Values.writeBack dict }}
 {{- range .Values.extraArgs }}
-{{- if regexMatch "^--(namespaces|executor|argocd-namespace|applier-service-account|authorization|leader-elect|leader-election-(id|namespace)|metrics-secure|(metrics|health-probe)-bind-address)(=|$)" . }}
+{{- if regexMatch "^--(namespaces|executor|argocd-namespace|(applier|render)-service-account|authorization|leader-elect|leader-election-(id|namespace)|metrics-secure|(metrics|health-probe)-bind-address)(=|$)" . }}
 {{- fail (printf "extraArgs: %s would not match the roles, policies or ports that the chart installs. See values.yaml." .) }}
 {{- end }}
 {{- end -}}
@@ -78,12 +79,22 @@ spec:
             - --argocd-grpc-web
             {{- end }}
             {{- end }}
-            {{- if or (not $api) $writeBack.readSecrets }}
+            {{- if or (not $api) $renders $writeBack.readSecrets }}
             - --argocd-namespace={{ include "syncjob.argocdNamespace" . }}
+            {{- end }}
+            {{- if or $renders $engine }}
+            - --repo-server={{ $argocd.repoServer | default (printf "argocd-repo-server.%s.svc:8081" (include "syncjob.argocdNamespace" .)) }}
+            {{- end }}
+            {{- if $renders }}
+            - --render-service-account=syncjob-renderer
+            {{- range .Values.rendering.apiVersions }}
+            - --render-api-versions={{ . }}
+            {{- end }}
+            {{- else if $engine }}
+            - --render-workers=0
             {{- end }}
             {{- if $engine }}
             - --executor=engine
-            - --repo-server={{ $argocd.repoServer | default (printf "argocd-repo-server.%s.svc:8081" (include "syncjob.argocdNamespace" .)) }}
             - --applier-service-account={{ .Release.Namespace }}/syncjob-applier
             {{- end }}
             {{- if eq .Values.authorization.mode "none" }}
