@@ -131,7 +131,7 @@ func (a *attempt) paused() string {
 
 // checkAccess refuses Secrets that the engine would misread, and an account that must not apply.
 func (s *step) checkAccess(ctx context.Context, a *attempt, app *application) error {
-	secrets, err := s.argoCDSecrets()
+	secrets, err := s.repos.Secrets()
 	if err != nil {
 		return err
 	}

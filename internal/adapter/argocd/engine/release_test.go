@@ -154,7 +154,7 @@ func TestTheReleaseIsTheOneThatTheRepoServerNames(t *testing.T) {
 		options := reposerver.Options{Address: listener.Addr().String(), PlainText: true, Timeout: time.Minute}
 		installed, err := (&Executor{options: Options{RepoServer: options}, repos: &reposerver.Client{Options: options}}).readRelease(t.Context())
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(installed.kubeVersion(cluster)).To(Equal(want.kubeVersion), said)
+		g.Expect(installed.KubeVersion(cluster.version)).To(Equal(want.kubeVersion), said)
 		g.Expect(installed.mayReadUnknownSettings()).To(Equal(want.unknownSettings), said)
 		g.Expect(installed.mayJudgeUnknownKinds()).To(Equal(want.unknownKinds), said)
 	}

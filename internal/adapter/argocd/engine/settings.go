@@ -8,10 +8,10 @@ import (
 
 	"github.com/argoproj/argo-cd/v2/common"
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
-	"github.com/argoproj/argo-cd/v2/util/git"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/yaml"
+
+	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/reposerver"
 )
 
 // Argo CD's libraries pass over a setting that they do not know. This file finds those that the installed Argo CD may obey.
@@ -34,17 +34,12 @@ var (
 	}, "|") + `)$`)
 
 	clusterKeys = []string{"clusterResources", "config", "name", "namespaces", "project", "server", "shard"}
-	// repositoryKeys are passed on to the repo server, but for the last two, which change nothing that it renders.
+	// repositoryKeys are passed on to the repo server, as are some newer ones, but for the last, which changes nothing that it renders.
 	repositoryKeys = []string{
 		"enableLfs", "enableOCI", "forceHttpBasicAuth", "gcpServiceAccountKey", "githubAppEnterpriseBaseUrl", "githubAppID",
 		"githubAppInstallationID", "githubAppPrivateKey", "insecure", "insecureIgnoreHostKey", "name", "noProxy", "password", "project",
 		"proxy", "sshPrivateKey", "tlsClientCertData", "tlsClientCertKey", "type", "url", "username",
-		"depth", "webhookManifestCacheWarmDisabled",
-	}
-	// newerCredentials are not passed on. All that can come of that is a repository that cannot be read.
-	newerCredentials = []string{
-		"azureActiveDirectoryEndpoint", "azureServicePrincipalClientID", "azureServicePrincipalClientId", "azureServicePrincipalClientSecret",
-		"azureServicePrincipalTenantID", "azureServicePrincipalTenantId", "bearerToken", "insecureOCIForceHttp", "useAzureWorkloadIdentity",
+		"webhookManifestCacheWarmDisabled",
 	}
 )
 
@@ -76,13 +71,13 @@ func (r release) checkSecrets(secrets []*corev1.Secret, server string, sources a
 				return err
 			}
 			known = clusterKeys
-		case slices.ContainsFunc(sources, func(source argov1.ApplicationSource) bool { return isSecretOf(secret, source.RepoURL) }):
-			known = slices.Concat(repositoryKeys, newerCredentials)
+		case slices.ContainsFunc(sources, func(source argov1.ApplicationSource) bool { return reposerver.IsSecretOf(secret, source.RepoURL) }):
+			known = repositoryKeys
 		default:
 			continue
 		}
 		for _, key := range slices.Sorted(maps.Keys(secret.Data)) {
-			if r.mayReadUnknownSettings() && len(secret.Data[key]) > 0 && !slices.Contains(known, key) {
+			if r.mayReadUnknownSettings() && len(secret.Data[key]) > 0 && !slices.Contains(known, key) && !reposerver.CarriesKey(key) {
 				return refuse("Argo CD's Secret %q has the key %s, which the engine does not know", secret.Name, key)
 			}
 		}
@@ -100,31 +95,4 @@ func (r release) checkClusterConfig(secret *corev1.Secret) error {
 		}
 	}
 	return nil
-}
-
-// checkCredentials explains a failure to render by newerCredentials.
-func checkCredentials(secrets []*corev1.Secret, url string) error {
-	for _, secret := range secrets {
-		for _, key := range newerCredentials {
-			if value := string(secret.Data[key]); value != "" && value != "false" && isSecretOf(secret, url) {
-				return refuse("a source could not be rendered, and its repository's Secret %q has the key %s, which the engine does not support", secret.Name, key)
-			}
-		}
-	}
-	return nil
-}
-
-func isSecretOf(secret *corev1.Secret, url string) bool {
-	kind, own := secret.Labels[common.LabelKeySecretType], string(secret.Data["url"])
-	return (kind == common.LabelValueSecretTypeRepository && git.SameURL(own, url)) ||
-		(kind == common.LabelValueSecretTypeRepoCreds && strings.HasPrefix(git.NormalizeGitURL(url), git.NormalizeGitURL(own)))
-}
-
-// argoCDSecrets come from the libraries' cache, and must not be changed.
-func (e *Executor) argoCDSecrets() ([]*corev1.Secret, error) {
-	lister, err := e.repos.Settings.GetSecretsLister()
-	if err != nil {
-		return nil, err
-	}
-	return lister.Secrets(e.ArgoCDNamespace).List(labels.Everything())
 }

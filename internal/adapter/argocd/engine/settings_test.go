@@ -63,10 +63,6 @@ func TestAnUnknownKeyOfASecretIsRefusedIfTheReleaseMayReadIt(t *testing.T) {
 		expectRefusal(g, newest.checkSecrets(c.secrets, server, sources), c.newest)
 		expectRefusal(g, future.checkSecrets(c.secrets, server, sources), c.future)
 	}
-
-	secrets := argoCDSecret("repo-creds", "url", team, "bearerToken", "hunter2")
-	expectRefusal(g, checkCredentials(secrets, team+"/a.git"), `Secret "team" has the key bearerToken`)
-	expectRefusal(g, checkCredentials(secrets, "https://example.invalid/other/a.git"), "")
 }
 
 func TestAllSelectorsOfAKindMustMatch(t *testing.T) {

@@ -52,8 +52,7 @@ func EncodeCarried(source map[string]any) (encoded []byte) {
 			}
 		case bool:
 			if last := len(field.path) - 1; value {
-				set := protowire.AppendVarint(protowire.AppendTag(nil, field.path[last], protowire.VarintType), 1)
-				encoded = append(encoded, field.path[:last].wrap(set)...)
+				encoded = append(encoded, field.path[:last].wrap(encodeNumber(field.path[last], "1"))...)
 			}
 		}
 	}

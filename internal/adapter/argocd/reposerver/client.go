@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
 	"github.com/argoproj/argo-cd/v2/reposerver/apiclient"
@@ -17,7 +18,6 @@ import (
 	"github.com/sirupsen/logrus"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes"
-	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 )
 
 // Client reaches the repo server. Its Settings and DB wait for ever unless they may list ConfigMaps and Secrets.
@@ -26,8 +26,9 @@ type Client struct {
 	Settings *settings.SettingsManager
 	DB       db.ArgoDB
 
-	trusted *x509.CertPool
-	secrets coreclient.SecretInterface
+	trusted   *x509.CertPool
+	cluster   kubernetes.Interface
+	namespace string
 }
 
 // New returns a client that lives as long as ctx. namespace is Argo CD's.
@@ -39,7 +40,7 @@ func New(ctx context.Context, options Options, cluster kubernetes.Interface, nam
 		return nil, err
 	}
 	manager := settings.NewSettingsManager(ctx, cluster, namespace)
-	return &Client{options, manager, db.NewDB(namespace, manager, cluster), trusted, cluster.CoreV1().Secrets(namespace)}, nil
+	return &Client{options, manager, db.NewDB(namespace, manager, cluster), trusted, cluster, namespace}, nil
 }
 
 // Request is a version to render.
@@ -52,9 +53,12 @@ type Request struct {
 	// Carried has the result of EncodeCarried for each source.
 	Carried   [][]byte
 	Revisions []string
-	// ChoosesKustomize is true if the repo server is known to choose the version of Kustomize by itself.
-	ChoosesKustomize bool
+	// Release is that of the repo server.
+	Release Release
 }
+
+// ErrSettings marks an error whose text can quote a repository's Secret.
+var ErrSettings = errors.New("the settings of Argo CD for repositories could not be read")
 
 // SourceError says which source could not be rendered. Its cause can quote the manifests.
 type SourceError struct {
@@ -89,9 +93,6 @@ func (c *Client) Render(ctx context.Context, request Request) (*Result, error) {
 }
 
 func (c *Client) render(ctx context.Context, request Request) (*Result, error) {
-	if err := c.addSettings(ctx, &request); err != nil {
-		return nil, fmt.Errorf("reading Argo CD's settings for repositories: %w", err)
-	}
 	connection, err := c.Dial(ctx)
 	if err != nil {
 		return nil, err
@@ -100,44 +101,55 @@ func (c *Client) render(ctx context.Context, request Request) (*Result, error) {
 
 	result := &Result{}
 	for i := range request.Sources {
-		if err := c.renderSource(ctx, apiclient.NewRepoServerServiceClient(connection), request, i, result); err != nil {
+		wire, err := c.requestForSource(ctx, request, i)
+		if err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrSettings, err)
+		}
+		if err := c.generate(ctx, apiclient.NewRepoServerServiceClient(connection), wire, result); err != nil {
 			return nil, &SourceError{i, len(request.Sources), err}
 		}
 	}
 	return result, nil
 }
 
-func (c *Client) addSettings(ctx context.Context, request *Request) error {
-	project := request.Project
-	request.ProjectName, request.ProjectSourceRepos = project.Name, project.Spec.SourceRepos
+// requestForSource adds a source and Argo CD's settings to the request.
+func (c *Client) requestForSource(ctx context.Context, request Request, i int) (*apiclient.ManifestRequest, error) {
+	wire, source, project := &request.ManifestRequest, &request.Sources[i], request.Project
+	wire.ApplicationSource, wire.Revision, wire.ProjectName, wire.ProjectSourceRepos = source, request.Revisions[i], project.Name, project.Spec.SourceRepos
+	kustomize, err := c.Settings.GetKustomizeSettings()
+	if err != nil {
+		return nil, err
+	}
+	var newer, refSources []byte
+	var errs [6]error
+	wire.Repo, newer, errs[0] = c.repository(ctx, source.RepoURL, project.Name)
+	refSources, errs[1] = c.encodeRefSources(ctx, request)
+	wire.EnabledSourceTypes, errs[2] = c.Settings.GetEnabledSourceTypes()
+	wire.HelmOptions, errs[3] = c.Settings.GetHelmSettings()
+	errs[4] = c.addChartRepositories(ctx, wire, project)
+	if wire.KustomizeOptions = (&argov1.KustomizeOptions{BuildOptions: kustomize.BuildOptions}); !request.Release.AtLeast(choosesKustomize) {
+		wire.KustomizeOptions, errs[5] = kustomize.GetOptions(*source)
+	}
+	wire.XXX_unrecognized = slices.Concat(request.Carried[i], encodeKustomizeVersions(kustomize.Versions), repositoryPath.wrap(newer), refSources)
+	return wire, errors.Join(errs[:]...)
+}
+
+// addChartRepositories adds those that a chart may depend on. As in Argo CD, only an OCI source gets those of type oci.
+func (c *Client) addChartRepositories(ctx context.Context, wire *apiclient.ManifestRequest, project *argov1.AppProject) error {
 	charts, chartsErr := c.DB.ListHelmRepositories(ctx)
 	credentials, credentialsErr := c.DB.GetAllHelmRepositoryCredentials(ctx)
-	var errs [5]error
-	request.Repos, errs[0] = argo.GetPermittedRepos(project, charts)
-	request.HelmRepoCreds, errs[1] = argo.GetPermittedReposCredentials(project, credentials)
-	request.EnabledSourceTypes, errs[2] = c.Settings.GetEnabledSourceTypes()
-	request.HelmOptions, errs[3] = c.Settings.GetHelmSettings()
-	// Only as a rollback does it take a ref source's revision from the list.
-	request.RefSources, errs[4] = argo.GetRefSources(ctx, request.Sources, project.Name, c.DB.GetRepository, request.Revisions, true)
+	var errs [3]error
+	if strings.HasPrefix(wire.ApplicationSource.RepoURL, "oci://") {
+		var all []*argov1.Repository
+		all, errs[0] = c.DB.ListRepositories(ctx)
+		charts = append(charts, slices.DeleteFunc(all, func(repository *argov1.Repository) bool { return repository.Type != "oci" })...)
+	}
+	wire.Repos, errs[1] = argo.GetPermittedRepos(project, charts)
+	wire.HelmRepoCreds, errs[2] = argo.GetPermittedReposCredentials(project, credentials)
 	return errors.Join(append(errs[:], chartsErr, credentialsErr)...)
 }
 
-func (c *Client) renderSource(ctx context.Context, server apiclient.RepoServerServiceClient, request Request, i int, result *Result) error {
-	kustomize, err := c.Settings.GetKustomizeSettings()
-	if err != nil {
-		return err
-	}
-	wire, source := &request.ManifestRequest, &request.Sources[i]
-	wire.ApplicationSource, wire.Revision = source, request.Revisions[i]
-	wire.XXX_unrecognized = slices.Concat(request.Carried[i], encodeKustomizeVersions(kustomize.Versions))
-	if wire.Repo, err = c.DB.GetRepository(ctx, source.RepoURL, request.Project.Name); err != nil {
-		return err
-	}
-	if request.ChoosesKustomize {
-		wire.KustomizeOptions = &argov1.KustomizeOptions{BuildOptions: kustomize.BuildOptions}
-	} else if wire.KustomizeOptions, err = kustomize.GetOptions(*source); err != nil {
-		return err
-	}
+func (c *Client) generate(ctx context.Context, server apiclient.RepoServerServiceClient, wire *apiclient.ManifestRequest, result *Result) error {
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
 	response, err := server.GenerateManifest(ctx, wire)
@@ -159,7 +171,7 @@ func (c *Client) renderSource(ctx context.Context, server apiclient.RepoServerSe
 
 // Commit returns what Git says of a commit.
 func (c *Client) Commit(ctx context.Context, project, url, revision string) (*argov1.RevisionMetadata, error) {
-	repository, err := c.DB.GetRepository(ctx, url, project)
+	repository, newer, err := c.repository(ctx, url, project)
 	if err != nil {
 		return nil, err
 	}
@@ -170,5 +182,7 @@ func (c *Client) Commit(ctx context.Context, project, url, revision string) (*ar
 	defer func() { _ = connection.Close() }()
 	ctx, cancel := context.WithTimeout(ctx, c.Timeout)
 	defer cancel()
-	return apiclient.NewRepoServerServiceClient(connection).GetRevisionMetadata(ctx, &apiclient.RepoServerRevisionMetadataRequest{Repo: repository, Revision: revision})
+	return apiclient.NewRepoServerServiceClient(connection).GetRevisionMetadata(ctx, &apiclient.RepoServerRevisionMetadataRequest{
+		Repo: repository, Revision: revision, XXX_unrecognized: repositoryPath.wrap(newer),
+	})
 }

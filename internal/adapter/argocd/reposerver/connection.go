@@ -61,7 +61,7 @@ func (c *Client) Dial(ctx context.Context) (*grpc.ClientConn, error) {
 // certificate is read for each connection, so a renewal needs no restart.
 func (c *Client) certificate(ctx context.Context) (*tls.Certificate, error) {
 	const need = "the repo server asks for a client certificate"
-	secret, err := c.secrets.Get(ctx, c.ClientSecret, metav1.GetOptions{})
+	secret, err := c.cluster.CoreV1().Secrets(c.namespace).Get(ctx, c.ClientSecret, metav1.GetOptions{})
 	if err != nil {
 		return nil, fmt.Errorf("%s, and the Secret in --repo-server-client-secret cannot be read: %w", need, err)
 	}
