@@ -29,6 +29,8 @@ func TestBadOptionsAreNamed(t *testing.T) {
 		"--wave-delay=1s":   "no effect without --executor=engine",
 		"--executor=engine --repo-server=a:1 --applier-service-account=a/b/c": "is not NAME or NAMESPACE/NAME",
 		"--executor=engine --repo-server=a:1 --argocd-insecure":               "no effect without --executor=api",
+		"--repo-server=a:1 --render-api-versions=route.openshift.io/v1":       "is not GROUP/VERSION/KIND",
+		"--render-workers=2":               "no effect without --repo-server",
 		"--executor=api":                   "needs --argocd-server and --argocd-token-file",
 		"--argocd-server=host":             "--argocd-server has no effect without --executor=api",
 		"--namespaces=a,,b":                `"" is not the name of a namespace`,

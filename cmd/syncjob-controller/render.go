@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"regexp"
 	"strings"
 	"time"
 
@@ -25,6 +26,7 @@ type renderOptions struct {
 	reposerver.Options
 	account string
 	workers int
+	apis    []string
 	set     *pflag.FlagSet
 }
 
@@ -37,10 +39,13 @@ func (o *renderOptions) flags() *pflag.FlagSet {
 	f.StringVar(&o.ClientSecret, "repo-server-client-secret", "argocd-repo-server-mtls", "Secret in Argo CD's namespace with the certificate to show if the repo server asks for one.")
 	f.DurationVar(&o.Timeout, "repo-server-timeout", time.Minute, "Deadline for rendering one source.")
 	f.StringVar(&o.account, "render-service-account", "", "Account in Argo CD's namespace as which rendering reads Argo CD's settings and repository credentials. By default, the controller's own.")
-	f.IntVar(&o.workers, "render-workers", 4, "Versions that are rendered at the same moment.")
+	f.IntVar(&o.workers, "render-workers", 4, "Versions that are rendered at the same moment. 0 turns rendering off, even with a repo server.")
+	f.StringSliceVar(&o.apis, "render-api-versions", nil, "APIs that other clusters have and this one lacks, for charts that ask: GROUP/VERSION/KIND, separated by commas.")
 	o.set = f
 	return f
 }
+
+var apiPattern = regexp.MustCompile(`^([-.a-z0-9]+/)?v[a-z0-9]+/[A-Z][A-Za-z0-9]*$`)
 
 func (o *renderOptions) check() error {
 	if o.Address == "" {
@@ -60,15 +65,20 @@ func (o *renderOptions) check() error {
 		return errors.New("--repo-server-timeout must be more than zero")
 	case o.account != "" && len(validation.IsDNS1123Subdomain(o.account)) > 0:
 		return fmt.Errorf("--render-service-account: %q is not the name of a service account", o.account)
-	case o.workers < 1:
-		return errors.New("--render-workers must be 1 or more")
+	case o.workers < 0:
+		return errors.New("--render-workers must not be negative")
+	}
+	for _, api := range o.apis {
+		if !apiPattern.MatchString(api) {
+			return fmt.Errorf("--render-api-versions: %q is not GROUP/VERSION/KIND, such as route.openshift.io/v1/Route", api)
+		}
 	}
 	return nil
 }
 
 // open returns nil for both if rendering is off.
 func (o *renderOptions) open(ctx context.Context, config *rest.Config, argoCDNamespace string) (argocd.Renderer, *render.Server, error) {
-	if o.Address == "" {
+	if o.Address == "" || o.workers == 0 {
 		return nil, nil, nil
 	}
 	if o.account != "" {
@@ -79,5 +89,6 @@ func (o *renderOptions) open(ctx context.Context, config *rest.Config, argoCDNam
 	if err != nil {
 		return nil, nil, err
 	}
+	server.RemoteAPIs = o.apis
 	return render.NewCache(ctx, server, o.workers, clock.RealClock{}), server, nil
 }

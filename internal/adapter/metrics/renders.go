@@ -8,9 +8,10 @@ import (
 // NewRenders registers the count of renderings, by result.
 func NewRenders(registry prometheus.Registerer) *prometheus.CounterVec {
 	renders := promauto.With(registry).NewCounterVec(prometheus.CounterOpts{
-		Name: "syncjob_renders_total", Help: "Versions that the repo server was asked for, by result: rendered or failed.",
+		Name: "syncjob_renders_total", Help: "Attempts to render a version through the repo server, by result: rendered, failed or unavailable.",
 	}, []string{"result"})
-	renders.WithLabelValues("rendered")
-	renders.WithLabelValues("failed")
+	for _, result := range []string{"rendered", "failed", "unavailable"} {
+		renders.WithLabelValues(result)
+	}
 	return renders
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/clock"
 	"k8s.io/utils/lru"
+	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/content"
@@ -22,6 +23,8 @@ const (
 	cacheBytes = 48 << 20
 	// A failure is tried again after firstPause, which doubles up to longestPause.
 	firstPause, longestPause = 2 * time.Second, 2 * time.Minute
+	// idleTries is how many failures are followed by a wake-up if nobody waits. A whole fleet can fail at once.
+	idleTries = 5
 )
 
 // Backend does the slow work.
@@ -59,6 +62,8 @@ type answer struct {
 	commit   content.Commit
 	failures int
 	retryAt  time.Time
+	// wakes is true if the Application's followers will be told at retryAt.
+	wakes bool
 }
 
 func (a *answer) failed() bool {
@@ -93,7 +98,12 @@ func (c *Cache) Notify(changed func(types.NamespacedName)) {
 
 // Content implements argocd.Renderer.
 func (c *Cache) Content(app *argocd.Application, question argocd.Question) content.Content {
-	found := c.ask(app, question.Identity(), question.Idle, func() func() answer {
+	request, err := requestFor(question)
+	if err != nil {
+		return content.Content{Why: err.Error()}
+	}
+	identity := []any{request, question.Destination, question.After.UnixNano(), remoteKinds(app, question.Destination)}
+	found := c.ask(app, identity, question.Idle, func() func() answer {
 		recorded, app := digestsIn(app), needed(app)
 		known := func(digest string) bool {
 			_, seen := c.steady.Get(digest)
@@ -136,7 +146,11 @@ func (c *Cache) ask(app *argocd.Application, question any, idle bool, prepare fu
 	value, _ := c.answers.Get(k)
 	found, _ := value.(*answer)
 	switch j := c.jobs[k]; {
-	case found != nil && (!found.failed() || c.clock.Now().Before(found.retryAt)):
+	case found != nil && !found.failed():
+	case found != nil && c.clock.Now().Before(found.retryAt):
+		if !idle {
+			c.wakeForRetry(app.NamespacedName, found)
+		}
 	case j == nil:
 		j = &job{key: k, app: app.NamespacedName, work: prepare(), idle: idle}
 		if found != nil {
@@ -174,13 +188,16 @@ func (c *Cache) dispatch() {
 
 func (c *Cache) run(j *job, tookIdleTurn bool) {
 	result := j.work()
+	if rendered := result.content; rendered.Why != "" && j.failures == 0 && c.ctx.Err() == nil {
+		log.FromContext(c.ctx).Info("The content of a version is unknown", "application", j.app.String(), "why", rendered.Why)
+	}
 
 	c.mu.Lock()
 	if result.failed() {
 		pause := min(firstPause<<min(j.failures, 10), longestPause)
 		result.failures, result.retryAt = j.failures+1, c.clock.Now().Add(pause)
-		if !j.idle {
-			c.clock.AfterFunc(pause, func() { c.tell(j.app) })
+		if !j.idle || result.failures <= idleTries {
+			c.wakeForRetry(j.app, &result)
 		}
 	}
 	c.answers.Remove(j.key)
@@ -194,6 +211,13 @@ func (c *Cache) run(j *job, tookIdleTurn bool) {
 	c.dispatch()
 	c.mu.Unlock()
 	c.tell(j.app)
+}
+
+func (c *Cache) wakeForRetry(app types.NamespacedName, failed *answer) {
+	if !failed.wakes {
+		failed.wakes = true
+		c.clock.AfterFunc(failed.retryAt.Sub(c.clock.Now()), func() { c.tell(app) })
+	}
 }
 
 func (c *Cache) tell(app types.NamespacedName) {
@@ -218,7 +242,6 @@ func digestsIn(app *argocd.Application) (digests []string) {
 // needed returns the little that a Backend reads of an Application, since thousands can wait at once.
 func needed(app *argocd.Application) *argocd.Application {
 	return &argocd.Application{
-		NamespacedName: app.NamespacedName, UID: app.UID, Key: app.Key, Project: app.Project, ControllerNamespace: app.ControllerNamespace,
-		Resources: app.OneOfEachKind(),
+		NamespacedName: app.NamespacedName, UID: app.UID, Key: app.Key, Project: app.Project, Resources: app.OneOfEachKind(),
 	}
 }

@@ -98,6 +98,52 @@ func TestAFailureIsTriedAgainAfterGrowingPauses(t *testing.T) {
 	})
 }
 
+func TestWhoeverWaitsIsWokenForAFailureThatNobodyWaitedFor(t *testing.T) {
+	onBench(t, 1, func(b *bench) {
+		b.result.State = content.Failed
+		for range idleTries {
+			b.ask("a", true)
+			b.after(time.Hour)
+		}
+		b.Expect(b.changes).To(HaveLen(2 * idleTries))
+		b.ask("a", true)
+		b.after(time.Second)
+		b.Expect([]content.State{b.ask("a", false), b.ask("a", false)}).To(HaveEach(content.Failed))
+		b.after(time.Hour)
+		b.Expect(b.changes).To(HaveLen(2*idleTries + 2))
+	})
+}
+
+func TestSourcesAreRenderedOnceInWhicheverFormTheyAreWritten(t *testing.T) {
+	for _, c := range []struct {
+		a, b    string
+		renders int
+	}{
+		{`"path":"a"`, `"path":"a","name":"(syncjob)","directory":{"recurse":false,"exclude":""},"helm":{},"kustomize":{"images":[]}`, 1},
+		{`"directory":{"recurse":true}`, `"directory":{"jsonnet":{},"recurse":true}`, 1},
+		{`"helm":{"parameters":[{"name":"a","value":"","forceString":false}]}`, `"helm":{"parameters":[{"name":"a"}]}`, 1},
+		{`"helm":{"valuesObject":{"a":1}}`, `"helm":{"valuesObject":{"a":1,"probe":null}}`, 2},
+		{`"path":"a"`, `"path":"a","plugin":{}`, 2},
+		{`"path":"a"`, `"path":"a","tagPrefix":"shop/"`, 2},
+		{`"kustomize":{}`, `"kustomize":{"ignoreMissingComponents":true}`, 2},
+		{`"targetRevision":"v1"`, `"targetRevision":"v2"`, 2},
+	} {
+		onBench(t, 2, func(b *bench) {
+			for _, fields := range []string{c.a, c.b} {
+				b.cache.Content(&argocd.Application{}, argocd.Question{Revisions: []string{"a"}, Sources: []argocd.Source{{Raw: []byte("{" + fields + "}")}}})
+			}
+			b.Expect(b.after(time.Second)).To(HaveLen(c.renders), c.b)
+		})
+	}
+}
+
+func TestASourceWithAFieldThatWouldBeDroppedIsNotRendered(t *testing.T) {
+	onBench(t, 1, func(b *bench) {
+		answer := b.cache.Content(&argocd.Application{}, argocd.Question{Sources: []argocd.Source{{Raw: []byte(`{"helm":{"teleport":true}}`)}}})
+		b.Expect(answer).To(And(HaveField("State", content.Unavailable), HaveField("Why", ContainSubstring("helm.teleport"))))
+	})
+}
+
 func TestTheOldestAnswersMakeRoom(t *testing.T) {
 	onBench(t, 1, func(b *bench) {
 		b.result.Resources = make([]content.Resource, 10_000)

@@ -17,8 +17,7 @@ import (
 	listers "github.com/argoproj/argo-cd/v2/pkg/client/listers/application/v1alpha1"
 	"github.com/argoproj/argo-cd/v2/util/argo"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/cache"
@@ -27,11 +26,10 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
-const (
-	readTimeout = 10 * time.Second
-	// discoverEvery is how old the list of the own cluster's APIs may be.
-	discoverEvery = time.Minute
-)
+const readTimeout = 10 * time.Second
+
+// outage is an error that keeps every version from being rendered.
+type outage struct{ error }
 
 // installation is Argo CD's settings, projects and repository credentials. It reads no cluster's credentials.
 type installation struct {
@@ -40,12 +38,14 @@ type installation struct {
 	namespace string
 	cluster   kubernetes.Interface
 	argoCD    argoclient.Interface
+	// discovery has a timeout, which the clients that watch must not have.
+	discovery discovery.DiscoveryInterface
 
-	mu           sync.Mutex
-	projects     listers.AppProjectLister
-	kubeVersion  string
-	apis         []string
-	discoveredAt time.Time
+	mu       sync.Mutex
+	projects listers.AppProjectLister
+
+	surveying sync.Mutex
+	survey    survey
 }
 
 func newInstallation(ctx context.Context, options reposerver.Options, config *rest.Config, namespace string) (*installation, error) {
@@ -57,6 +57,9 @@ func newInstallation(ctx context.Context, options reposerver.Options, config *re
 		return nil, err
 	}
 	if in.argoCD, err = argoclient.NewForConfig(config); err != nil {
+		return nil, err
+	}
+	if in.discovery, err = discovery.NewDiscoveryClientForConfig(config); err != nil {
 		return nil, err
 	}
 	in.Client, err = reposerver.New(ctx, options, in.cluster, namespace)
@@ -94,7 +97,7 @@ func (in *installation) connect(ctx context.Context) (listers.AppProjectLister, 
 		_, err = in.argoCD.ArgoprojV1alpha1().AppProjects(in.namespace).List(ctx, one)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("the settings of Argo CD could not be read: %w", err)
+		return nil, outage{fmt.Errorf("the settings of Argo CD could not be read: %w", err)}
 	}
 	informer := informers.NewAppProjectInformer(in.argoCD, in.namespace, 0, cache.Indexers{cache.NamespaceIndex: cache.MetaNamespaceIndexFunc})
 	go informer.Run(in.ctx.Done())
@@ -121,53 +124,9 @@ func (in *installation) project(ctx context.Context, app *argocd.Application, so
 	return project, nil
 }
 
-// capabilities returns the version and the APIs that Helm is told of. Another cluster's are not known without its
-// credentials. It is taken to be like the own, and to serve whatever the Application has there.
-func (in *installation) capabilities(app *argocd.Application, destination argocd.Destination) (kubeVersion string, apis []string, err error) {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	if time.Since(in.discoveredAt) > discoverEvery {
-		if err := in.discover(); err != nil {
-			return "", nil, fmt.Errorf("the cluster's APIs could not be read: %w", err)
-		}
-	}
-	apis = slices.Clone(in.apis)
-	if !destination.InCluster() {
-		for _, resource := range app.Resources {
-			apis = withAPI(apis, schema.GroupVersion{Group: resource.Group, Version: resource.Version}.String(), resource.Kind)
-		}
-	}
-	slices.Sort(apis)
-	return in.kubeVersion, slices.Compact(apis), nil
-}
-
-func withAPI(apis []string, groupVersion, kind string) []string {
-	return append(apis, groupVersion, groupVersion+"/"+kind)
-}
-
-func (in *installation) discover() error {
-	info, err := in.cluster.Discovery().ServerVersion()
-	if err != nil {
-		return err
-	}
-	parsed, err := version.ParseGeneric(info.GitVersion)
-	if err != nil {
-		return err
-	}
-	// As in Argo CD, a group whose server is down is left out, and so is a kind that cannot be watched.
-	_, lists, err := in.cluster.Discovery().ServerGroupsAndResources()
-	if len(lists) == 0 {
-		return err
-	}
-	in.kubeVersion, in.apis, in.discoveredAt = "v"+parsed.String(), nil, time.Now()
-	for _, list := range lists {
-		for _, api := range list.APIResources {
-			if slices.Contains(api.Verbs, "watch") {
-				in.apis = withAPI(in.apis, list.GroupVersion, api.Kind)
-			}
-		}
-	}
-	return nil
+// instanceName does not rest on the Application's status, which a new one lacks.
+func (in *installation) instanceName(app *argocd.Application) string {
+	return (&argocd.Application{NamespacedName: app.NamespacedName, ControllerNamespace: in.namespace}).InstanceName()
 }
 
 // templates reports whether a tool can read more than the files: the cluster's APIs, the time or a random number.

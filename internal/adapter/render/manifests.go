@@ -10,7 +10,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/argoproj/gitops-engine/pkg/sync/common"
 	"github.com/argoproj/gitops-engine/pkg/sync/hook"
+	"github.com/argoproj/gitops-engine/pkg/sync/ignore"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -30,6 +32,10 @@ type Manifest struct {
 func sorted(objects []*unstructured.Unstructured, destination string) []Manifest {
 	byResource := map[content.Resource][]map[string]any{}
 	for _, object := range objects {
+		// Argo CD never applies Helm's tests, which often have random names.
+		if object.GetAnnotations()[common.AnnotationKeyHook] == "" && ignore.Ignore(object) {
+			continue
+		}
 		// To name the namespace that a resource gets anyway changes nothing.
 		if object.GetNamespace() == destination {
 			object.SetNamespace("")
@@ -65,7 +71,7 @@ func sumOf(manifests []Manifest) []byte {
 	return all.Sum(nil)
 }
 
-// holdData are the kinds in which a field that is named image runs nothing.
+// holdData are the kinds in which a field that is named image runs nothing, and can be secret. Other objects can embed them.
 var holdData = []string{"ConfigMap", "Secret", "SealedSecret", "CustomResourceDefinition", "Application", "ApplicationSet", "HelmRelease"}
 
 // imagesOf finds images by the field's name, so that it knows those of custom resources too.
@@ -79,6 +85,9 @@ func imagesOf(manifests []Manifest) []string {
 				search(item)
 			}
 		case map[string]any:
+			if kind, _ := value["kind"].(string); slices.Contains(holdData, kind) {
+				return
+			}
 			image, _ := value["image"].(string)
 			reference, _, _ := unstructured.NestedString(value, "image", "reference") // Of a volume.
 			if image = cmp.Or(image, reference); image != "" && !strings.ContainsFunc(image, unicode.IsSpace) && !strings.ContainsAny(image, "{$*") {
@@ -93,9 +102,7 @@ func imagesOf(manifests []Manifest) []string {
 	}
 	for _, manifest := range manifests {
 		for _, object := range manifest.Objects {
-			if !slices.Contains(holdData, manifest.Kind) {
-				search(object)
-			}
+			search(object)
 		}
 	}
 	return slices.Sorted(maps.Keys(images))

@@ -2,6 +2,7 @@ package render
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -9,7 +10,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/reposerver"
-	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 func manifestsIn(g *WithT, list string) []Manifest {
@@ -36,6 +36,9 @@ func TestTheSumChangesWithWhatWouldBeApplied(t *testing.T) {
 		"another order":               {secret + "," + hook, hook + "," + secret, true},
 		"the destination's namespace": {secret, `{kind: Secret, metadata: {name: a, namespace: shop}, stringData: {password: one}}`, true},
 		"an overridden definition":    {secret, other + "," + secret, true},
+		"a test of Helm's":            {secret, secret + `,{kind: Pod, metadata: {name: test-x7k2p, annotations: {helm.sh/hook: test}}}`, true},
+		"a hook of Helm's":            {secret, secret + `,{kind: Pod, metadata: {name: a, annotations: {helm.sh/hook: pre-upgrade}}}`, false},
+		"a hook of a later release":   {secret, secret + `,{kind: Pod, metadata: {name: a, annotations: {argocd.argoproj.io/hook: MidSync}}}`, false},
 		"another namespace":           {secret, `{kind: Secret, metadata: {name: a, namespace: b}, stringData: {password: one}}`, false},
 		"a Secret's value":            {secret, other, false},
 		"only a hook":                 {secret + "," + hook, secret + "," + hook2, false},
@@ -54,6 +57,7 @@ func TestImagesAreFoundInAnyKindThatRunsThem(t *testing.T) {
 		{kind: Prometheus, metadata: {name: a}, spec: {image: "prometheus:4"}},
 		{kind: Workflow, metadata: {name: a}, spec: {templates: [{container: {image: "{{inputs.image}}"}}]}},
 		{kind: Secret, metadata: {name: a}, stringData: {image: hunter2}},
+		{kind: Object, metadata: {name: a}, spec: {manifest: {kind: Secret, stringData: {image: hunter2}}}},
 		{kind: ConfigMap, metadata: {name: a}, data: {image: logo.png}}]`))).To(Equal([]string{"init:1", "model:3", "prometheus:4", "shop:2"}))
 }
 
@@ -65,12 +69,5 @@ func TestAnErrorOfTheRepoServerQuotesNothing(t *testing.T) {
 	} {
 		g.Expect(Withhold(&reposerver.SourceError{Of: 2, Cause: errors.New(cause)})).To(Equal(want))
 	}
-}
-
-func TestASourceWithAFieldThatWouldBeDroppedIsNotRendered(t *testing.T) {
-	g := NewWithT(t)
-	request := &reposerver.Request{}
-	g.Expect(addSource(request, argocd.Source{Raw: []byte(`{"repoURL":"a","tagPrefix":"shop/"}`)})).To(Succeed())
-	g.Expect(request.Carried).To(HaveExactElements(Not(BeEmpty())))
-	g.Expect(addSource(request, argocd.Source{Raw: []byte(`{"repoURL":"a","helm":{"teleport":true}}`)})).To(MatchError(ContainSubstring("helm.teleport")))
+	g.Expect(Withhold(fmt.Errorf("%w: parsing hunter2", reposerver.ErrSettings))).NotTo(ContainSubstring("hunter2"))
 }

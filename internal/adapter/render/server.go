@@ -5,14 +5,18 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	argov1 "github.com/argoproj/argo-cd/v2/pkg/apis/application/v1alpha1"
-	"github.com/argoproj/argo-cd/v2/reposerver/apiclient"
 	"github.com/prometheus/client_golang/prometheus"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/rest"
-	strictjson "sigs.k8s.io/json"
 
 	"syncjob.argoproj.io/syncjob/internal/adapter/argocd/reposerver"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -24,6 +28,9 @@ import (
 // It asks for manifests without Argo CD's tracking marks. Those are no part of a version, and the repo server caches by
 // them. So no request of ours can replace what it has cached for Argo CD, random values included.
 type Server struct {
+	// RemoteAPIs are those that other clusters have beside the own cluster's, each as GROUP/VERSION/KIND.
+	RemoteAPIs []string
+
 	installation *installation
 	renders      *prometheus.CounterVec
 }
@@ -31,11 +38,8 @@ type Server struct {
 // NewServer returns a Backend that lives as long as ctx. It reads Argo CD's settings through config, in Argo CD's namespace.
 func NewServer(ctx context.Context, options reposerver.Options, config *rest.Config, namespace string, renders *prometheus.CounterVec) (*Server, error) {
 	installed, err := newInstallation(ctx, options, config, namespace)
-	return &Server{installed, renders}, err
+	return &Server{installation: installed, renders: renders}, err
 }
-
-// unavailable is an error that no further try would mend.
-type unavailable struct{ error }
 
 // Version is a version with its manifests.
 type Version struct {
@@ -44,99 +48,129 @@ type Version struct {
 	Manifests []Manifest
 	// templated is true if a tool took part that can give another result each time.
 	templated bool
+	// guessed are the APIs that such a tool was told of only because the Application has resources of those kinds.
+	guessed []string
 }
 
 // Manifests renders a version, and waits for that. An error can quote the sources' parameters and the manifests.
 func (s *Server) Manifests(ctx context.Context, app *argocd.Application, question argocd.Question) (*Version, error) {
-	return s.render(ctx, app, question, false)
+	return s.render(ctx, app, question, remoteKinds(app, question.Destination))
 }
 
 // Content implements Backend.
 func (s *Server) Content(ctx context.Context, app *argocd.Application, question argocd.Question, known func(string) bool) content.Content {
-	version, err := s.render(ctx, app, question, false)
-	if err == nil && version.templated && !known(version.Digest) {
-		question.Revisions = version.Revisions
-		var again *Version
-		if again, err = s.render(ctx, app, question, true); err == nil && again.Digest != version.Digest {
-			version.Digest, version.Why = "", "its manifests differ each time that they are rendered, as with a random value or the time"
-		}
+	version, err := s.Manifests(ctx, app, question)
+	if err == nil && version.templated {
+		version.Why, err = s.whyUnsteady(ctx, app, question, version, known(version.Digest))
 	}
-	switch {
-	case errors.As(err, &unavailable{}):
-		return content.Content{Why: err.Error()}
-	case err != nil:
+	if err != nil {
 		return content.Content{State: content.Failed, Why: Withhold(err)}
-	default:
-		return version.Content
 	}
+	if version.Why != "" {
+		version.Digest = ""
+	}
+	return version.Content
 }
 
-func (s *Server) render(ctx context.Context, app *argocd.Application, question argocd.Question, afresh bool) (*Version, error) {
-	request := reposerver.Request{Revisions: question.Revisions, ManifestRequest: apiclient.ManifestRequest{
-		AppName: app.InstanceName(), Namespace: question.Destination.Namespace, HasMultipleSources: question.MultiSource,
-		NoCache: afresh || question.Afresh, NoRevisionCache: !question.After.IsZero(),
-	}}
-	for _, source := range question.Sources {
-		if err := addSource(&request, source); err != nil {
-			return nil, err
+// whyUnsteady says why the same version could have another digest later. It is empty if it could not.
+func (s *Server) whyUnsteady(ctx context.Context, app *argocd.Application, question argocd.Question, version *Version, known bool) (string, error) {
+	question.Revisions = version.Revisions
+	if !known {
+		if mayHoldTime(version.Manifests, time.Now()) {
+			time.Sleep(time.Second)
+		}
+		afresh := question
+		afresh.Afresh = true
+		if again, err := s.Manifests(ctx, app, afresh); err != nil || again.Digest != version.Digest {
+			return "its manifests differ each time that they are rendered, as with a random value or the time", err
 		}
 	}
-	var err error
+	// The Application's resources come and go, so no digest may rest on them.
+	if len(version.guessed) > 0 {
+		if without, err := s.render(ctx, app, question, nil); err != nil || without.Digest != version.Digest {
+			return fmt.Sprintf("its manifests depend on APIs that the controller's cluster lacks; add %s to --render-api-versions", strings.Join(version.guessed, ",")), nil
+		}
+	}
+	return "", nil
+}
+
+// mayHoldTime looks for the year and for a Unix time, which two renderings within one second would agree on.
+func mayHoldTime(manifests []Manifest, now time.Time) bool {
+	return slices.ContainsFunc(manifests, func(manifest Manifest) bool {
+		text, _ := json.Marshal(manifest.Objects) // They were decoded from JSON.
+		return strings.Contains(string(text), now.Format("2006")) || strings.Contains(string(text), strconv.FormatInt(now.Unix()/100_000, 10))
+	})
+}
+
+// render takes another cluster to be like the own, and to have the RemoteAPIs and some further kinds.
+func (s *Server) render(ctx context.Context, app *argocd.Application, question argocd.Question, kinds []string) (_ *Version, err error) {
+	defer func() { s.count(err) }()
+	request, err := requestFor(question)
+	if err != nil {
+		return nil, err
+	}
 	if request.Project, err = s.installation.project(ctx, app, request.Sources...); err != nil {
 		return nil, err
 	}
-	if request.KubeVersion, request.ApiVersions, err = s.installation.capabilities(app, question.Destination); err != nil {
-		return nil, err
+	own := s.installation.surveyed()
+	if own.err != nil {
+		return nil, outage{own.err}
 	}
+	apis, remote := sets.New(own.apis...), !question.Destination.InCluster()
+	if remote {
+		apis.Insert(s.RemoteAPIs...)
+	}
+	guessed := slices.DeleteFunc(slices.Clone(kinds), apis.Has)
+	for _, api := range apis.Insert(guessed...).UnsortedList() {
+		apis.Insert(path.Dir(api))
+	}
+	request.AppName, request.Release, request.KubeVersion, request.ApiVersions = s.installation.instanceName(app), own.release, own.kubeVersion, sets.List(apis)
 	result, err := s.installation.Render(ctx, request)
 	if err != nil {
-		s.renders.WithLabelValues("failed").Inc()
+		if code := status.Code(err); code == codes.Unavailable || code == codes.DeadlineExceeded {
+			s.installation.doubt()
+		}
 		return nil, err
 	}
-	s.renders.WithLabelValues("rendered").Inc()
 
-	manifests := sorted(result.Manifests, question.Destination.Namespace)
+	version := versionOf(app, question.Destination, result)
+	for i, tool := range result.Tools {
+		if s.installation.templates(tool, request.Sources[i]) {
+			version.templated = true
+			if remote && !namesCapabilities(request.Sources[i]) {
+				version.Assumed, version.guessed = true, guessed
+			}
+		}
+	}
+	return version, nil
+}
+
+func (s *Server) count(err error) {
+	result := "rendered"
+	if errors.As(err, &outage{}) {
+		result = "unavailable"
+	} else if err != nil {
+		result = "failed"
+	}
+	s.renders.WithLabelValues(result).Inc()
+}
+
+func versionOf(app *argocd.Application, destination argocd.Destination, result *reposerver.Result) *Version {
+	manifests := sorted(result.Manifests, destination.Namespace)
 	version := &Version{Manifests: manifests, Content: content.Content{
-		State: content.Rendered, Revisions: result.Revisions, Digest: app.Key.Digest(app.UID, question.Destination, sumOf(manifests)), Images: imagesOf(manifests),
+		State: content.Rendered, Revisions: result.Revisions, Digest: app.Key.Digest(app.UID, destination, sumOf(manifests)), Images: imagesOf(manifests),
 		Resources: make([]content.Resource, len(manifests)),
 	}}
 	for i, manifest := range manifests {
 		version.Resources[i] = manifest.Resource
 	}
-	for i, tool := range result.Tools {
-		templated := s.installation.templates(tool, request.Sources[i])
-		version.templated = version.templated || templated
-		version.Assumed = version.Assumed || (templated && !question.Destination.InCluster() && !namesCapabilities(request.Sources[i]))
-	}
-	return version, nil
-}
-
-// addSource refuses a source with a field that would not reach the repo server.
-func addSource(request *reposerver.Request, source argocd.Source) error {
-	var typed argov1.ApplicationSource
-	var fields map[string]any
-	dropped, err := strictjson.UnmarshalStrict(source.Raw, &typed, strictjson.DisallowUnknownFields)
-	if err = errors.Join(err, json.Unmarshal(source.Raw, &fields)); err != nil {
-		return unavailable{errors.New("one of its sources could not be read")}
-	}
-	for _, fault := range dropped {
-		if field, ok := errors.AsType[strictjson.FieldError](fault); ok && !reposerver.Carries("spec.source."+field.FieldPath()) {
-			return unavailable{fmt.Errorf("one of its sources has the field %s, which syncjob does not know", field.FieldPath())}
-		}
-	}
-	request.Sources, request.Carried = append(request.Sources, typed), append(request.Carried, reposerver.EncodeCarried(fields))
-	return nil
-}
-
-// namesCapabilities reports whether a source itself says which cluster to render for.
-func namesCapabilities(source argov1.ApplicationSource) bool {
-	return source.GetKubeVersionOrDefault("") != "" && len(source.GetAPIVersionsOrDefault(nil)) > 0
+	return version
 }
 
 // Commit implements Backend.
 func (s *Server) Commit(ctx context.Context, app *argocd.Application, source argocd.Source, revision string) content.Commit {
 	project, err := s.installation.project(ctx, app, argov1.ApplicationSource{RepoURL: source.RepoURL})
-	if err != nil {
+	if err != nil || s.installation.surveyed().err != nil {
 		return content.Commit{State: content.Failed}
 	}
 	commit, err := s.installation.Commit(ctx, project.Name, source.RepoURL, revision)
@@ -145,24 +179,4 @@ func (s *Server) Commit(ctx context.Context, app *argocd.Application, source arg
 	}
 	subject, _, _ := strings.Cut(strings.TrimSpace(commit.Message), "\n")
 	return content.Commit{State: content.Rendered, Subject: strings.Clone(subject), Author: commit.Author}
-}
-
-// harmlessCauses are phrases of the repo server's errors that quote nothing.
-var harmlessCauses = []string{
-	"connection refused", "no such host", "i/o timeout", "deadline exceeded", "authentication required", "repository not found",
-	"app path does not exist", "unable to resolve", "not our ref", "asks for a client certificate", "handshake failed",
-}
-
-// Withhold returns what may be said of an error to somebody who may not read the Application. The repo server's errors
-// quote Helm's command line, parameters included, and pieces of the manifests.
-func Withhold(err error) string {
-	fault, ok := errors.AsType[*reposerver.SourceError](err)
-	if !ok {
-		return err.Error()
-	}
-	text := fmt.Sprintf("the repo server could not render source %d of %d", fault.Index+1, fault.Of)
-	if i := slices.IndexFunc(harmlessCauses, func(cause string) bool { return strings.Contains(strings.ToLower(err.Error()), cause) }); i >= 0 {
-		return text + ": " + harmlessCauses[i]
-	}
-	return text + ", and its log says why"
 }

@@ -30,19 +30,10 @@ type Question struct {
 	Revisions []string
 	// After is set if a revision can move, as a branch does. Only a rendering that began after that time counts.
 	After time.Time
-	// Afresh passes the repo server's cache by, since the same revisions can give other manifests later.
+	// Afresh has the repo server leave its cache aside, since a version can depend on what is outside its revisions.
 	Afresh bool
 	// Idle is true if nobody waits for the answer, so that other questions go first.
 	Idle bool
-}
-
-// Identity is the same for questions that have the same answer, in whichever form their sources are written.
-func (q Question) Identity() []any {
-	identity := []any{q.MultiSource, q.Destination, q.Revisions, q.After.UnixNano(), q.Afresh}
-	for _, source := range q.Sources {
-		identity = append(identity, source.Target, source.normalized())
-	}
-	return identity
 }
 
 // Render answers a question, or says why nothing can.
@@ -73,12 +64,31 @@ func (a *Application) About(version v1alpha1.Version) Question {
 	question := a.At(version.Revisions)
 	if version.SourceDigest != "" {
 		question.Sources, question.MultiSource = a.SourcesWith(version.SourceDigest), version.MultiSource || len(version.Revisions) > 1
+		if past := a.retargeted(version); past != nil {
+			question.Sources = past
+		}
 	}
 	if version.Destination != nil {
 		question.Destination = Destination{Server: version.Destination.Server, Name: version.Destination.Name, Namespace: version.Destination.Namespace}
 	}
 	return question
 }
+
+// retargeted returns the sources that a version was synced with, if the Application has moved on to other targetRevisions
+// since. A chart can be given its targetRevision, often as the tag of an image.
+func (a *Application) retargeted(version v1alpha1.Version) []Source {
+	for _, entry := range slices.Backward(a.History) {
+		if entry.SourceDigest == version.SourceDigest && slices.Equal(entry.Revisions, version.Revisions) {
+			if slices.Equal(a.Compared.Revisions, version.Revisions) || slices.EqualFunc(entry.Sources, a.At(nil).Sources, sameTarget) {
+				return nil
+			}
+			return entry.Sources
+		}
+	}
+	return nil
+}
+
+func sameTarget(a, b Source) bool { return a.Target == b.Target }
 
 // ContentAt returns what a sync to these resolved revisions would apply.
 func (a *Application) ContentAt(revisions []string) content.Content { return a.Render(a.At(revisions)) }
@@ -96,6 +106,10 @@ func (a *Application) TargetContent() content.Content {
 	compared := a.Compared
 	if compared.Failed {
 		return content.Content{State: content.Failed, Why: "Argo CD could not compare the Application with its target"}
+	}
+	// Argo CD's copy of the sources lacks the nulls in valuesObject, which take defaults out of a chart.
+	if a.Hydrator == nil && compared.SourceDigest == a.SourceDigest() && slices.EqualFunc(compared.sources, a.Sources, sameTarget) {
+		compared.sources = a.Sources
 	}
 	return a.Render(Question{Sources: compared.sources, MultiSource: compared.MultiSource, Destination: compared.Destination, Revisions: compared.Revisions})
 }
