@@ -32,6 +32,18 @@ tests:
       - {eval_time: 10m, expr: *firing}
       - {eval_time: 20m, expr: *firing, exp_samples: [{labels: '{alertname="SyncjobReconcileErrors", job="s", controller="sequence"}', value: 1}]}
 
+  - name: rendering is unavailable only while nothing is rendered, and a broken chart is no outage
+    interval: 1m
+    input_series:
+      - *leader
+      - {series: 'syncjob_renders_total{job="s", result="unavailable"}', values: 0+1x60}
+      - {series: 'syncjob_renders_total{job="s", result="rendered"}', values: 0x30 1+1x30}
+      - {series: 'syncjob_renders_total{job="broken-chart", result="failed"}', values: 0+1x60}
+    promql_expr_test:
+      - {eval_time: 10m, expr: *firing}
+      - {eval_time: 20m, expr: *firing, exp_samples: [{labels: '{alertname="SyncjobRenderingUnavailable", job="s"}', value: 1}]}
+      - {eval_time: 40m, expr: *firing}
+
   - name: an unknown outcome fires as the first of its series, as a later one, and after a restart
     interval: 1m
     input_series:
