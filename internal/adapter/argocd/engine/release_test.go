@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -120,7 +119,7 @@ func TestEachSettingOfArgoCDIsKnown(t *testing.T) {
 
 	const secretKey = `(?:Data\[|\((?:secret|secretCopy), )"(\w+)"`
 	s.Expect(s.find("util/db/cluster.go", secretKey)).To(HaveEach(BeElementOf(clusterKeys)))
-	s.Expect(s.find("util/db/repository_secrets.go", secretKey)).To(HaveEach(BeElementOf(slices.Concat(repositoryKeys, newerCredentials))))
+	s.Expect(s.find("util/db/repository_secrets.go", secretKey)).To(HaveEach(Or(BeElementOf(repositoryKeys), Satisfy(reposerver.CarriesKey))))
 }
 
 type versionServer string
