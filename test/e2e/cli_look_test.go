@@ -71,7 +71,7 @@ func TestCLIDoctor(t *testing.T) {
 	// The Deployment only describes the controller, which runs as a process.
 	e.newApp("app", simple("app", "1"))
 	e.Must(cluster.Apply(e.Ctx, strings.NewReplacer("metadata:\n  name: controller", "metadata:\n  name: controller\n  namespace: "+e.Namespace+
-		"\n  labels: {app.kubernetes.io/name: syncjob-controller}", "image: it", "image: it\n          args: [--leader-elect, '--namespaces=$(POD_NAMESPACE)', --workers, '4']").
+		"\n  labels: {app.kubernetes.io/name: syncjob-controller}", "image: it", "image: it\n          args: [--leader-elect, '--namespaces=$(POD_NAMESPACE)', --workers, '4', '--repo-server=a:1']").
 		Replace(sandbox.Deployment("controller", "it", sandbox.Works))))
 	here := "doctor --controller-namespace " + e.Namespace
 	admin.run(2, here).says(`^FAULT +lease +No controller has ever held`)
@@ -80,7 +80,7 @@ func TestCLIDoctor(t *testing.T) {
 	e.Tolerate("leases.coordination.k8s.io")
 	e.start("--leader-elect", "--leader-election-namespace", e.Namespace)
 	e.Sync("app", "").Succeeds()
-	admin.run(0, here).says(`^ok +controller`, `^ok +lease .* renews it`, `^ok +argocd`)
+	admin.run(0, here).says(`^ok +controller`, `^ok +lease .* renews it`, `^ok +argocd`, `^ok +rendering`)
 
 	e.Controller.Kill()
 	admin.run(2, here+" -o yaml").says(`message: Nobody renews the lease`)

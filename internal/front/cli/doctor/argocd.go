@@ -40,6 +40,8 @@ func (d *Doctor) argoCD(ctx context.Context) Finding {
 	var overdue bool
 	for _, app := range apps.Items {
 		overdue = overdue || time.Since(app.GetCreationTimestamp().Time) > time.Minute
+		source, _, _ := unstructured.NestedString(app.Object, "status", "resourceHealthSource")
+		d.healthNotStored = d.healthNotStored || source == "appTree"
 		text, _, _ := unstructured.NestedString(app.Object, "status", "reconciledAt")
 		if at, err := time.Parse(time.RFC3339, text); err == nil && at.After(latest) {
 			latest = at
@@ -58,4 +60,12 @@ func (d *Doctor) argoCD(ctx context.Context) Finding {
 	default:
 		return found(OK, "Argo CD reconciled an Application %s ago.", duration.HumanDuration(ago))
 	}
+}
+
+func (d *Doctor) health() Finding {
+	if !d.healthNotStored {
+		return Finding{}
+	}
+	return found(Warning, "Argo CD does not store each resource's health, so the controller uses dry runs to tell a deleted resource from one that has drifted.").
+		advise(`Set controller.resource.health.persist: "true" in argocd-cmd-params-cm, and restart Argo CD's application controller.`)
 }

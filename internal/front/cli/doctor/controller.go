@@ -35,6 +35,8 @@ type controller struct {
 
 	namespaces                []string
 	executor, authorization   string
+	repoServer                string
+	renderWorkers             int
 	leaderElect               bool
 	leaseNamespace, leaseName string
 }
@@ -47,6 +49,8 @@ func controllerOf(d *appsv1.Deployment) *controller {
 	flags.StringSliceVar(&c.namespaces, "namespaces", nil, "")
 	flags.StringVar(&c.executor, "executor", "", "")
 	flags.StringVar(&c.authorization, "authorization", "", "")
+	flags.StringVar(&c.repoServer, "repo-server", "", "")
+	flags.IntVar(&c.renderWorkers, "render-workers", 1, "")
 	flags.BoolVar(&c.leaderElect, "leader-elect", false, "")
 	flags.StringVar(&c.leaseName, "leader-election-id", controllerName, "")
 	flags.StringVar(&c.leaseNamespace, "leader-election-namespace", c.namespace, "")

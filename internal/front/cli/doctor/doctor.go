@@ -68,6 +68,8 @@ type Doctor struct {
 
 	// controller is nil unless its Deployment was found.
 	controller *controller
+	// healthNotStored is true if the check of Argo CD has seen an Application without the health of its resources.
+	healthNotStored bool
 }
 
 // Examine makes all checks. It returns an error only if the cluster cannot be reached.
@@ -85,9 +87,12 @@ func (d *Doctor) Examine(ctx context.Context) ([]Finding, error) {
 	}{
 		{"kubernetes", d.kubernetes(ctx, user.Username)}, {"crds", d.crds(ctx)}, {"admission", d.admission(ctx)},
 		{"controller", deployment}, {"lease", d.lease(ctx)}, {"runs", d.runs(ctx)}, {"deployments", d.records(ctx)}, {"argocd", d.argoCD(ctx)},
+		{"health", d.health()}, {"rendering", d.rendering(ctx)},
 	} {
-		check.finding.Check = check.name
-		findings = append(findings, check.finding)
+		// A check without a verdict does not apply.
+		if check.finding.Check = check.name; check.finding.Verdict != "" {
+			findings = append(findings, check.finding)
+		}
 	}
 	return findings, ctx.Err()
 }

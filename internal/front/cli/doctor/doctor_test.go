@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -55,6 +56,15 @@ func deployed(args string) string {
 	return "kind: DeploymentList, items: [{metadata: {namespace: ns, name: it}, spec: {template: {spec: {containers: [{args: [" + args + "]}]}}}}]"
 }
 
+// recorded is a list of records whose deployments have these digests, oldest first.
+func recorded(digests ...string) string {
+	var items []string
+	for i, digest := range digests {
+		items = append(items, fmt.Sprintf(`{metadata: {name: app-%d}, status: {current: {sourceDigest: a, contentDigest: %q, decidedAt: "202%[1]d-01-01T00:00:00Z"}}}`, i, digest))
+	}
+	return "kind: ApplicationDeploymentList, items: [" + strings.Join(items, ",") + "]"
+}
+
 func TestFaults(t *testing.T) {
 	for _, test := range []struct{ objects, want map[string]string }{
 		{map[string]string{"/version": "gitVersion: v1.29.3-eks-1", "/deployments": "items: []"}, map[string]string{
@@ -67,6 +77,14 @@ func TestFaults(t *testing.T) {
 		}},
 		{map[string]string{"/applicationdeployments": "kind: Forbidden"}, map[string]string{"deployments": "^fault: You may not list"}},
 		{map[string]string{"/applicationdeployments": "kind: ApplicationDeploymentList, items: [{}]"}, map[string]string{"deployments": "^ok: .*1 in this"}},
+		{map[string]string{"/deployments": deployed("")}, map[string]string{"rendering": "^warning: Rendering is off"}},
+		{map[string]string{"/deployments": deployed("'--repo-server=a:1', --render-workers=0")}, map[string]string{"rendering": "^warning: Rendering is off"}},
+		{map[string]string{"/deployments": deployed("'--repo-server=a:1'"), "/applicationdeployments": recorded("a", "b")}, map[string]string{"rendering": "^ok: .*2 in this"}},
+		{map[string]string{"/applicationdeployments": recorded("", "b")}, map[string]string{"rendering": "^warning: Rendering works, .* 1 of 2"}},
+		{map[string]string{"/applicationdeployments": recorded("a", "")}, map[string]string{"rendering": "^warning: .*the newest, on app-1"}},
+		{map[string]string{
+			"/argoproj.io/v1alpha1": "resources: [{kind: Application}]", "applications": "items: [{status: {resourceHealthSource: appTree}}]",
+		}, map[string]string{"health": "^warning: .*dry runs"}},
 		{map[string]string{"/deployments": deployed("--other, x, --authorization, none, --executor=api")}, map[string]string{
 			"admission": "^warning: .*--authorization=none", "argocd": "^warning: .*API server",
 		}},
