@@ -9736,6 +9736,8 @@ spec:
         - --record-observed
         - --namespaces=$(POD_NAMESPACE)
         - --argocd-namespace=$(POD_NAMESPACE)
+        - --repo-server=argocd-repo-server:8081
+        - --render-service-account=syncjob-renderer
         env:
         - name: POD_NAMESPACE
           valueFrom:
@@ -10291,3 +10293,42 @@ spec:
   policyName: syncjob-runs
   validationActions:
   - Deny
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: syncjob-repo-server
+  namespace: argocd
+spec:
+  ingress:
+  - from:
+    - podSelector:
+        matchLabels:
+          app.kubernetes.io/name: syncjob-controller
+    - podSelector:
+        matchExpressions:
+        - key: app.kubernetes.io/name
+          operator: In
+          values:
+          - argocd-server
+          - argocd-application-controller
+          - argocd-applicationset-controller
+          - argocd-notifications-controller
+    ports:
+    - port: 8081
+      protocol: TCP
+  - from:
+    - namespaceSelector: {}
+    ports:
+    - port: 8084
+      protocol: TCP
+  podSelector:
+    matchExpressions:
+    - key: app.kubernetes.io/managed-by
+      operator: NotIn
+      values:
+      - Helm
+    matchLabels:
+      app.kubernetes.io/name: argocd-repo-server
+  policyTypes:
+  - Ingress

@@ -33,6 +33,17 @@ groups:
           summary: The {{ $labels.controller }} reconciler of syncjob keeps failing.
           description: Runs may be stuck. The controller's log has the errors.
 
+      # These series exist from the start.
+      - alert: SyncjobRenderingUnavailable
+        expr: |
+          sum by (job) (increase(syncjob_renders_total{result="unavailable"}[10m])) > 0
+          unless sum by (job) (increase(syncjob_renders_total{result="rendered"}[10m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: syncjob cannot reach Argo CD's repo server, or read its settings.
+          description: There are no diffs, and every commit counts as a change. The controller's log says why.
+
       - alert: SyncjobOutcomeUnknown
         expr: |
           sum by (namespace, reason) (
