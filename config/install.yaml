@@ -3609,6 +3609,10 @@ spec:
       name: Message
       priority: 1
       type: string
+    - jsonPath: .status.images
+      name: Images
+      priority: 1
+      type: string
     name: v1alpha1
     schema:
       openAPIV3Schema:

@@ -18,6 +18,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // +kubebuilder:printcolumn:name="Requester",type=string,JSONPath=".spec.requestedBy.username",priority=1
 // +kubebuilder:printcolumn:name="Observed",type=string,JSONPath=".spec.observed.initiator",priority=1
 // +kubebuilder:printcolumn:name="Message",type=string,JSONPath=".status.message",priority=1
+// +kubebuilder:printcolumn:name="Images",type=string,JSONPath=".status.images",priority=1
 type ApplicationSync struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`

@@ -37,6 +37,8 @@ const (
 	longestPause = time.Minute
 	// retriesPerSecond keeps a backlog from hammering a receiver that is down.
 	retriesPerSecond = 20
+	// imagesPatience is how long the news of a sync's end waits for its images.
+	imagesPatience = 10 * time.Second
 )
 
 // Reconciler delivers to one receiver. A request is a run's UID, because a deleted run still owes its events.
@@ -73,6 +75,9 @@ func (r *Reconciler) Reconcile(ctx context.Context, uid types.UID) (reconcile.Re
 	if d == nil {
 		return reconcile.Result{}, nil
 	}
+	if wait := imagesDue(run).Sub(r.outbox.clock.Now()); wait > 0 {
+		return reconcile.Result{RequeueAfter: wait}, nil
+	}
 	ctx = log.IntoContext(ctx, log.FromContext(ctx).WithValues("namespace", run.GetNamespace(), "run", run.GetName()))
 	for _, event := range d.undelivered {
 		if !r.outbox.clock.Now().Before(r.Receiver.Deadline(event)) {
@@ -90,6 +95,15 @@ func (r *Reconciler) Reconcile(ctx context.Context, uid types.UID) (reconcile.Re
 	}
 	r.outbox.close(run)
 	return reconcile.Result{}, nil
+}
+
+// imagesDue returns until when a finished sync's images are waited for, or zero. An observed run is created after its end.
+func imagesDue(object client.Object) time.Time {
+	run, ok := object.(*v1alpha1.ApplicationSync)
+	if !ok || !run.Status.ImagesPending || run.Status.FinishedAt == nil {
+		return time.Time{}
+	}
+	return slices.MaxFunc([]time.Time{run.Status.FinishedAt.Time, run.CreationTimestamp.Time}, time.Time.Compare).Add(imagesPatience)
 }
 
 // deliver sends a run's events in order, and returns the pause that the receiver has asked for. One that the receiver

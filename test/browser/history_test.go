@@ -21,7 +21,7 @@ func TestHistory(t *testing.T) {
 	// Two runs in one second, which no bucket can part.
 	bad := ended("bad", "mixed", 3*time.Hour, api.PhaseFailed, api.ReasonSyncFailed)
 	good := ended("good", "mixed", 0, api.PhaseSucceeded, api.ReasonHealthy)
-	good.Status.StartedAt = bad.Status.StartedAt
+	good.Status.StartedAt, good.Status.Images = bad.Status.StartedAt, []string{"migrate:2", "web:2"}
 	dry := ended("dry", "broken", time.Hour/2, api.PhaseSucceeded, api.ReasonDryRunSucceeded)
 	dry.Spec.DryRun, dry.Status.Admitted = new(true), false
 	unknown := ended("unknown", "broken", 5*time.Hour, api.PhaseFailed, api.ReasonOutcomeUnknown)
@@ -38,6 +38,7 @@ func TestHistory(t *testing.T) {
 	tab.press("2")
 	tab.lists(listedRuns, "dry", "good", "bad", "unknown")
 	tab.lists("[aria-label=Runs] td.c-status", "Dry run passed", "Succeeded", "Failed", "Outcome unknown")
+	tab.shows("[aria-label=Runs] tbody tr:nth-child(2) .cause", Equal("migrate:2, web:2"))
 	tab.lists(".grid-row .app", "broken", "mixed")
 	e.Expect(tab.attributes("[aria-label=mixed] .cell", "class")).To(ConsistOf("cell bad several"), "a later success hides no failure")
 	e.Expect(tab.attributes(".last .mark", "title")).To(HaveExactElements("Outcome unknown", "Succeeded"), "nor does a dry run")

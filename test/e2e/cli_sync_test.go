@@ -174,5 +174,5 @@ func TestCLIRetriesAndRollsBack(t *testing.T) {
 	e.Grant(developer.user, "sync", "applications.argoproj.io", "app")
 	developer.run(0, "rollback app").says(`^Rolling app back to ` + first[:7] + `, which run ` + good)
 	e.Expect(e.value("app")).To(Equal("1"))
-	developer.run(0, "history app --outcome failed").says(`app +sync +Failed +HookFailed +` + second[:7] + ` +syncer@\S+ +` + failed + `\n\z`)
+	developer.run(0, "history app --outcome failed").says(`app +sync +Failed +HookFailed +` + second[:7] + ` +syncer@\S+ +` + failed + ` +hook\n\z`)
 }

@@ -142,7 +142,9 @@ func (a *auditor) checkStatus(run *v1alpha1.ApplicationSync) {
 	if status.Phase == v1alpha1.PhaseSucceeded {
 		want = []string{"Complete", "Finished"}
 		own := status.Operation != nil && status.Operation.Result == "Succeeded" && status.ShortRevision != ""
-		a.require(own || (run.Spec.Observed != nil && run.Spec.Observed.Result == "Succeeded"), "%s succeeded without a successful operation", run.Name)
+		skipped := status.Reason == v1alpha1.ReasonUnchanged && run.Spec.SkipIfUnchanged != nil && *run.Spec.SkipIfUnchanged &&
+			status.ShortRevision != "" && !slices.Contains(a.requests, run.UID)
+		a.require(own || skipped || (run.Spec.Observed != nil && run.Spec.Observed.Result == "Succeeded"), "%s succeeded without a successful operation", run.Name)
 	} else if status.Phase.Finished() {
 		want = []string{"Failed", "Finished", "Stalled"}
 	}

@@ -54,7 +54,9 @@ type Run struct {
 
 	Revisions         []string `json:"revisions,omitempty"`
 	PreviousRevisions []string `json:"previousRevisions,omitempty"`
-	DryRun            bool     `json:"dryRun,omitempty"`
+	// Images are those in the rendered manifests.
+	Images []string `json:"images,omitempty"`
+	DryRun bool     `json:"dryRun,omitempty"`
 	// Partial is true if only some resources were synced.
 	Partial bool `json:"partial,omitempty"`
 	// Commit and PullRequest are set for a write-back that has made them, and Repository and Branch say where.
@@ -82,7 +84,7 @@ func OfSync(run *v1alpha1.ApplicationSync) Run {
 	s.Applications, s.Repeats = []string{spec.Application}, int(status.Repeats)
 	s.LastRepeatAt = ptr.Deref(status.LastRepeatAt, metav1.Time{}).UTC()
 	s.DryRun, s.Partial = ptr.Deref(spec.DryRun, false), len(spec.Resources) > 0
-	s.Revisions, s.PreviousRevisions = syncrun.AppliedRevisions(status), status.PreviousRevisions
+	s.Revisions, s.PreviousRevisions, s.Images = syncrun.AppliedRevisions(status), status.PreviousRevisions, status.Images
 	if status.PreviousRevision != "" {
 		s.PreviousRevisions = []string{status.PreviousRevision}
 	}

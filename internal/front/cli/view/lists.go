@@ -79,13 +79,13 @@ func paragraphs(tables ...[]screen.Line) (lines []screen.Line) {
 
 // Runs lists runs by name, as kubectl does.
 func Runs(runs []summary.Run, l Layout) []screen.Line {
-	return l.table(l.runRows(runs...), "NAME", "TYPE", "APPLICATIONS", "PHASE", "REASON", "REVISION", "DURATION", "AGE", "+USER", "+REQUEST", "+MESSAGE")
+	return l.table(l.runRows(runs...), "NAME", "TYPE", "APPLICATIONS", "PHASE", "REASON", "REVISION", "DURATION", "AGE", "+USER", "+REQUEST", "+MESSAGE", "+IMAGES")
 }
 
 // History lists who put what where, and when.
 func History(runs []summary.Run, l Layout) []screen.Line {
 	return l.table(l.runRows(runs...), "TIME", "APPLICATIONS", "TYPE", "PHASE", "REASON", "REVISION", "USER", "NAME",
-		"+DURATION", "+PREVIOUS", "+APPROVED-BY", "+REQUEST", "+NOTE", "+MESSAGE")
+		"+DURATION", "+PREVIOUS", "+APPROVED-BY", "+REQUEST", "+NOTE", "+MESSAGE", "IMAGES")
 }
 
 // Unfinished lists the queues in the order of their turns, the sequences and the write-backs, with what they wait for.
@@ -117,7 +117,7 @@ func (l Layout) runRows(runs ...summary.Run) (rows []row) {
 			"TIME": timestamp(r.Time()), "AGE": age(r.Time(), l.Now), "DURATION": elapsed(r, l.Now),
 			"PHASE": string(r.Phase), "REASON": string(r.Reason), "MESSAGE": r.Message,
 			"REVISION": l.list(r.Revisions, shortRevisions), "PREVIOUS": shortRevisions(r.PreviousRevisions), "REQUEST": r.PullRequest,
-			"USER": r.Who(), "APPROVED-BY": strings.Join(r.ApprovedBy, ","), "NOTE": r.Note,
+			"USER": r.Who(), "APPROVED-BY": strings.Join(r.ApprovedBy, ","), "NOTE": r.Note, "IMAGES": l.list(r.Images, shortImages),
 		})
 	}
 	return rows

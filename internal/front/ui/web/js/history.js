@@ -54,7 +54,7 @@ export function lastSyncs(newestFirst) {
   const last = new Map();
   for (const run of newestFirst) {
     // One that failed without a start counts; one that waits, or was withdrawn, says nothing about the Application.
-    if (run.dryRun || !(run.startedAt || failed(run))) continue;
+    if (run.dryRun || !(run.startedAt || finished(run) && run.phase !== 'Cancelled')) continue;
     const other = last.get(appKey(run));
     // A record of self-heals may stand for one that came after a newer run.
     if (!other || Date.parse(run.lastRepeatAt) > Date.parse(other.lastRepeatAt ?? other.time)) last.set(appKey(run), run);

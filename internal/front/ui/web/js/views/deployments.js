@@ -5,7 +5,7 @@ import { find } from '../live.js';
 import { polled } from '../polled.js';
 import { appHref, href, runHref } from '../route.js';
 import { appFilter } from './filters.js';
-import { appName, badge, card, empty, paged, revisions, table, tag, when } from './parts.js';
+import { appName, badge, card, empty, images, paged, revisions, table, tag, when } from './parts.js';
 
 const keyOf = ({ namespace, name }) => `${namespace}/${name}`;
 
@@ -51,7 +51,7 @@ function healthBadge(health) {
 }
 
 const contents = (deployment, notes = []) => [
-  deployment?.images && h('div.cause', { title: deployment.images.join('\n') }, h('bdi', deployment.images.join(', '))),
+  images(deployment?.images),
   notes.map(note => h('div.cause', { title: note }, h('span.tag.warn', h('bdi', note)))),
 ];
 

@@ -19,6 +19,7 @@ export const tag = (text, title) => h('span.tag', { title }, text);
 /** Says what keeps a run's outcome from meaning "this revision is deployed". */
 export const qualifiers = run => [
   run.dryRun && tag('dry run', 'Changes nothing'),
+  run.reason === 'Unchanged' && tag('unchanged', 'Its manifests were deployed already, so nothing was synced'),
   run.partial && tag('partial', 'Only some resources'),
   isWriteBack(run) && tag(run.role === 'revert' ? 'revert' : 'write-back', 'Commits to Git, and syncs nothing'),
   run.role === 'rollback' && tag('rollback', 'Returns to the revision before its sequence'),
@@ -44,6 +45,8 @@ const identities = {
 export const user = ({ user: name, identity }) => h('span.user', { title: `${name ?? ''}\n${identities[identity]}`.trim() },
   name && h('bdi', name),
   identity === 'verified' ? mark({ tone: 'quiet', icon: 'shield', label: 'verified' }) : h('span.tag', { class: identity === 'unverified' && 'warn' }, identity));
+
+export const images = list => list && h('div.cause', { title: list.join('\n') }, h('bdi', list.join(', ')));
 
 export const revisions = (list = [], most = 2) => h('span.revisions', { title: list.join('\n') },
   list.slice(0, most).map(revision => h('code', shortRevision(revision))),

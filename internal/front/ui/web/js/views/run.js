@@ -37,6 +37,7 @@ export function sequenceFact(run) {
 export const timeoutFact = timeout => ['Timeout', timeout && (/^\d+$/.test(timeout) ? duration(timeout * 1000) : timeout)];
 
 export const runFacts = run => [
+  ['Images', run.images?.map(image => h('div', h('code', h('bdi', image))))],
   ['Requested by', user(run)],
   ['Approved by', namesOf(run.approvedBy)],
   ['Note', run.note && h('bdi', run.note)],

@@ -4,7 +4,7 @@ import { h } from '../dom.js';
 import { outcomeOf, outcomes } from '../outcome.js';
 import { runHref } from '../route.js';
 import { requestLink } from './commits.js';
-import { appLink, appName, mark, qualifiers, revisions, runLink, statusBadge, table, took, user, when } from './parts.js';
+import { appLink, appName, images, mark, qualifiers, revisions, runLink, statusBadge, table, took, user, when } from './parts.js';
 
 const outcome = ['Status', 'c-status', statusBadge];
 const trailing = [
@@ -21,16 +21,19 @@ const applications = ({ namespace, applications: [first, ...more] }) =>
 export const runTable = runs => table([
   outcome,
   ['Application', 'c-name', applications],
-  ['Run', 'c-text', run => [h('div.line', runLink(run), qualifiers(run), requestLink(run.pullRequest, 'pull request')), run.phase !== 'Succeeded' && cause(run)]],
+  ['Run', 'c-text', run => [h('div.line', runLink(run), qualifiers(run), requestLink(run.pullRequest, 'pull request')), detail(run)]],
   ...trailing,
 ], runs, run => run.uid);
 
 export const sequenceTable = runs => table([
   outcome,
   ['Sequence', 'c-name', run => h('a.name.app', { href: runHref(run) }, appName(run.namespace, run.name))],
-  ['Steps', 'c-text', run => [h('div.line', stepStrip(run), qualifiers(run)), run.phase !== 'Succeeded' && cause(run)]],
+  ['Steps', 'c-text', run => [h('div.line', stepStrip(run), qualifiers(run)), detail(run)]],
   ...trailing,
 ], runs, run => run.uid);
+
+/** A success needs no cause, and shows what it deployed. */
+const detail = run => run.phase === 'Succeeded' ? images(run.images) : cause(run);
 
 export const cause = run => h('div.cause', { title: run.message }, h('span.reason', run.reason), ' ', h('bdi', run.message));
 

@@ -1,0 +1,77 @@
+package e2e
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/test/harness"
+	"syncjob.argoproj.io/syncjob/test/sandbox"
+)
+
+// hasImages waits for a run's images, which can come after its end.
+func (e *env) hasImages(run *harness.Run, images ...string) {
+	e.T.Helper()
+	e.Eventually(func() api.ApplicationSyncStatus { return run.Get().Status }).Should(And(HaveField("Images", Equal(images)), HaveField("ImagesPending", false)))
+}
+
+func TestOnlyASyncThatWouldChangeNothingIsSkipped(t *testing.T) {
+	conformance(t, func(e *env) {
+		const skip = "skipIfUnchanged: true"
+		first := e.newApp("app", files{"config.yaml": configMap("app", "1"), "web.yaml": sandbox.Deployment("web", "web:1", sandbox.Works)})
+		initial := e.Sync("app", skip)
+		initial.Succeeds()
+		e.hasImages(initial, "web:1")
+
+		// Argo CD is told of none of these commits.
+		readme := e.commit("app", files{"README.md": "Hello"})
+		e.Expect(e.Sync("app", skip).Await(api.PhaseSucceeded, api.ReasonUnchanged)).To(And(
+			HaveField("Revision", readme), HaveField("PreviousRevision", first), HaveField("Images", ConsistOf("web:1")), HaveField("Operation", BeNil())))
+		e.Sync("app", skip+", revision: '%.8s'", readme).Await(api.PhaseSucceeded, api.ReasonUnchanged)
+		e.Expect(e.deployedAt("app", first).Previous).To(BeEmpty())
+
+		e.commit("app", files{"hook.yaml": sandbox.Hook("migrate", "PreSync", sandbox.Works)})
+		hooked := e.Sync("app", skip)
+		hooked.Succeeds()
+		e.Expect(e.hasJob("migrate")).To(BeTrue(), "a hook is a change, though Argo CD says Synced")
+		e.hasImages(hooked, "hook", "web:1")
+
+		e.Must(e.Patch(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: e.Namespace, Name: "app"}}, "data: {value: drifted}"))
+		e.Sync("app", skip).Succeeds()
+		e.Expect(e.value("app")).To(Equal("1"))
+	})
+}
+
+func TestOnlyAHotfixSupersedesAndObservedSyncsHaveImages(t *testing.T) {
+	e := newEnv(t, "operation")
+	e.start("--record-observed")
+	e.newApp("app", web("1", sandbox.Works))
+	e.Sync("app", "").Succeeds()
+	readme, hotfix := e.commit("app", files{"README.md": "Hello"}), e.commit("app", web("3", sandbox.Works))
+	release := e.commit("app", web("2", sandbox.Works))
+	decide := func() *harness.Run {
+		return e.Sync("app", "suspend: true, revision: '%s', decidedAt: '%s'", release, metav1.NowMicro().UTC().Format(metav1.RFC3339Micro))
+	}
+
+	waiting := decide()
+	e.Sync("app", "revision: '%s'", readme).Succeeds()
+	waiting.Set("suspend: false")
+	waiting.Succeeds()
+
+	waiting = decide()
+	e.syncElsewhere("app", map[string]any{"revision": release}) // It also lets the second pass, since Argo CD's times have no less.
+	e.syncElsewhere("app", map[string]any{"revision": hotfix})
+	waiting.Set("suspend: false")
+	waiting.Await(api.PhaseCancelled, api.ReasonSuperseded)
+
+	observed := e.RunNamed(e.ExpectRecords("admin Synced", "admin Synced")[1].Name)
+	e.hasImages(observed, "web:3")
+	viewer := e.plugin("viewer", "syncjob-viewer")
+	viewer.run(0, "history app").says(observed.Name + ` +web:3$`)
+	viewer.run(0, "history app -o csv").says(`,images$`, observed.Name+`,.*,web:3$`)
+	viewer.run(0, "history app -o json").says(`"web:3"`)
+	viewer.run(0, "status app").says(`^app .* web:3`)
+}
