@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -68,23 +68,38 @@ func (b *bench) fleet(ctx context.Context) error {
 	return errors.Join(s.checkRunCount(ctx, b.fleetApps*b.fleetRuns+1), s.profile(ctx, "heap?gc=1"))
 }
 
-// buildRecords runs a controller until each Application has its ApplicationDeployment, as after an installation.
+// buildRecords runs a controller until each Application has its ApplicationDeployment with rendered content, as after an installation.
 func (s *site) buildRecords(ctx context.Context) error {
 	start := time.Now()
 	if err := s.startController(ctx); err != nil {
 		return err
 	}
 	defer s.process.Stop()
-	err := wait.PollUntilContextTimeout(ctx, time.Second, 10*time.Minute, true, func(ctx context.Context) (bool, error) {
-		var list v1alpha1.ApplicationDeploymentList
-		err := s.cluster.Client.List(ctx, &list, client.InNamespace(s.namespace), client.Limit(1))
-		return int(ptr.Deref(list.RemainingItemCount, 0))+len(list.Items) >= s.fleetApps, err
+	var renders, work float64
+	err := wait.PollUntilContextCancel(ctx, 3*time.Second, false, func(ctx context.Context) (bool, error) {
+		metrics, err := s.process.Metrics(ctx)
+		before := work
+		renders = sum(metrics, `^syncjob_renders_total\{result="rendered"`)
+		work = renders + sum(metrics, `^rest_client_requests_total`)
+		return int(renders) >= s.fleetApps && work == before, err
 	})
 	if err != nil {
 		return fmt.Errorf("waiting for the ApplicationDeployments: %w", err)
 	}
-	fmt.Printf("  the first start built all ApplicationDeployments in %.1f s\n", time.Since(start).Seconds())
-	return nil
+	elapsed := time.Since(start)
+	var records v1alpha1.ApplicationDeploymentList
+	if err := s.cluster.Client.List(ctx, &records, client.InNamespace(s.namespace)); err != nil {
+		return err
+	}
+	known := slices.DeleteFunc(records.Items, func(record v1alpha1.ApplicationDeployment) bool {
+		return record.Status.Current == nil || record.Status.Current.ContentDigest == ""
+	})
+	if len(known) != s.fleetApps {
+		return fmt.Errorf("only %d ApplicationDeployments have their content", len(known))
+	}
+	peak, err := s.process.PeakMemory()
+	fmt.Printf("  the first start built all ApplicationDeployments in %.0f s, with %.0f renders and at most %d MiB resident\n", elapsed.Seconds(), renders, peak/mebibyte)
+	return err
 }
 
 // checkRunCount fails if the fleet's runs were not all there, or if the controller has deleted or recorded any.

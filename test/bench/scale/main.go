@@ -1,5 +1,5 @@
-// Command scale measures the controller at fleet scale, on a real API server and with a scripted stand-in for Argo CD.
-// A case fails if an outcome is wrong, never because it is slow.
+// Command scale measures the controller at fleet scale, on a real API server. All cases but repository have a scripted
+// stand-in for Argo CD. A case fails if an outcome is wrong, never because it is slow.
 package main
 
 import (
@@ -31,6 +31,8 @@ type options struct {
 	fleetApps   int
 	fleetRuns   int
 	resources   int
+	services    int
+	commits     int
 	idle        time.Duration
 	syncTime    time.Duration
 	patience    time.Duration
@@ -47,10 +49,11 @@ type bench struct {
 
 var cases = map[string]func(*bench, context.Context) error{
 	"writes": (*bench).writes, "queue": (*bench).queue, "sequence": (*bench).sequence, "flood": (*bench).flood, "fleet": (*bench).fleet,
+	"repository": (*bench).repository,
 }
 
 // order has the fleet last, since it leaves the API server large.
-var order = []string{"writes", "queue", "sequence", "flood", "fleet"}
+var order = []string{"writes", "queue", "sequence", "flood", "repository", "fleet"}
 
 func main() {
 	var o options
@@ -62,9 +65,11 @@ func main() {
 	pflag.IntVar(&o.fleetApps, "fleet-apps", 5000, "Applications of the fleet.")
 	pflag.IntVar(&o.fleetRuns, "fleet-runs", 4, "Finished runs of each of them.")
 	pflag.IntVar(&o.resources, "fleet-resources", 50, "Resources of each of them. The other cases' Applications have one.")
+	pflag.IntVar(&o.services, "services", 100, "Services in the shared repository, each in three environments.")
+	pflag.IntVar(&o.commits, "commits", 50, "Commits to it, each of which changes one service.")
 	pflag.DurationVar(&o.idle, "idle", 30*time.Second, "How long the idle fleet is watched.")
 	pflag.DurationVar(&o.syncTime, "sync-time", 20*time.Millisecond, "How long the stand-in takes to apply.")
-	pflag.DurationVar(&o.patience, "patience", 20*time.Minute, "How long a case may take.")
+	pflag.DurationVar(&o.patience, "patience", time.Hour, "How long a case may take.")
 	pflag.StringVar(&o.controller, "controller", "", "The controller's binary. By default it is built from the checkout.")
 	pflag.StringVar(&o.profiles, "profiles", "", "A folder for profiles: of the CPU for the queue and the sequence, and of the heap for the fleet.")
 	pflag.Parse()
@@ -86,7 +91,7 @@ func (o options) check() error {
 			return fmt.Errorf("--cases: %q is not one of %s", name, strings.Join(order, ", "))
 		}
 	}
-	if len(o.sizes) == 0 || slices.Min(o.sizes) < 2 || min(o.rounds, o.floodRuns, o.fleetApps, o.fleetRuns, o.resources) < 1 {
+	if len(o.sizes) == 0 || slices.Min(o.sizes) < 2 || min(o.rounds, o.floodRuns, o.fleetApps, o.fleetRuns, o.resources, o.services, o.commits) < 1 {
 		return errors.New("--sizes must be 2 or more, and the other numbers 1 or more")
 	}
 	return nil
@@ -109,13 +114,13 @@ func run(ctx context.Context, o options) (err error) {
 	if b.user, err = b.cluster.AddUser("bench"); err != nil {
 		return err
 	}
-	if err := b.cluster.Apply(ctx, `{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: default, namespace: argocd}, spec: {}}
+	if err := b.cluster.Apply(ctx, `{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: default, namespace: argocd}, spec: {sourceRepos: ["*"], sourceNamespaces: ["*"]}}
 ---
-{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, namespace: argocd}}`); err != nil {
+{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, namespace: argocd, labels: {app.kubernetes.io/part-of: argocd}}}`); err != nil {
 		return err
 	}
 
-	fmt.Printf("%d cores. Argo CD is a stand-in that applies nothing and takes %s for it.\n", runtime.NumCPU(), o.syncTime)
+	fmt.Printf("%d cores. The stand-in for Argo CD applies nothing and takes %s for it.\n", runtime.NumCPU(), o.syncTime)
 	for _, name := range order {
 		if !slices.Contains(o.cases, name) {
 			continue

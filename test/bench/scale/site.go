@@ -29,6 +29,7 @@ type site struct {
 	// perApp is the number of each Application's resources.
 	perApp       int
 	process      *sandbox.Controller
+	repoServer   string
 	pprofAddress string
 	stopWatching func()
 	// ownWrites counts those of the benchmark and the stand-in, which the API server's counters include.
@@ -58,6 +59,11 @@ func (b *bench) open(ctx context.Context, namespace string, apps, resources int)
 		apps: map[string]*argocd.Application{}, runs: map[types.UID]*sighting{}, requests: map[string][]types.UID{},
 	}
 	var err error
+	var stop func()
+	if s.repoServer, stop, err = serveManifests(ctx, resources); err != nil {
+		return nil, err
+	}
+	b.cluster.OnStop(stop)
 	if s.kubeconfig, err = b.cluster.ServeNamespace(ctx, namespace, true); err != nil {
 		return nil, err
 	}
@@ -86,7 +92,9 @@ func inParallel(count int, do func(i int) error) error {
 
 // startController uses the flags of the shipped Deployment, but for the lease.
 func (s *site) startController(ctx context.Context) (err error) {
-	flags := []string{"--namespaces", s.namespace, "--record-observed"}
+	flags := []string{
+		"--namespaces", s.namespace, "--record-observed", "--repo-server", s.repoServer, "--repo-server-plaintext", "--render-service-account=syncjob-renderer",
+	}
 	if s.profiles != "" {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
 		if err != nil {
