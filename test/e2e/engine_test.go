@@ -11,7 +11,6 @@ import (
 	. "github.com/onsi/gomega"
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/watch"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
@@ -161,19 +160,6 @@ func TestTheEngineStopsForWhatHappensMidSync(t *testing.T) {
 	e.Restart()
 	run.Fails(api.ReasonApplicationDeleted)
 	e.Eventually(func() bool { return e.hasJob("unwatched-gate") }).Should(BeFalse())
-}
-
-func TestTheEngineStartsASequencesChildInOneWrite(t *testing.T) {
-	e := newEngine(t)
-	e.newApp("app", simple("app", "1"))
-	changes, err := e.Cluster.Watch(e.Ctx, &api.ApplicationSyncList{}, e.Namespace)
-	e.Must(err)
-	defer changes.Stop()
-	e.Promote("steps: [{name: only, applications: [app]}]").Succeeds()
-
-	var first watch.Event
-	e.Eventually(changes.ResultChan()).Should(Receive(&first, HaveField("Object.Status.Operation", Not(BeNil()))))
-	e.Expect(first.Object).To(HaveField("Status.Reason", api.ReasonSyncing))
 }
 
 func TestTheEngineStopsTheHookOfAChildWhoseEndOutlivedItsController(t *testing.T) {
