@@ -13,6 +13,8 @@ const (
 	MaxIncompleteSyncs = 5
 	// MaxImages is the number of images that a deployment lists.
 	MaxImages = 32
+	// MaxPassedChecks is the number of checks that a verdict lists.
+	MaxPassedChecks = 20
 )
 
 // ApplicationDeployment records what is deployed on the Argo CD Application of the same name, and what was before. Only
@@ -145,7 +147,7 @@ type Deployment struct {
 	// +optional
 	HealthPassed bool `json:"healthPassed,omitempty"`
 
-	// gate is the last verdict on it of a sequence's soak and checks.
+	// gate is the last verdict on it of a sequence's approval, soak and checks.
 	// +optional
 	Gate *GateVerdict `json:"gate,omitempty"`
 
@@ -292,7 +294,7 @@ const (
 	IncompleteLocal Incompleteness = "LocalManifests"
 )
 
-// GateVerdict is how the soak and the checks of a sequence's step ended.
+// GateVerdict is how the gates of a sequence's step ended.
 type GateVerdict struct {
 	// sequence names the sequence.
 	// +kubebuilder:validation:MaxLength=253
@@ -307,4 +309,26 @@ type GateVerdict struct {
 	// failure is the step's reason, such as CheckFailed. It is empty if the version passed.
 	// +optional
 	Failure Reason `json:"failure,omitempty"`
+
+	Gates `json:",inline"`
+}
+
+// Gates are what a version has passed, in any step since its last failure. A step that asks for no more can be skipped.
+type Gates struct {
+	// approvals is the most people who have approved it for one step.
+	// +optional
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=20
+	Approvals int32 `json:"approvals,omitempty"`
+
+	// soak is the longest that it has passed.
+	// +optional
+	Soak *Duration `json:"soak,omitempty"`
+
+	// checks has, for each that it has passed, the name and a digest of the definition.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=20
+	// +kubebuilder:validation:items:MaxLength=80
+	Checks []string `json:"checks,omitempty"`
 }

@@ -162,6 +162,9 @@ const (
 	// ReasonVerifyingContent (Queued, Running) means that an approved sync's manifests are rendered once more before it starts. If this lasts, check
 	// the repo server.
 	ReasonVerifyingContent Reason = "VerifyingContent"
+	// ReasonComparing (Running; a step: Pending or Running) means that the step waits for manifests, to tell what it would change or whether its release
+	// has been rolled back. If this lasts, check Argo CD's repo server and application controller.
+	ReasonComparing Reason = "Comparing"
 	// ReasonSoaking (Running) means that the step's Applications must stay Healthy for its `soak`.
 	ReasonSoaking Reason = "Soaking"
 	// ReasonVerifying (Running) means that the step's checks are running.
@@ -183,6 +186,11 @@ const (
 	ReasonDependencyFailed Reason = "DependencyFailed"
 	// ReasonSequenceStopped (Skipped, Cancelled) means that the sequence ended, or began to roll back, before the step could finish.
 	ReasonSequenceStopped Reason = "SequenceStopped"
+	// ReasonRollbackSkipped (Skipped) means that a step's commit was not reverted, because the step has `skipRollback`.
+	ReasonRollbackSkipped Reason = "RollbackSkipped"
+	// ReasonContentUnknown (Failed) means that an Application was synced during the release, and its manifests could not be rendered within
+	// `sync.timeout`, so that sync may have been a rollback or a hotfix. Mend the cause that the message names, and retry.
+	ReasonContentUnknown Reason = "ContentUnknown"
 	// ReasonEmptySelector (Failed) means that a selector matches no Application. Correct it, or set `allowEmpty`.
 	ReasonEmptySelector Reason = "EmptySelector"
 	// ReasonAutoSyncEnabled (Failed) means that an Application has auto-sync on. Turn it off.

@@ -252,6 +252,11 @@ type Step struct {
 	// +kubebuilder:validation:MaxItems=10
 	// +kubebuilder:validation:XValidation:rule="self.all(c, self.exists_one(d, d.name == c.name))",message="two checks have the same name"
 	Verify []Check `json:"verify,omitempty"`
+
+	// skipRollback keeps the step out of the sequence's rollback, as a database migration may need. Its Applications stay
+	// at the release, and its commit is not reverted. If it fails, the other steps are still rolled back.
+	// +optional
+	SkipRollback bool `json:"skipRollback,omitempty"`
 }
 
 // WriteBackTemplate holds the fields of the ApplicationWriteBack to create.

@@ -15,6 +15,8 @@ const (
 	MaxSequenceCommits = 256
 	// MaxRunningChecks is the number of checks that one step runs at once.
 	MaxRunningChecks = 20
+	// MaxSequenceImages is the number of entries in status.images and in status.restoredImages.
+	MaxSequenceImages = 128
 )
 
 // ApplicationSyncSequenceStatus is the record of a promotion. It is complete without the children.
@@ -66,9 +68,23 @@ type ApplicationSyncSequenceStatus struct {
 	// +kubebuilder:validation:MaxLength=64
 	ShortRevision string `json:"shortRevision,omitempty"`
 
-	// rollback is set if one was begun: Running, then Complete, or Incomplete if some change still stands.
+	// images are those of the versions that it has synced or found unchanged, sorted, as far as they fit in 6 KiB.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=128
+	// +kubebuilder:validation:items:MaxLength=512
+	Images []string `json:"images,omitempty"`
+
+	// rollback is set if one was begun: Running, then Complete, or Incomplete if some change still stands that it was to undo.
 	// +optional
 	Rollback RollbackPhase `json:"rollback,omitempty"`
+
+	// restoredImages are those that the rollback's syncs put in place of the release's, within the same limit as images.
+	// +optional
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=128
+	// +kubebuilder:validation:items:MaxLength=512
+	RestoredImages []string `json:"restoredImages,omitempty"`
 
 	// clock measures the time that counts against spec.timeout.
 	// +optional
@@ -92,7 +108,7 @@ type Clock struct {
 
 // Pin is what one revision name in one repository stands for, throughout a sequence.
 type Pin struct {
-	// repoURL is the repository.
+	// repoURL is the repository, without any credentials.
 	// +kubebuilder:validation:MaxLength=1024
 	RepoURL string `json:"repoURL"`
 
@@ -188,6 +204,10 @@ type StepStatus struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
 	Applications []ApplicationResult `json:"applications,omitempty"`
+
+	// comparingSince is when the step began to wait for a comparison of manifests. It waits for sync.timeout at most.
+	// +optional
+	ComparingSince *Instant `json:"comparingSince,omitempty"`
 
 	// awaitingApprovalSince is when the step reached its approval gate, or was last resumed there.
 	// +optional
@@ -341,7 +361,7 @@ type ApplicationResult struct {
 	// +optional
 	Phase StepPhase `json:"phase,omitempty"`
 
-	// reason is that run's, while it is queued and once it has ended.
+	// reason is that run's, while it is queued and once it has ended. One that is Unchanged may have had no run.
 	// +optional
 	Reason Reason `json:"reason,omitempty"`
 
@@ -349,7 +369,11 @@ type ApplicationResult struct {
 	// +optional
 	Changed bool `json:"changed,omitempty"`
 
-	// previous has the revisions that were deployed before.
+	// sameManifests is true if it had the release's manifests already. It then supersedes no earlier sequence.
+	// +optional
+	SameManifests bool `json:"sameManifests,omitempty"`
+
+	// previous has the revisions that were deployed before. After a rollback, it has those that the rollback went to.
 	// +optional
 	Previous Revisions `json:"previous,omitempty"`
 
@@ -382,7 +406,7 @@ const (
 
 // RollbackResult is what a rollback did about one Application.
 //
-// +kubebuilder:validation:Enum=Pending;Running;RolledBack;Failed;Cancelled;SyncedSince;NoPrevious;OutcomeUnknown
+// +kubebuilder:validation:Enum=Pending;Running;RolledBack;Failed;Cancelled;SyncedSince;NoPrevious;OutcomeUnknown;Unchanged;Skipped
 type RollbackResult string
 
 const (
@@ -402,6 +426,10 @@ const (
 	RollbackOfAppNoPrevious RollbackResult = "NoPrevious"
 	// RollbackOfAppUnknown means that it was left alone, because the outcome of its sync is not known.
 	RollbackOfAppUnknown RollbackResult = "OutcomeUnknown"
+	// RollbackOfAppUnchanged means that it was not synced, because it has the manifests that it would return to.
+	RollbackOfAppUnchanged RollbackResult = "Unchanged"
+	// RollbackOfAppSkipped means that it keeps the release, because its step has skipRollback.
+	RollbackOfAppSkipped RollbackResult = "Skipped"
 )
 
 // SoakStatus is the progress of a step's soak.

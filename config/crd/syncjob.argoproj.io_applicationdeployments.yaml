@@ -173,14 +173,30 @@ spec:
                     pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                   gate:
-                    description: gate is the last verdict on it of a sequence's soak
-                      and checks.
+                    description: gate is the last verdict on it of a sequence's approval,
+                      soak and checks.
                     properties:
+                      approvals:
+                        description: approvals is the most people who have approved
+                          it for one step.
+                        format: int32
+                        maximum: 20
+                        minimum: 1
+                        type: integer
                       at:
                         description: at is when the step ended.
                         format: date-time
                         pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                         type: string
+                      checks:
+                        description: checks has, for each that it has passed, the
+                          name and a digest of the definition.
+                        items:
+                          maxLength: 80
+                          type: string
+                        maxItems: 20
+                        type: array
+                        x-kubernetes-list-type: atomic
                       failure:
                         description: failure is the step's reason, such as CheckFailed.
                           It is empty if the version passed.
@@ -190,6 +206,14 @@ spec:
                         description: sequence names the sequence.
                         maxLength: 253
                         type: string
+                      soak:
+                        description: soak is the longest that it has passed.
+                        maxLength: 32
+                        pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be from 0 to 999999999 seconds
+                          rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
                       step:
                         description: step names the step.
                         maxLength: 63
@@ -443,13 +467,29 @@ spec:
                       type: string
                     gate:
                       description: gate is the last verdict on it of a sequence's
-                        soak and checks.
+                        approval, soak and checks.
                       properties:
+                        approvals:
+                          description: approvals is the most people who have approved
+                            it for one step.
+                          format: int32
+                          maximum: 20
+                          minimum: 1
+                          type: integer
                         at:
                           description: at is when the step ended.
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
+                        checks:
+                          description: checks has, for each that it has passed, the
+                            name and a digest of the definition.
+                          items:
+                            maxLength: 80
+                            type: string
+                          maxItems: 20
+                          type: array
+                          x-kubernetes-list-type: atomic
                         failure:
                           description: failure is the step's reason, such as CheckFailed.
                             It is empty if the version passed.
@@ -459,6 +499,15 @@ spec:
                           description: sequence names the sequence.
                           maxLength: 253
                           type: string
+                        soak:
+                          description: soak is the longest that it has passed.
+                          maxLength: 32
+                          pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 999999999 seconds
+                            rule: '!(type(self) in [int]) || (self >= 0 && self <=
+                              999999999)'
                         step:
                           description: step names the step.
                           maxLength: 63
@@ -708,13 +757,29 @@ spec:
                       type: string
                     gate:
                       description: gate is the last verdict on it of a sequence's
-                        soak and checks.
+                        approval, soak and checks.
                       properties:
+                        approvals:
+                          description: approvals is the most people who have approved
+                            it for one step.
+                          format: int32
+                          maximum: 20
+                          minimum: 1
+                          type: integer
                         at:
                           description: at is when the step ended.
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
+                        checks:
+                          description: checks has, for each that it has passed, the
+                            name and a digest of the definition.
+                          items:
+                            maxLength: 80
+                            type: string
+                          maxItems: 20
+                          type: array
+                          x-kubernetes-list-type: atomic
                         failure:
                           description: failure is the step's reason, such as CheckFailed.
                             It is empty if the version passed.
@@ -724,6 +789,15 @@ spec:
                           description: sequence names the sequence.
                           maxLength: 253
                           type: string
+                        soak:
+                          description: soak is the longest that it has passed.
+                          maxLength: 32
+                          pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 999999999 seconds
+                            rule: '!(type(self) in [int]) || (self >= 0 && self <=
+                              999999999)'
                         step:
                           description: step names the step.
                           maxLength: 63

@@ -528,6 +528,11 @@ spec:
                             rule: (has(self.matchLabels) && size(self.matchLabels)
                               > 0) || (has(self.matchExpressions) && size(self.matchExpressions)
                               > 0)
+                        skipRollback:
+                          description: |-
+                            skipRollback keeps the step out of the sequence's rollback, as a database migration may need. Its Applications stay
+                            at the release, and its commit is not reverted. If it fails, the other steps are still rolled back.
+                          type: boolean
                         soak:
                           description: soak is how long the step's Applications must
                             stay Healthy, without a break, after all have synced.

@@ -377,6 +377,11 @@ spec:
                         rule: (has(self.matchLabels) && size(self.matchLabels) > 0)
                           || (has(self.matchExpressions) && size(self.matchExpressions)
                           > 0)
+                    skipRollback:
+                      description: |-
+                        skipRollback keeps the step out of the sequence's rollback, as a database migration may need. Its Applications stay
+                        at the release, and its commit is not reverted. If it fails, the other steps are still rolled back.
+                      type: boolean
                     soak:
                       description: soak is how long the step's Applications must stay
                         Healthy, without a break, after all have synced.
@@ -1695,6 +1700,15 @@ spec:
                 maxItems: 32
                 type: array
                 x-kubernetes-list-type: atomic
+              images:
+                description: images are those of the versions that it has synced or
+                  found unchanged, sorted, as far as they fit in 6 KiB.
+                items:
+                  maxLength: 512
+                  type: string
+                maxItems: 128
+                type: array
+                x-kubernetes-list-type: atomic
               inherited:
                 description: inherited holds the steps and settings of the sequence
                   that a retry without steps has taken them from.
@@ -1747,7 +1761,7 @@ spec:
                       maxLength: 256
                       type: string
                     repoURL:
-                      description: repoURL is the repository.
+                      description: repoURL is the repository, without any credentials.
                       maxLength: 1024
                       type: string
                     resolver:
@@ -1824,9 +1838,18 @@ spec:
                   in its phase.
                 maxLength: 64
                 type: string
+              restoredImages:
+                description: restoredImages are those that the rollback's syncs put
+                  in place of the release's, within the same limit as images.
+                items:
+                  maxLength: 512
+                  type: string
+                maxItems: 128
+                type: array
+                x-kubernetes-list-type: atomic
               rollback:
                 description: 'rollback is set if one was begun: Running, then Complete,
-                  or Incomplete if some change still stands.'
+                  or Incomplete if some change still stands that it was to undo.'
                 enum:
                 - Running
                 - Complete
@@ -1916,7 +1939,8 @@ spec:
                             x-kubernetes-list-type: atomic
                           previous:
                             description: previous has the revisions that were deployed
-                              before.
+                              before. After a rollback, it has those that the rollback
+                              went to.
                             items:
                               maxLength: 256
                               type: string
@@ -1924,7 +1948,8 @@ spec:
                             type: array
                           reason:
                             description: reason is that run's, while it is queued
-                              and once it has ended.
+                              and once it has ended. One that is Unchanged may have
+                              had no run.
                             maxLength: 64
                             type: string
                           rollback:
@@ -1938,7 +1963,13 @@ spec:
                             - SyncedSince
                             - NoPrevious
                             - OutcomeUnknown
+                            - Unchanged
+                            - Skipped
                             type: string
+                          sameManifests:
+                            description: sameManifests is true if it had the release's
+                              manifests already. It then supersedes no earlier sequence.
+                            type: boolean
                           unhealthyResources:
                             description: unhealthyResources are those on which its
                               run or the soak has failed. A sequence keeps its first
@@ -2129,6 +2160,12 @@ spec:
                       maxItems: 20
                       type: array
                       x-kubernetes-list-type: atomic
+                    comparingSince:
+                      description: comparingSince is when the step began to wait for
+                        a comparison of manifests. It waits for sync.timeout at most.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
                     finishedAt:
                       description: finishedAt is when it ended.
                       format: date-time

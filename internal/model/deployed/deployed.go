@@ -66,19 +66,6 @@ func Describe(deployment *v1alpha1.Deployment) string {
 	return fmt.Sprintf("%s (%s)", cmp.Or(argocd.Abbreviate(deployment.Revisions...), "manifests of no known revision"), how)
 }
 
-// Judge returns the record with a gate's verdict on the deployment of those revisions that the gate has watched.
-func Judge(record Record, revisions []string, verdict v1alpha1.GateVerdict) Record {
-	all := Timeline(record)
-	i := slices.IndexFunc(all, func(d v1alpha1.Deployment) bool {
-		return d.Incomplete == "" && slices.Equal(d.Revisions, revisions) && !d.StartedAt.After(verdict.At.Time)
-	})
-	if i < 0 || (all[i].Gate != nil && all[i].Gate.At.After(verdict.At.Time)) {
-		return record
-	}
-	all[i].Gate = &verdict
-	return withTimeline(record, all)
-}
-
 // maxSources bounds the sources of all previous deployments together, so that a record always fits in an object.
 const maxSources = 256
 
