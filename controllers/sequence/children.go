@@ -148,7 +148,9 @@ func (r *Reconciler) tidy(ctx context.Context, finished *sequence.Sequence, own 
 		spec, status := lifecycle.RunOf(run)
 		return status.Phase.Finished() || spec.Cancel
 	})
-	stored, err := r.store.Save(ctx, finished, finished)
+	redacted := finished.DeepCopy()
+	sequence.Redact(&redacted.Status)
+	stored, err := r.store.Save(ctx, finished, redacted)
 	if err = errors.Join(err, r.cancel(ctx, late), r.release(ctx, children)); err == nil {
 		_, err = r.store.Release(ctx, stored)
 	}

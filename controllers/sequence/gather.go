@@ -36,7 +36,7 @@ func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own
 	facts := sequence.Facts{
 		Children: ofKind[*v1alpha1.ApplicationSync](own), WriteBacks: ofKind[*sequence.WriteBack](own), WriteBackOff: !r.WriteBack,
 		Refused: m.creator.Refused(), Others: others, FollowedSince: m.since, Rights: rights, FingerprintKey: fingerprintKey,
-		Refreshed: maps.Clone(m.refreshed), Checks: r.Checks.Results(key), Hosts: r.Checks.Hosts, ResourceNotes: m.notes,
+		Renders: r.Records.Renderer != nil, Refreshed: maps.Clone(m.refreshed), Checks: r.Checks.Results(key), Hosts: r.Checks.Hosts, ResourceNotes: m.notes,
 	}
 	if sequence.Planned(current) {
 		r.readNeeded(ctx, current, m, &facts)
@@ -121,8 +121,8 @@ func (r *Reconciler) readNeeded(ctx context.Context, current *sequence.Sequence,
 	m.apps = facts.Apps
 }
 
-// suspects names the Applications whose stored records object to the sequence. Those can be a moment behind, so they
-// only say which Applications are worth reading.
+// suspects names the Applications whose stored records object to the sequence, or may once they have their content. Those
+// can be a moment behind, so they only say which Applications are worth reading.
 func (r *Reconciler) suspects(ctx context.Context, current *sequence.Sequence) (names []string) {
 	stored := func(app string) deployed.Record {
 		var record v1alpha1.ApplicationDeployment
@@ -131,6 +131,9 @@ func (r *Reconciler) suspects(ctx context.Context, current *sequence.Sequence) (
 	}
 	for _, objection := range sequence.Objections(current, stored) {
 		names = append(names, objection.Application)
+	}
+	if r.Records.Renderer != nil {
+		names = append(names, sequence.Doubtful(current, stored)...)
 	}
 	return names
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -41,6 +42,8 @@ type pass struct {
 	neighbours neighbours
 	timer      timer
 	out        *Actions
+	// doubt says why a record may yet object to the sequence, or is empty.
+	doubt string
 }
 
 func newPass(sequence *Sequence, facts Facts, now time.Time, out *Actions) *pass {
@@ -60,6 +63,7 @@ func Advance(sequence *Sequence, facts Facts, now time.Time) (actions Actions) {
 		status.Queue = &v1alpha1.QueueStatus{Ticket: sequence.ResourceVersion}
 	}
 	status.Queue.Behind, status.CurrentStep = "", ""
+	Redact(status)
 	status.Admitted = facts.Rights.Admitted(sequence, &status.RunStatus)
 	state := ensurePlan(sequence, facts, now)
 	if state == nil {
@@ -87,6 +91,7 @@ func ensurePlan(sequence *Sequence, facts Facts, now time.Time) *lifecycle.State
 
 func nextState(p *pass) lifecycle.State {
 	recordSyncs(p)
+	recordImages(p)
 	p.children.recordWriteBacks()
 	noteStop(p)
 	if hold := p.rights.hold(); hold != nil && hold.Phase.Finished() {
@@ -99,7 +104,8 @@ func nextState(p *pass) lifecycle.State {
 		stop(p, *wait)
 		wait, *p.out = nil, Actions{}
 	}
-	if objections := Objections(p.sequence, p.recordOf); len(objections) > 0 {
+	objections, doubt := weigh(p.sequence, func(name string) *argocd.Application { return p.Apps[name] })
+	if p.doubt = doubt; len(objections) > 0 {
 		stop(p, objections[0].State)
 		p.out.Create, p.out.Refresh = nil, nil
 	} else if wait != nil {

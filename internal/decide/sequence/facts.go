@@ -33,6 +33,8 @@ type Facts struct {
 	ReadErr error
 	// Current is true if all of Apps were read for this very pass.
 	Current bool
+	// Renders is true if rendering is on.
+	Renders bool
 	// Refreshed has the Applications for which a refresh was requested before they were read.
 	Refreshed map[string]bool
 

@@ -8,9 +8,9 @@ type Needs struct {
 	Acting []string
 	// Judged are those that a soak or a check watches.
 	Judged []string
-	// Watched are the others that count. Some have changes that would void approvals. The rest are those of the steps
-	// directly before one that is opening: a stored record can be a moment behind, so they are read once more before
-	// anything follows from their success.
+	// Watched are the others that count. Some are being compared, or have changes that would void approvals. The rest
+	// are those of the steps directly before one that is opening: a stored record can be a moment behind, so they are
+	// read once more before anything follows from their success.
 	Watched []string
 }
 
@@ -27,7 +27,7 @@ func NeedsOf(sequence *Sequence, children map[string]*v1alpha1.ApplicationSync) 
 			needs.Acting = append(needs.Acting, entry.Name)
 		case step.Phase == v1alpha1.StepRunning && entry.Phase == v1alpha1.StepSucceeded && judging(step.Reason):
 			needs.Judged = append(needs.Judged, entry.Name)
-		case p.status.Digest != "" && p.status.Stop == nil && p.gated(i) && yetToSync(step, entry):
+		case p.status.Digest != "" && p.status.Stop == nil && ((p.gated(i) && yetToSync(step, entry)) || step.ComparingSince != nil):
 			needs.Watched = append(needs.Watched, entry.Name)
 		}
 	}
@@ -49,7 +49,7 @@ func opening(step *v1alpha1.StepStatus) bool {
 	}
 	claimed := step.WriteBack != nil && step.WriteBack.Phase == v1alpha1.StepPending
 	for _, entry := range step.Applications {
-		if entry.Phase != "" && entry.Phase != v1alpha1.StepPending && entry.Reason != v1alpha1.ReasonAlreadySucceeded {
+		if entry.Phase != "" && entry.Phase != v1alpha1.StepPending && entry.Reason != v1alpha1.ReasonAlreadySucceeded && !unsynced(&entry) {
 			return false
 		}
 		claimed = claimed || entry.Phase == v1alpha1.StepPending

@@ -3,6 +3,8 @@ package sequence
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
@@ -27,6 +29,8 @@ type neighbours struct {
 	older []*Sequence
 	// reserved has the Applications that an older sequence may still sync or judge, with its name.
 	reserved map[string]string
+	// syncing has those of them for which it has a run, or is about to.
+	syncing sets.Set[string]
 	// claimed has the Applications that a newer sequence is about to sync or has synced.
 	claimed map[string][]*Sequence
 	// newer share an Application, and have passed their preflight.
@@ -34,7 +38,7 @@ type neighbours struct {
 }
 
 func neighboursOf(p plan, rights permissions, others []*Sequence) neighbours {
-	n := neighbours{plan: p, rights: rights, reserved: map[string]string{}, claimed: map[string][]*Sequence{}}
+	n := neighbours{plan: p, rights: rights, reserved: map[string]string{}, syncing: sets.New[string](), claimed: map[string][]*Sequence{}}
 	if p.DryRun() {
 		return n
 	}
@@ -48,6 +52,9 @@ func neighboursOf(p plan, rights permissions, others []*Sequence) neighbours {
 			for step, entry := range entries(status) {
 				if atWork(&status.Steps[step], entry) || (status.Stop == nil && stillNeeds(definition, status, step, entry)) {
 					n.reserved[entry.Name] = other.Name
+				}
+				if inFlight(entry) || rollingBack(entry) {
+					n.syncing.Insert(entry.Name)
 				}
 			}
 		case Planned(other):
@@ -68,9 +75,10 @@ func atWork(step *v1alpha1.StepStatus, entry *v1alpha1.ApplicationResult) bool {
 	return inFlight(entry) || rollingBack(entry) || writing(step.WriteBack) || writing(step.Revert)
 }
 
-// claims reports whether a sequence has come to an Application.
+// claims reports whether a sequence has come to an Application, to change it.
 func claims(step *v1alpha1.StepStatus, entry *v1alpha1.ApplicationResult) bool {
-	return claimsByWriting(step) || (entry.Phase != "" && entry.Phase != v1alpha1.StepSkipped && entry.Reason != v1alpha1.ReasonAlreadySucceeded)
+	return claimsByWriting(step) ||
+		(entry.Phase != "" && entry.Phase != v1alpha1.StepSkipped && entry.Reason != v1alpha1.ReasonAlreadySucceeded && !entry.SameManifests)
 }
 
 func (n neighbours) replacedBy(newer *Sequence) bool {

@@ -1,6 +1,9 @@
 package sequence
 
 import (
+	"cmp"
+	"fmt"
+	"iter"
 	"slices"
 	"time"
 
@@ -19,36 +22,66 @@ type Objection struct {
 	lifecycle.State
 }
 
-// Objections returns why a sequence must sync nothing more. recordOf is asked only about the Applications that matter,
-// and returns the zero record for one that it does not know.
-func Objections(sequence *Sequence, recordOf func(app string) deployed.Record) (objections []Objection) {
-	definition, status := DefinitionOf(sequence), &sequence.Status
-	if decidedAt(status) == nil || status.Stop != nil || status.Rollback != "" || definition.DryRun() {
-		return nil
-	}
-	var ahead []int
-	for i, entry := range entries(status) {
-		if yetToSync(&status.Steps[i], entry) && !slices.Contains(ahead, i) {
-			ahead = append(ahead, i)
-		}
-	}
-	for i := range status.Steps {
-		step := &status.Steps[i]
-		passed := step.Phase == v1alpha1.StepSucceeded && slices.ContainsFunc(ahead, func(later int) bool { return definition.follows(later, i) })
-		for j := range step.Applications {
-			var end *lifecycle.State
-			switch entry := &step.Applications[j]; {
-			case yetToSync(step, entry):
-				end = superseded(sequence, entry, recordOf(entry.Name))
-			case passed && entry.Phase == v1alpha1.StepSucceeded:
-				end = discredited(sequence, step, entry, recordOf(entry.Name))
-			}
-			if end != nil {
-				objections = append(objections, Objection{step.Applications[j].Name, *end})
-			}
-		}
-	}
+// Objections returns why a sequence must sync nothing more, as far as records tell without a rendering. recordOf is asked
+// only about the Applications that matter, and returns the zero record for one that it does not know.
+func Objections(sequence *Sequence, recordOf func(app string) deployed.Record) []Objection {
+	objections, _ := weigh(sequence, func(name string) *argocd.Application { return &argocd.Application{Deployed: recordOf(name)} })
 	return objections
+}
+
+// weigh returns the objections, and says why there may be more, if there may. appOf returns nil for one that is not known.
+func weigh(sequence *Sequence, appOf func(name string) *argocd.Application) (objections []Objection, doubt string) {
+	for step, entry := range concerned(sequence) {
+		app := appOf(entry.Name)
+		if app == nil {
+			continue
+		}
+		var end *lifecycle.State
+		if step.Phase == v1alpha1.StepSucceeded {
+			why, rendering := doubtOn(&sequence.Status, entry, app)
+			if doubt = cmp.Or(doubt, why); !rendering {
+				end = discredited(sequence, step, entry, app.Deployed)
+			}
+		} else if newer, pending := superseding(sequence, entry, app); newer != nil {
+			end = new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
+				"Application %q was synced to %s after this release was chosen, and the sequence would undo that. "+
+					"Start a new sequence, or deploy this release anyway with `kubectl syncjob retry %s --allow-older`.",
+				entry.Name, deployed.Describe(newer), sequence.Name))
+		} else if pending {
+			doubt = cmp.Or(doubt, fmt.Sprintf("Application %q has been synced since this release was chosen. Its manifests are being compared.", entry.Name))
+		}
+		if end != nil {
+			objections = append(objections, Objection{entry.Name, *end})
+		}
+	}
+	return objections, doubt
+}
+
+// concerned yields the Applications whose records can object: those that are yet to be synced, and those that the release
+// has passed on its way to them.
+func concerned(sequence *Sequence) iter.Seq2[*v1alpha1.StepStatus, *v1alpha1.ApplicationResult] {
+	return func(yield func(*v1alpha1.StepStatus, *v1alpha1.ApplicationResult) bool) {
+		definition, status := DefinitionOf(sequence), &sequence.Status
+		if decidedAt(status) == nil || status.Stop != nil || status.Rollback != "" || definition.DryRun() {
+			return
+		}
+		var ahead []int
+		for i, entry := range entries(status) {
+			if yetToSync(&status.Steps[i], entry) && !slices.Contains(ahead, i) {
+				ahead = append(ahead, i)
+			}
+		}
+		for i := range status.Steps {
+			step := &status.Steps[i]
+			passed := step.Phase == v1alpha1.StepSucceeded && slices.ContainsFunc(ahead, func(later int) bool { return definition.follows(later, i) })
+			for j := range step.Applications {
+				entry := &step.Applications[j]
+				if (yetToSync(step, entry) || (passed && entry.Phase == v1alpha1.StepSucceeded)) && !yield(step, entry) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // decidedAt returns when a sequence chose its revisions, or nil if it has yet to.
@@ -75,37 +108,35 @@ func fixedBySpec(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1
 	return fixed == len(entry.Pins) || (fixed > 0 && entry.Override)
 }
 
-// superseded returns how a sequence ends whose sync of an Application would replace a newer deployment, or nil.
-func superseded(sequence *Sequence, entry *v1alpha1.ApplicationResult, record deployed.Record) *lifecycle.State {
-	if deployed.Latest(record) == nil {
-		return nil
+// superseding returns the newer deployment that a sequence's sync of an Application would undo, or nil. pending is true
+// while that depends on a rendering.
+func superseding(sequence *Sequence, entry *v1alpha1.ApplicationResult, app *argocd.Application) (_ *v1alpha1.Deployment, pending bool) {
+	if deployed.Latest(app.Deployed) == nil {
+		return nil, false
 	}
 	status := &sequence.Status
 	// A sync of the sequence's own pin or commit is harmless, unless that is how somebody has rolled the release back.
-	release := deploymentOf(status, entry, record)
-	undone := release != nil && release.RolledBack
-	others := deployed.InPlace(record, func(d *v1alpha1.Deployment) bool {
+	own := deploymentOf(status, entry, app.Deployed)
+	undone := own != nil && own.RolledBack
+	harmless := func(d *v1alpha1.Deployment) bool {
+		// Without a renderer, as in the plugin, only the digest that approvers are shown tells the release's content.
+		alike := app.Renderer == nil && entry.Written == nil && entry.ContentDigest != "" && d.ContentDigest == entry.ContentDigest
 		// Auto-sync can deploy a commit of the sequence's before its write-back has told which that is.
-		return !undone && (isOwn(sequence, entry, d) || (d.User == deployed.AutoSync && anyWriting(status)))
-	})
-	revisions := revisionsOf(status, entry)
-	newer := deployed.Superseding(others, revisions, decidedAt(status).Time)
-	if newer == nil {
-		// The release was chosen when the spec was written, however long the sequence has waited to start. But those that
-		// it has waited for were created before it, and auto-sync and policies only follow the branch that it has pinned since.
-		follows := !fixedBySpec(status, entry)
-		others = deployed.InPlace(others, func(d *v1alpha1.Deployment) bool {
-			return d.Sequence != "" || (follows && (d.User == deployed.AutoSync || d.Policy != ""))
-		})
-		newer = deployed.Superseding(others, revisions, createdBy(sequence))
+		return !undone && (alike || isOwn(sequence, entry, d) || (d.User == deployed.AutoSync && anyWriting(status)))
 	}
-	if newer == nil {
-		return nil
+	release := deployed.Release{Revisions: revisionsOf(status, entry), DecidedAt: decidedAt(status).Time, Own: harmless}
+	newer, pending := release.SupersededBy(app)
+	if newer != nil {
+		return newer, false
 	}
-	return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonSuperseded,
-		"Application %q was synced to %s after this release was chosen, and the sequence would undo that. "+
-			"Start a new sequence, or deploy this release anyway with `kubectl syncjob retry %s --allow-older`.",
-		entry.Name, deployed.Describe(newer), sequence.Name))
+	// The release was chosen when the spec was written, however long the sequence has waited to start. But those that
+	// it has waited for were created before it, and auto-sync and policies only follow the branch that it has pinned since.
+	follows := !fixedBySpec(status, entry)
+	release.DecidedAt, release.Own = createdBy(sequence), func(d *v1alpha1.Deployment) bool {
+		return harmless(d) || d.Sequence != "" || (follows && (d.User == deployed.AutoSync || d.Policy != ""))
+	}
+	newer, stillPending := release.SupersededBy(app)
+	return newer, pending || stillPending
 }
 
 // isOwn reports whether a deployment holds nothing but the sequence's pins and commits, whoever has synced it.
@@ -134,34 +165,50 @@ func childDecidedAt(sequence *Sequence, entry *v1alpha1.ApplicationResult, recor
 // discredited returns how a sequence ends whose release has been rolled back on an Application that it had passed, or
 // has failed a gate there since, or nil. A newer release in its place says nothing against it.
 func discredited(sequence *Sequence, step *v1alpha1.StepStatus, entry *v1alpha1.ApplicationResult, record deployed.Record) *lifecycle.State {
-	switch d := deploymentOf(&sequence.Status, entry, record); {
-	case d == nil:
-		return nil
-	case d.RolledBack:
+	d := deploymentOf(&sequence.Status, entry, record)
+	if d != nil && d.RolledBack {
 		return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonRolledBack,
 			"This release passed step %q, but Application %q has been rolled back since, and now has %s. The later steps are not synced.",
 			step.Name, entry.Name, deployed.Describe(deployed.Latest(record))))
-	case failedSince(d, sequence, step):
+	}
+	if verdict := failedSince(record, d, sequence, step); verdict != nil {
 		return new(lifecycle.Newf(v1alpha1.PhaseCancelled, v1alpha1.ReasonGateFailed,
 			"This release passed step %q, but has since failed on Application %q as %s, in sequence %q. The later steps are not synced.",
-			step.Name, entry.Name, d.Gate.Failure, d.Gate.Sequence))
-	default:
-		return nil
+			step.Name, entry.Name, verdict.Failure, verdict.Sequence))
 	}
+	return nil
 }
 
-// deploymentOf returns the latest deployment of a sequence's release on an Application, or nil.
-func deploymentOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, record deployed.Record) *v1alpha1.Deployment {
+// ownDeployment returns the latest deployment of the revisions that a sequence leaves on an Application, or nil.
+func ownDeployment(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, record deployed.Record) *v1alpha1.Deployment {
 	return deployed.Newest(record, func(d *v1alpha1.Deployment) bool {
-		return d.Incomplete != v1alpha1.IncompleteFailed && isPinned(status, entry, d.Revisions)
+		return d.Incomplete != v1alpha1.IncompleteFailed && isRelease(status, entry, d.Revisions)
 	})
 }
 
-// failedSince reports whether a soak or a check has judged against a deployment after a step had passed it.
-func failedSince(d *v1alpha1.Deployment, sequence *Sequence, step *v1alpha1.StepStatus) bool {
+// deploymentOf returns the latest deployment of a sequence's release on an Application, under whichever commit, or nil.
+func deploymentOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, record deployed.Record) *v1alpha1.Deployment {
+	own := ownDeployment(status, entry, record)
+	if own == nil || own.ContentDigest == "" {
+		return own
+	}
+	return deployed.Newest(record, func(d *v1alpha1.Deployment) bool {
+		return d == own || (d.Incomplete == "" && d.ContentDigest == own.ContentDigest)
+	})
+}
+
+// failedSince returns the verdict of a soak or a check that has judged against a deployment's content after a step had
+// passed it, or nil.
+func failedSince(record deployed.Record, d *v1alpha1.Deployment, sequence *Sequence, step *v1alpha1.StepStatus) *v1alpha1.GateVerdict {
+	if d == nil {
+		return nil
+	}
 	passedAt := step.FinishedAt
 	if step.Reason == v1alpha1.ReasonAlreadySucceeded {
 		passedAt = &sequence.CreationTimestamp // Only the preflight has looked at it.
 	}
-	return d != nil && d.Gate != nil && d.Gate.Failure != "" && passedAt.Before(&d.Gate.At)
+	if verdict := deployed.Verdict(record, d.Version); verdict != nil && verdict.Failure != "" && passedAt.Before(&verdict.At) {
+		return verdict
+	}
+	return nil
 }

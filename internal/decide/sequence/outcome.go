@@ -102,9 +102,18 @@ func (p plan) outcome() lifecycle.State {
 		}
 		return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonDryRunSucceeded,
 			"The dry run passed in all steps at %s. Nothing was changed.%s", p.status.ShortRevision, note)
+	case didNothing(p.status):
+		return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonUnchanged, "Nothing was synced, because %s changes no Application.", p.status.ShortRevision)
 	default:
 		return lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonCompleted, "All steps succeeded at %s.", cmp.Or(p.status.ShortRevision, "no revision"))
 	}
+}
+
+// didNothing reports whether there are Applications, and their steps were all skipped as unchanged and made no commit.
+func didNothing(status *v1alpha1.ApplicationSyncSequenceStatus) bool {
+	return len(status.Pins) > 0 && len(status.Commits) == 0 && !slices.ContainsFunc(status.Steps, func(step v1alpha1.StepStatus) bool {
+		return len(step.Applications) > 0 && step.Reason != v1alpha1.ReasonUnchanged
+	})
 }
 
 // some lists the first few names.
@@ -142,28 +151,36 @@ func (p plan) rollbackReport() string {
 		listed("Left alone, outcome unknown", names[v1alpha1.RollbackOfAppUnknown]) +
 		listed("Left alone, synced since", names[v1alpha1.RollbackOfAppSyncedSince]) +
 		listed("Nothing to return to", names[v1alpha1.RollbackOfAppNoPrevious]) +
+		listed("Kept by skipRollback", names[v1alpha1.RollbackOfAppSkipped]) +
 		listed("Rolled back", names[v1alpha1.RollbackOfAppDone])
+	images := "Images that it was to restore"
+	if p.status.Rollback == v1alpha1.RollbackComplete {
+		images = "Restored images"
+	}
+	report += listed(images, p.status.RestoredImages)
 	return cmp.Or(report+reverted, " There was nothing to roll back.")
 }
 
 // revertReport says what a rollback has done about the commits.
-func revertReport(status *v1alpha1.ApplicationSyncSequenceStatus) (undone, standing string) {
-	var reverted, failed, left []string
+func revertReport(status *v1alpha1.ApplicationSyncSequenceStatus) (intended, standing string) {
+	var reverted, kept, failed, left []string
 	for _, step := range status.Steps {
 		if step.Revert == nil {
 			continue
 		}
 		commit := cmp.Or(argocd.Abbreviate(string(step.WriteBack.Commit)), "any commit of step "+string(step.Name))
-		switch explained := fmt.Sprintf("%s (%s)", commit, step.Revert.Reason); step.Revert.Phase {
-		case v1alpha1.StepSucceeded:
+		switch explained := fmt.Sprintf("%s (%s)", commit, step.Revert.Reason); {
+		case step.Revert.Phase == v1alpha1.StepSucceeded:
 			reverted = append(reverted, commit)
-		case v1alpha1.StepSkipped:
+		case step.Revert.Reason == v1alpha1.ReasonRollbackSkipped:
+			kept = append(kept, commit)
+		case step.Revert.Phase == v1alpha1.StepSkipped:
 			left = append(left, explained)
 		default:
 			failed = append(failed, explained)
 		}
 	}
-	return listed("Reverted", reverted), listed("Revert failed", failed) + listed("Not reverted", left)
+	return listed("Reverted", reverted) + listed("Kept in Git", kept), listed("Revert failed", failed) + listed("Not reverted", left)
 }
 
 // commitReport says what a sequence that has not succeeded leaves in Git, where no rollback has accounted for that.

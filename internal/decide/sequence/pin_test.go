@@ -81,3 +81,19 @@ func TestATagPrefixThatChangesDuringThePinningEndsTheSequence(t *testing.T) {
 	w.setApp("a", "spec: {source: {tagPrefix: dev/, targetRevision: '1.*'}}")
 	w.Expect(state(w.settle(s))).To(HavePrefix("Failed SourcesChanged"))
 }
+
+func TestPinsHoldNoCredentials(t *testing.T) {
+	const secret, public = "https://bot:s3cret@git.example/app", "https://git.example/app"
+	w := newWorld(t, "b")
+	w.setApp("a", "spec: {source: {repoURL: '"+secret+"'}}")
+	s := w.add("steps: [{name: b, applications: [b]}, {name: a, applications: [a], approval: {}}]")
+	w.Expect(s.Status.Pins).To(HaveExactElements(HaveField("RepoURL", public)))
+
+	// An earlier release has stored it whole, and has been approved.
+	w.approveAs(s, "a", "boss").Status.Pins[0].RepoURL = secret
+	w.Expect(state(w.succeed(s, "b", "a"))).To(HavePrefix("Succeeded"))
+	w.Expect(s.Status.Pins).To(HaveExactElements(HaveField("RepoURL", public)))
+
+	s.Status.Pins[0].RepoURL = secret
+	w.Expect(state(w.add("retryOf: s1"))).To(HavePrefix("Succeeded"))
+}

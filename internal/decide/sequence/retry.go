@@ -5,6 +5,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -84,29 +85,37 @@ func (f *preflight) skipSuccesses(old *v1alpha1.ApplicationSyncSequenceStatus, o
 		}
 		standing := map[string]v1alpha1.ApplicationResult{}
 		for _, entry := range old.Steps[j].Applications {
-			if entry.Phase == v1alpha1.StepSucceeded && (entry.Rollback == "" || entry.Rollback == v1alpha1.RollbackOfAppNoPrevious) {
+			if stillStands(&entry) {
 				standing[entry.Name] = entry
 			}
 		}
 		whole := old.Steps[j].Phase == v1alpha1.StepSucceeded && sameGates(f.Steps[i], oldDefinition.Steps[j])
 		for k := range step.Applications {
 			entry := &step.Applications[k]
-			done, own := standing[entry.Name], deploymentOf(f.planned, entry, f.recordOf(entry.Name))
+			done, record := standing[entry.Name], f.recordOf(entry.Name)
+			own := deploymentOf(old, &done, record)
 			if slices.Equal(revisionsOf(old, &done), revisionsOf(f.planned, entry)) && (own == nil || !own.RolledBack) {
 				entry.Phase, entry.Reason, entry.Previous = v1alpha1.StepSucceeded, v1alpha1.ReasonAlreadySucceeded, done.Previous
+				entry.SameManifests = unsynced(&done)
 			}
-			whole = whole && entry.Phase != "" && !failedSince(own, f.Original, &old.Steps[j])
+			whole = whole && entry.Phase != "" && failedSince(record, own, f.Original, &old.Steps[j]) == nil
 		}
 		for k := range step.Applications {
 			// A gate that is to be passed again can judge only what is still deployed.
-			if entry := &step.Applications[k]; !whole && f.judgesAfterSync(i) && movedOn(f.planned, entry, f.Apps[entry.Name]) {
-				entry.Phase, entry.Reason, entry.Previous = "", "", nil
+			if entry := &step.Applications[k]; !whole && f.judgesAfterSync(i) && stillHas(f.planned, entry, f.Apps[entry.Name]) != content.Same {
+				entry.Phase, entry.Reason, entry.Previous, entry.SameManifests = "", "", nil, false
 			}
 		}
 		if whole {
 			step.Reason = v1alpha1.ReasonAlreadySucceeded
 		}
 	}
+}
+
+// stillStands reports whether an Application's sync has succeeded, and the sequence's rollback has certainly not undone it.
+func stillStands(entry *v1alpha1.ApplicationResult) bool {
+	untouched := []v1alpha1.RollbackResult{"", v1alpha1.RollbackOfAppNoPrevious, v1alpha1.RollbackOfAppUnchanged, v1alpha1.RollbackOfAppSkipped}
+	return entry.Phase == v1alpha1.StepSucceeded && slices.Contains(untouched, entry.Rollback)
 }
 
 func sameGates(a, b v1alpha1.Step) bool {

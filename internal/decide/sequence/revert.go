@@ -16,7 +16,7 @@ func revertCommits(p *pass, ordered []int) *lifecycle.State {
 	// A newer sequence may have come and gone by the time that a step's turn comes.
 	for _, i := range steps {
 		step := &p.status.Steps[i]
-		if obstacle := obstacleToReverting(p, step); obstacle != "" {
+		if obstacle := obstacleToReverting(p, i); obstacle != "" {
 			if step.Revert = cmp.Or(step.Revert, p.claimWriteBack(roleRevert, i)); writing(step.Revert) {
 				p.children.stopWriteBack(step.Revert, obstacle)
 			}
@@ -73,7 +73,11 @@ func recency(status *v1alpha1.ApplicationSyncSequenceStatus, step int) int {
 }
 
 // obstacleToReverting says why a step's commit is to stay, or is empty. It stays with an Application that is left alone.
-func obstacleToReverting(p *pass, step *v1alpha1.StepStatus) v1alpha1.Reason {
+func obstacleToReverting(p *pass, i int) v1alpha1.Reason {
+	step := &p.status.Steps[i]
+	if p.Steps[i].SkipRollback {
+		return v1alpha1.ReasonRollbackSkipped
+	}
 	if lifecycle.InDoubt(step.WriteBack.Reason) {
 		return v1alpha1.ReasonOutcomeUnknown
 	}

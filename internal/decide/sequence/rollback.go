@@ -6,6 +6,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/health"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
@@ -15,6 +16,9 @@ import (
 var againstTheRevision = []v1alpha1.Reason{
 	v1alpha1.ReasonApplicationFailed, v1alpha1.ReasonDegraded, v1alpha1.ReasonSoakTimeout, v1alpha1.ReasonCheckFailed, v1alpha1.ReasonCheckTimeout,
 }
+
+// asIntended are the results with which a rollback is Complete.
+var asIntended = []v1alpha1.RollbackResult{"", v1alpha1.RollbackOfAppDone, v1alpha1.RollbackOfAppUnchanged, v1alpha1.RollbackOfAppSkipped}
 
 // GateFailed reports whether a step's soak or checks have judged against what its syncs deployed, successfully or not.
 func GateFailed(step *v1alpha1.StepStatus) bool {
@@ -38,14 +42,15 @@ func rollBack(p *pass, ordered []int) *lifecycle.State {
 			if child := p.children.child(roleRollback, active[0]); child != nil && child.Status.Phase == v1alpha1.PhaseQueued && child.Status.Reason != v1alpha1.ReasonStarting {
 				detail = " " + child.Status.Message
 			}
-			return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonRollingBack, "Rolling back %s, of step %q.%s", some(active), p.Steps[i].Name, detail))
+			return new(lifecycle.Newf(v1alpha1.PhaseRunning, v1alpha1.ReasonRollingBack, "Rolling back %s, of step %q.%s%s",
+				some(active), p.Steps[i].Name, listed("Images to restore", p.status.RestoredImages), detail))
 		}
 	}
 	if wait := revertCommits(p, ordered); wait != nil {
 		return wait
 	}
 	left := applicationsWhere(p.status, func(_ int, entry *v1alpha1.ApplicationResult) bool {
-		return entry.Rollback != "" && entry.Rollback != v1alpha1.RollbackOfAppDone
+		return !slices.Contains(asIntended, entry.Rollback)
 	})
 	p.status.Rollback = v1alpha1.RollbackComplete
 	if _, standing := revertReport(p.status); standing != "" || len(left) > 0 {
@@ -70,6 +75,8 @@ func rollBackStep(p *pass, step int) (active []string) {
 		case lifecycle.InDoubt(entry.Reason):
 			entry.Rollback = v1alpha1.RollbackOfAppUnknown
 		case !entry.Changed, isPinned(p.status, entry, entry.Previous):
+		case p.Steps[step].SkipRollback:
+			entry.Rollback = v1alpha1.RollbackOfAppSkipped
 		case len(entry.Previous) != len(entry.Pins):
 			entry.Rollback = v1alpha1.RollbackOfAppNoPrevious
 		case p.status.Stop != nil:
@@ -83,18 +90,8 @@ func rollBackStep(p *pass, step int) (active []string) {
 
 func followRollback(p *pass, step int, entry *v1alpha1.ApplicationResult) v1alpha1.RollbackResult {
 	if child := p.children.child(roleRollback, entry.Name); child != nil {
-		switch status := child.Status; {
-		case !status.Phase.Finished():
-			return v1alpha1.RollbackOfAppRunning
-		case status.Phase == v1alpha1.PhaseSucceeded, asUnhealthyAsBefore(&status, p.children.syncOf(entry)):
-			return v1alpha1.RollbackOfAppDone
-		case status.Reason == v1alpha1.ReasonConcurrencyForbidden, status.Reason == v1alpha1.ReasonSuperseded:
-			return v1alpha1.RollbackOfAppSyncedSince
-		case status.Phase == v1alpha1.PhaseCancelled:
-			return v1alpha1.RollbackOfAppCancelled
-		default:
-			return v1alpha1.RollbackOfAppFailed
-		}
+		entry.Previous = requested(&child.Spec)
+		return resultOfRollback(&child.Status, p.children.syncOf(entry))
 	}
 	switch app, read := p.Apps[entry.Name]; {
 	case entry.Rollback == v1alpha1.RollbackOfAppRunning, p.children.givenUp(ChildName(p.sequence, roleRollback, entry.Name), true):
@@ -106,15 +103,82 @@ func followRollback(p *pass, step int, entry *v1alpha1.ApplicationResult) v1alph
 	case !read || p.sequence.Spec.Suspend:
 	case app == nil || !sameOrigins(p.status, entry, app.Sources) || previousIsForeign(entry, app):
 		return v1alpha1.RollbackOfAppNoPrevious
-	case syncedSince(p.sequence, entry, app):
-		return v1alpha1.RollbackOfAppSyncedSince
 	default:
-		// With Forbid it cannot wait behind somebody's run, and then land on top of it.
-		spec := p.childSpec(step)
-		spec.ConcurrencyPolicy = v1alpha1.ConcurrencyForbid
-		p.children.create(roleRollback, step, app, entry.Previous, spec)
+		return launchRollback(p, step, entry, app)
 	}
 	return v1alpha1.RollbackOfAppPending
+}
+
+// requested returns the revisions that a child was pinned to.
+func requested(spec *v1alpha1.ApplicationSyncSpec) (revisions []string) {
+	if spec.Revision != nil {
+		return []string{*spec.Revision}
+	}
+	for _, source := range spec.Revisions {
+		revisions = append(revisions, source.Revision)
+	}
+	return revisions
+}
+
+func resultOfRollback(status *v1alpha1.ApplicationSyncStatus, undone *v1alpha1.ApplicationSync) v1alpha1.RollbackResult {
+	switch {
+	case !status.Phase.Finished():
+		return v1alpha1.RollbackOfAppRunning
+	case status.Phase == v1alpha1.PhaseSucceeded, asUnhealthyAsBefore(status, undone):
+		return v1alpha1.RollbackOfAppDone
+	case status.Reason == v1alpha1.ReasonConcurrencyForbidden, status.Reason == v1alpha1.ReasonSuperseded:
+		return v1alpha1.RollbackOfAppSyncedSince
+	case status.Phase == v1alpha1.PhaseCancelled:
+		return v1alpha1.RollbackOfAppCancelled
+	default:
+		return v1alpha1.RollbackOfAppFailed
+	}
+}
+
+// launchRollback creates an Application's rollback, unless that would undo somebody else's change, or change nothing.
+func launchRollback(p *pass, step int, entry *v1alpha1.ApplicationResult, app *argocd.Application) v1alpha1.RollbackResult {
+	if syncedSince(p.sequence, entry, app) {
+		switch onlyRepeatedSince(p.status, entry, app) {
+		case content.Same:
+		case content.NotYet:
+			return v1alpha1.RollbackOfAppPending
+		default:
+			return v1alpha1.RollbackOfAppSyncedSince
+		}
+	}
+	target := entry.Previous
+	// The revert of a write-back restores what came directly before, so its Applications go no further back.
+	if good := deployed.Fallback(app.Deployed, target); good != nil && !p.writes(step) && good.SourceDigest == app.SourceDigest() {
+		target = good.Revisions
+	}
+	before, released := app.ContentAt(entry.Previous), app.ContentAt(revisionsOf(p.status, entry))
+	restored := app.ContentAt(target)
+	switch changed, changes := provenSame(before, released), provenSame(restored, released); {
+	// After a sync that has failed, the cluster may still hold some of what came before.
+	case changed == content.Same, changes == content.Same && len(app.Deployed.Incomplete) == 0:
+		return v1alpha1.RollbackOfAppUnchanged
+	case changed == content.NotYet, changes == content.NotYet:
+		return v1alpha1.RollbackOfAppPending
+	}
+	if released.State == content.Rendered {
+		kept := func(image string) bool { return slices.Contains(released.Images, image) }
+		p.status.RestoredImages = withImages(p.status.RestoredImages, slices.DeleteFunc(slices.Clone(restored.Images), kept))
+	}
+	// With Forbid it cannot wait behind somebody's run, and then land on top of it.
+	spec := p.childSpec(step)
+	spec.ConcurrencyPolicy, spec.SkipIfUnchanged = v1alpha1.ConcurrencyForbid, nil
+	p.children.create(roleRollback, step, app, target, spec)
+	return v1alpha1.RollbackOfAppPending
+}
+
+// onlyRepeatedSince is Same if the syncs since the sequence's own have left an Application with the release's manifests.
+func onlyRepeatedSince(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, app *argocd.Application) content.Likeness {
+	latest := deployed.Latest(app.Deployed)
+	// Whoever syncs the very revisions again has chosen them.
+	if app.Changing() || latest == nil || isPinned(status, entry, latest.Revisions) {
+		return content.Different
+	}
+	return likeRelease(status, entry, app, latest.Version)
 }
 
 // asUnhealthyAsBefore reports whether a rollback has applied everything, and has failed only on resources that were

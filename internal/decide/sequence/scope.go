@@ -10,13 +10,23 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // origin is where revisions come from. A name means the same only within one.
 type origin struct{ repository, chart string }
 
-func originOf(repoURL, chart string) origin { return origin{argocd.RepositoryKey(repoURL), chart} }
+func originOf(repoURL, chart string) origin {
+	return origin{argocd.RepositoryKey(deployed.PublicURL(repoURL)), chart}
+}
+
+// Redact takes the credentials out of the pins of a sequence that an earlier release has stored.
+func Redact(status *v1alpha1.ApplicationSyncSequenceStatus) {
+	for i := range status.Pins {
+		status.Pins[i].RepoURL = deployed.PublicURL(status.Pins[i].RepoURL)
+	}
+}
 
 func (o origin) String() string { return strings.TrimSpace(o.repository + " " + o.chart) }
 
@@ -43,7 +53,7 @@ func (f *preflight) planPins() *lifecycle.State {
 			return refusal
 		}
 		for k, source := range app.Sources {
-			pin := v1alpha1.Pin{RepoURL: source.RepoURL, Chart: source.Chart, Name: cmp.Or(named[k], source.Target)}
+			pin := v1alpha1.Pin{RepoURL: deployed.PublicURL(source.RepoURL), Chart: source.Chart, Name: cmp.Or(named[k], source.Target)}
 			pin.TagPrefix = source.PrefixFor(pin.Name)
 			if utf8.RuneCountInString(pin.RepoURL) > 1024 || max(len(pin.Chart), len(pin.Name), len(pin.TagPrefix)) > 256 {
 				return refuse(v1alpha1.ReasonPlanTooLarge, "Application %q has a repoURL of over 1,024 characters, or a chart, revision or tagPrefix of over 256.",

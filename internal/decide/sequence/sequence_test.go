@@ -36,6 +36,9 @@ type world struct {
 	grants       []string
 	writeBackOff bool
 	refused      map[string]lifecycle.Refusal
+	// contents turns rendering on. unrefreshed is true while Argo CD answers no refresh.
+	contents    fixture.Contents
+	unrefreshed bool
 }
 
 func newWorld(t *testing.T, apps ...string) *world {
@@ -79,6 +82,10 @@ func (w *world) settle(s *Sequence) *Sequence {
 				facts.Original = other
 			}
 		}
+		facts.Renders, facts.Refreshed = w.contents != nil, map[string]bool{}
+		for name := range w.apps {
+			facts.Refreshed[name] = facts.Renders && !w.unrefreshed
+		}
 		w.record()
 		actions := w.advance(s, facts)
 		for _, child := range actions.Create {
@@ -108,6 +115,9 @@ func (w *world) settle(s *Sequence) *Sequence {
 func (w *world) start(run *api.ApplicationSync) {
 	run.Status.Phase, run.Status.Operation = api.PhaseRunning, &api.OperationRecord{RequestedAt: *api.NewInstant(w.now)}
 	run.Status.Operation.Before.UID, run.Status.Operation.Before.NextHistoryID = "app", int64(len(w.children))
+	if w.contents != nil {
+		run.Status.Operation.SourceDigest = w.apps[run.Spec.Application].SourceDigest()
+	}
 	w.children[run.Name] = run
 }
 
@@ -120,6 +130,7 @@ func (w *world) record() {
 	for name, app := range w.apps {
 		if app != nil {
 			app.Deployed = deployed.Update(app.Deployed, app, runs[name])
+			w.render(app)
 		}
 	}
 }
@@ -128,8 +139,9 @@ func (w *world) record() {
 func (w *world) sync(app, revision string) *api.ApplicationSync {
 	w.now = w.now.Add(2 * time.Second)
 	run := fixture.Run(len(w.children), "requestedBy: {username: alice}")
+	run.Spec.Application = app
 	w.start(run)
-	run.Spec.Application, run.Status.Revision, run.Status.Phase, run.Status.Operation.Result = app, revision, api.PhaseSucceeded, "Succeeded"
+	run.Status.Revision, run.Status.Phase, run.Status.Operation.Result = revision, api.PhaseSucceeded, "Succeeded"
 	w.now = w.now.Add(2 * time.Second)
 	return run
 }

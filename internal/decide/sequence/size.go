@@ -11,7 +11,7 @@ import (
 )
 
 // reservedBytes are for the timeline, the conditions, the unhealthy resources and the other fields of fixed size.
-const reservedBytes = (v1alpha1.MaxHistory+8)*(v1alpha1.MaxMessageLength+200) + unhealthyBytes
+const reservedBytes = (v1alpha1.MaxHistory+8)*(v1alpha1.MaxMessageLength+200) + unhealthyBytes + 2*imageBytes
 
 // checkSize refuses a plan whose status could outgrow the limit.
 func (f *preflight) checkSize() *lifecycle.State {

@@ -26,8 +26,8 @@ type judgedApp struct {
 // judgeHealth goes on from the notes of the last pass, or else from those with which the Application's run ended.
 func judgeHealth(p *pass, app *argocd.Application) health.Verdict {
 	_, entry := find(p.status, app.Name)
-	sync := health.Sync{Content: argocd.Content{Revisions: revisionsOf(p.status, entry), SourceDigest: app.SourceDigest()}}
-	if child := p.children.syncOf(entry); child != nil {
+	sync := health.Sync{Content: argocd.Content{Revisions: inPlace(p.status, entry), SourceDigest: app.SourceDigest()}}
+	if child := p.children.syncOf(entry); child != nil && !unsynced(entry) {
 		sync = syncrun.SyncOf(child)
 	}
 	if notes, kept := p.ResourceNotes[app.Name]; kept {

@@ -126,6 +126,19 @@ func isPinned(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.Ap
 	return true
 }
 
+// inPlace returns the revisions that a sequence leaves on an Application.
+func inPlace(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult) []string {
+	if unsynced(entry) {
+		return entry.Previous
+	}
+	return revisionsOf(status, entry)
+}
+
+// isRelease is isPinned, but also true of the revisions that stay on an Application which has needed no sync.
+func isRelease(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, revisions []string) bool {
+	return isPinned(status, entry, revisions) || (unsynced(entry) && len(revisions) > 0 && slices.Equal(entry.Previous, revisions))
+}
+
 // pinsOf returns what an Application is pinned to, by source.
 func pinsOf(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult) []string {
 	var revisions []string

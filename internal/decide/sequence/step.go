@@ -29,16 +29,29 @@ func advanceStep(p *pass, i int) {
 	if s.Phase == v1alpha1.StepPending {
 		openStep(p, s)
 	}
-	if s.Phase == v1alpha1.StepRunning && awaitWriteBack(p, s) && awaitSyncs(p, s) && awaitSoak(p, s) && awaitChecks(p, s) {
-		succeed(p, s)
+	if s.Phase == v1alpha1.StepRunning {
+		runStep(p, s)
 	}
 	if s.Phase == v1alpha1.StepTerminating {
 		windDown(p, s)
 	}
 }
 
+// runStep takes an open step through its stages, as far as they are done.
+func runStep(p *pass, s activeStep) {
+	for _, done := range []func(*pass, activeStep) bool{awaitCertainty, awaitWriteBack, awaitComparison, awaitSyncs, awaitSoak, awaitChecks} {
+		if !done(p, s) {
+			return
+		}
+	}
+	succeed(p, s)
+}
+
 func (s activeStep) set(phase v1alpha1.StepPhase, reason v1alpha1.Reason, format string, args ...any) {
 	s.Phase, s.Reason, s.Message = phase, reason, lifecycle.Newf("", "", format, args...).Message
+	if reason != v1alpha1.ReasonComparing {
+		s.ComparingSince = nil
+	}
 	if phase.Finished() {
 		s.FinishedAt, s.AwaitingApprovalSince = lifecycle.Stamp(s.now), nil
 		for j := range s.Applications {
@@ -120,6 +133,7 @@ func openStep(p *pass, s activeStep) {
 	case p.sequence.Spec.Suspend:
 		s.AwaitingApprovalSince = nil
 		s.set(v1alpha1.StepPending, v1alpha1.ReasonSuspended, "The sequence is suspended.")
+	case skipApproval(p, s):
 	case valuesResolved(p, s) && approved(p, s):
 		s.Phase, s.StartedAt, s.AwaitingApprovalSince = v1alpha1.StepRunning, cmp.Or(s.StartedAt, lifecycle.Stamp(p.timer.now)), nil
 		s.ChangedApplication = ""
@@ -134,6 +148,10 @@ func succeed(p *pass, s activeStep) {
 	if failed := s.failures(); len(failed) > 0 {
 		s.set(v1alpha1.StepSucceeded, v1alpha1.ReasonFailuresTolerated, "%d of %d failed, which maxFailures allows. The first: %s",
 			len(failed), len(s.Applications), p.children.cause(failed[0]))
+		return
+	}
+	if noneSynced(s.StepStatus) && !p.gated(s.index) && !p.judgesAfterSync(s.index) {
+		s.skip()
 		return
 	}
 	note := ""

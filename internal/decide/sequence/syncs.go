@@ -53,7 +53,9 @@ func recordSync(p *pass, entry *v1alpha1.ApplicationResult, child *v1alpha1.Appl
 	}
 	entry.Changed = !p.DryRun() && mayHaveApplied(run)
 	completePins(p.status, entry, child)
-	if run.Phase == v1alpha1.PhaseSucceeded && !isPinned(p.status, entry, syncrun.AppliedRevisions(run)) {
+	if run.Reason == v1alpha1.ReasonUnchanged {
+		entry.SameManifests = true
+	} else if run.Phase == v1alpha1.PhaseSucceeded && !isPinned(p.status, entry, syncrun.AppliedRevisions(run)) {
 		entry.Phase, entry.Reason = v1alpha1.StepFailed, v1alpha1.ReasonRevisionMismatch
 	}
 }
@@ -137,7 +139,7 @@ func checkClaim(p *pass, s activeStep, entry *v1alpha1.ApplicationResult) {
 }
 
 func launch(p *pass, s activeStep, entry *v1alpha1.ApplicationResult) {
-	if app := p.Apps[entry.Name]; entry.Phase == v1alpha1.StepPending && app != nil && p.neighbours.reserved[entry.Name] == "" && !p.sequence.Spec.Suspend {
+	if app := p.Apps[entry.Name]; entry.Phase == v1alpha1.StepPending && app != nil && !p.sequence.Spec.Suspend && mayStart(p, entry) {
 		p.children.create(roleSync, s.index, app, revisionsOf(p.status, entry), p.childSpec(s.index))
 	}
 }
@@ -187,7 +189,7 @@ func describeSyncs(p *pass, s activeStep, active []*v1alpha1.ApplicationResult) 
 		return s.wait(v1alpha1.ReasonCreationRefused, "%s", delay)
 	case child != nil && first.Reason != "":
 		return s.wait(first.Reason, "Application %q is queued. %s", first.Name, child.Status.Message)
-	case child == nil && p.neighbours.reserved[first.Name] != "":
+	case child == nil && p.neighbours.reserved[first.Name] != "" && !first.SameManifests:
 		return waitForOlder(p, s, first.Name)
 	case child == nil && p.ReadErr != nil:
 		return s.unreachable(v1alpha1.ReasonArgoCDUnavailable)

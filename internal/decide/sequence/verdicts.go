@@ -5,32 +5,76 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
-// Judged names the Applications on whose versions a sequence's soaks and checks have given a verdict.
-func Judged(sequence *Sequence) []string {
-	return applicationsWhere(&sequence.Status, func(i int, _ *v1alpha1.ApplicationResult) bool { return verdictOf(sequence, i) != nil })
+// Judged names the Applications on whose versions a sequence's gates have given a verdict.
+func Judged(sequence *Sequence) (names []string) {
+	definition := DefinitionOf(sequence)
+	for i := range sequence.Status.Steps {
+		if verdictOf(sequence, definition, i) != nil {
+			names = append(names, namesOf(&sequence.Status.Steps[i])...)
+		}
+	}
+	return names
 }
 
 // WithVerdict returns an Application's record with the sequence's verdict on it, if there is one.
 func WithVerdict(record deployed.Record, sequence *Sequence, app string) deployed.Record {
-	if i, entry := find(&sequence.Status, app); entry != nil && entry.Phase == v1alpha1.StepSucceeded {
-		if verdict := verdictOf(sequence, i); verdict != nil {
-			return deployed.Judge(record, revisionsOf(&sequence.Status, entry), *verdict)
-		}
+	i, entry := find(&sequence.Status, app)
+	if entry == nil || entry.Phase != v1alpha1.StepSucceeded {
+		return record
 	}
-	return record
+	step, verdict := &sequence.Status.Steps[i], verdictOf(sequence, DefinitionOf(sequence), i)
+	switch revisions := inPlace(&sequence.Status, entry); {
+	case verdict == nil:
+		return record
+	// A failure is held against what the step has changed, if it has changed anything.
+	case verdict.Failure != "" && unsynced(entry) && !noneSynced(step):
+		return record
+	case verdict.Failure == "" && slippedIn(sequence, step, deployed.Watched(record, revisions, verdict.At.Time)):
+		return record
+	default:
+		return deployed.Judge(record, revisions, *verdict)
+	}
 }
 
-func verdictOf(sequence *Sequence, i int) *v1alpha1.GateVerdict {
-	step, definition := &sequence.Status.Steps[i], DefinitionOf(sequence)
-	if step.FinishedAt == nil || i >= len(definition.Steps) || !definition.judgesAfterSync(i) {
+// slippedIn reports whether somebody else has made a deployment during a step, as with other parameters on the same
+// revisions. That was not approved, and has had only part of the soak.
+func slippedIn(sequence *Sequence, step *v1alpha1.StepStatus, d *v1alpha1.Deployment) bool {
+	return d != nil && step.StartedAt.Before(&d.StartedAt) && d.Sequence != sequence.Name && deployed.LastSync(d).Sequence != sequence.Name
+}
+
+func verdictOf(sequence *Sequence, definition Definition, i int) *v1alpha1.GateVerdict {
+	step := &sequence.Status.Steps[i]
+	if step.FinishedAt == nil || i >= len(definition.Steps) || (!definition.judgesAfterSync(i) && !definition.gated(i)) {
 		return nil
 	}
 	verdict := &v1alpha1.GateVerdict{Sequence: sequence.Name, Step: step.Name, At: *step.FinishedAt}
 	switch {
 	case GateFailed(step):
 		verdict.Failure = step.Reason
-	case step.Phase != v1alpha1.StepSucceeded, step.Reason == v1alpha1.ReasonAlreadySucceeded:
+	case step.Phase != v1alpha1.StepSucceeded, step.Reason == v1alpha1.ReasonAlreadySucceeded, step.Reason == v1alpha1.ReasonUnchanged:
 		return nil
+	default:
+		verdict.Gates = definition.gatesOf(i)
 	}
 	return verdict
+}
+
+// gatesOf returns what a step asks of a version.
+func (d Definition) gatesOf(i int) (gates v1alpha1.Gates) {
+	step := d.Steps[i]
+	if step.Approval != nil {
+		gates.Approvals = max(step.Approval.Required, 1)
+	}
+	if length := step.Soak.Or(0); length > 0 {
+		gates.Soak = v1alpha1.NewDuration(length)
+	}
+	for _, check := range step.Verify {
+		gates.Checks = append(gates.Checks, string(check.Name)+"/"+hash(check)[:16])
+	}
+	return gates
+}
+
+// Passed reports whether what an Application runs has passed a step's approval, soak and checks.
+func (d Definition) Passed(step int, record deployed.Record) bool {
+	return record.Current != nil && len(record.Incomplete) == 0 && deployed.Passed(record, record.Current.Version, d.gatesOf(step))
 }

@@ -136,7 +136,7 @@ func promotionOf(p *pass, s activeStep) (*v1alpha1.WriteBackPromotion, bool) {
 		switch _, entry := find(p.status, name); {
 		case entry == nil || entry.Phase == "":
 		case entry.Phase == v1alpha1.StepSucceeded:
-			promotion.Deployed = append(promotion.Deployed, v1alpha1.DeployedRevisions{Application: name, Revisions: revisionsOf(p.status, entry)})
+			promotion.Deployed = append(promotion.Deployed, v1alpha1.DeployedRevisions{Application: name, Revisions: inPlace(p.status, entry)})
 		default:
 			// maxFailures has let its step pass. A copy would promote what it had before, or what has failed.
 			return nil, s.fail(v1alpha1.ReasonValueNotFound, "Nothing was committed: it copies from Application %q, whose sync ended %s.", name, entry.Phase)

@@ -12,6 +12,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/decide/check"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
 // Plan is what a sequence would do if it were created now.
@@ -141,7 +142,8 @@ func sourceOf(pin v1alpha1.Pin, apps map[string]*argocd.Application) Source {
 	app := apps[pin.Resolver.Application]
 	compared := app.Compared
 	i := slices.IndexFunc(app.Sources, func(own argocd.Source) bool {
-		return argocd.SameRepository(own.RepoURL, pin.RepoURL) && own.Chart == pin.Chart && own.Target == pin.Name && own.PrefixFor(pin.Name) == pin.TagPrefix
+		return argocd.SameRepository(deployed.PublicURL(own.RepoURL), pin.RepoURL) && own.Chart == pin.Chart &&
+			own.Target == pin.Name && own.PrefixFor(pin.Name) == pin.TagPrefix
 	})
 	usable := !compared.Failed && len(compared.Revisions) == len(app.Sources) && len(compared.Targets) == len(app.Sources)
 	if source.Resolution = Unresolved; i >= 0 && usable && compared.Targets[i] == pin.Name && compared.Revisions[i] != "" {
