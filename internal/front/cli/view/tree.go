@@ -107,10 +107,16 @@ func entryDetail(status *v1alpha1.ApplicationSyncSequenceStatus, entry v1alpha1.
 	for _, pin := range pinsOf(status, entry) {
 		revisions = append(revisions, pin.label(argocd.Abbreviate(cmp.Or(pin.Revision, pin.Name))))
 	}
-	if entry.Rollback != "" {
+	switch {
+	case entry.Rollback == v1alpha1.RollbackOfAppSkipped, entry.Rollback == v1alpha1.RollbackOfAppUnchanged:
+		return fmt.Sprintf("%s, rollback: %s", Some(revisions), entry.Rollback)
+	case entry.Rollback != "":
 		return fmt.Sprintf("%s, rollback: %s %s", Some(revisions), entry.Rollback, shortRevisions(entry.Previous))
+	case entry.Reason == v1alpha1.ReasonUnchanged:
+		return fmt.Sprintf("%s, stays at %s", Some(revisions), shortRevisions(entry.Previous))
+	default:
+		return Some(revisions)
 	}
-	return Some(revisions)
 }
 
 // sourcePin is what one source of an Application is synced to.
@@ -159,6 +165,9 @@ func outline(definition sequence.Definition, i int) string {
 	}
 	for _, check := range step.Verify {
 		parts = append(parts, "check "+string(check.Name))
+	}
+	if step.SkipRollback {
+		parts = append(parts, "no rollback")
 	}
 	return strings.Join(parts, ", ")
 }

@@ -50,6 +50,8 @@ export function rollbackOutcome(result) {
     Failed: ['Rollback failed', 'bad', 'cross'],
     Cancelled: ['Rollback cancelled', 'bad', 'stop'],
     SyncedSince: ['Left alone: synced since', 'bad', 'alert'],
+    Unchanged: ['Nothing to undo', 'quiet', 'skip'],
+    Skipped: ['Kept by skipRollback', 'quiet', 'skip'],
     NoPrevious: ['Nothing to return to', 'bad', 'alert'],
     OutcomeUnknown: ['Left alone: outcome unknown', 'bad', 'question'],
   }[result] ?? [result, 'quiet', 'question'];

@@ -17,7 +17,7 @@ export function stagesOf(step) {
 /** A step that succeeded and was then rolled back must not stay green. */
 export const standingOf = step => step.phase === 'Succeeded' && rollback(step).outcome || outcomeOf(step);
 
-/** A retry does not repeat the gates of a step that has succeeded, and a step without Applications has none. */
+/** A retry does not repeat the gates of a step that has succeeded, an unchanged step has passed them before, and a step without Applications has none. */
 const waived = step => step.phase === 'Succeeded' && { outcome: outcomes.skipped, text: 'skipped' };
 
 /** The outcome of a stage that the step has reached and not passed. */
@@ -70,7 +70,7 @@ function checks(step) {
 }
 
 function rollback({ applications }) {
-  const results = applications.map(app => app.rollback).filter(Boolean);
+  const results = applications.map(app => app.rollback).filter(result => result && result !== 'Unchanged' && result !== 'Skipped');
   const back = results.filter(result => result === 'RolledBack').length;
   const state = back === results.length ? 'Complete' : results.some(result => result === 'Pending' || result === 'Running') ? 'Running' : 'Incomplete';
   return results.length > 0 && { name: 'Rolled back', outcome: rollbackOutcome(state), text: `${back} of ${results.length}` };
