@@ -173,14 +173,30 @@ spec:
                     pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
                   gate:
-                    description: gate is the last verdict on it of a sequence's soak
-                      and checks.
+                    description: gate is the last verdict on it of a sequence's approval,
+                      soak and checks.
                     properties:
+                      approvals:
+                        description: approvals is the most people who have approved
+                          it for one step.
+                        format: int32
+                        maximum: 20
+                        minimum: 1
+                        type: integer
                       at:
                         description: at is when the step ended.
                         format: date-time
                         pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                         type: string
+                      checks:
+                        description: checks has, for each that it has passed, the
+                          name and a digest of the definition.
+                        items:
+                          maxLength: 80
+                          type: string
+                        maxItems: 20
+                        type: array
+                        x-kubernetes-list-type: atomic
                       failure:
                         description: failure is the step's reason, such as CheckFailed.
                           It is empty if the version passed.
@@ -190,6 +206,14 @@ spec:
                         description: sequence names the sequence.
                         maxLength: 253
                         type: string
+                      soak:
+                        description: soak is the longest that it has passed.
+                        maxLength: 32
+                        pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                        x-kubernetes-int-or-string: true
+                        x-kubernetes-validations:
+                        - message: must be from 0 to 999999999 seconds
+                          rule: '!(type(self) in [int]) || (self >= 0 && self <= 999999999)'
                       step:
                         description: step names the step.
                         maxLength: 63
@@ -443,13 +467,29 @@ spec:
                       type: string
                     gate:
                       description: gate is the last verdict on it of a sequence's
-                        soak and checks.
+                        approval, soak and checks.
                       properties:
+                        approvals:
+                          description: approvals is the most people who have approved
+                            it for one step.
+                          format: int32
+                          maximum: 20
+                          minimum: 1
+                          type: integer
                         at:
                           description: at is when the step ended.
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
+                        checks:
+                          description: checks has, for each that it has passed, the
+                            name and a digest of the definition.
+                          items:
+                            maxLength: 80
+                            type: string
+                          maxItems: 20
+                          type: array
+                          x-kubernetes-list-type: atomic
                         failure:
                           description: failure is the step's reason, such as CheckFailed.
                             It is empty if the version passed.
@@ -459,6 +499,15 @@ spec:
                           description: sequence names the sequence.
                           maxLength: 253
                           type: string
+                        soak:
+                          description: soak is the longest that it has passed.
+                          maxLength: 32
+                          pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 999999999 seconds
+                            rule: '!(type(self) in [int]) || (self >= 0 && self <=
+                              999999999)'
                         step:
                           description: step names the step.
                           maxLength: 63
@@ -708,13 +757,29 @@ spec:
                       type: string
                     gate:
                       description: gate is the last verdict on it of a sequence's
-                        soak and checks.
+                        approval, soak and checks.
                       properties:
+                        approvals:
+                          description: approvals is the most people who have approved
+                            it for one step.
+                          format: int32
+                          maximum: 20
+                          minimum: 1
+                          type: integer
                         at:
                           description: at is when the step ended.
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
+                        checks:
+                          description: checks has, for each that it has passed, the
+                            name and a digest of the definition.
+                          items:
+                            maxLength: 80
+                            type: string
+                          maxItems: 20
+                          type: array
+                          x-kubernetes-list-type: atomic
                         failure:
                           description: failure is the step's reason, such as CheckFailed.
                             It is empty if the version passed.
@@ -724,6 +789,15 @@ spec:
                           description: sequence names the sequence.
                           maxLength: 253
                           type: string
+                        soak:
+                          description: soak is the longest that it has passed.
+                          maxLength: 32
+                          pattern: ^([0-9]{1,9}|([0-9]{1,9}([.][0-9]{1,9})?m?s|[0-9]{1,5}([.][0-9]{1,9})?[mh])+)$
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                          - message: must be from 0 to 999999999 seconds
+                            rule: '!(type(self) in [int]) || (self >= 0 && self <=
+                              999999999)'
                         step:
                           description: step names the step.
                           maxLength: 63
@@ -1468,6 +1542,11 @@ spec:
                             rule: (has(self.matchLabels) && size(self.matchLabels)
                               > 0) || (has(self.matchExpressions) && size(self.matchExpressions)
                               > 0)
+                        skipRollback:
+                          description: |-
+                            skipRollback keeps the step out of the sequence's rollback, as a database migration may need. Its Applications stay
+                            at the release, and its commit is not reverted. If it fails, the other steps are still rolled back.
+                          type: boolean
                         soak:
                           description: soak is how long the step's Applications must
                             stay Healthy, without a break, after all have synced.
@@ -5457,6 +5536,11 @@ spec:
                         rule: (has(self.matchLabels) && size(self.matchLabels) > 0)
                           || (has(self.matchExpressions) && size(self.matchExpressions)
                           > 0)
+                    skipRollback:
+                      description: |-
+                        skipRollback keeps the step out of the sequence's rollback, as a database migration may need. Its Applications stay
+                        at the release, and its commit is not reverted. If it fails, the other steps are still rolled back.
+                      type: boolean
                     soak:
                       description: soak is how long the step's Applications must stay
                         Healthy, without a break, after all have synced.
@@ -6775,6 +6859,15 @@ spec:
                 maxItems: 32
                 type: array
                 x-kubernetes-list-type: atomic
+              images:
+                description: images are those of the versions that it has synced or
+                  found unchanged, sorted, as far as they fit in 6 KiB.
+                items:
+                  maxLength: 512
+                  type: string
+                maxItems: 128
+                type: array
+                x-kubernetes-list-type: atomic
               inherited:
                 description: inherited holds the steps and settings of the sequence
                   that a retry without steps has taken them from.
@@ -6827,7 +6920,7 @@ spec:
                       maxLength: 256
                       type: string
                     repoURL:
-                      description: repoURL is the repository.
+                      description: repoURL is the repository, without any credentials.
                       maxLength: 1024
                       type: string
                     resolver:
@@ -6904,9 +6997,18 @@ spec:
                   in its phase.
                 maxLength: 64
                 type: string
+              restoredImages:
+                description: restoredImages are those that the rollback's syncs put
+                  in place of the release's, within the same limit as images.
+                items:
+                  maxLength: 512
+                  type: string
+                maxItems: 128
+                type: array
+                x-kubernetes-list-type: atomic
               rollback:
                 description: 'rollback is set if one was begun: Running, then Complete,
-                  or Incomplete if some change still stands.'
+                  or Incomplete if some change still stands that it was to undo.'
                 enum:
                 - Running
                 - Complete
@@ -6996,7 +7098,8 @@ spec:
                             x-kubernetes-list-type: atomic
                           previous:
                             description: previous has the revisions that were deployed
-                              before.
+                              before. After a rollback, it has those that the rollback
+                              went to.
                             items:
                               maxLength: 256
                               type: string
@@ -7004,7 +7107,8 @@ spec:
                             type: array
                           reason:
                             description: reason is that run's, while it is queued
-                              and once it has ended.
+                              and once it has ended. One that is Unchanged may have
+                              had no run.
                             maxLength: 64
                             type: string
                           rollback:
@@ -7018,7 +7122,13 @@ spec:
                             - SyncedSince
                             - NoPrevious
                             - OutcomeUnknown
+                            - Unchanged
+                            - Skipped
                             type: string
+                          sameManifests:
+                            description: sameManifests is true if it had the release's
+                              manifests already. It then supersedes no earlier sequence.
+                            type: boolean
                           unhealthyResources:
                             description: unhealthyResources are those on which its
                               run or the soak has failed. A sequence keeps its first
@@ -7209,6 +7319,12 @@ spec:
                       maxItems: 20
                       type: array
                       x-kubernetes-list-type: atomic
+                    comparingSince:
+                      description: comparingSince is when the step began to wait for
+                        a comparison of manifests. It waits for sync.timeout at most.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
+                      type: string
                     finishedAt:
                       description: finishedAt is when it ended.
                       format: date-time
