@@ -140,7 +140,10 @@ var _ = Describe("Notifications", func() {
 		start("receivers:" + receiver("dead", dead, "") + receiver("live", live, ""))
 		releaser := e.User("releaser", "syncjob-syncer")
 		s := e.As(releaser).Promote("reason: ticket 7, %s, %s", pinned, gatedProd)
-		Expect(live.data(s.Name, notify.Approval).Approval).To(Equal(&notify.ApprovalRequest{Step: "prod", Applications: []string{"app"}, Digest: s.Get().Status.Digest}))
+		Expect(live.data(s.Name, notify.Approval).Approval).To(And(
+			HaveField("Step", api.Name("prod")), HaveField("Applications", ConsistOf("app")), HaveField("Digest", s.Get().Status.Digest),
+			HaveField("Changes.Summary", ContainSubstring("rendering off")),
+		))
 		s.Approve("prod", "boss")
 		child := e.complete(s.Child("app"), argocd.OperationSucceeded)
 		s.Succeeds()

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/account"
 	"syncjob.argoproj.io/syncjob/internal/decide/summary"
 )
 
@@ -51,6 +52,8 @@ type ApprovalRequest struct {
 	Step         v1alpha1.Name `json:"step"`
 	Applications []string      `json:"applications"`
 	Digest       string        `json:"digest"`
+	// Changes is what approve and the dashboard show.
+	Changes account.Account `json:"changes"`
 }
 
 // ID is the same in every attempt and for every receiver.
@@ -85,14 +88,14 @@ func eventsOf(object metav1.Object) (events []Event) {
 	return events
 }
 
-func approvalsOf(run *v1alpha1.ApplicationSyncSequence, account summary.Run) (events []Event) {
-	for _, step := range run.Status.Steps {
+func approvalsOf(run *v1alpha1.ApplicationSyncSequence, whole summary.Run) (events []Event) {
+	for i, step := range run.Status.Steps {
 		if step.ApprovalRequestedAt == nil {
 			continue
 		}
 		data := Data{
-			Run:      underway(account, v1alpha1.ReasonWaitingForApproval, "Step \""+string(step.Name)+"\" waits for approval."),
-			Approval: &ApprovalRequest{Step: step.Name, Digest: run.Status.Digest},
+			Run:      underway(whole, v1alpha1.ReasonWaitingForApproval, "Step \""+string(step.Name)+"\" waits for approval."),
+			Approval: &ApprovalRequest{Step: step.Name, Digest: run.Status.Digest, Changes: account.Of(run, i)},
 		}
 		for _, entry := range step.Applications {
 			data.Approval.Applications = append(data.Approval.Applications, entry.Name)

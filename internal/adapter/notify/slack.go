@@ -80,6 +80,7 @@ func slackMessageOf(event Event, cluster string) slackMessage {
 	}
 	switch event.Type {
 	case Approval:
+		lines = append(lines, accountLines(data.Approval.Changes)...)
 		lines = append(lines, literal(fmt.Sprintf("kubectl syncjob approve %s -n %s --step %s", data.Name, data.Namespace, data.Approval.Step)))
 	case Finished:
 		lines = append(lines, literal(string(data.Reason)+": "+data.Message))

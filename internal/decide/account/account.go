@@ -98,20 +98,20 @@ func (g Group) Names(most int) string {
 
 func (a Account) summarize(review *v1alpha1.Review) string {
 	var parts []string
-	if n := review.Applications - review.Unchanged - review.Unknown; n > 0 {
+	unchanged := review.Unchanged
+	if len(a.Writes) > 0 {
+		unchanged = 0 // The commit is yet to change them.
+	}
+	if n := review.Applications - unchanged - review.Unknown; n > 0 {
 		parts = append(parts, fmt.Sprintf("%d to change (%s)", n, a.resources(review.Resources)))
 	}
-	if review.Unchanged > 0 {
-		parts = append(parts, fmt.Sprintf("%d unchanged", review.Unchanged))
+	if unchanged > 0 {
+		parts = append(parts, fmt.Sprintf("%d unchanged", unchanged))
 	}
 	if review.Unknown > 0 {
 		parts = append(parts, fmt.Sprintf("%d unknown", review.Unknown))
 	}
-	subject := plural(review.Applications, "Application")
-	if len(a.Writes) > 0 {
-		subject += ", apart from what the step commits"
-	}
-	return subject + ": " + strings.Join(parts, ", ") + "."
+	return plural(review.Applications, "Application") + ": " + strings.Join(parts, ", ") + "."
 }
 
 // commitsOf returns the commits that an Application gets, with a subject and an author where those are known.
@@ -154,12 +154,10 @@ func (a Account) linesOf(group Group) (lines []Line) {
 	switch {
 	case group.Unknown != "":
 		lines = append(lines, Line{"Unknown", group.Unknown})
-	case group.Unchanged && len(a.Writes) > 0:
-		lines = append(lines, Line{"Resources", "unchanged, apart from what the step commits"})
-	case group.Unchanged:
+	case group.Unchanged && len(a.Writes) == 0:
 		lines = append(lines, Line{"Resources", "unchanged"})
 	case group.Size() > 1:
-		lines = append(lines, Line{"Resources", a.resources(group.Resources) + ", in each"})
+		lines = append(lines, Line{"Resources", "in each, " + a.resources(group.Resources)})
 	default:
 		lines = append(lines, Line{"Resources", a.resources(group.Resources)})
 	}
@@ -170,6 +168,9 @@ func (a Account) linesOf(group Group) (lines []Line) {
 }
 
 func (a Account) resources(counts v1alpha1.ChangeCounts) string {
+	if len(a.Writes) > 0 && counts == (v1alpha1.ChangeCounts{}) {
+		return "only what the step commits"
+	}
 	pruned := fmt.Sprintf("%d pruned", counts.Pruned)
 	if counts.Pruned > 0 && !a.Prune {
 		pruned = fmt.Sprintf("%d left behind because prune is off", counts.Pruned)
@@ -177,6 +178,9 @@ func (a Account) resources(counts v1alpha1.ChangeCounts) string {
 	text := fmt.Sprintf("%d added, %d changed, %s", counts.Added, counts.Changed, pruned)
 	if counts.Hooks > 0 {
 		text += ", " + plural(counts.Hooks, "hook") + " changed"
+	}
+	if len(a.Writes) > 0 {
+		text += ", and what the step commits"
 	}
 	return text
 }

@@ -67,7 +67,7 @@ func compare(app *argocd.Application, before, next content.Content, sync v1alpha
 	case len(app.Deployed.Incomplete) > 0:
 		group.Note = "this is compared with the last full sync, and a failed or partial one has followed that"
 	default:
-		group.Unchanged = before.Digest == next.Digest && group.Resources == v1alpha1.ChangeCounts{}
+		group.Unchanged = before.Digest == next.Digest && len(group.Images) == 0 && group.Resources == v1alpha1.ChangeCounts{}
 	}
 	return group
 }
@@ -106,6 +106,26 @@ func leftOver(app *argocd.Application) (refs []v1alpha1.ResourceRef) {
 		}
 	}
 	return refs
+}
+
+// Written returns the images of a version after a commit has made these changes, which cannot be rendered before it exists.
+func Written(rendered []string, changes []v1alpha1.ImageChange) []string {
+	written := slices.Clone(rendered)
+	for i, image := range rendered {
+		for _, change := range changes {
+			name := images.NameOf(image)
+			matches := images.Same(name, string(change.Name)) || (change.NewName != "" && images.Same(name, string(change.NewName)))
+			switch renamed := cmp.Or(string(change.NewName), name); {
+			case !matches || change.From != "":
+			case change.Tag == "" && change.Digest == "":
+				written[i] = renamed + strings.TrimPrefix(image, name)
+			default:
+				written[i] = images.Image{Name: renamed, Tag: change.Tag, Digest: change.Digest}.String()
+			}
+		}
+	}
+	slices.Sort(written)
+	return slices.Compact(written)
 }
 
 // imageUpdates pairs each image that goes with one of the same name that comes.

@@ -42,7 +42,8 @@ func reviewChanges(p *pass) {
 // reopen makes a step ask for its approvals again, because one of its Applications is not what approvers were shown.
 func reopen(p *pass, step int, app string, reason v1alpha1.Reason) {
 	s := &p.status.Steps[step]
-	s.ChangedApplication, s.ChangeReason, s.Review = app, reason, nil
+	s.ChangedApplication, s.ChangeReason = app, reason
+	outdate(s.Review)
 	renewDigest(p, app, reason)
 }
 

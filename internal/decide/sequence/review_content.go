@@ -39,7 +39,8 @@ func checkContent(p *pass, step int, entry *v1alpha1.ApplicationResult, app *arg
 	switch s := &p.status.Steps[step]; {
 	case entry.ContentDigest == "" || s.Phase != v1alpha1.StepPending:
 	case app.Key.Foreign(entry.ContentDigest):
-		entry.ContentDigest, s.Review = "", nil
+		entry.ContentDigest = ""
+		outdate(s.Review)
 	default:
 		if now := reviewedContent(p, step, entry, app); now.State == content.Rendered && now.Digest != entry.ContentDigest {
 			entry.ContentDigest, entry.ContentChanges = "", entry.ContentChanges+1

@@ -28,7 +28,7 @@ func updateReview(p *pass, i int) {
 	if !p.gated(i) || step.Phase != v1alpha1.StepPending {
 		return
 	}
-	left, basis, off := reviewable(p, step)
+	left, basis, off := reviewable(p, i)
 	if len(left) == 0 || off {
 		step.Review = nil
 		return
@@ -36,7 +36,7 @@ func updateReview(p *pass, i int) {
 	stored := step.Review
 	unread := slices.ContainsFunc(left, func(entry *v1alpha1.ApplicationResult) bool { _, read := p.Apps[entry.Name]; return !read })
 	settled := stored != nil && stored.RenderingSince == nil && stored.Basis == basis
-	if (stored != nil && unread) || (settled && stored.Unknown == 0) {
+	if (unread && stored != nil && stored.Basis != "") || (settled && stored.Unknown == 0) {
 		return
 	}
 
@@ -53,12 +53,20 @@ func updateReview(p *pass, i int) {
 	}
 }
 
+// outdate has a review made anew, however little is known by then.
+func outdate(stored *v1alpha1.Review) {
+	if stored != nil {
+		stored.Basis, stored.RenderingSince = "", nil
+	}
+}
+
 // reviewable returns the Applications that a step has yet to sync, what their review rests on, and whether rendering is off.
-func reviewable(p *pass, step *v1alpha1.StepStatus) (left []*v1alpha1.ApplicationResult, basis string, off bool) {
+func reviewable(p *pass, i int) (left []*v1alpha1.ApplicationResult, basis string, off bool) {
+	step := &p.status.Steps[i]
 	var parts []any
 	for j := range step.Applications {
 		if entry := &step.Applications[j]; yetToSync(step, entry) {
-			left, parts = append(left, entry), append(parts, entry.Name, ReviewedRevisions(p.status, entry))
+			left, parts = append(left, entry), append(parts, entry.Name, ReviewedRevisions(p.status, entry), writtenImages(p, i, entry.Name))
 			if app := p.Apps[entry.Name]; app != nil {
 				parts, off = append(parts, review.Basis(app)), app.Renderer == nil
 			}
@@ -81,11 +89,20 @@ func draftReview(p *pass, step int, left []*v1alpha1.ApplicationResult) (*review
 			if next.Digest != "" && entry.ContentChanges >= unsteadyAfter {
 				next.Digest, next.Why = "", "the same revisions keep giving other manifests, so an approval does not cover those"
 			}
+			next.Images = review.Written(next.Images, writtenImages(p, step, entry.Name))
 			draft.Add(app, ReviewedRevisions(p.status, entry), next)
 			digests[j] = next.Digest
 		}
 	}
 	return draft, digests
+}
+
+// writtenImages returns the images that a step's own commit gives an Application.
+func writtenImages(p *pass, step int, _ string) []v1alpha1.ImageChange {
+	if !p.writes(step) {
+		return nil
+	}
+	return p.Steps[step].WriteBack.Images
 }
 
 // dated gives a review its times. One that says nothing new keeps those that are stored, and so costs no write.
@@ -116,8 +133,12 @@ func reviewRoom(p *pass) int {
 
 // informed reports whether it is time to tell approvers: the review is complete, or has been waited for long enough.
 func informed(p *pass, s activeStep) bool {
-	if s.Review == nil || s.Review.RenderingSince == nil {
+	switch stored := s.Review; {
+	case stored == nil:
 		return true
+	case stored.RenderingSince == nil:
+		return stored.Basis != "" // One that this pass has outdated is made anew in the next.
+	default:
+		return p.timer.reached(slices.MaxFunc([]time.Time{stored.RenderingSince.Time, s.AwaitingApprovalSince.Time}, time.Time.Compare).Add(renderingGrace))
 	}
-	return p.timer.reached(slices.MaxFunc([]time.Time{s.Review.RenderingSince.Time, s.AwaitingApprovalSince.Time}, time.Time.Compare).Add(renderingGrace))
 }

@@ -21,6 +21,9 @@ import (
 // countTimeout is how long approve waits to hear whether the controller counts the approval.
 const countTimeout = 30 * time.Second
 
+// reviewTimeout is how long approve waits for the controller to render what it is about to show.
+const reviewTimeout = 20 * time.Second
+
 type approveOptions struct {
 	step, digest string
 	yes          bool
@@ -31,7 +34,8 @@ func (p *plugin) approveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "approve SEQUENCE",
 		Short: "Approve a step of a sequence",
-		Long: "Show what a step will sync, and approve it in your name once you have confirmed.\n" +
+		Long: "Show what a step will change, and approve it in your name once you have confirmed.\n" +
+			"For each Application that is the commit, the old and new images, and how many resources are added, changed and pruned.\n" +
 			"It refuses a release that has been rolled back in an earlier step, or that would replace a newer deployment.\n" +
 			"Without a terminal, confirm with --digest or --yes. The exit code is 1 if the controller does not count the approval.",
 		Example: `  kubectl syncjob approve release-x7k2p
@@ -56,6 +60,7 @@ func (p *plugin) approve(ctx context.Context, o *approveOptions, name string) er
 	if err != nil {
 		return err
 	}
+	run = p.awaitReview(ctx, run, index)
 	step, digest := run.Sequence.Status.Steps[index], run.Sequence.Status.Digest
 	if o.digest != "" && o.digest != digest {
 		return fmt.Errorf("%s has the digest %s, not %s; nothing was approved", run.Name(), digest, o.digest)
@@ -89,6 +94,15 @@ func (p *plugin) approve(ctx context.Context, o *approveOptions, name string) er
 		return err
 	}
 	return p.reportApproval(ctx, run, index, me.Username)
+}
+
+// awaitReview gives a rendering that is under way a moment to end, so that nobody approves unseen for being quick.
+func (p *plugin) awaitReview(ctx context.Context, run runclient.Run, index int) runclient.Run {
+	rendered := func(run runclient.Run) bool {
+		step := &run.Sequence.Status.Steps[index]
+		return step.Review == nil || step.Review.RenderingSince == nil || step.Phase != v1alpha1.StepPending
+	}
+	return p.client.Await(ctx, run, reviewTimeout, rendered)
 }
 
 // review shows what an approval would consent to. It refuses a release that the controller is about to stop.

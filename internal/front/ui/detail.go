@@ -6,6 +6,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/account"
 	"syncjob.argoproj.io/syncjob/internal/decide/changes"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 )
@@ -54,6 +55,8 @@ type stepDetail struct {
 	Partial     bool            `json:"partial,omitempty"`
 	// Writes is what the step commits before it syncs.
 	Writes *intention `json:"writes,omitempty"`
+	// Account is set while the step can be approved.
+	Account *account.Account `json:"account,omitempty"`
 	// Children names the runs that each Application has, or would have.
 	Children map[string]children `json:"children"`
 }
@@ -101,6 +104,9 @@ func stepOf(run *v1alpha1.ApplicationSyncSequence, definition sequence.Definitio
 	}
 	if !definition.DryRun() { // A dry run skips the gates and the write-back, which must not look passed.
 		step.addGates(spec, run)
+		if spec.Approval != nil && step.Phase == v1alpha1.StepPending && index < len(run.Status.Steps) {
+			step.Account = new(account.Of(run, index))
+		}
 		if template := spec.WriteBack; template != nil {
 			step.Writes = &intention{changes.Of(template.Changes), changes.Delivery(template.Delivery), template.AllowBranchMoved}
 		}

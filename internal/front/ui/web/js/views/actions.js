@@ -5,6 +5,7 @@ import { h } from '../dom.js';
 import { count } from '../format.js';
 import { kindOf, live } from '../live.js';
 import { finished } from '../outcome.js';
+import { accountOf } from './account.js';
 import { changeList } from './commits.js';
 import { facts, user } from './parts.js';
 import { pinList } from './pins.js';
@@ -43,7 +44,7 @@ export function cancelButton(run, size) {
 
 /** A step can be approved before it is reached, but not before the revisions are pinned. */
 export function approveButton({ run, sequence }, step) {
-  if (!step.required || step.phase !== 'Pending' || !sequence.digest || finished(run) || run.stopping) return null;
+  if (!step.required || step.phase !== 'Pending' || !sequence.digest || !step.account || finished(run) || run.stopping) return null;
   if (step.approvers?.includes(live.connection.user)) return h('span.muted', `You have approved ${step.name}`);
   const apps = step.applications ?? [];
   const used = new Set(apps.flatMap(app => app.pins ?? []));
@@ -53,6 +54,7 @@ export function approveButton({ run, sequence }, step) {
       step.writes && [h('p', `This lets it commit, by ${step.writes.delivery}:`), changeList(step.writes.changes)],
       h('p', step.writes ? `It then syncs ${count(apps.length, 'Application')}, with that commit on top of:` : `This lets it sync ${count(apps.length, 'Application')} to:`),
       pinList(sequence.pins.filter((_, i) => used.has(i))),
+      accountOf(run, step),
       facts([
         ['Applications', names(apps.map(app => app.name))],
         ['Options', optionsOf(step)],
@@ -61,11 +63,11 @@ export function approveButton({ run, sequence }, step) {
         ['Digest', h('code', sequence.digest)],
       ]),
       apps.some(app => app.override) && h('p.notice.warn', 'The requester chose a revision that is not the Application’s own target.'),
-      step.changedApplication && h('p.notice.warn', `The source or destination of ${step.changedApplication} has changed since the sequence was created.`),
+      step.account.warnings?.map(warning => h('p.notice.warn', warning)),
       step.writes?.allowBranchMoved && h('p.notice.warn', 'The step has allowBranchMoved: whatever others commit in the meantime is synced too.'),
       step.reason !== 'WaitingForApproval' && h('p.notice.warn', 'The step has not been reached. Once it has its approvals, it will start without asking again.'),
       step.promoteOnly && run.user === live.connection.user && h('p.notice.warn', 'You requested this sequence, so your own approval will not count.'),
-      h('p', 'An approval holds only for these revisions and the Applications’ present sources and destinations, and cannot be taken back.'),
+      h('p', 'An approval holds only for these revisions, sources, destinations and manifests, and cannot be taken back.'),
     ],
     yes: 'Approve', no: 'Not now', tone: 'primary',
     path: `runs/${run.uid}/approve`, body: { step: step.name, digest: sequence.digest },
