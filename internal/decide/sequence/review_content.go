@@ -43,21 +43,30 @@ func checkContent(p *pass, step int, entry *v1alpha1.ApplicationResult, app *arg
 		outdate(s.Review)
 	default:
 		if now := reviewedContent(p, step, entry, app); now.State == content.Rendered && now.Digest != entry.ContentDigest {
-			entry.ContentDigest, entry.ContentChanges = "", entry.ContentChanges+1
-			reopen(p, step, entry.Name, v1alpha1.ReasonContentChanged)
+			contentChanged(p, step, entry)
 		}
 	}
 }
 
 // noteWithdrawal has a step rendered anew, and ask again, after a run's gate has not found the approved manifests.
 func noteWithdrawal(p *pass, step int, entry *v1alpha1.ApplicationResult, reason v1alpha1.Reason) {
-	if reason == v1alpha1.ReasonContentChanged {
-		entry.ContentChanges++
-	} else if reason != v1alpha1.ReasonContentUnverified {
+	switch reason {
+	case v1alpha1.ReasonContentChanged:
+		contentChanged(p, step, entry)
+	case v1alpha1.ReasonContentUnverified:
+		entry.ContentDigest = ""
+		reopen(p, step, entry.Name, reason)
+	default:
 		return
 	}
-	entry.ContentDigest, p.status.Steps[step].RenderedAfter = "", v1alpha1.NewInstant(p.timer.now)
-	reopen(p, step, entry.Name, reason)
+	p.status.Steps[step].RenderedAfter = v1alpha1.NewInstant(p.timer.now)
+}
+
+// contentChanged asks again, and has Argo CD render again too. It would otherwise sync what it has cached.
+func contentChanged(p *pass, step int, entry *v1alpha1.ApplicationResult) {
+	entry.ContentDigest, entry.ContentChanges = "", entry.ContentChanges+1
+	p.out.HardRefresh = append(p.out.HardRefresh, entry.Name)
+	reopen(p, step, entry.Name, v1alpha1.ReasonContentChanged)
 }
 
 // reviewAt makes a step that writes to Git ask again, for a commit to which the branch has moved and which changes app.

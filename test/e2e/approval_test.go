@@ -1,0 +1,48 @@
+package e2e
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+
+	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/test/harness"
+	"syncjob.argoproj.io/syncjob/test/sandbox"
+)
+
+func TestAnApprovalShowsAndCoversTheContent(t *testing.T) {
+	e := servedEnv(t)
+	overlay := func(tag, more string) files {
+		return files{"kustomization.yaml": "{resources: ['" + e.repo("base").URL() + "//base?ref=main', web.yaml" + more + "], images: [{name: web, newTag: '" + tag + "'}]}"}
+	}
+	e.commit("base", files{"base/kustomization.yaml": "resources: [config.yaml]", "base/config.yaml": configMap("shared", "1")})
+	e.commit("prod", files{"web.yaml": sandbox.Deployment("web", "web:0", sandbox.Works), "old.yaml": configMap("old", "1")})
+	first := e.newApp("prod", overlay("1", ", old.yaml"))
+	e.Sync("prod", "").Succeeds()
+	e.deployedAt("prod", first)
+
+	commit := e.commit("prod", overlay("2", ""))
+	release := e.Promote("sync: {prune: true}, steps: [{name: prod, applications: [prod], approval: {}}]")
+	asked := func(again api.Count) string {
+		return release.Until("asking", func(s *harness.SequenceStatus) bool {
+			return len(s.Steps) > 0 && s.Steps[0].ApprovalRequestedAt != nil && s.Steps[0].AskedAgain == again
+		}).Digest
+	}
+	approver, digest := e.plugin("approver", "syncjob-approver"), asked(0)
+
+	// The base moves on, unknown to anybody who has cached its rendering.
+	e.commit("base", files{"base/config.yaml": configMap("shared", "2")})
+	approver.run(0, "approve --digest", digest, release.Name).says(
+		`Commit: +`+commit[:7]+` ".+" by \S+`, `Image: +web:1 → web:2$`, `Resources: +0 added, 1 changed, 1 pruned$`,
+		`kubectl syncjob diff appseq/`+release.Name+` --step prod`,
+	)
+	e.Expect(asked(1)).NotTo(Equal(digest))
+	e.Expect(release.Children()).To(ConsistOf(HaveField("Status.Reason", api.ReasonContentChanged)))
+	e.Expect([]string{e.value("shared"), e.value("old")}).To(Equal([]string{"1", "1"}))
+
+	e.AwaitApp("prod", "refreshed", func(app *argocd.Application) bool { return !app.RefreshPending })
+	approver.run(0, "approve --yes", release.Name).says(`0 added, 2 changed, 1 pruned`, `same revisions now give Application "prod" other manifests`)
+	release.Succeeds()
+	e.Expect([]string{e.value("shared"), e.value("old")}).To(Equal([]string{"2", ""}))
+}
