@@ -152,7 +152,7 @@ func TestTheReviewOfAThousandApplicationsFitsTheStatus(t *testing.T) {
 		review := s.Status.Steps[0].Review
 		w.Expect(review.Groups).NotTo(BeEmpty())
 		largest := DefinitionOf(s).largestStatus(&s.Status, w.now)
-		largest.Steps[0].Review = review
+		largest.Steps[0].Review, largest.RunStatus = review, api.RunStatus{} // reservedBytes has room for that.
 		w.Expect(reservedBytes + encodedSize(largest)).To(BeNumerically("<=", api.MaxSequenceStatusBytes))
 	}
 }
