@@ -60,6 +60,9 @@ func Of(run *sequence.Sequence, index int) Account {
 	if why := sequence.WhyAskedAgain(step); why != "" {
 		account.Warnings = append(account.Warnings, why)
 	}
+	if sequence.AwaitsValues(run, step.Name) {
+		account.Warnings = append(account.Warnings, "The values that it will write are not known until it is reached, so it cannot be approved yet.")
+	}
 	review := step.Review
 	if review == nil {
 		account.Summary = withoutReview(step)

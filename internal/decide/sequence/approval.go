@@ -51,6 +51,13 @@ func approved(p *pass, s activeStep) bool {
 	return false
 }
 
+// AwaitsValues reports whether an approval of a step would be void as soon as the step has looked up what it is to write.
+func AwaitsValues(sequence *Sequence, step v1alpha1.Name) bool {
+	p := planOf(sequence)
+	i := slices.IndexFunc(p.Steps, func(other v1alpha1.Step) bool { return other.Name == step })
+	return i >= 0 && i < len(p.status.Steps) && Unresolved(p.Steps[i].WriteBack, &p.status.Steps[i])
+}
+
 // Overwrites tells an approver which deployments a step replaces under spec.allowOlder, newest first. It is empty without that.
 func Overwrites(sequence *Sequence, step *v1alpha1.StepStatus, recordOf func(app string) deployed.Record) string {
 	if !sequence.Spec.AllowOlder {

@@ -98,9 +98,15 @@ func draftReview(p *pass, step int, left []*v1alpha1.ApplicationResult) (*review
 }
 
 // writtenImages returns the images that a step's own commit gives an Application.
-func writtenImages(p *pass, step int, _ string) []v1alpha1.ImageChange {
+func writtenImages(p *pass, step int, app string) []v1alpha1.ImageChange {
 	if !p.writes(step) {
 		return nil
+	}
+	resolved := p.status.Steps[step].Resolved.Changes()
+	for _, changes := range resolved {
+		if len(resolved) == 1 || changes.Application == app {
+			return changes.Images
+		}
 	}
 	return p.Steps[step].WriteBack.Images
 }
@@ -133,12 +139,9 @@ func reviewRoom(p *pass) int {
 
 // informed reports whether it is time to tell approvers: the review is complete, or has been waited for long enough.
 func informed(p *pass, s activeStep) bool {
-	switch stored := s.Review; {
-	case stored == nil:
+	updateReview(p, s.index) // This very pass may have resolved the step's values, or brought it back to its gate.
+	if s.Review == nil || s.Review.RenderingSince == nil {
 		return true
-	case stored.RenderingSince == nil:
-		return stored.Basis != "" // One that this pass has outdated is made anew in the next.
-	default:
-		return p.timer.reached(slices.MaxFunc([]time.Time{stored.RenderingSince.Time, s.AwaitingApprovalSince.Time}, time.Time.Compare).Add(renderingGrace))
 	}
+	return p.timer.reached(slices.MaxFunc([]time.Time{s.Review.RenderingSince.Time, s.AwaitingApprovalSince.Time}, time.Time.Compare).Add(renderingGrace))
 }

@@ -62,6 +62,9 @@ func (p *plugin) approve(ctx context.Context, o *approveOptions, name string) er
 	}
 	run = p.awaitReview(ctx, run, index)
 	step, digest := run.Sequence.Status.Steps[index], run.Sequence.Status.Digest
+	if err := runclient.CheckResolved(run.Sequence, step.Name); err != nil {
+		return err
+	}
 	if o.digest != "" && o.digest != digest {
 		return fmt.Errorf("%s has the digest %s, not %s; nothing was approved", run.Name(), digest, o.digest)
 	}

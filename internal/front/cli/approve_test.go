@@ -47,6 +47,9 @@ func TestApproveTellsWhatBecameOfEarlierSteps(t *testing.T) {
 		"in a step that this one does not follow": {
 			spec: ", dependsOn: []", status: "phase: Running", staging: rolledBack, want: `staging +Succeeded +Completed +rolled back on staging; runs v1 now\n`,
 		},
+		"its values are not known yet": {
+			flags: "--yes", spec: ", writeBack: {images: [{name: web, from: staging}]}", status: "phase: Running", want: `^error: step prod .* looks up the values`,
+		},
 		"it has been stopped": {flags: "--yes", status: "phase: Cancelled, reason: RolledBack, message: Why.", staging: rolledBack, want: `^error: .*\(RolledBack\). Why.`},
 	} {
 		code, output := against(t, withRelease(t, test.spec, test.status, test.staging), "approve release "+test.flags)

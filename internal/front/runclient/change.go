@@ -1,6 +1,7 @@
 package runclient
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,6 +14,7 @@ import (
 	"k8s.io/client-go/util/retry"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 )
 
 // Ref names a run.
@@ -64,6 +66,14 @@ func CheckApprovable(run *v1alpha1.ApplicationSyncSequence) error {
 	}
 }
 
+// CheckResolved refuses a step that does not know yet what it would write to Git.
+func CheckResolved(run *v1alpha1.ApplicationSyncSequence, step v1alpha1.Name) error {
+	if sequence.AwaitsValues(run, step) {
+		return fmt.Errorf("step %s of sequence %s looks up the values that it will write when it is reached; approve it once it asks", step, run.Name)
+	}
+	return nil
+}
+
 // Approve adds the caller's approval of a step. digest is the status.digest that they were shown.
 func (c *Client) Approve(ctx context.Context, run Ref, step v1alpha1.Name, digest string) error {
 	approver, err := c.WhoAmI(ctx)
@@ -75,18 +85,18 @@ func (c *Client) Approve(ctx context.Context, run Ref, step v1alpha1.Name, diges
 		if err != nil {
 			return err
 		}
-		sequence := current.Sequence
-		switch err := CheckApprovable(sequence); {
+		stored := current.Sequence
+		switch err := cmp.Or(CheckApprovable(stored), CheckResolved(stored, step)); {
 		case err != nil:
 			return err
-		case sequence.Status.Digest != digest:
-			return fmt.Errorf("sequence %s has the digest %s, not the one that you saw: its revisions or Applications have changed, so look at it again", run.Name, sequence.Status.Digest)
-		case slices.ContainsFunc(sequence.Spec.Approvals, func(a v1alpha1.Approval) bool {
+		case stored.Status.Digest != digest:
+			return fmt.Errorf("sequence %s has the digest %s, not the one that you saw: its revisions, Applications or manifests have changed, so look at it again", run.Name, stored.Status.Digest)
+		case slices.ContainsFunc(stored.Spec.Approvals, func(a v1alpha1.Approval) bool {
 			return a.Step == step && a.Digest == digest && a.Approver.Username == approver.Username && len(a.Approver.Groups) >= len(approver.Groups)
 		}):
 			return ErrAlreadyApproved
 		}
-		return c.patch(ctx, run, sequence.ResourceVersion, "approvals", append(sequence.Spec.Approvals, v1alpha1.Approval{Step: step, Approver: *approver, Digest: digest}))
+		return c.patch(ctx, run, stored.ResourceVersion, "approvals", append(stored.Spec.Approvals, v1alpha1.Approval{Step: step, Approver: *approver, Digest: digest}))
 	})
 }
 

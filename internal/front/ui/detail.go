@@ -108,7 +108,7 @@ func stepOf(run *v1alpha1.ApplicationSyncSequence, definition sequence.Definitio
 			step.Account = new(account.Of(run, index))
 		}
 		if template := spec.WriteBack; template != nil {
-			step.Writes = &intention{changes.Of(template.Changes), changes.Delivery(template.Delivery), template.AllowBranchMoved}
+			step.Writes = &intention{changes.OfStep(template, &step.StepStatus), changes.Delivery(template.Delivery), template.AllowBranchMoved}
 		}
 	}
 	return step

@@ -38,7 +38,8 @@ func Approval(run *sequence.Sequence, step int, records map[string]deployed.Reco
 		}
 	}
 	return slices.Concat(lines, section("Other steps", screen.Table(others)), section("The step will sync", screen.Table(syncs)),
-		section("The step will commit", intention(definition.Steps[step].WriteBack)), section("What changes", accountLines(account.Of(run, step))), []screen.Line{nil})
+		section("The step will commit", resolvedIntention(definition.Steps[step].WriteBack, &gated)),
+		section("What changes", accountLines(account.Of(run, step))), []screen.Line{nil})
 }
 
 // accountLines ends with the totals and the warnings, which are then still on the screen after a long list.

@@ -53,7 +53,7 @@ func PullRequests(run runclient.Run) (urls []string) {
 // writeBackCells returns a step's write-back and its revert as rows of the tree. template may be nil.
 func writeBackCells(step v1alpha1.StepStatus, template *v1alpha1.WriteBackTemplate) (before, after []screen.Line) {
 	if template != nil && step.WriteBack == nil && !step.Phase.Finished() {
-		before = append(before, screen.Line{plain(v1alpha1.RoleWriteBack), phase(v1alpha1.StepPending), {}, plain(sentence(changes.Of(template.Changes)))})
+		before = append(before, screen.Line{plain(v1alpha1.RoleWriteBack), phase(v1alpha1.StepPending), {}, plain(sentence(changes.OfStep(template, &step)))})
 	}
 	for _, written := range WriteBacksOf(step) {
 		row := screen.Line{plain(written.Role), phase(written.Phase), plain(written.Reason), plain(written.detail())}
@@ -68,10 +68,15 @@ func writeBackCells(step v1alpha1.StepStatus, template *v1alpha1.WriteBackTempla
 
 // intention says what a step will commit, and how.
 func intention(template *v1alpha1.WriteBackTemplate) []screen.Line {
+	return resolvedIntention(template, &v1alpha1.StepStatus{})
+}
+
+// resolvedIntention is intention with the values that the step has looked up.
+func resolvedIntention(template *v1alpha1.WriteBackTemplate, step *v1alpha1.StepStatus) []screen.Line {
 	if template == nil {
 		return nil
 	}
-	lines := append(rowEach(changes.Of(template.Changes)), screen.Row("by "+changes.Delivery(template.Delivery)))
+	lines := append(rowEach(changes.OfStep(template, step)), screen.Row("by "+changes.Delivery(template.Delivery)))
 	if template.AllowBranchMoved {
 		lines = append(lines, screen.Line{screen.Yellow.Of("with allowBranchMoved: whatever others commit in the meantime is synced too")})
 	}
