@@ -71,7 +71,7 @@ const (
 // +kubebuilder:validation:XValidation:rule="!has(self.capture) || self.triggers.?drift.orValue(false)",fieldPath=".capture",message="needs the drift trigger"
 type ApplicationSyncPolicySpec struct {
 	// applications names Applications in the policy's namespace. A policy may have 200 in all.
-	// With a sequence, these are the ones whose new commits start it; by default, those of its first step.
+	// With a sequence, only commits to the branches that these follow start it. By default, a change of any step's Application does.
 	// +optional
 	// +listType=set
 	// +kubebuilder:validation:MinItems=1
@@ -153,7 +153,7 @@ const (
 // +kubebuilder:validation:XValidation:rule="self.?newRevision.orValue(false) || self.?drift.orValue(false) || has(self.schedule)",message="needs newRevision, drift or a schedule"
 // +kubebuilder:validation:XValidation:rule="has(self.schedule) || !(has(self.timeZone) || has(self.scheduleRevision))",message="timeZone and scheduleRevision need a schedule"
 type Triggers struct {
-	// newRevision syncs when Argo CD has seen a new commit or chart version, or a change of the Application's source.
+	// newRevision syncs when Argo CD has seen a commit, a chart version or a source that changes the Application's manifests.
 	// +optional
 	NewRevision bool `json:"newRevision,omitempty"`
 

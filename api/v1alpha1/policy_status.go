@@ -126,7 +126,7 @@ type PolicyApplication struct {
 	// +optional
 	Partial *PartialSync `json:"partial,omitempty"`
 
-	// driftUnknown is true while the drift trigger is on and cannot heal, whatever the reason says.
+	// driftUnknown is true while the drift trigger is on and cannot heal every resource, whatever the reason says.
 	// +optional
 	DriftUnknown bool `json:"driftUnknown,omitempty"`
 
@@ -148,9 +148,22 @@ type PolicyApplication struct {
 	// +optional
 	Capture CaptureStatus `json:"capture,omitzero"`
 
-	// target identifies the revisions, sources and destination that Argo CD compares it with. This and the rest are for the controller alone.
+	// target identifies the revisions, sources and destination that Argo CD compared it with when its manifests last changed.
+	// This and the rest are for the controller alone.
 	// +optional
 	Target Digest `json:"target,omitempty"`
+
+	// targetRevisions are the revisions of that target.
+	// +optional
+	TargetRevisions Revisions `json:"targetRevisions,omitempty"`
+
+	// targetContent identifies the manifests of that target, if they are known.
+	// +optional
+	TargetContent Digest `json:"targetContent,omitempty"`
+
+	// unrenderedSince is since when the policy has been unable to have a target rendered.
+	// +optional
+	UnrenderedSince *metav1.Time `json:"unrenderedSince,omitempty"`
 
 	// uid tells the Application from a later one of the same name.
 	// +optional
@@ -296,7 +309,7 @@ type Attempts struct {
 	// +optional
 	Failures Count `json:"failures,omitempty"`
 
-	// held says why the present target is not tried again before the next commit.
+	// held says why the present target is not tried again before its manifests change.
 	// +optional
 	Held Reason `json:"held,omitempty"`
 }
@@ -310,7 +323,7 @@ type PolicyRun struct {
 	// trigger is why it was created.
 	Trigger Trigger `json:"trigger"`
 
-	// outdated is true if a new revision has come since.
+	// outdated is true if the target has changed since.
 	// +optional
 	Outdated bool `json:"outdated,omitempty"`
 

@@ -72,9 +72,82 @@ func TestAPolicySyncsCommitsHealsDriftAndLeavesARollback(t *testing.T) {
 		p.Await("app", api.ReasonRolledBack, first)
 		e.Must(cluster.Client.Delete(e.Ctx, p.Get()))
 		newest = e.pushTo("app", simple("app", "6"))
-		e.AwaitApp("app", "compared", func(app *argocd.Application) bool { return slices.Contains(app.Compared.Revisions, newest) })
+		e.awaitTarget("app", newest)
 		e.Policy("last", deployer+"applications: [app], triggers: {newRevision: true}").Await("app", api.ReasonHealthy, newest)
 	})
+}
+
+func TestAPolicyGoesByWhatACommitChanges(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	first := e.newApp("app", files{"config.yaml": configMap("app", "1"), "hook.yaml": sandbox.Hook("first", "PreSync", sandbox.Works)})
+	const spec = deployer + "applications: [app], triggers: {newRevision: true, drift: true}"
+	p := e.Policy("p", spec)
+	p.Await("app", api.ReasonHealthy, first)
+	hooked := e.pushTo("app", files{"hook.yaml": sandbox.Hook("second", "PreSync", sandbox.Works)})
+	p.Await("app", api.ReasonHealthy, hooked)
+	e.Kubectl("get", "job", "second")
+
+	e.awaitTarget("app", e.pushTo("app", files{"README.md": "One"}))
+	e.drift("app")
+	e.Eventually(func() string { return e.value("app") }).Should(Equal("1"))
+	p.Await("app", api.ReasonHealthy, hooked)
+
+	p.Await("app", api.ReasonHealthy, e.pushTo("app", files{"config.yaml": configMap("app", "2")}))
+	e.Sync("app", "revision: %s, health: {wait: false}", hooked).Await(api.PhaseSucceeded, api.ReasonSynced)
+	p.Await("app", api.ReasonRolledBack, hooked)
+	e.awaitTarget("app", e.pushTo("app", files{"README.md": "Two"}))
+	e.Consistently(func() string { return e.value("app") }, "3s").Should(Equal("1"))
+	e.Expect(p.Runs(api.TriggerNewRevision)).To(HaveLen(3))
+
+	e.Must(cluster.Client.Delete(e.Ctx, p.Get()))
+	p = e.Policy("next", spec)
+	p.Await("app", api.ReasonRolledBack, hooked)
+	p.Await("app", api.ReasonHealthy, e.pushTo("app", files{"config.yaml": configMap("app", "3")}))
+}
+
+func (e *env) awaitTarget(app, commit string) {
+	e.T.Helper()
+	e.AwaitApp(app, "compared", func(app *argocd.Application) bool { return slices.Contains(app.Compared.Revisions, commit) })
+}
+
+func TestAChangeOfProdAloneWaitsAtItsApprovalThroughOtherCommits(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	e.commit("dev", files{"dev/config.yaml": configMap("dev", "1"), "prod/config.yaml": configMap("prod", "1"), "prod/other.yaml": configMap("other", "1")})
+	for _, app := range []string{"dev", "prod"} {
+		e.appInFolder(app, e.repo("dev"))
+		e.Sync(app, "").Succeeds()
+	}
+	p := e.Policy("p", deployer+"triggers: {newRevision: true, drift: true}, sequence: {steps: [{name: dev, applications: [dev]}, {name: prod, applications: [prod], approval: {}}]}")
+	p.Await("prod", api.ReasonHealthy)
+	push := func(content files) string {
+		commit := e.commit("dev", content)
+		for _, app := range []string{"dev", "prod"} {
+			e.refresh(app)
+			e.awaitTarget(app, commit)
+		}
+		return commit
+	}
+	changed := push(files{"prod/config.yaml": configMap("prod", "2")})
+	release := p.Sequence(nil)
+	release.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
+	p.Await("prod", api.ReasonWaitingForApproval)
+
+	push(files{"other-service/config.yaml": configMap("theirs", "1")})
+	e.drift("other")
+	e.Eventually(func() string { return e.value("other") }).Should(Equal("1"))
+	e.Expect(e.value("prod")).To(Equal("1"))
+	release.Approve("prod", "boss")
+	release.Succeeds()
+	p.Await("prod", api.ReasonHealthy, changed)
+	p.Await("dev", api.ReasonHealthy)
+	e.Expect(p.Runs(api.TriggerNewRevision)).To(HaveLen(1), "dev is not synced")
+
+	before := p.Get().ResourceVersion
+	push(files{"README.md": "One"})
+	e.Consistently(func() string { return p.Get().ResourceVersion }, "3s").Should(Equal(before))
+	e.Expect(strings.Fields(e.Kubectl("get", "appseq", "-o", "name"))).To(HaveLen(1))
 }
 
 func TestAPolicyStopsFailingAndFighting(t *testing.T) {

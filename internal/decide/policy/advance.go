@@ -37,6 +37,8 @@ type Facts struct {
 	Others []*Policy
 	// RefreshedAt is when this process last asked for a refresh of each Application, before it was read.
 	RefreshedAt map[string]time.Time
+	// Sightings are those of the last pass in this process.
+	Sightings map[string]Sighting
 	// Refused has, by name, the runs that the API server will not create.
 	Refused map[string]error
 	Rights  *access.Rights
@@ -57,7 +59,12 @@ type Actions struct {
 	Withdraw []*v1alpha1.ApplicationWriteBack
 	Refresh  []string
 	WakeAt   time.Time
+	// Sightings are for the next pass, whether or not the status is stored.
+	Sightings map[string]Sighting
 }
+
+// Any reports whether there is anything to write.
+func (a Actions) Any() bool { return len(a.Create)+len(a.Supersede)+len(a.Withdraw)+len(a.Refresh) > 0 }
 
 // timer is the time of a pass, and the earliest later one that a decision waits for.
 type timer struct{ now, wakeAt time.Time }
@@ -88,6 +95,7 @@ type pass struct {
 // Advance updates a policy's status.
 func Advance(policy *Policy, facts Facts, now time.Time) Actions {
 	p := &pass{facts: facts, policy: policy, spec: &policy.Spec, backoff: backoffOf(&policy.Spec), timer: &timer{now: now}}
+	p.out.Sightings = map[string]Sighting{}
 	if p.spec.ServiceAccountName != "" {
 		p.requester = access.ServiceAccount(policy.Namespace, p.spec.ServiceAccountName)
 	}
@@ -125,7 +133,10 @@ func Advance(policy *Policy, facts Facts, now time.Time) Actions {
 func advanceApplications(p *pass) {
 	apps := listApplications(p)
 	for _, a := range apps {
-		rekey(a)
+		if a.app != nil {
+			rekey(a)
+			readContent(a)
+		}
 	}
 	noteSchedule(p.policy, p.timer)
 	sequences := followSequence(p, apps)
@@ -133,6 +144,7 @@ func advanceApplications(p *pass) {
 	for _, a := range apps {
 		observe(p, a, sequences)
 	}
+	forgetOwnCommits(apps, sequences)
 	decideSequence(p, apps, sequences)
 	for _, a := range apps {
 		supersedeOutdated(p, a)

@@ -8,6 +8,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/queue"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
@@ -28,6 +29,24 @@ type application struct {
 	obstacle *standing
 	// own is what the policy's write-backs mean for the Application's target.
 	own ownCommits
+
+	// content is that of the target, and likeness is how the last full sync compares with it, if that had other revisions.
+	content  content.Content
+	likeness content.Likeness
+	// seen is set if the status does not have the very target.
+	seen Sighting
+	// adopted is true if the status has the target, or one with the same manifests.
+	adopted bool
+	// awaited says why the policy waits for content before it decides on the Application, if it does.
+	awaited string
+	// quiet is true while such a wait is too short to be worth a write.
+	quiet bool
+	// unjudged is true if the wait is to tell whether somebody's sync was a rollback.
+	unjudged bool
+	// drifted are the resources that are known to differ from what is deployed.
+	drifted []v1alpha1.ResourceRef
+	// partlyComparable is true if those are known only among the resources that the target leaves as they are.
+	partlyComparable bool
 }
 
 func newApplication(policy string, entry *v1alpha1.PolicyApplication, facts Facts) *application {
@@ -120,18 +139,24 @@ func (a *application) deployedDigest() v1alpha1.Digest {
 }
 
 // targetDeferred reports whether the Application has a new target that may yet turn out to be the policy's own commit.
-func (a *application) targetDeferred() bool {
-	return a.own.unsettled && a.entry.Target != a.targetDigest()
-}
+func (a *application) targetDeferred() bool { return a.own.unsettled && !a.adopted }
 
 // intact reports whether the last full sync is all that was applied since, and went where the Application points now.
 func (a *application) intact() bool {
 	return a.record.Current != nil && a.entry.Partial == nil && a.entry.MovedAt == nil
 }
 
-// atTarget reports whether what is deployed is what Argo CD compares with.
+// atTargetRevisions reports whether the last full sync had the revisions and sources that Argo CD compares with.
+func (a *application) atTargetRevisions() bool {
+	return a.record.Current != nil && a.deployedDigest() == digestOf(targetOf(a.app))
+}
+
+// atTarget reports whether what is deployed has the manifests that Argo CD compares with. Assumed content needs Argo CD to agree.
 func (a *application) atTarget() bool {
-	return a.intact() && a.deployedDigest() == digestOf(targetOf(a.app))
+	agreed := func() bool {
+		return len(differing(a.app)) == 0 || (a.adopted && a.entry.MatchedWith == a.deployedDigest())
+	}
+	return a.intact() && (a.atTargetRevisions() || (a.likeness == content.Same && (!a.content.Assumed || agreed())))
 }
 
 // reappliable reports whether a sync at the deployed revision would apply what was deployed. It would take today's
@@ -144,7 +169,7 @@ func (a *application) reappliable() bool {
 // comparable reports whether a difference from the target is one from what is deployed. Argo CD compares only with the
 // target, so that takes the two to be the same revision, or to have been seen to give the same manifests.
 func (a *application) comparable() bool {
-	return a.reappliable() && a.entry.MatchedWith == a.deployedDigest() && !a.targetDeferred() && !a.capture.unsynced()
+	return a.reappliable() && a.entry.MatchedWith == a.deployedDigest() && !a.targetDeferred() && a.awaited == "" && !a.capture.unsynced()
 }
 
 // revisionsToReapply returns the deployed revisions, or those that add captures to them.

@@ -22,6 +22,11 @@ func open(attempts *v1alpha1.Attempts) bool {
 	return attempts.Run != nil && attempts.Run.Phase != "" && !attempts.Run.Phase.Finished()
 }
 
+// troubled reports whether something has gone wrong that no run has made up for.
+func troubled(attempts *v1alpha1.Attempts) bool {
+	return attempts.Failures > 0 || attempts.Held != "" || attempts.Owed
+}
+
 // latestRun returns the latest run of some attempts, or nil if it is not among the runs.
 func latestRun[T Run](attempts *v1alpha1.Attempts, runs []T) (none T) {
 	for _, run := range runs {

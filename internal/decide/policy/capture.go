@@ -26,7 +26,7 @@ const conflictShown = 24 * time.Hour
 func decideCapture(p *pass, a *application, sequences *sequences) {
 	capture, changed := a.capture, a.capture.listedIn(v1alpha1.CaptureChanged)
 	attempts := &capture.Attempts
-	if len(changed) == 0 || !p.facts.WriteBackOn || a.active() || a.capture.committing() || a.capture.fighting() || captureWouldResume(a, sequences, p.backoff) || !mayAttempt(p, attempts) {
+	if len(changed) == 0 || !p.facts.WriteBackOn || a.awaited != "" || a.active() || a.capture.committing() || a.capture.fighting() || captureWouldResume(a, sequences, p.backoff) || !mayAttempt(p, attempts) {
 		return
 	}
 	source, err := syncplan.GitSource(a.app, p.spec.Capture.Source)

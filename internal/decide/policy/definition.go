@@ -61,10 +61,14 @@ func ScopeOf(p *Policy) (scope Scope) {
 
 // leadersOf returns the Applications whose new commits count.
 func leadersOf(spec *v1alpha1.ApplicationSyncPolicySpec) (scope Scope) {
-	if scope.add(spec.Applications, spec.Selector); spec.Applications == nil && spec.Selector == nil {
+	if scope.add(spec.Applications, spec.Selector); !namesApplications(spec) {
 		scope.add(spec.Sequence.Steps[0].Applications, spec.Sequence.Steps[0].Selector)
 	}
 	return scope
+}
+
+func namesApplications(spec *v1alpha1.ApplicationSyncPolicySpec) bool {
+	return spec.Applications != nil || spec.Selector != nil
 }
 
 // templateOf returns the settings of the syncs that the policy creates itself.

@@ -7,6 +7,7 @@ import (
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncrun"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
@@ -34,6 +35,39 @@ func resourcesWhere(app *argocd.Application, wanted func(argocd.Resource) bool) 
 	return refs
 }
 
+// findDrift notes the resources that have drifted. Argo CD compares only with the target. So while that has other
+// manifests, it shows drift only in the resources that are the same in both.
+func findDrift(a *application, triggers v1alpha1.Triggers) {
+	if a.comparable() {
+		a.drifted = differing(a.app)
+		return
+	}
+	if !triggers.Drift || a.content.Digest == "" || a.app.Compared.Synced || !a.adopted || !a.reappliable() || a.rolledBack() || a.capture.unsynced() || a.active() {
+		return
+	}
+	before, after := a.app.Render(a.app.About(a.record.Current.Version)), a.app.TargetContent()
+	if before.Digest == "" || after.Digest == "" {
+		a.quiet = content.Compare(before, after) == content.NotYet && a.entry.DriftUnknown
+		return
+	}
+	changes := content.Between(before.Resources, after.Resources)
+	changed := slices.Concat(changes.Added, changes.Changed)
+	a.partlyComparable, a.drifted = true, slices.DeleteFunc(differing(a.app), func(live v1alpha1.ResourceRef) bool {
+		return slices.ContainsFunc(changed, func(manifest v1alpha1.ResourceRef) bool {
+			return describes(manifest, live, a.app.Destination.Namespace)
+		})
+	})
+}
+
+// describes reports whether a manifest is that of a resource. It names no namespace if that is the destination's, and may
+// name one for a resource that has none.
+func describes(manifest, live v1alpha1.ResourceRef, destination string) bool {
+	if live.Namespace == "" || (manifest.Namespace == "" && live.Namespace == destination) {
+		manifest.Namespace = live.Namespace
+	}
+	return syncrun.ClipResource(manifest) == live
+}
+
 // driftUnknown reports whether resources differ, and the policy cannot tell if by drift.
 func driftUnknown(a *application) bool {
 	return !a.app.Compared.Synced && !a.comparable() && !a.active() && !a.capture.committing()
@@ -47,11 +81,12 @@ func noteDrift(a *application, timer *timer) {
 	switch {
 	case a.active():
 		entry.DriftSince = nil
-	case !a.comparable() || len(differing(a.app)) == 0:
+	case a.quiet:
+	case len(a.drifted) == 0:
 		if entry.DriftSince = nil; entry.HealedAt != nil && timer.reached(entry.HealedAt.Add(fightWindow)) {
 			entry.Heals, entry.HealedAt = 0, nil
 		}
-		if run := entry.Upkeep.Run; a.app.Compared.Synced && run != nil &&
+		if run := entry.Upkeep.Run; (a.app.Compared.Synced || a.partlyComparable) && run != nil &&
 			(run.Trigger == v1alpha1.TriggerDrift || (run.Trigger == v1alpha1.TriggerCapture && !a.capture.unsynced())) {
 			entry.Upkeep.Failures, entry.Upkeep.Held = 0, ""
 		}
@@ -70,7 +105,7 @@ func decideHeal(p *pass, a *application) {
 	if !a.capture.Diverged {
 		a.capture.expireChecks(p.timer.now)
 	}
-	drifted := slices.DeleteFunc(differing(a.app), func(resource v1alpha1.ResourceRef) bool { return a.capture.unchecked(p.spec.Capture, resource) })
+	drifted := slices.DeleteFunc(slices.Clone(a.drifted), func(resource v1alpha1.ResourceRef) bool { return a.capture.unchecked(p.spec.Capture, resource) })
 	if len(drifted) > 0 {
 		createSync(p, a, &a.entry.Upkeep, v1alpha1.TriggerDrift, a.record.Current.Revisions, drifted[:min(len(drifted), maxHealed)])
 	}

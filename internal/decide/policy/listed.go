@@ -120,6 +120,9 @@ func noteListed(a *application, spec *v1alpha1.CapturePolicy, timer *timer) {
 		return
 	}
 	stale, target := justSynced(a.app, timer), a.targetDigest()
+	if a.adopted {
+		target = a.entry.Target
+	}
 	var resources []v1alpha1.CapturedResource
 	for _, listed := range resourcesOf(spec.Resources) {
 		was := capture.stateOf(listed)

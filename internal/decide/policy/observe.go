@@ -8,7 +8,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
-	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 )
 
 // observe brings an Application's status up to date. The runs come first: they are about the target as it was.
@@ -28,12 +28,16 @@ func observe(p *pass, a *application, sequences *sequences) {
 	if a.obstacle != nil {
 		return
 	}
-	noteTarget(a, sequences, p.timer.now)
-	noteRollback(a, p.timer)
-	if !a.active() && !a.targetDeferred() {
+	noteRenderingOff(a)
+	noteTarget(p, a, sequences)
+	if noteRollback(a, p.timer); a.awaited != "" {
+		return
+	}
+	if !a.active() && !a.targetDeferred() && a.likeness != content.NotYet {
 		noteMatch(a, sequences != nil)
 		listPrunes(p, a)
 	}
+	findDrift(a, p.spec.Triggers)
 	noteDrift(a, p.timer)
 	noteListed(a, p.spec.Capture, p.timer)
 }
@@ -49,9 +53,9 @@ func followSync(p *pass, a *application, attempts *v1alpha1.Attempts) *v1alpha1.
 
 // noteDeployed takes in the record. A full sync, whoever made it, makes up for the runs that have failed before it.
 func noteDeployed(a *application, now time.Time) {
-	fresh := copyRecord(a.entry, a.record)
+	fresh := copyRecord(a.entry, withoutEquivalents(a.record, a.app))
 	noteMove(a.entry, a.record.Current, destinationDigest(a.app), now)
-	if !a.intact() || (fresh && !a.atTarget()) {
+	if !a.intact() || (fresh && !a.atTargetRevisions() && a.likeness != content.Same && a.likeness != content.NotYet) {
 		forgetPrunes(a.entry)
 	}
 	for _, attempts := range a.syncAttempts() {
@@ -61,36 +65,10 @@ func noteDeployed(a *application, now time.Time) {
 	}
 }
 
-// noteTarget starts afresh when Argo CD has seen a new revision, source or destination.
-func noteTarget(a *application, sequences *sequences, now time.Time) {
-	entry, first := a.entry, a.entry.Target == ""
-	target, source := a.targetDigest(), a.sourceDigest()
-	// A sync that is under way at first sight may be a rollback.
-	if target == entry.Target || sequences.pinning() || a.targetDeferred() || (first && a.active()) {
-		return
-	}
-	rolledBack, captured := (first || deployedUnseen(a)) && deployed.TakenOffTarget(a.record, a.app), targetCaptured(a)
-	if changed := source != entry.Source || (captured && moreThanCaptured(a)); first || changed || !captured {
-		if first {
-			sequences.noteNewApplication(a, rolledBack)
-		} else {
-			sequences.noteTarget(a, changed)
-		}
-		renew(&entry.Update, sequences == nil)
-		a.capture.renew()
-		entry.Heals = 0
-	}
-	renew(&entry.Upkeep, false)
-	entry.Target, entry.Source, entry.MatchedWith, entry.DriftSince = target, source, "", nil
-	if entry.JudgedUntil = lastSecondBeforeTarget(a, now); rolledBack {
-		holdRollback(a)
-	}
-}
-
 // noteMatch records that the Application needs no sync for its target, or that somebody has taken it off that.
 func noteMatch(a *application, bySequence bool) {
 	entry, update, current := a.entry, &a.entry.Update, a.deployedDigest()
-	synced, troubled := a.app.Compared.Synced, update.Failures > 0 || update.Held != "" || update.Owed
+	synced, troubled := a.app.Compared.Synced, troubled(update)
 	switch {
 	case a.atTarget() && troubled && update.Due:
 		if entry.MatchedWith = current; synced && a.app.Health.Status == argocd.Healthy {
@@ -107,7 +85,8 @@ func noteMatch(a *application, bySequence bool) {
 		}
 	// A failed hook leaves it Synced too, so that alone counts only if nothing has failed.
 	case synced && !troubled && entry.Partial == nil:
-		entry.MatchedWith, update.Due, entry.Destination, entry.MovedAt = current, false, destinationDigest(a.app), nil
+		update.Due = update.Due && a.manifestsDiffer()
+		entry.MatchedWith, entry.Destination, entry.MovedAt = current, destinationDigest(a.app), nil
 	}
 }
 

@@ -88,6 +88,13 @@ func (o otherPolicy) claims(app *argocd.Application) bool {
 	}, o.Status.Applications[i].Reason)
 }
 
+// MayLackRights reports whether a policy may have work that it leaves undone for want of a right.
+func MayLackRights(status *v1alpha1.ApplicationSyncPolicyStatus) bool {
+	return slices.ContainsFunc(status.Applications, func(entry v1alpha1.PolicyApplication) bool {
+		return entry.Reason == v1alpha1.ReasonPermissionDenied || entry.DriftSince != nil || len(entry.PendingPrunes) > 0 || entry.Upkeep.ScheduledAt != nil
+	})
+}
+
 func maySync(p *pass, a *application) bool {
 	return p.facts.Rights.MaySync(p.requester, a.entry.Name, false)
 }

@@ -5,6 +5,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 )
 
 // Argo CD can show a capture's commit before the write-back has named it. So a new target is not judged until that has
@@ -24,16 +25,16 @@ func followCaptures(p *pass, apps []*application, sequences *sequences) {
 			continue
 		}
 		if followCapture(p, a); sequences == nil {
-			shareOwnCommits(p, []*application{a}, false)
+			shareOwnCommits(p, []*application{a})
 		}
 	}
 	if sequences != nil {
-		shareOwnCommits(p, apps, sequences.pinning())
+		shareOwnCommits(p, apps)
 	}
 }
 
-// shareOwnCommits gives each of a group the same view of its commits, which are kept until a pass can judge by them.
-func shareOwnCommits(p *pass, group []*application, pinning bool) {
+// shareOwnCommits gives each of a group the same view of its commits.
+func shareOwnCommits(p *pass, group []*application) {
 	var all ownCommits
 	for _, a := range group {
 		awaitComparison(p, a, group)
@@ -42,7 +43,18 @@ func shareOwnCommits(p *pass, group []*application, pinning bool) {
 		}
 	}
 	for _, a := range group {
-		if a.own = all; !all.unsettled && !pinning && a.obstacle == nil {
+		a.own = all
+	}
+}
+
+// forgetOwnCommits drops the commits by which every target that may have them has been judged.
+func forgetOwnCommits(apps []*application, sequences *sequences) {
+	waits := func(a *application) bool { return a.awaited != "" }
+	if sequences.pinning() || (sequences != nil && slices.ContainsFunc(apps, waits)) {
+		return
+	}
+	for _, a := range apps {
+		if !a.own.unsettled && a.obstacle == nil && !waits(a) {
 			a.capture.Commit = ""
 		}
 	}
@@ -77,8 +89,13 @@ func targetCaptured(a *application) bool {
 
 // moreThanCaptured reports whether such a target brings something else for the Application: from another of its
 // sources, or, if the pin was not its own, from a commit in between that Argo CD never showed.
-func moreThanCaptured(a *application) bool {
-	if !a.capture.unsynced() {
+func moreThanCaptured(a *application, c change) bool {
+	switch {
+	case c.captured == content.Same:
+		return false
+	case !a.capture.unsynced() && c.likeness == content.Different:
+		return !a.atTarget() && !a.capture.uncaptured()
+	case !a.capture.unsynced():
 		return a.entry.MatchedWith != "" && !a.app.Compared.Synced && !a.atTarget() && !a.capture.uncaptured()
 	}
 	return !slices.EqualFunc(a.app.Compared.Revisions, a.capture.Revisions, func(compared, captured string) bool {

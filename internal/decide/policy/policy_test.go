@@ -47,6 +47,10 @@ type world struct {
 	// parameters are further fields of the source, and key replaces the fixture's.
 	parameters string
 	key        *argocd.Key
+	// contents is nil while rendering is off.
+	contents fixture.Contents
+	// writes counts the passes that have changed the status or asked for anything else.
+	writes int
 }
 
 func newWorld(t *testing.T, fields string) *world {
@@ -88,15 +92,27 @@ func (w *world) after(d time.Duration) *world {
 		w.policy = &Policy{}
 		w.Expect(yaml.Unmarshal(stored, w.policy), err).To(Succeed())
 		app := w.app()
-		w.record = deployed.Update(w.record, app, w.facts.Runs["app"])
+		w.record = w.recordOf(w.record, app, w.facts.Runs["app"])
 		app.Deployed, w.facts.Apps = w.record, map[string]*argocd.Application{"app": app}
 		for name, other := range w.others {
-			other.Deployed, w.facts.Apps[name] = deployed.Update(other.Deployed, other, nil), other
+			other.Deployed, w.facts.Apps[name] = w.recordOf(other.Deployed, other, w.facts.Runs[name]), other
 		}
+		before := w.policy.Status.DeepCopy()
 		actions := Advance(w.policy, w.facts, w.now)
+		if w.facts.Sightings = actions.Sightings; actions.Any() || !lifecycle.Semantic.DeepEqual(before, &w.policy.Status) {
+			w.writes++
+		}
 		w.act(actions)
 	}
 	return w
+}
+
+// recordOf also gives the Application the renderer.
+func (w *world) recordOf(stored deployed.Record, app *argocd.Application, runs []*api.ApplicationSync) deployed.Record {
+	if app.Renderer = nil; w.contents != nil {
+		app.Renderer = w.contents
+	}
+	return deployed.WithContent(deployed.Update(stored, app, runs), app)
 }
 
 func (w *world) act(actions Actions) {

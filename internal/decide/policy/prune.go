@@ -76,7 +76,7 @@ func tooMuchToPrune(app *argocd.Application, pruning v1alpha1.PrunePolicy) bool 
 
 // decidePrune creates a run that deletes the resources whose time is up and no others, and reports whether it has.
 func decidePrune(p *pass, a *application) bool {
-	if !a.atTarget() || a.entry.Update.Due || tooMuchToPrune(a.app, pruningOf(p.spec)) {
+	if !a.atTarget() || !a.reappliable() || a.entry.Update.Due || tooMuchToPrune(a.app, pruningOf(p.spec)) {
 		return false
 	}
 	var due []v1alpha1.ResourceRef

@@ -6,6 +6,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
@@ -42,6 +43,16 @@ func recordOf(app *argocd.Application, runs []*v1alpha1.ApplicationSync, entry *
 	}
 	record.Previous = slices.Concat(lacking, record.Previous)
 	return deployed.Update(record, app, runs)
+}
+
+// withoutEquivalents leaves out the selective syncs that had the deployed manifests at other revisions. A prune that takes
+// the newest commit is one, and has left the Application between no versions.
+func withoutEquivalents(record deployed.Record, app *argocd.Application) deployed.Record {
+	record.Incomplete = slices.DeleteFunc(slices.Clone(record.Incomplete), func(d v1alpha1.Deployment) bool {
+		return d.Incomplete == v1alpha1.IncompletePartial && record.Current != nil && d.SourceDigest != "" && d.SourceDigest == record.Current.SourceDigest &&
+			content.Compare(app.ContentOf(d.Version), app.ContentOf(record.Current.Version)) == content.Same
+	})
+	return record
 }
 
 // copyRecord brings the status's copy up to date, and reports whether the last full sync is new to it.

@@ -15,7 +15,11 @@ func (a *application) targetDigest() v1alpha1.Digest { return sealed(a.app, plai
 func (a *application) sourceDigest() v1alpha1.Digest { return sealed(a.app, plainSource(a.app)) }
 
 func plainTarget(app *argocd.Application) v1alpha1.Digest {
-	return digest(digest(app.Compared.Revisions, app.Compared.PlainDigest()), destinationDigest(app))
+	return plainTargetAt(app, app.Compared.Revisions)
+}
+
+func plainTargetAt(app *argocd.Application, revisions []string) v1alpha1.Digest {
+	return digest(digest(revisions, app.Compared.PlainDigest()), destinationDigest(app))
 }
 
 func plainSource(app *argocd.Application) v1alpha1.Digest {
@@ -33,9 +37,6 @@ func sealed(app *argocd.Application, plain v1alpha1.Digest) v1alpha1.Digest {
 // rekey translates the digests that an earlier release or another key has left in the status. Neither may pass for a
 // new target, which would be synced and would end a rollback.
 func rekey(a *application) {
-	if a.app == nil {
-		return
-	}
 	rekeyDeployed(a)
 	entry, was := a.entry, a.entry.Target
 	entry.Target, entry.Source = rekeyed(a.app, was, plainTarget(a.app)), rekeyed(a.app, entry.Source, plainSource(a.app))
@@ -45,7 +46,19 @@ func rekey(a *application) {
 		entry.MatchedWith = sealed(a.app, entry.MatchedWith)
 	case a.app.Key.Foreign(string(was)) && a.obstacle == nil:
 		// Nobody can tell whether the target has changed, so it is not new, and a difference from it is not yet drift.
-		entry.Target, entry.Source, entry.MatchedWith = a.targetDigest(), a.sourceDigest(), ""
+		storeTarget(a)
+		entry.MatchedWith = ""
+	}
+	if a.app.Key.Foreign(string(entry.TargetContent)) {
+		entry.TargetContent = ""
+	}
+	// An earlier release stored only the digest of the target.
+	if len(entry.TargetRevisions) == 0 {
+		if d := deployed.Newest(a.record, func(d *v1alpha1.Deployment) bool {
+			return sealed(a.app, plainTargetAt(a.app, d.Revisions)) == entry.Target
+		}); d != nil {
+			entry.TargetRevisions = d.Revisions
+		}
 	}
 }
 

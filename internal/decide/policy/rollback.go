@@ -1,17 +1,19 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
-// holdRollback leaves the Application as it is until it has a new target. The runs that wait are superseded.
+// holdRollback leaves the Application as it is until its target has other manifests. The runs that wait are superseded.
 func holdRollback(a *application) {
 	a.entry.Update.Held = v1alpha1.ReasonRolledBack
 	if update := &a.entry.Update; open(update) {
@@ -26,8 +28,15 @@ func holdRollback(a *application) {
 // deployedUnseen reports whether somebody has synced a new target before the policy could look, as during an outage.
 func deployedUnseen(a *application) bool {
 	return deployed.Newest(a.record, func(d *v1alpha1.Deployment) bool {
-		return deployed.Same(d.Version, targetOf(a.app)) && a.entry.JudgedUntil.Before(new(deployed.LastSync(d).StartedAt))
+		return a.entry.JudgedUntil.Before(new(deployed.LastSync(d).StartedAt)) &&
+			(deployed.Same(d.Version, targetOf(a.app)) || a.likenessOf(d.Version) == content.Same)
 	}) != nil
+}
+
+// syncedUnderTarget reports whether somebody's run has found the present target, as one can while that is being rendered.
+func syncedUnderTarget(a *application) bool {
+	sync := a.lastSyncByOthers()
+	return sync.RequestedAt != nil && sync.Target == a.app.TargetDigest() && a.entry.JudgedUntil.Before(&sync.StartedAt)
 }
 
 // lastSecondBeforeTarget returns the last second whose syncs are older than a target that is seen now. Their times are
@@ -46,7 +55,7 @@ func wouldSeeRollback(entry *v1alpha1.PolicyApplication, timer *timer) bool {
 	return entry.JudgedUntil == nil || timer.reached(entry.JudgedUntil.Add(time.Second))
 }
 
-// noteRollback takes any sync by somebody else that applies another revision than the target for a rollback, however it ends.
+// noteRollback takes any sync by somebody else that applies other manifests than the target's for a rollback, however it ends.
 func noteRollback(a *application, timer *timer) {
 	// Until a run of its own has ended, the record may have its sync without knowing whose it is.
 	if a.entry.JudgedUntil == nil || slices.ContainsFunc(a.runs, func(run *v1alpha1.ApplicationSync) bool {
@@ -60,8 +69,8 @@ func noteRollback(a *application, timer *timer) {
 			if !sync.StartedAt.After(until) {
 				continue
 			}
-			if sync.Policy != a.policy && leavesTarget(a, deployment.Version) {
-				holdRollback(a)
+			if sync.Policy != a.policy && !judgeSync(a, deployment.Version) {
+				return
 			}
 			// Another sync can still begin in the same second, and take a moment to show.
 			if !a.active() && timer.reached(sync.StartedAt.Add(2*time.Second)) {
@@ -71,10 +80,19 @@ func noteRollback(a *application, timer *timer) {
 	}
 }
 
-func leavesTarget(a *application, version v1alpha1.Version) bool {
-	if deployed.Same(version, targetOf(a.app)) || a.atTarget() {
-		return false
-	}
+// judgeSync holds a rollback if somebody's sync has left the target. It returns false if that cannot be told yet.
+func judgeSync(a *application, version v1alpha1.Version) bool {
+	current := a.record.Current
+	switch {
+	case deployed.Same(version, targetOf(a.app)), a.atTarget():
+	case a.awaited != "" && len(version.Revisions) > 0 && slices.Equal(version.Revisions, a.entry.TargetRevisions):
 	// A revision that was seen to give the target's manifests is as good as the target.
-	return a.record.Current == nil || !deployed.Same(version, a.record.Current.Version) || a.entry.MatchedWith != a.deployedDigest()
+	case current != nil && deployed.Same(version, current.Version) && a.entry.MatchedWith == a.deployedDigest() && !a.manifestsDiffer():
+	case a.likenessOf(version) == content.NotYet:
+		a.awaited, a.quiet, a.unjudged = cmp.Or(a.awaited, whyUnrendered(a)), a.quiet || a.awaited == "", true
+		return false
+	case a.likenessOf(version) != content.Same:
+		holdRollback(a)
+	}
+	return true
 }

@@ -4,8 +4,12 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
 )
 
@@ -19,6 +23,10 @@ type sequences struct {
 	latest *sequence.Sequence
 	// leaders are the Applications whose new commits start a sequence.
 	leaders Scope
+	// chosen is true if the policy names its leaders.
+	chosen bool
+	// apps are all the policy's Applications.
+	apps []*application
 	// rolledBack is an Application whose rollback a new sequence would undo, if there is one.
 	rolledBack *application
 }
@@ -30,7 +38,7 @@ func followSequence(p *pass, apps []*application) *sequences {
 		*attempts = v1alpha1.Attempts{}
 		return nil
 	}
-	s := &sequences{attempts: attempts, latest: latestRun(attempts, p.facts.Sequences), leaders: leadersOf(p.spec)}
+	s := &sequences{attempts: attempts, latest: latestRun(attempts, p.facts.Sequences), leaders: leadersOf(p.spec), chosen: namesApplications(p.spec), apps: apps}
 	if follow(p, attempts, p.facts.Sequences) && s.latest != nil && !attempts.Run.Outdated {
 		switch status := &s.latest.Status; {
 		case status.Reason == v1alpha1.ReasonSuperseded && slices.ContainsFunc(apps, s.overtakenByUpkeep):
@@ -68,7 +76,7 @@ func (s *sequences) noteNewApplication(a *application, rolledBack bool) {
 	case s == nil:
 	case rolledBack:
 		s.attempts.Held = v1alpha1.ReasonRolledBack
-	case (!a.app.Compared.Synced || a.entry.Partial != nil) && !a.atTarget():
+	case (!a.app.Compared.Synced || a.entry.Partial != nil || a.manifestsDiffer()) && !a.atTarget():
 		if s.attempts.Due = true; s.attempts.Run != nil {
 			s.attempts.Run.Outdated = true // It was planned without this Application.
 		}
@@ -77,14 +85,88 @@ func (s *sequences) noteNewApplication(a *application, rolledBack bool) {
 
 // noteTarget makes a sequence due for an Application's new target, unless the latest one has that or will take it.
 // changed is true for a target that counts even if the Application is no leader.
-func (s *sequences) noteTarget(a *application, changed bool) {
+func (s *sequences) noteTarget(a *application, c change, changed bool) {
 	switch {
 	case s == nil:
 	// One that has not started pins the newest commit when it does, but of the sources that it was planned with.
 	case open(s.attempts) && !s.attempts.Run.Outdated && s.latest.Status.StartedAt == nil && s.latest.Spec.RetryOf == "" &&
 		(!changed || !sequence.Planned(s.latest)):
-	case changed, s.leaders.Has(a.app) && !slices.Equal(s.pinned(a.entry.Name), a.app.Compared.Revisions):
+	case !changed && (!s.counts(a, c) || c.released == content.Same || (a.app.Renderer == nil && slices.Equal(s.pinned(a.entry.Name), a.app.Compared.Revisions))):
+	// Git has come back to what is deployed, and no release is under way that would take it elsewhere.
+	case a.likeness == content.Same && a.atTarget() && !open(s.attempts) && !s.attempts.Owed:
+		renew(s.attempts, s.attempts.Due && s.attempts.Held == "")
+	default:
 		renew(s.attempts, true)
+	}
+}
+
+// counts reports whether an Application's new target calls for a sequence. With rendering, a leader passes over a commit
+// that changes only a later step, so that step must speak for itself.
+func (s *sequences) counts(a *application, c change) bool {
+	return s.leaders.Has(a.app) || (a.app.Renderer != nil && (s.followsLeader(a) || (c.likeness == content.Different && !s.chosen)))
+}
+
+// followsLeader reports whether an Application sees the commits that a leader sees.
+func (s *sequences) followsLeader(a *application) bool {
+	return slices.ContainsFunc(s.apps, func(leader *application) bool {
+		return leader.app != nil && s.leaders.Has(leader.app) && slices.ContainsFunc(leader.app.Sources, func(x argocd.Source) bool {
+			return slices.ContainsFunc(a.app.Sources, func(y argocd.Source) bool {
+				return argocd.SameRepository(x.RepoURL, y.RepoURL) && x.Chart == y.Chart && x.Target == y.Target
+			})
+		})
+	})
+}
+
+// likenessToLatest compares an Application's target with what the latest sequence releases to it. Applications see a
+// commit at different moments, so a target can be news to the policy long after a sequence has taken it.
+func (s *sequences) likenessToLatest(a *application) content.Likeness {
+	if s == nil || s.latest == nil || s.attempts.Run.Outdated || s.latest.Status.Digest == "" || a.app.Renderer == nil || a.sourceDigest() != a.entry.Source {
+		return content.Unknown
+	}
+	switch pinned, started := s.pinned(a.entry.Name), s.latest.Status.StartedAt; {
+	case pinned == nil:
+		return content.Unknown
+	case s.latest.Spec.RetryOf == "" && started != nil && a.seen.at.Before(started.Time):
+		return content.Same // It has pinned that commit, or a newer one.
+	default:
+		return a.likenessAt(pinned)
+	}
+}
+
+// passedTarget reports whether the latest sequence has deployed manifests that came and went in Git before Argo CD
+// compared the Application again. Its target then looks unchanged, but is no longer deployed.
+func (s *sequences) passedTarget(p *pass, a *application) bool {
+	if s == nil || s.attempts.Run == nil || a.likeness != content.Different || !a.intact() || a.capture.unsynced() {
+		return false
+	}
+	run := s.attempts.Run
+	return run.Phase == v1alpha1.PhaseSucceeded && !run.Outdated && a.record.Current.Sequence == run.Name && s.followsLeader(a) &&
+		!p.spec.Suspend && refreshedSince(p, a, run.FinishedAt.Time)
+}
+
+func (s *sequences) troubled() bool { return s != nil && troubled(s.attempts) }
+
+// holdsRollback reports whether the latest sequence was rolled back, and nobody has synced the targets since.
+func (s *sequences) holdsRollback() bool {
+	return s != nil && s.attempts.Held == v1alpha1.ReasonRolledBack &&
+		slices.ContainsFunc(s.apps, func(a *application) bool { return a.app != nil && !a.atTargetRevisions() })
+}
+
+// supersedePassed cancels the earlier sequences that wait to sync an Application which the latest has found unchanged.
+// The latest has left nothing in the record that would stop them, and they would deploy what Git has taken back.
+func supersedePassed(p *pass, s *sequences) {
+	for _, other := range p.facts.Sequences {
+		waits := other.Status.Reason == v1alpha1.ReasonWaitingForApproval || other.Status.Reason == v1alpha1.ReasonSyncWindowClosed
+		if !waits || s.latest == nil || other.Name == s.latest.Name || other.Labels[v1alpha1.PolicyLabel] != p.policy.Name || other.Spec.Cancel {
+			continue
+		}
+		if slices.ContainsFunc(s.apps, func(a *application) bool {
+			_, passed := s.result(a.entry.Name)
+			_, ahead := sequence.Find(other, a.entry.Name)
+			return passed != nil && passed.Reason == v1alpha1.ReasonUnchanged && ahead != nil && ahead.Phase != v1alpha1.StepSucceeded
+		}) {
+			p.out.Supersede = append(p.out.Supersede, other)
+		}
 	}
 }
 
@@ -116,6 +198,7 @@ func decideSequence(p *pass, apps []*application, s *sequences) {
 		trigger = v1alpha1.TriggerSchedule
 	}
 	noteRollbacks(p, apps, s)
+	supersedePassed(p, s)
 	busy := s.rolledBack != nil || (open(attempts) && !attempts.Run.Outdated)
 	if onSchedule && busy {
 		attempts.ScheduledAt = nil
@@ -127,8 +210,8 @@ func decideSequence(p *pass, apps []*application, s *sequences) {
 	createSequence(p, s, trigger)
 }
 
-// noteRollbacks finds the Applications that are rolled back. A sequence syncs them all, so none starts until each has a
-// new target, whatever has made one due.
+// noteRollbacks finds the Applications that are rolled back. A sequence syncs them all, so none starts until each has
+// other manifests in its target, whatever has made one due.
 func noteRollbacks(p *pass, apps []*application, s *sequences) {
 	var newest time.Time
 	for _, a := range apps {
@@ -166,7 +249,7 @@ func wouldUndo(s *sequence.Sequence, a *application) bool {
 
 // holdsUpSequence reports whether a sequence must wait for the Application. Somebody's sync may turn out to be a rollback.
 func holdsUpSequence(a *application, timer *timer) bool {
-	if a.obstacle != nil || a.entry.Target == "" || a.capture.committing() || a.capture.uncaptured() || !wouldSeeRollback(a.entry, timer) {
+	if a.obstacle != nil || a.entry.Target == "" || a.unjudged || a.capture.committing() || a.capture.uncaptured() || !wouldSeeRollback(a.entry, timer) {
 		return true
 	}
 	if run := a.activeRun(); run != nil {
@@ -176,10 +259,11 @@ func holdsUpSequence(a *application, timer *timer) bool {
 }
 
 func createSequence(p *pass, s *sequences, trigger v1alpha1.Trigger) {
-	template := p.spec.Sequence
+	template, sync := p.spec.Sequence, ptr.Deref(p.spec.Sequence.Sync, v1alpha1.SyncTemplate{})
+	sync.SkipIfUnchanged = new(ptr.Deref(sync.SkipIfUnchanged, true))
 	run := &sequence.Sequence{Spec: v1alpha1.ApplicationSyncSequenceSpec{
 		SequenceDefinition: v1alpha1.SequenceDefinition{
-			Steps: template.Steps, Sync: template.Sync, OnFailure: template.OnFailure, ServiceAccountName: p.spec.ServiceAccountName,
+			Steps: template.Steps, Sync: &sync, OnFailure: template.OnFailure, ServiceAccountName: p.spec.ServiceAccountName,
 		},
 		RunSpec: runSpec(p, trigger, template.Timeout, true),
 	}}

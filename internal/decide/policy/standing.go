@@ -37,11 +37,21 @@ func outOfSync(reason v1alpha1.Reason, format string, args ...any) *standing {
 // report writes into the status where the Application stands.
 func report(p *pass, a *application, sequences *sequences) {
 	entry, found := a.entry, a.obstacle
+	// Most commits turn out to change nothing, so a short wait for content is told only if the status would mislead.
+	if a.quiet && entry.State != "" && (entry.State != v1alpha1.StateSynced || a.app.Compared.Synced) && !edited(p.policy) && !p.out.Any() {
+		return
+	}
 	if found == nil {
 		found = standingOf(p, a, sequences)
 	}
 	entry.DriftUnknown = a.obstacle == nil && p.spec.Triggers.Drift && driftUnknown(a)
-	if entry.DriftUnknown && found.Reason != v1alpha1.ReasonDriftUnknown {
+	switch {
+	case a.awaited != "" && found.Reason != v1alpha1.ReasonRendering:
+		found.Message += " " + comparingStanding(a).Message
+	case !entry.DriftUnknown || found.Reason == v1alpha1.ReasonDriftUnknown || a.awaited != "":
+	case a.partlyComparable:
+		found.Message += " Drift in the resources that the target changes is not healed meanwhile (DriftUnknown)."
+	default:
 		found.Message += " Drift is not healed meanwhile (DriftUnknown)."
 	}
 	if p.spec.Capture != nil && !p.facts.WriteBackOn && found.state == v1alpha1.StateSynced {
@@ -56,7 +66,7 @@ func standingOf(p *pass, a *application, sequences *sequences) *standing {
 	if found := cmp.Or(
 		syncStanding(a, p.out.Create), captureStanding(p, a, sequences), sequenceStanding(p, a, sequences),
 		attemptsStanding(p, &a.entry.Update, true), attemptsStanding(p, &a.entry.Upkeep, false),
-		incompleteStanding(a), driftStanding(p, a), pruneStanding(a, pruningOf(p.spec)),
+		comparingStanding(a), incompleteStanding(a), hookStanding(a), driftStanding(p, a), pruneStanding(a, pruningOf(p.spec)),
 	); found != nil {
 		return found
 	}
@@ -68,11 +78,33 @@ func standingOf(p *pass, a *application, sequences *sequences) *standing {
 	case health != argocd.Healthy:
 		return progressing(v1alpha1.ReasonWaitingForHealth, "It matches its target, and is %s.", health)
 	default:
-		return &standing{v1alpha1.StateSynced, say(v1alpha1.ReasonHealthy, "It matches %s, and is Healthy.", shortTarget(a.app))}
+		return &standing{v1alpha1.StateSynced, say(v1alpha1.ReasonHealthy, "It matches %s, and is Healthy.", shortTarget(a))}
 	}
 }
 
-func shortTarget(app *argocd.Application) string { return argocd.Abbreviate(app.Compared.Revisions...) }
+// shortTarget names the commit that has brought the target's manifests, so that a later one changes no message.
+func shortTarget(a *application) string {
+	if a.adopted {
+		return argocd.Abbreviate(a.entry.TargetRevisions...)
+	}
+	return argocd.Abbreviate(a.app.Compared.Revisions...)
+}
+
+// comparingStanding says that the policy waits for content.
+func comparingStanding(a *application) *standing {
+	if a.awaited == "" {
+		return nil
+	}
+	return progressing(v1alpha1.ReasonRendering, "Waiting to learn whether its target has other manifests: %s.", a.awaited)
+}
+
+// hookStanding says that a change is not deployed which Argo CD's comparison does not show.
+func hookStanding(a *application) *standing {
+	if !a.app.Compared.Synced || !a.entry.Update.Due || !a.manifestsDiffer() {
+		return nil
+	}
+	return outOfSync(v1alpha1.ReasonNewRevision, "Its target, %s, is not deployed. It changes only what Argo CD does not compare, such as hooks.", shortTarget(a))
+}
 
 // syncStanding speaks of a sync that is under way, or that this pass creates.
 func syncStanding(a *application, creating []Run) *standing {
@@ -103,18 +135,18 @@ func attemptsStanding(p *pass, attempts *v1alpha1.Attempts, update bool) *standi
 	}
 	switch {
 	case attempts.Held == v1alpha1.ReasonRolledBack:
-		return outOfSync(attempts.Held, "It was rolled back, or synced to another revision than its target. The policy leaves it alone until the next commit, "+
+		return outOfSync(attempts.Held, "It was rolled back, or synced to another revision than its target. The policy leaves it alone until a commit changes its manifests, "+
 			"or until somebody syncs the target.")
 	case attempts.Held == v1alpha1.ReasonOutcomeUnknown:
-		return failed(attempts.Held, "%s What it has applied is not known, so check the Application. The policy does not try again before the next commit.", last)
+		return failed(attempts.Held, "%s What it has applied is not known, so check the Application. The policy does not try again before a commit changes the manifests.", last)
 	case attempts.Held != "" && update:
-		return outOfSync(attempts.Held, "%s The policy does not try again before the next commit.", last)
+		return outOfSync(attempts.Held, "%s The policy does not try again before a commit changes the manifests.", last)
 	case attempts.Failures == 0 && attempts.Owed:
 		return outOfSync(v1alpha1.ReasonSyncIncomplete, "A run has failed, and none has succeeded since.")
 	case attempts.Failures == 0:
 		return nil
 	case p.backoff.gaveUp(attempts):
-		return failed(v1alpha1.ReasonFailureLimit, "%s After %d failures, the policy waits for a new commit, or a change of its spec.", last, attempts.Failures)
+		return failed(v1alpha1.ReasonFailureLimit, "%s After %d failures, the policy waits for a commit that changes the manifests, or a change of its spec.", last, attempts.Failures)
 	case attempts.Run != nil && attempts.Run.Trigger == v1alpha1.TriggerSchedule:
 		return failed(v1alpha1.ReasonBackingOff, "%s The schedule tries again.", last)
 	default:
@@ -132,7 +164,7 @@ func sequenceStanding(p *pass, a *application, s *sequences) *standing {
 	case latestRun(s.attempts, p.out.Create) != nil:
 		return outOfSync(v1alpha1.ReasonNewRevision, "Sequence %s is being created, and will deploy its target.", s.attempts.Run.Name)
 	case s.waitsForAnother(a):
-		return outOfSync(v1alpha1.ReasonRolledBack, "No sequence starts while Application %q is rolled back. Push a commit to its branch, or sync its target.",
+		return outOfSync(v1alpha1.ReasonRolledBack, "No sequence starts while Application %q is rolled back. Push a commit that changes its manifests, or sync its target.",
 			s.rolledBack.entry.Name)
 	case passed:
 		return nil
@@ -194,28 +226,31 @@ func incompleteStanding(a *application) *standing {
 
 // driftStanding says why resources differ from the target.
 func driftStanding(p *pass, a *application) *standing {
-	changed, triggers := differing(a.app), p.spec.Triggers
+	changed, triggers, known := a.drifted, p.spec.Triggers, len(a.drifted) > 0
 	heals := triggers.Drift && (wouldSeeRollback(a.entry, p.timer) || !triggers.NewRevision) // Otherwise the target's run is a moment away.
 	switch {
 	case a.comparable() && len(changed) == 0, a.app.Compared.Synced:
 		return nil
-	case a.comparable() && healsFight(a.entry):
+	case known && healsFight(a.entry):
 		return failed(v1alpha1.ReasonFight, "Something keeps changing %s back: it was healed %d times in a row. The policy has stopped healing. "+
 			"Find the other controller, or use ignoreDifferences; then change the policy's spec.", some(changed), a.entry.Heals)
-	case a.comparable() && a.capture.Diverged && len(a.capture.listedIn(v1alpha1.CaptureChecked)) > 0:
+	case known && a.capture.Diverged && len(a.capture.listedIn(v1alpha1.CaptureChecked)) > 0:
 		return outOfSync(v1alpha1.ReasonDrifted, "Changed in the cluster: %s. A captured value is in Git but not in the deployed revision, "+
 			"so the resources in spec.capture are not healed before a full sync: kubectl syncjob sync %s", some(changed), a.entry.Name)
-	case a.comparable() && !maySync(p, a):
+	case known && !maySync(p, a):
 		return outOfSync(v1alpha1.ReasonDrifted, "Changed in the cluster: %s. It is not healed, because the policy's service account lacks the verb sync on the Application.", some(changed))
-	case a.comparable():
+	case known:
 		return outOfSync(v1alpha1.ReasonDrifted, "Changed in the cluster: %s.", some(changed))
 	case heals && a.record.Current == nil:
 		return outOfSync(v1alpha1.ReasonDriftUnknown, "No full sync of it is on record, so there is no revision to heal it to.")
+	case heals && a.partlyComparable:
+		return outOfSync(v1alpha1.ReasonDriftUnknown, "Its target, %s, is not deployed. In the resources that it changes, Argo CD cannot tell drift from "+
+			"what is not deployed yet, so only the others are healed.", shortTarget(a))
 	case heals:
 		return outOfSync(v1alpha1.ReasonDriftUnknown, "Its target has moved to %s, or its source or destination has changed, so Argo CD cannot tell drift "+
-			"from what is not deployed yet. Nothing is healed; a schedule can apply the deployed revision again.", shortTarget(a.app))
+			"from what is not deployed yet. Nothing is healed; a schedule can apply the deployed revision again.", shortTarget(a))
 	default:
-		return outOfSync(v1alpha1.ReasonNewRevision, "Its target, %s, is not deployed.", shortTarget(a.app))
+		return outOfSync(v1alpha1.ReasonNewRevision, "Its target, %s, is not deployed.", shortTarget(a))
 	}
 }
 

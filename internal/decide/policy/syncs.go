@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"k8s.io/utils/ptr"
+
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
@@ -20,7 +22,14 @@ func supersedeOutdated(p *pass, a *application) {
 
 // decideSync creates the sync that is due, if any. An update goes before upkeep.
 func decideSync(p *pass, a *application) {
-	if !a.active() && !inSequence(p.facts.Sequences, a.entry.Name) && maySync(p, a) && wouldSeeRollback(a.entry, p.timer) && !decideUpdate(p, a) {
+	switch {
+	case a.active() || a.unjudged || inSequence(p.facts.Sequences, a.entry.Name) || !maySync(p, a) || !wouldSeeRollback(a.entry, p.timer):
+	case a.awaited != "":
+		// The schedule needs no target to apply what is deployed, but a change to capture shows only against one.
+		if p.spec.Capture == nil {
+			decideUpkeep(p, a)
+		}
+	case !decideUpdate(p, a):
 		decideUpkeep(p, a)
 	}
 }
@@ -74,6 +83,16 @@ func reapply(p *pass, a *application, trigger v1alpha1.Trigger) {
 	createSync(p, a, &a.entry.Upkeep, trigger, a.revisionsToReapply(), nil)
 }
 
+// skipsUnchanged reports whether a run may end without a sync if its manifests are deployed. setting is the policy's own.
+func skipsUnchanged(a *application, attempts *v1alpha1.Attempts, trigger v1alpha1.Trigger, setting *bool) bool {
+	// A heal, a prune, a capture and a retry each have work to do on manifests that may be deployed already.
+	if (trigger != v1alpha1.TriggerNewRevision && trigger != v1alpha1.TriggerSchedule) || attempts.Owed {
+		return false
+	}
+	// A schedule of what is deployed is there to apply it again.
+	return ptr.Deref(setting, attempts == &a.entry.Update)
+}
+
 // createSync asks for a sync of some resources, or of all. The run ends as Superseded if anything else is deployed first.
 func createSync(p *pass, a *application, attempts *v1alpha1.Attempts, trigger v1alpha1.Trigger, revisions []string, resources []v1alpha1.ResourceRef) {
 	template := templateOf(p.spec)
@@ -84,6 +103,7 @@ func createSync(p *pass, a *application, attempts *v1alpha1.Attempts, trigger v1
 		// The gate that checks this sees the record without what the status has filled in.
 		Promotion: &v1alpha1.Promotion{Over: deployed.Baseline(a.app.Deployed)},
 	}}
+	run.Spec.SkipIfUnchanged = new(skipsUnchanged(a, attempts, trigger, template.SkipIfUnchanged))
 	if revisions != nil {
 		syncplan.Pin(&run.Spec.SyncParameters, a.app, revisions)
 	}
