@@ -1076,7 +1076,7 @@ spec:
               applications:
                 description: |-
                   applications names Applications in the policy's namespace. A policy may have 200 in all.
-                  With a sequence, these are the ones whose new commits start it; by default, those of its first step.
+                  With a sequence, only commits to the branches that these follow start it. By default, a change of any step's Application does.
                 items:
                   maxLength: 253
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
@@ -2866,8 +2866,8 @@ spec:
                       back to the revision last deployed.
                     type: boolean
                   newRevision:
-                    description: newRevision syncs when Argo CD has seen a new commit
-                      or chart version, or a change of the Application's source.
+                    description: newRevision syncs when Argo CD has seen a commit,
+                      a chart version or a source that changes the Application's manifests.
                     type: boolean
                   refreshInterval:
                     description: |-
@@ -2989,7 +2989,7 @@ spec:
                           type: integer
                         held:
                           description: held says why the present target is not tried
-                            again before the next commit.
+                            again before its manifests change.
                           maxLength: 64
                           type: string
                         over:
@@ -3067,8 +3067,8 @@ spec:
                               maxLength: 63
                               type: string
                             outdated:
-                              description: outdated is true if a new revision has
-                                come since.
+                              description: outdated is true if the target has changed
+                                since.
                               type: boolean
                             phase:
                               description: phase is the run's. It is empty until the
@@ -3130,7 +3130,7 @@ spec:
                       type: string
                     driftUnknown:
                       description: driftUnknown is true while the drift trigger is
-                        on and cannot heal, whatever the reason says.
+                        on and cannot heal every resource, whatever the reason says.
                       type: boolean
                     healedAt:
                       description: healedAt is when the last of those ended, or drift
@@ -3278,15 +3278,33 @@ spec:
                       - Error
                       type: string
                     target:
-                      description: target identifies the revisions, sources and destination
-                        that Argo CD compares it with. This and the rest are for the
-                        controller alone.
+                      description: |-
+                        target identifies the revisions, sources and destination that Argo CD compared it with when its manifests last changed.
+                        This and the rest are for the controller alone.
                       maxLength: 64
                       type: string
+                    targetContent:
+                      description: targetContent identifies the manifests of that
+                        target, if they are known.
+                      maxLength: 64
+                      type: string
+                    targetRevisions:
+                      description: targetRevisions are the revisions of that target.
+                      items:
+                        maxLength: 256
+                        type: string
+                      maxItems: 64
+                      type: array
                     uid:
                       description: uid tells the Application from a later one of the
                         same name.
                       maxLength: 64
+                      type: string
+                    unrenderedSince:
+                      description: unrenderedSince is since when the policy has been
+                        unable to have a target rendered.
+                      format: date-time
+                      pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
                     update:
                       description: 'update follows the runs that change what is deployed:
@@ -3305,7 +3323,7 @@ spec:
                           type: integer
                         held:
                           description: held says why the present target is not tried
-                            again before the next commit.
+                            again before its manifests change.
                           maxLength: 64
                           type: string
                         owed:
@@ -3327,8 +3345,8 @@ spec:
                               maxLength: 63
                               type: string
                             outdated:
-                              description: outdated is true if a new revision has
-                                come since.
+                              description: outdated is true if the target has changed
+                                since.
                               type: boolean
                             phase:
                               description: phase is the run's. It is empty until the
@@ -3384,7 +3402,7 @@ spec:
                           type: integer
                         held:
                           description: held says why the present target is not tried
-                            again before the next commit.
+                            again before its manifests change.
                           maxLength: 64
                           type: string
                         owed:
@@ -3406,8 +3424,8 @@ spec:
                               maxLength: 63
                               type: string
                             outdated:
-                              description: outdated is true if a new revision has
-                                come since.
+                              description: outdated is true if the target has changed
+                                since.
                               type: boolean
                             phase:
                               description: phase is the run's. It is empty until the
@@ -3560,7 +3578,7 @@ spec:
                     type: integer
                   held:
                     description: held says why the present target is not tried again
-                      before the next commit.
+                      before its manifests change.
                     maxLength: 64
                     type: string
                   owed:
@@ -3581,7 +3599,7 @@ spec:
                         maxLength: 63
                         type: string
                       outdated:
-                        description: outdated is true if a new revision has come since.
+                        description: outdated is true if the target has changed since.
                         type: boolean
                       phase:
                         description: phase is the run's. It is empty until the run

@@ -1909,6 +1909,15 @@ func (in *PolicyApplication) DeepCopyInto(out *PolicyApplication) {
 	in.Update.DeepCopyInto(&out.Update)
 	in.Upkeep.DeepCopyInto(&out.Upkeep)
 	in.Capture.DeepCopyInto(&out.Capture)
+	if in.TargetRevisions != nil {
+		in, out := &in.TargetRevisions, &out.TargetRevisions
+		*out = make(Revisions, len(*in))
+		copy(*out, *in)
+	}
+	if in.UnrenderedSince != nil {
+		in, out := &in.UnrenderedSince, &out.UnrenderedSince
+		*out = (*in).DeepCopy()
+	}
 	if in.MovedAt != nil {
 		in, out := &in.MovedAt, &out.MovedAt
 		*out = (*in).DeepCopy()

@@ -37,7 +37,10 @@ type memory struct {
 
 	apps map[string]*argocd.Application
 	// readWith has the versions of an Application's runs when it was read.
-	readWith    map[string][]string
+	readWith map[string][]string
+	// shown names the Applications that were taken from the watch, and not read live.
+	shown       sets.Set[string]
+	sightings   map[string]policy.Sighting
 	readAllAt   time.Time
 	refreshedAt map[string]time.Time
 	rights      *access.Rights
@@ -49,7 +52,7 @@ func (r *Reconciler) recall(p *policy.Policy) *memory {
 	key, fresh := client.ObjectKeyFromObject(p), false
 	known := r.memory.With(key, func(m *memory) {
 		if fresh = m.uid != p.UID || m.generation != p.Generation; fresh {
-			*m = memory{uid: p.UID, generation: p.Generation, scope: policy.ScopeOf(p), readWith: map[string][]string{}, refreshedAt: map[string]time.Time{}}
+			*m = memory{uid: p.UID, generation: p.Generation, scope: policy.ScopeOf(p), readWith: map[string][]string{}, refreshedAt: map[string]time.Time{}, shown: sets.New[string]()}
 		}
 	})
 	if fresh {
@@ -58,9 +61,17 @@ func (r *Reconciler) recall(p *policy.Policy) *memory {
 	return known
 }
 
-// gather takes the runs before the Applications, so that none of those is older than a run's end.
-func (r *Reconciler) gather(ctx context.Context, current *policy.Policy, known *memory) (policy.Facts, error) {
-	facts := policy.Facts{Refused: map[string]error{}, RefreshedAt: maps.Clone(known.refreshedAt), Runs: map[string][]*v1alpha1.ApplicationSync{}}
+// unconfirmed reports whether the last facts may be behind in more than a cache is.
+func (m *memory) unconfirmed(now time.Time) bool {
+	return m.shown.Len() > 0 || (m.rights != nil && now.Sub(m.rightsAt) > rightsLast)
+}
+
+// gather takes the runs before the Applications, so that none of those is older than a run's end. For a glance, it makes do
+// with what the watch has shown and with old answers about rights. Nothing may be written for those.
+func (r *Reconciler) gather(ctx context.Context, current *policy.Policy, known *memory, glance bool) (policy.Facts, error) {
+	facts := policy.Facts{
+		Refused: map[string]error{}, RefreshedAt: maps.Clone(known.refreshedAt), Sightings: known.sightings, Runs: map[string][]*v1alpha1.ApplicationSync{},
+	}
 	for name, refusal := range known.creator.Refused() {
 		if refusal.Rejected || apierrors.IsForbidden(refusal.Err) { // Any other error may pass, so it is no failed run.
 			facts.Refused[name] = refusal.Err
@@ -75,7 +86,7 @@ func (r *Reconciler) gather(ctx context.Context, current *policy.Policy, known *
 	}
 	facts.Others, facts.Sequences, facts.WriteBacks, facts.WriteBackOn = others, sequences, writeBacks, r.WriteBack
 
-	stale, readErr := r.stale(ctx, current, known)
+	stale, readErr := r.stale(ctx, current, known, glance)
 	for name := range known.apps {
 		runs, err := runindex.All.Of(ctx, r.Client, types.NamespacedName{Namespace: current.Namespace, Name: name})
 		if err != nil {
@@ -93,13 +104,17 @@ func (r *Reconciler) gather(ctx context.Context, current *policy.Policy, known *
 		known.readAllAt = time.Time{}
 	}
 	var err error
-	facts.Rights, err = r.rights(ctx, known)
+	facts.Rights, err = r.rights(ctx, known, glance && !policy.MayLackRights(&current.Status))
 	return facts, err
 }
 
 // stale names the Applications to read again, and makes room for new ones in known.apps.
-func (r *Reconciler) stale(ctx context.Context, current *policy.Policy, known *memory) (sets.Set[string], error) {
-	stale, all := r.followers.Changes(client.ObjectKeyFromObject(current))
+func (r *Reconciler) stale(ctx context.Context, current *policy.Policy, known *memory, glance bool) (sets.Set[string], error) {
+	changed, all := r.followers.Shown(client.ObjectKeyFromObject(current))
+	stale := sets.KeySet(changed)
+	if !glance {
+		stale = stale.Union(known.shown)
+	}
 	polled := r.Executor.Traits().Poll > 0
 	if all || known.readAllAt.IsZero() || (polled && r.Now().Sub(known.readAllAt) >= readAllEvery) {
 		names := slices.Clone(known.scope.Names)
@@ -110,13 +125,23 @@ func (r *Reconciler) stale(ctx context.Context, current *policy.Policy, known *m
 			}
 			names = append(names, selected...)
 		}
-		known.readAllAt, known.apps = r.Now(), map[string]*argocd.Application{}
+		known.readAllAt, known.apps, known.shown = r.Now(), map[string]*argocd.Application{}, sets.New[string]()
 		stale.Insert(names...)
 	}
 	if polled {
 		r.WakeAt(client.ObjectKeyFromObject(current), known.readAllAt.Add(readAllEvery))
 	}
 	for name := range stale {
+		if shown := changed[name]; glance && shown != nil && !shown.Deleting && known.apps[name] != nil && known.scope.Has(shown) {
+			attached, err := r.Records.Attach(ctx, shown)
+			if err != nil {
+				return nil, err
+			}
+			known.apps[name] = attached
+			known.shown.Insert(name)
+			stale.Delete(name)
+			continue
+		}
 		known.apps[name] = nil
 	}
 	return stale, nil
@@ -138,6 +163,7 @@ func (r *Reconciler) read(ctx context.Context, key control.Key, stale sets.Set[s
 			return fmt.Errorf("reading Application %s: %w", name, err)
 		}
 		known.apps[name], known.readWith[name] = app, versions
+		known.shown.Delete(name)
 		if !slices.Contains(known.scope.Names, name) && (app == nil || !known.scope.Has(app)) {
 			delete(known.apps, name)
 			delete(known.readWith, name)
@@ -178,12 +204,12 @@ func withLive[T any, Object interface {
 	return append(cached, run), nil
 }
 
-func (r *Reconciler) rights(ctx context.Context, known *memory) (*access.Rights, error) {
+func (r *Reconciler) rights(ctx context.Context, known *memory, anyAge bool) (*access.Rights, error) {
 	rights, err := r.Authorizer.Rights(ctx)
 	if rights == nil {
 		return nil, err
 	}
-	if kept := known.rights; kept == nil || kept.Err != nil || r.Now().Sub(known.rightsAt) > rightsLast {
+	if kept := known.rights; kept == nil || kept.Err != nil || (!anyAge && r.Now().Sub(known.rightsAt) > rightsLast) {
 		known.rights, known.rightsAt = rights, r.Now()
 	}
 	known.rights.Missing, known.rights.Since = rights.Missing, rights.Since

@@ -18,6 +18,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/adapter/records"
 	"syncjob.argoproj.io/syncjob/internal/decide/policy"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // +kubebuilder:rbac:groups=syncjob.argoproj.io,resources=applicationsyncpolicies,verbs=get;list;watch
@@ -45,7 +46,7 @@ type Reconciler struct {
 }
 
 func (r *Reconciler) prepare() {
-	r.store = control.API{Loop: &r.Loop, Client: r.Client}.Policies(r.announce)
+	r.store = control.API{Loop: &r.Loop, Client: r.Client, Live: r.Live}.Policies(r.announce)
 }
 
 // Reconcile implements reconcile.Reconciler.
@@ -54,34 +55,57 @@ func (r *Reconciler) Reconcile(ctx context.Context, request reconcile.Request) (
 }
 
 func (r *Reconciler) reconcile(ctx context.Context, key control.Key) error {
-	// Read live: a status that is behind could have a run created again after it was deleted.
-	stored := &policy.Policy{}
-	if err := client.IgnoreNotFound(r.Live.Get(ctx, key, stored)); err != nil {
+	stored, err := r.store.Read(ctx, key)
+	if err != nil {
 		return err
 	}
-	if stored.UID == "" || stored.DeletionTimestamp != nil {
+	if stored == nil || stored.DeletionTimestamp != nil {
 		r.memory.Forget(key)
 		r.followers.Forget(key)
 		r.Metrics.Drop(key)
 		return nil
 	}
+	// In a shared repository, most passes are for a commit that changes nothing. A glance shows that without a request.
 	known := r.recall(stored)
-	facts, err := r.gather(ctx, stored, known)
+	d, err := r.decide(ctx, stored, known, true)
+	if err == nil && known.unconfirmed(r.Now()) && (d.actions.Any() || !lifecycle.Semantic.DeepEqual(stored.Status, d.next.Status)) {
+		d, err = r.decide(ctx, stored, known, false)
+	}
 	if err != nil {
 		return err
 	}
-	var next *policy.Policy
-	var actions policy.Actions
-	reviewErr := r.Authorizer.Decide(ctx, key.Namespace, facts.Rights, func() {
-		next = stored.DeepCopy()
-		actions = policy.Advance(next, facts, r.Now())
-	})
-	r.WakeAt(key, actions.WakeAt)
-	if stored, err = r.store.Save(ctx, stored, next); err != nil {
+	r.WakeAt(key, d.actions.WakeAt)
+	known.sightings = d.actions.Sightings
+	// A status that is behind could have a run created again after it was deleted.
+	if stored, err = r.store.Save(ctx, stored, d.next); err == nil && d.actions.Any() {
+		err = r.store.Confirm(ctx, stored)
+	}
+	if err != nil {
 		return err
 	}
 	r.Metrics.Observe(stored)
-	return errors.Join(facts.ReadErr, reviewErr, r.act(ctx, key, actions, known))
+	return errors.Join(d.err, r.act(ctx, key, d.actions, known))
+}
+
+// decision is a policy's next status, with what follows from it.
+type decision struct {
+	next    *policy.Policy
+	actions policy.Actions
+	// err is what could not be found out. The status says so.
+	err error
+}
+
+func (r *Reconciler) decide(ctx context.Context, stored *policy.Policy, known *memory, glance bool) (d decision, _ error) {
+	facts, err := r.gather(ctx, stored, known, glance)
+	if err != nil {
+		return d, err
+	}
+	err = r.Authorizer.Decide(ctx, stored.Namespace, facts.Rights, func() {
+		d.next = stored.DeepCopy()
+		d.actions = policy.Advance(d.next, facts, r.Now())
+	})
+	d.err = errors.Join(facts.ReadErr, err)
+	return d, nil
 }
 
 // announce emits an Event for each Application that has gone wrong, and for a new reason of the policy itself.

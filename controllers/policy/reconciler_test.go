@@ -36,6 +36,7 @@ type world struct {
 	t          *testing.T
 	cluster    *controltest.Cluster
 	argoCD     *controltest.Executor
+	renderer   argocd.Renderer
 	reconciler *Reconciler
 	policy     *api.ApplicationSyncPolicy
 }
@@ -50,8 +51,9 @@ func newWorld(t *testing.T, spec string, apps ...*argocd.Application) *world {
 }
 
 func (w *world) restart() {
+	known := &records.Records{Cache: w.cluster, Renderer: w.renderer}
 	w.reconciler = &Reconciler{
-		Client: w.cluster, Live: w.cluster, Executor: (&records.Records{Cache: w.cluster}).Over(w.argoCD),
+		Client: w.cluster, Live: w.cluster, Executor: known.Over(w.argoCD), Records: known,
 		Events: w.cluster.Events, Metrics: metrics.NewPolicies(prometheus.NewRegistry()),
 	}
 	w.reconciler.prepare()
@@ -136,6 +138,28 @@ func TestAPassReadsOnlyTheApplicationsThatHaveChanged(t *testing.T) {
 	w.show(app("c", "Synced", "v2"))
 	w.Expect(w.argoCD.Calls()).To(HaveExactElements("get b", "get c"))
 	w.Expect(controltest.Stored(w.cluster, w.policy).Status.Progress).To(Equal("3/3"))
+}
+
+func TestACommitThatChangesNothingCostsNoRequest(t *testing.T) {
+	w := newWorld(t, onCommit, app("app", "Synced", "v1"))
+	contents := fixture.Contents{"v1": fixture.Rendered("one"), "v3": fixture.Rendered("two")}
+	w.renderer = contents
+	w.restart()
+	w.Settle(key)
+	w.Advance(time.Hour)
+	w.cluster.Writes()
+	w.argoCD.Calls()
+
+	w.show(app("app", "Synced", "v2"))
+	contents["v2"] = fixture.Rendered("one")
+	w.Settle(key)
+	w.Advance(time.Hour)
+	w.Expect(w.cluster.Writes()).To(BeEmpty())
+	w.Expect(w.argoCD.Calls()).To(BeEmpty())
+
+	w.show(app("app", "OutOfSync", "v3"))
+	w.Expect(w.argoCD.Calls()).To(HaveExactElements("get app", "get app"), "before the run is created, and once it exists")
+	w.Expect(w.runs()).To(HaveLen(1))
 }
 
 func TestARollbackThatOnlyTheRecordHasIsSeen(t *testing.T) {

@@ -32,7 +32,7 @@ func (r *Reconciler) SetupWithManager(manager ctrl.Manager, options controller.O
 		Watches(&v1alpha1.ApplicationWriteBack{}, handler.EnqueueRequestsFromMapFunc(r.concerned)).
 		Watches(&v1alpha1.ApplicationDeployment{}, handler.Funcs{UpdateFunc: r.recorded}).
 		WatchesRawSource(r.Source(func(ctx context.Context) {
-			r.Records.OnRendered(func(app control.Key) { r.Wake(r.followers.Touch(app)...) })
+			r.Records.OnRendered(func(app control.Key) { r.Wake(r.followers.Of(app.Namespace, app.Name)...) })
 			go r.Executor.Watch(ctx, r.followers.Observer(&r.Loop))
 		})).
 		Complete(r)

@@ -11,9 +11,11 @@ import (
 type Followers struct{ memory Memory[Key, follower] }
 
 type follower struct {
-	names, changed sets.Set[string]
-	selects        func(*argocd.Application) bool
-	allChanged     bool
+	names sets.Set[string]
+	// changed has each Application as the watch has last shown it, or nil if something else has changed since.
+	changed    map[string]*argocd.Application
+	selects    func(*argocd.Application) bool
+	allChanged bool
 }
 
 // Follow sets the Applications whose changes wake a key: those named, and those that selects accepts if it is not nil.
@@ -27,10 +29,16 @@ func (f *Followers) Forget(key Key) { f.memory.Forget(key) }
 
 // Changes returns the names of the Applications that have changed since the last call, and whether any other may have.
 func (f *Followers) Changes(key Key) (changed sets.Set[string], all bool) {
+	shown, all := f.Shown(key)
+	return sets.KeySet(shown), all
+}
+
+// Shown is Changes with each Application as the watch has last shown it, which may be behind. One that was touched is nil.
+func (f *Followers) Shown(key Key) (changed map[string]*argocd.Application, all bool) {
 	f.memory.Peek(key, func(one *follower) {
 		changed, all, one.changed, one.allChanged = one.changed, one.allChanged, nil, false
 	})
-	return changed.Clone(), all
+	return changed, all
 }
 
 // Of returns the keys that follow one of these Applications by name.
@@ -50,9 +58,9 @@ func (f *Followers) touch(name Key, app *argocd.Application) []Key {
 	return f.memory.Select(func(key Key, one *follower) bool {
 		follows := key.Namespace == name.Namespace && (one.names.Has(name.Name) || (app != nil && one.selects != nil && one.selects(app)))
 		if follows && one.changed == nil {
-			one.changed = sets.New(name.Name)
+			one.changed = map[string]*argocd.Application{name.Name: app}
 		} else if follows {
-			one.changed.Insert(name.Name)
+			one.changed[name.Name] = app
 		}
 		return follows
 	})
