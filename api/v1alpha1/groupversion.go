@@ -18,7 +18,7 @@ var GroupVersion = schema.GroupVersion{Group: "syncjob.argoproj.io", Version: "v
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &ApplicationSync{}, &ApplicationSyncList{}, &ApplicationSyncSequence{}, &ApplicationSyncSequenceList{},
 		&ApplicationSyncPolicy{}, &ApplicationSyncPolicyList{}, &ApplicationWriteBack{}, &ApplicationWriteBackList{},
-		&ApplicationDeployment{}, &ApplicationDeploymentList{})
+		&ApplicationDeployment{}, &ApplicationDeploymentList{}, &ApplicationQuery{}, &ApplicationQueryList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -17,6 +17,7 @@ import (
 	"syncjob.argoproj.io/syncjob/controllers/notification"
 	"syncjob.argoproj.io/syncjob/controllers/observed"
 	"syncjob.argoproj.io/syncjob/controllers/policy"
+	"syncjob.argoproj.io/syncjob/controllers/query"
 	"syncjob.argoproj.io/syncjob/controllers/retention"
 	"syncjob.argoproj.io/syncjob/controllers/sequence"
 	"syncjob.argoproj.io/syncjob/controllers/writeback"
@@ -39,7 +40,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 	if err != nil {
 		return err
 	}
-	renderer, _, err := o.render.open(ctx, manager.GetConfig(), o.argoCDNamespace)
+	renderer, manifests, err := o.render.open(ctx, manager.GetConfig(), o.argoCDNamespace)
 	if err != nil {
 		return err
 	}
@@ -89,6 +90,10 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		WriteBack:  o.writeBack.enabled,
 	}
 	collector := &retention.Reconciler{Client: manager.GetClient(), Policy: o.retention, Receivers: o.receivers}
+	queries := &query.Reconciler{Client: manager.GetClient(), Executor: deployments.Over(executor), Authorizer: rights}
+	if manifests != nil {
+		queries.Renderer = manifests
+	}
 	errs := []error{
 		sequences.SetupWithManager(ctx, manager, controllerOptions(o.workers)),
 		runindex.All.Register(ctx, manager.GetFieldIndexer()),
@@ -97,6 +102,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		observedSyncs.SetupWithManager(manager, controllerOptions(4)),
 		policies.SetupWithManager(manager, controllerOptions(8)),
 		collector.SetupWithManager(ctx, manager, controllerOptions(2)),
+		queries.SetupWithManager(ctx, manager, controllerOptions(8)),
 	}
 	if o.writeBack.enabled {
 		credentials, err := o.writeBack.finder(manager.GetConfig(), o.argoCDNamespace)

@@ -7,3 +7,4 @@ resources:
   - applicationsyncsequences.yaml
   - applicationsyncpolicies.yaml
   - applicationwritebacks.yaml
+  - applicationqueries.yaml

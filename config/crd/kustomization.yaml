@@ -6,3 +6,4 @@ resources:
   - syncjob.argoproj.io_applicationsyncpolicies.yaml
   - syncjob.argoproj.io_applicationwritebacks.yaml
   - syncjob.argoproj.io_applicationdeployments.yaml
+  - syncjob.argoproj.io_applicationqueries.yaml

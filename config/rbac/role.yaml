@@ -37,6 +37,16 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationqueries
+  verbs:
+  - delete
+  - get
+  - list
+  - update
+  - watch
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
   - applicationsyncpolicies
   verbs:
   - get

@@ -18,6 +18,9 @@ metadata:
   name: syncjob-user
 rules:
   - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationqueries]
+    verbs: [get, create, delete]
+  - apiGroups: [syncjob.argoproj.io]
     resources: [applicationdeployments, applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
@@ -30,6 +33,9 @@ kind: ClusterRole
 metadata:
   name: syncjob-syncer
 rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationqueries]
+    verbs: [get, create, delete]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationdeployments, applicationsyncpolicies]
     verbs: [get, list, watch]
@@ -47,6 +53,9 @@ metadata:
   name: syncjob-promoter
 rules:
   - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationqueries]
+    verbs: [get, create, delete]
+  - apiGroups: [syncjob.argoproj.io]
     resources: [applicationdeployments, applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
@@ -62,6 +71,9 @@ kind: ClusterRole
 metadata:
   name: syncjob-approver
 rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationqueries]
+    verbs: [get, create, delete]
   - apiGroups: [syncjob.argoproj.io]
     resources: [applicationdeployments, applicationsyncpolicies]
     verbs: [get, list, watch]
@@ -82,6 +94,9 @@ metadata:
   name: syncjob-writer
 rules:
   - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationqueries]
+    verbs: [get, create, delete]
+  - apiGroups: [syncjob.argoproj.io]
     resources: [applicationdeployments, applicationsyncpolicies]
     verbs: [get, list, watch]
   - apiGroups: [syncjob.argoproj.io]
@@ -98,6 +113,9 @@ metadata:
   name: syncjob-admin
 rules:
   - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationqueries]
+    verbs: [get, list, create, delete, deletecollection]
+  - apiGroups: [syncjob.argoproj.io]
     resources: [applicationsyncs, applicationsyncsequences, applicationwritebacks, applicationsyncpolicies]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection, administer]
   - apiGroups: [syncjob.argoproj.io]
@@ -106,6 +124,16 @@ rules:
   - apiGroups: [argoproj.io]
     resources: [applications]
     verbs: [sync, override, promote, approve, writeback]
+---
+# Asks for diffs. Admission also demands a verb on the Application.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: syncjob-querier
+rules:
+  - apiGroups: [syncjob.argoproj.io]
+    resources: [applicationqueries]
+    verbs: [get, create, delete]
 ---
 # Writes policies, with the accounts that the verb use is granted on besides.
 apiVersion: rbac.authorization.k8s.io/v1

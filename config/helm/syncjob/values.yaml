@@ -48,6 +48,8 @@ authorization:
   # Installs the policy that fills in a run's spec.requestedBy and a policy's spec.changedBy,
   # if the cluster has MutatingAdmissionPolicy.
   fillRequester: true
+  # The groups that may ask for a diff without one of syncjob's roles. Each user also needs a verb on the Application.
+  queryGroups: [system:authenticated]
 
 # Records syncs that were started elsewhere as ApplicationSyncs.
 recordObserved: true

@@ -55,11 +55,16 @@ func (a *Authorizer) Watch(controller *builder.Builder, unfinished handler.MapFu
 
 // Rights returns the state of the policies, with no question answered yet.
 func (a *Authorizer) Rights(ctx context.Context) (*access.Rights, error) {
+	return a.RightsUnder(ctx, access.Policies...)
+}
+
+// RightsUnder is Rights for objects that other policies vouch for.
+func (a *Authorizer) RightsUnder(ctx context.Context, policies ...string) (*access.Rights, error) {
 	if a == nil {
 		return nil, nil
 	}
 	rights := &access.Rights{}
-	for _, name := range access.Policies {
+	for _, name := range policies {
 		var policy admissionv1.ValidatingAdmissionPolicy
 		var binding admissionv1.ValidatingAdmissionPolicyBinding
 		for _, part := range []struct {

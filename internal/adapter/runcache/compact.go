@@ -20,7 +20,7 @@ type compactor struct {
 }
 
 // compact drops the managed fields, which the API server keeps if a write leaves them out or incomplete. Only the name of
-// Argo CD's manager stays, for garbage collection. All else keeps its value.
+// Argo CD's manager stays, for garbage collection. All else keeps its value, but for the answer to a query.
 func (c *compactor) compact(object any) {
 	if object, ok := object.(metav1.Object); ok && object.GetManagedFields() != nil {
 		var kept []metav1.ManagedFieldsEntry
@@ -28,6 +28,9 @@ func (c *compactor) compact(object any) {
 			kept = []metav1.ManagedFieldsEntry{{Manager: manager}}
 		}
 		object.SetManagedFields(kept)
+	}
+	if query, ok := object.(*v1alpha1.ApplicationQuery); ok && query.Answer != nil && len(query.Answer.Sealed) > 0 {
+		query.Answer.Sealed = []byte{0} // The controller only asks whether there is one, and never writes the query again.
 	}
 	run, ok := object.(*v1alpha1.ApplicationSync)
 	if !ok || !run.Status.Phase.Finished() {

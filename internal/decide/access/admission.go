@@ -15,6 +15,9 @@ var Policies = []string{
 	"syncjob-runs", "syncjob-applicationsyncs", "syncjob-applicationsyncsequences", "syncjob-applicationsyncpolicies", "syncjob-applicationwritebacks",
 }
 
+// QueryPolicy is the policy for ApplicationQueries. Runs do not depend on it, so its age says nothing against theirs.
+const QueryPolicy = "syncjob-applicationqueries"
+
 // Grace is how long the API servers get to start enforcing a new policy. They take up to a second, and both creation
 // times are rounded down.
 const Grace = 3 * time.Second

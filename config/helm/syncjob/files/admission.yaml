@@ -1,4 +1,81 @@
 # Generated from config/admission by `make generate`. Do not edit.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: syncjob-querier
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: syncjob-querier
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: Group
+  name: system:authenticated
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: syncjob-applicationqueries
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+    - apiGroups:
+      - syncjob.argoproj.io
+      apiVersions:
+      - '*'
+      operations:
+      - CREATE
+      - UPDATE
+      - DELETE
+      resources:
+      - applicationqueries
+  validations:
+  - expression: |-
+      !variables.create || [variables.requester].all(c, c.username == request.userInfo.username &&
+
+        (!has(c.uid) || c.uid == request.userInfo.?uid.orValue('')) &&
+        c.?groups.orValue([]).all(g, g in request.userInfo.?groups.orValue([])) &&
+        c.?extra.orValue({}).all(k, k in variables.extra && c.extra[k] == variables.extra[k]) &&
+        variables.extra.all(k, !k.startsWith('scopes.') || k in c.?extra.orValue({})))
+    messageExpression: '''spec.requestedBy must be you, '' + request.userInfo.username
+      + '', with your scopes and no uid, group or extra that you lack'''
+    reason: Forbidden
+  - expression: '!variables.create || variables.readsOrSyncs || variables.promotesOrApproves'
+    messageExpression: request.userInfo.username + ' lacks the verb get, sync, promote
+      or approve on Application ' + object.spec.application
+    reason: Forbidden
+  - expression: |-
+      !variables.create || (!has(object.answer) &&
+
+        ['labels', 'annotations', 'finalizers', 'ownerReferences'].all(field, !dyn(object.metadata)[?field].hasValue()))
+    message: a new query can have no answer, labels, annotations, finalizers or owners
+    reason: Forbidden
+  - expression: |-
+      request.operation != 'UPDATE' || (object.spec == oldObject.spec &&
+
+        authorizer.group('admission.syncjob.argoproj.io').resource('runs').namespace(request.namespace).check('control').allowed())
+    message: only syncjob's controller may answer a query, and nobody may change its
+      spec
+    reason: Forbidden
+  - expression: request.operation != 'DELETE' || variables.requester.username == request.userInfo.username
+      || authorizer.group('syncjob.argoproj.io').resource('applicationqueries').namespace(request.namespace).check('list').allowed()
+    message: deleting somebody else's query takes the right to list queries
+    reason: Forbidden
+  variables:
+  - expression: request.operation == 'CREATE'
+    name: create
+  - expression: 'variables.create ? object.spec.requestedBy : oldObject.spec.requestedBy'
+    name: requester
+  - expression: request.userInfo.?extra.orValue({})
+    name: extra
+  - expression: dyn(authorizer.group('argoproj.io').resource('applications').namespace(request.namespace).name(object.spec.application))
+    name: application
+  - expression: variables.application.check('get').allowed() || variables.application.check('sync').allowed()
+    name: readsOrSyncs
+  - expression: variables.application.check('promote').allowed() || variables.application.check('approve').allowed()
+    name: promotesOrApproves
+---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -452,6 +529,15 @@ spec:
     name: owners
   - expression: variables.old.?ownerReferences.orValue([])
     name: oldOwners
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: syncjob-applicationqueries
+spec:
+  policyName: syncjob-applicationqueries
+  validationActions:
+  - Deny
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

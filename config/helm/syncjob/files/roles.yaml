@@ -7,6 +7,16 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationqueries
+  verbs:
+  - get
+  - list
+  - create
+  - delete
+  - deletecollection
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
   - applicationsyncs
   - applicationsyncsequences
   - applicationwritebacks
@@ -45,6 +55,14 @@ kind: ClusterRole
 metadata:
   name: syncjob-approver
 rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationqueries
+  verbs:
+  - get
+  - create
+  - delete
 - apiGroups:
   - syncjob.argoproj.io
   resources:
@@ -114,6 +132,14 @@ rules:
 - apiGroups:
   - syncjob.argoproj.io
   resources:
+  - applicationqueries
+  verbs:
+  - get
+  - create
+  - delete
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
   - applicationdeployments
   - applicationsyncpolicies
   verbs:
@@ -143,8 +169,30 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: syncjob-querier
+rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationqueries
+  verbs:
+  - get
+  - create
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: syncjob-syncer
 rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationqueries
+  verbs:
+  - get
+  - create
+  - delete
 - apiGroups:
   - syncjob.argoproj.io
   resources:
@@ -180,6 +228,14 @@ kind: ClusterRole
 metadata:
   name: syncjob-user
 rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationqueries
+  verbs:
+  - get
+  - create
+  - delete
 - apiGroups:
   - syncjob.argoproj.io
   resources:
@@ -233,6 +289,14 @@ kind: ClusterRole
 metadata:
   name: syncjob-writer
 rules:
+- apiGroups:
+  - syncjob.argoproj.io
+  resources:
+  - applicationqueries
+  verbs:
+  - get
+  - create
+  - delete
 - apiGroups:
   - syncjob.argoproj.io
   resources:

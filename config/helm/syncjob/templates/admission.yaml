@@ -1,5 +1,12 @@
 {{- if eq .Values.authorization.mode "rbac" }}
 {{- range include "syncjob.read" (list $ "admission") | fromJsonArray }}
+{{- if eq .kind "ClusterRoleBinding" }}
+{{- $subjects := list }}
+{{- range $.Values.authorization.queryGroups }}
+{{- $subjects = append $subjects (dict "apiGroup" "rbac.authorization.k8s.io" "kind" "Group" "name" .) }}
+{{- end }}
+{{- $_ := set . "subjects" $subjects }}
+{{- end }}
 {{- include "syncjob.write" (list $ .) }}
 {{- end }}
 
