@@ -23,8 +23,9 @@ func (p *plugin) planCommand() *cobra.Command {
 	var ignoreRights bool
 	cmd := &cobra.Command{
 		Use:   "plan (APP[,APP]... | -f FILE)",
-		Short: "Show what promote would do, and create nothing",
-		Long: "Show the Applications that promote would match, their revisions, closed sync windows and auto-sync, and create nothing.\n" +
+		Short: "Show what promote would do, and start nothing",
+		Long: "Show the Applications that promote would match, their revisions, what would change in them, closed sync windows and auto-sync.\n" +
+			"It starts no run, and shows all but the changes even without the controller or rendering.\n" +
 			"It needs the right to read Applications, and for sync windows AppProjects and argocd-cm. It does not read Git, so a branch is shown\n" +
 			"as Argo CD last resolved it. The exit code is 2 if the sequence would fail before its first sync.",
 		Example: `  kubectl syncjob plan shop-dev shop-staging shop-prod
@@ -72,6 +73,9 @@ func (p *plugin) plan(ctx context.Context, run *sequence.Sequence, argoCDNamespa
 		result = plan.Make(run, facts, time.Now())
 	} else if result, err = plan.MakeChecked(ctx, p.client, run, facts, time.Now()); err != nil {
 		return err
+	}
+	if result.AddChanges(ctx, p.client); ctx.Err() != nil {
+		return ctx.Err()
 	}
 	if p.forPeople() {
 		p.out.Print(view.Plan(result)...)

@@ -26,7 +26,7 @@ func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Write
 		args = slices.Insert(slices.Clone(args), 1, cobra.ShellCompRequestCmd)
 	}
 	root.SetArgs(args[1:])
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	if err == nil && p.out.Err() != nil {
 		err = fmt.Errorf("writing the output: %w", p.out.Err())
 	}
@@ -41,6 +41,9 @@ func Main(ctx context.Context, args []string, in io.Reader, out, errOut io.Write
 	}
 	for line := range strings.Lines("error: " + err.Error()) {
 		p.err.Print(screen.Row(line))
+	}
+	if cmd.Name() == "diff" {
+		return exitDiffFailed // Its 1 means a difference.
 	}
 	return ExitError
 }
@@ -65,7 +68,7 @@ func (p *plugin) rootCommand() *cobra.Command {
 	}{
 		{"Start runs:", []*cobra.Command{p.syncCommand(), p.promoteCommand(), p.setImageCommand(), p.retryCommand(), p.rollbackCommand()}},
 		{"Steer runs:", []*cobra.Command{p.approveCommand(), p.cancelCommand(), p.suspendCommand(), p.resumeCommand()}},
-		{"Inspect:", []*cobra.Command{p.statusCommand(), p.planCommand(), p.getCommand(), p.waitCommand(), p.queueCommand(), p.historyCommand(), p.policiesCommand(), p.uiCommand(), p.doctorCommand()}},
+		{"Inspect:", []*cobra.Command{p.statusCommand(), p.planCommand(), p.diffCommand(), p.getCommand(), p.waitCommand(), p.queueCommand(), p.historyCommand(), p.policiesCommand(), p.uiCommand(), p.doctorCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, cmd := range group.commands {

@@ -13,6 +13,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/decide/sequence"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/diff"
 )
 
 // Plan is what a sequence would do if it were created now.
@@ -21,6 +22,8 @@ type Plan struct {
 	// Refusal is set if the sequence would fail with nothing synced.
 	Refusal *Refusal `json:"refusal,omitempty"`
 	Steps   []Step   `json:"steps"`
+	// ChangesUnknown says why no Application has its changes.
+	ChangesUnknown string `json:"changesUnknown,omitempty"`
 
 	// Definition has the steps' gates and settings, for display.
 	Definition sequence.Definition `json:"-"`
@@ -39,6 +42,8 @@ type Step struct {
 	Applications []Application   `json:"applications"`
 	// WriteBack is what the step would commit before it syncs.
 	WriteBack *v1alpha1.WriteBackTemplate `json:"writeBack,omitempty"`
+	// Unchanged is true if the step has nothing to do: no manifest changes, and nothing has drifted.
+	Unchanged bool `json:"unchanged,omitempty"`
 }
 
 // Application is one that the sequence would sync.
@@ -52,6 +57,8 @@ type Application struct {
 	// Deployed are the revisions of its current deployment.
 	Deployed []string `json:"deployed,omitempty"`
 	Sources  []Source `json:"sources,omitempty"`
+	// Changes lack those of the step's write-back, which no commit has yet.
+	Changes *diff.Application `json:"changes,omitempty"`
 }
 
 // WindowState says whether sync windows let an Application be synced now.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	"syncjob.argoproj.io/syncjob/internal/front/cli/plan"
 	"syncjob.argoproj.io/syncjob/internal/front/cli/screen"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -11,7 +13,7 @@ import (
 
 // Plan draws the steps with what each Application would get, and what is in the way.
 func Plan(p plan.Plan) []screen.Line {
-	rows := []screen.Line{screen.Row("STEP", "DEPLOYED", "PLANNED", "NOTES")}
+	rows := []screen.Line{screen.Row("STEP", "DEPLOYED", "PLANNED", "NOTES", "CHANGES")}
 	var footnotes []string
 	note := func(text string) {
 		topic, _, _ := strings.Cut(text, ":") // One cause is enough.
@@ -20,12 +22,17 @@ func Plan(p plan.Plan) []screen.Line {
 		}
 	}
 	for i, step := range p.Steps {
-		notes := join("; ", outline(p.Definition, i), describeSettings(p.Definition.SyncOf(i).SyncParameters), when(len(step.Applications) == 0, "no Applications"))
+		notes := join("; ", idle(p, i, note), outline(p.Definition, i), describeSettings(p.Definition.SyncOf(i).SyncParameters), when(len(step.Applications) == 0, "no Applications"))
 		rows = append(rows, screen.Line{screen.Bold.Of(string(step.Name)), {}, {}, plain(notes)})
 		for j, app := range step.Applications {
 			twig, _ := fork(j == len(step.Applications)-1)
-			rows = append(rows, screen.Line{plain(twig + app.Name), orNone(shortRevisions(app.Deployed)), orNone(planned(app, note)), screen.Yellow.Of(obstacles(app, note))})
+			rows = append(rows, screen.Line{
+				plain(twig + app.Name), orNone(shortRevisions(app.Deployed)), orNone(planned(app, note)), screen.Yellow.Of(obstacles(app, note)), plain(plannedChanges(step, app, note)),
+			})
 		}
+	}
+	if p.ChangesUnknown != "" {
+		note("Cannot tell what changes: " + p.ChangesUnknown)
 	}
 	lines := screen.Table(rows)
 	for _, step := range p.Steps {
@@ -39,6 +46,31 @@ func Plan(p plan.Plan) []screen.Line {
 		return append(lines, screen.Line{screen.Red.Of("The sequence would fail"), plain(" (" + string(p.Refusal.Reason) + "): " + p.Refusal.Message)})
 	}
 	return append(lines, screen.Row("The sequence would pass the checks that precede its first sync. Nothing was created."))
+}
+
+// idle says that a step has nothing to do, and whether the sequence would take that into account.
+func idle(p plan.Plan, step int, note func(string)) string {
+	switch {
+	case !p.Steps[step].Unchanged:
+		return ""
+	case ptr.Deref(p.Definition.SyncOf(step).SkipIfUnchanged, false):
+		note("A step with nothing to do is skipped, with its approval, soak and checks, if what runs there is Healthy and has passed those.")
+	default:
+		note("Without skipIfUnchanged, a step with nothing to do still waits for its gates, syncs and runs its hooks.")
+	}
+	return "nothing to do"
+}
+
+func plannedChanges(step plan.Step, app plan.Application, note func(string)) string {
+	switch changes := app.Changes; {
+	case changes == nil:
+		return ""
+	case !changes.Known():
+		note("Cannot tell what changes in some Applications: for " + app.Name + ", " + changes.Why)
+	case step.WriteBack != nil:
+		return strings.TrimPrefix(briefly(changes)+" + write-back", "none + ")
+	}
+	return briefly(app.Changes)
 }
 
 func planned(app plan.Application, note func(string)) string {

@@ -1,0 +1,49 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"syncjob.argoproj.io/syncjob/internal/front/runclient"
+	"syncjob.argoproj.io/syncjob/internal/model/diff"
+)
+
+// AddChanges asks the controller what would change in each Application. If it cannot say, the plan says why.
+func (p *Plan) AddChanges(ctx context.Context, client *runclient.Client) {
+	var requests []runclient.DiffRequest
+	var asked []*Application
+	for i, step := range p.Steps {
+		for j, app := range step.Applications {
+			if len(app.Sources) == 0 || app.AlreadySucceeded {
+				continue
+			}
+			var revisions []string
+			for _, source := range app.Sources {
+				revisions = append(revisions, cmp.Or(source.Revision, source.Name))
+			}
+			request := runclient.DiffOf(app.Name, p.Definition.SyncOf(i).SyncParameters, revisions)
+			request.Query.Summary = true
+			requests, asked = append(requests, request), append(asked, &step.Applications[j])
+		}
+	}
+	if len(requests) == 0 {
+		return
+	}
+	diffs, err := client.Diffs(ctx, p.Namespace, requests)
+	if err != nil {
+		p.ChangesUnknown = err.Error()
+		return
+	}
+	for i := range diffs {
+		asked[i].Changes = &diffs[i]
+	}
+	for i := range p.Steps {
+		step := &p.Steps[i]
+		step.Unchanged = step.WriteBack == nil && len(step.Applications) > 0 && !slices.ContainsFunc(step.Applications, Application.hasWork)
+	}
+}
+
+func (a Application) hasWork() bool {
+	return !a.AlreadySucceeded && (a.Changes == nil || a.Changes.Outcome != diff.Same || len(a.Changes.OutOfSync) > 0)
+}
