@@ -60,6 +60,7 @@ func routes(guard guard, api *api) http.Handler {
 	mux.Handle("GET /api/deployments", guard.withToken(api.deployments))
 	mux.Handle("GET /api/policies", guard.withToken(api.policies))
 	mux.Handle("GET /api/runs/{uid}", guard.withToken(api.detail))
+	mux.Handle("GET /api/runs/{uid}/diff", guard.withToken(api.diff))
 	mux.Handle("POST /api/runs/{uid}/cancel", guard.withToken(api.cancel))
 	mux.Handle("POST /api/runs/{uid}/approve", guard.withToken(api.approve))
 	mux.HandleFunc("GET /", serveAsset)

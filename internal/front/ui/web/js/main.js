@@ -7,6 +7,7 @@ import { expire, follow, live } from './live.js';
 import { href, route } from './route.js';
 import { theme } from './theme.js';
 import { deploymentsView } from './views/deployments.js';
+import { diffView } from './views/diff.js';
 import { historyView } from './views/history.js';
 import { empty } from './views/parts.js';
 import { policiesView } from './views/policies.js';
@@ -29,6 +30,7 @@ function page({ path, query }) {
     case 'sync/': return { tab: 'history', title: name, view: () => runView(section, namespace, name, syncView) };
     case 'write-back/': return { tab: 'history', title: name, view: () => runView(section, namespace, name, writeBackView) };
     case 'sequence/': return { tab: 'sequences', title: name, view: () => runView(section, namespace, name, sequenceView) };
+    case 'diff/': return { tab: namespace === 'sequence' ? 'sequences' : 'history', title: 'Diff', view: () => diffView(path.split('/').slice(1), query) };
     default: return { title: 'Not found', view: () => empty('question', 'There is no such page', h('a', { href: href('') }, 'Go to the queues')) };
   }
 }

@@ -28,4 +28,6 @@ export function refine(changes) {
 
 export const runHref = (run, query) => href(`${kindOf(run)}/${run.namespace}/${run.name}`, query);
 
+export const diffHref = (run, step) => href(`diff/${kindOf(run)}/${run.namespace}/${run.name}`, { step });
+
 export const appHref = (namespace, app) => href('history', { only: `${namespace}/${app}`, range: 'all' });

@@ -6,6 +6,7 @@ import { outcomeOf, rollbackOutcome, worstFirst } from '../outcome.js';
 import { route, runHref } from '../route.js';
 import { approveButton, cancelButton, optionsOf } from './actions.js';
 import { changeList, requestLink, writtenFor } from './commits.js';
+import { diffLink } from './diff.js';
 import { graph } from './graph.js';
 import { appLink, badge, card, empty, facts, paged, revisions, table, took } from './parts.js';
 import { pinList } from './pins.js';
@@ -39,7 +40,7 @@ export function sequenceView(detail) {
 function stepCard(detail, step, action) {
   const [apps, pager] = paged(step.applications.toSorted(worstFirst), 'apps', 20);
   const uncounted = step.approvers?.filter(name => !step.approvedBy?.includes(name));
-  return card(`Step ${step.name}`, [badge(standingOf(step)), h('span.totals', step.startedAt && took(step)), action, pager],
+  return card(`Step ${step.name}`, [badge(standingOf(step)), h('span.totals', step.startedAt && took(step)), apps.length > 0 && diffLink(detail.run, step.name), action, pager],
     step.message && h('p.step-message', h('span.reason', step.reason), ' ', h('bdi', step.message)),
     facts([
       ['After', step.dependsOn.join(', ')],

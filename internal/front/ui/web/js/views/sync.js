@@ -3,6 +3,7 @@
 import { h } from '../dom.js';
 import { finished, outcomes } from '../outcome.js';
 import { cancelButton } from './actions.js';
+import { diffLink } from './diff.js';
 import { appLink, badge, card, empty, facts, table, tag } from './parts.js';
 import { healthOf, resourceCell } from './resources.js';
 import { runFacts, runHeading, sequenceFact, timeline, timeoutFact } from './run.js';
@@ -10,7 +11,7 @@ import { runFacts, runHeading, sequenceFact, timeline, timeoutFact } from './run
 export function syncView(detail) {
   const { run, sync: { spec, status = {} } } = detail;
   return [
-    runHeading(run, cancelButton(run)),
+    runHeading(run, [diffLink(run), cancelButton(run)]),
     spec.observed && h('p.notice.quiet', 'This is the record of a sync that was started elsewhere. The outcome is Argo CD’s, and says nothing of health.',
       spec.observed.localManifests && h('strong', ' Its manifests came from somebody’s machine, not from the revision.')),
     h('div.columns',
