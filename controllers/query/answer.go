@@ -75,19 +75,30 @@ func (r *Reconciler) diff(ctx context.Context, asked *v1alpha1.ApplicationQuery,
 		return none, err
 	}
 	result := c.Diff()
-	if len(spec.Diff.From) > 0 {
-		result.From.Digest, result.To.Digest = r.steadyDigest(ctx, c.App, c.From), r.steadyDigest(ctx, c.App, c.To)
+	if named := len(spec.Diff.From) > 0; named || result.Outcome == diff.Same {
+		// Two renderings of a chart with a random value are equal for as long as the repo server has them cached.
+		to := r.steady(ctx, c.App, c.Versions.To, c.To)
+		if to.Digest == "" && result.Outcome == diff.Same {
+			result.Outcome, result.Why = diff.Unknown, "no manifest differs now, but "+to.Why
+		}
+		if named {
+			result.From.Digest, result.To.Digest = r.steady(ctx, c.App, *c.Versions.From, c.From).Digest, to.Digest
+		}
 	}
 	return result, nil
 }
 
-// steadyDigest is empty for manifests that differ each time that they are rendered. Finding that out can take a rendering
-// past the repo server's cache.
-func (r *Reconciler) steadyDigest(ctx context.Context, app *argocd.Application, rendering query.Rendering) string {
+// steady returns a version's content, without a digest if its manifests differ each time that they are rendered. Unless
+// the record has that digest, it takes a rendering past the repo server's cache.
+func (r *Reconciler) steady(ctx context.Context, app *argocd.Application, question argocd.Question, rendering query.Rendering) content.Content {
 	recorded := func(digest string) bool {
-		return slices.ContainsFunc(deployed.Timeline(app.Deployed), func(past v1alpha1.Deployment) bool { return past.ContentDigest == digest })
+		return digest != "" && slices.ContainsFunc(deployed.Timeline(app.Deployed), func(past v1alpha1.Deployment) bool { return past.ContentDigest == digest })
 	}
-	return r.Renderer.Content(ctx, app, app.At(rendering.Revisions), recorded).Digest
+	if recorded(rendering.Digest) {
+		return rendering.Content
+	}
+	question.Revisions = rendering.Revisions
+	return r.Renderer.Content(ctx, app, question, recorded)
 }
 
 func (r *Reconciler) render(ctx context.Context, app *argocd.Application, question argocd.Question) (query.Rendering, error) {

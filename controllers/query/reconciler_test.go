@@ -48,7 +48,7 @@ func (s *repoServer) Manifests(ctx context.Context, _ *argocd.Application, _ arg
 }
 
 func (s *repoServer) Content(_ context.Context, _ *argocd.Application, _ argocd.Question, _ func(string) bool) content.Content {
-	return content.Content{Digest: s.value}
+	return content.Content{Digest: s.value, Why: "it is random"}
 }
 
 func (s *repoServer) SensitiveAnnotations(context.Context) ([]string, error) {
@@ -70,9 +70,9 @@ func newRig(t *testing.T, renderer Renderer) rig {
 	return rig{NewWithT(t), cluster, cluster.Drive(&r.Loop, r), t.Context(), key}
 }
 
-func (r rig) ask(user, app string) *v1alpha1.ApplicationQuery {
+func (r rig) ask(user, app string, from ...string) *v1alpha1.ApplicationQuery {
 	asked := &v1alpha1.ApplicationQuery{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: strings.ToLower(rand.Text())}, Spec: v1alpha1.ApplicationQuerySpec{
-		Application: app, RequestedBy: v1alpha1.UserInfo{Username: user}, PublicKey: r.key.PublicKey().Bytes(), Diff: &v1alpha1.DiffQuery{},
+		Application: app, RequestedBy: v1alpha1.UserInfo{Username: user}, PublicKey: r.key.PublicKey().Bytes(), Diff: &v1alpha1.DiffQuery{From: from},
 	}}
 	r.Expect(r.Create(r.ctx, asked)).To(Succeed())
 	r.Expect(r.Pass(client.ObjectKeyFromObject(asked))).To(Succeed())
@@ -116,6 +116,9 @@ func TestAnswers(t *testing.T) {
 	}
 	r := newRig(t, &repoServer{})
 	r.Expect(r.answer(r.ask("me", "absent"))).To(ContainSubstring("has no such Application"))
+	r.Expect(r.answer(r.ask("me", "app", "v1"))).To(HavePrefix("Unknown no manifest differs now, but it is random"))
+	r = newRig(t, &repoServer{value: "steady"})
+	r.Expect(r.answer(r.ask("me", "app", "v1"))).To(HavePrefix("Unchanged"))
 }
 
 func TestASlowQueryIsAcknowledgedAnsweredOnceAndCollected(t *testing.T) {

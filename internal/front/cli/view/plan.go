@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/utils/ptr"
-
 	"syncjob.argoproj.io/syncjob/internal/front/cli/plan"
 	"syncjob.argoproj.io/syncjob/internal/front/cli/screen"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -53,7 +51,7 @@ func idle(p plan.Plan, step int, note func(string)) string {
 	switch {
 	case !p.Steps[step].Unchanged:
 		return ""
-	case ptr.Deref(p.Definition.SyncOf(step).SkipIfUnchanged, false):
+	case p.Definition.Skips(step):
 		note("A step with nothing to do is skipped, with its approval, soak and checks, if what runs there is Healthy and has passed those.")
 	default:
 		note("Without skipIfUnchanged, a step with nothing to do still waits for its gates, syncs and runs its hooks.")
