@@ -69,7 +69,7 @@ func (p *pass) verdicts(ctx context.Context) []queue.Verdict {
 func decide[T any](ctx context.Context, p *pass, decision func(queue.Facts, time.Time) T) (result T) {
 	facts := queue.Facts{
 		App: p.app, ReadErr: p.readErr, Notes: map[types.UID]queue.Notes{},
-		Rights: p.rights, FingerprintKey: p.fingerprintKey, Traits: p.Executor.Traits(),
+		Rights: p.rights, FingerprintKey: p.fingerprintKey, Traits: p.Executor.Traits(), Settle: p.Timing.HealthSettle,
 	}
 	for _, run := range p.runs {
 		switch {

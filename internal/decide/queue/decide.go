@@ -29,6 +29,8 @@ type Facts struct {
 	// FingerprintKey is that of syncplan.Fingerprint.
 	FingerprintKey string
 	Traits         argocd.Traits
+	// Settle is how long a change in a cluster may take to reach Argo CD's cache.
+	Settle time.Duration
 	Answers
 }
 

@@ -22,8 +22,9 @@ const skipPatience = time.Minute
 // since anything may have been synced meanwhile.
 type skipCheck struct {
 	since time.Time
-	// asked is true if a refresh has been requested since then.
-	asked bool
+	// asked is true if a refresh has been requested since then. Only one that is settled can show that nothing has drifted:
+	// Argo CD compares with its cache of the cluster, which lags.
+	asked, settled bool
 	// mustSync keeps a run that waits at a later gate from being checked over and over.
 	mustSync bool
 }
@@ -47,7 +48,7 @@ func unchanged(c *candidate) *lifecycle.State {
 		return nil
 	}
 	c.skip.since = cmp.Or(c.skip.since, c.now)
-	state, deadline := checkUnchanged(c), c.skip.since.Add(skipPatience)
+	state, deadline := checkUnchanged(c), c.skip.since.Add(c.Settle+skipPatience)
 	if state == nil || (!state.Phase.Finished() && !c.now.Before(deadline)) {
 		c.skip.mustSync, c.Refresh = true, false
 		return nil
@@ -75,11 +76,11 @@ func checkUnchanged(c *candidate) *lifecycle.State {
 		return nil // The gate approvedContent says what becomes of it.
 	}
 	likeness := deployed.Likeness(app, version)
-	if likeness == content.Same {
-		if !compared {
-			return awaitComparison(c)
-		}
+	if likeness == content.Same && compared {
 		likeness = syncplan.Unchanged(&c.Run.Spec, app, version, c.now)
+	}
+	if likeness == content.Same && (!compared || !c.skip.settled) {
+		return awaitComparison(c)
 	}
 	switch likeness {
 	case content.NotYet:
@@ -101,6 +102,11 @@ func followsTarget(revisions []string, app *argocd.Application) bool {
 }
 
 func awaitComparison(c *candidate) *lifecycle.State {
-	c.Refresh = !c.skip.asked
+	if due := c.skip.since.Add(c.Settle); c.now.Before(due) {
+		c.wakeAt(due)
+	} else if !c.skip.settled {
+		c.skip.asked, c.skip.settled = false, true
+	}
+	c.Refresh = !c.skip.asked && (c.skip.settled || followsTarget(c.request.Revisions, c.App))
 	return wait(v1alpha1.ReasonRefreshing, "Waiting for Argo CD to compare Application %q with its cluster, to see whether anything would change.", c.App.Name)
 }

@@ -127,6 +127,21 @@ func TestASkipRestsOnAComparisonSinceTheRunsTurnCame(t *testing.T) {
 	g.Expect(verdictsOf(facts)[0].Unchanged.Revisions).To(ConsistOf(readme))
 }
 
+func TestASkipWaitsForArgoCDsCacheToShowARecentDrift(t *testing.T) {
+	const settle = 2 * time.Second
+	for _, run := range []string{"", "revision: " + readme} {
+		for status, want := range map[string]string{"Synced": "Unchanged", "OutOfSync": "turn"} {
+			g, facts := NewWithT(t), queueOf(rendering(), skip+run)
+			facts.Settle = settle
+			g.Expect(passes(&facts, now, now.Add(settle/2))).To(Equal("Refreshing Refreshing"))
+			g.Expect(verdictsOf(facts)[0].WakeAt).To(Equal(now.Add(settle)))
+			g.Expect(passes(&facts, now.Add(settle))).To(Equal("Refreshing"))
+			facts.App = rendering("status: {sync: {status: " + status + "}}")
+			g.Expect(passes(&facts, now.Add(settle))).To(Equal(want))
+		}
+	}
+}
+
 func TestASkipTakesTheRightToSync(t *testing.T) {
 	facts := queueOf(rendering(), skip+"requestedBy: {username: me}")
 	facts.Rights = &access.Rights{}

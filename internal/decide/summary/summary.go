@@ -103,7 +103,7 @@ func OfSync(run *v1alpha1.ApplicationSync) Run {
 func OfSequence(run *v1alpha1.ApplicationSyncSequence) Run {
 	definition := sequence.DefinitionOf(run)
 	s := common(v1alpha1.SequenceKind, run, &run.Spec.RunSpec, &run.Status.RunStatus)
-	s.Applications, s.DryRun = []string{}, definition.DryRun()
+	s.Applications, s.DryRun, s.Images = []string{}, definition.DryRun(), run.Status.Images
 	for _, step := range run.Status.Steps {
 		for _, entry := range step.Applications {
 			s.Applications = append(s.Applications, entry.Name)

@@ -56,15 +56,6 @@ func Superseding(record Record, revisions []string, decidedAt time.Time) *v1alph
 	return by
 }
 
-// Origin returns the deployment that brought the manifests of the current one, or nil if there is none.
-func Origin(app *argocd.Application) *v1alpha1.Deployment {
-	if app.Deployed.Current == nil {
-		return nil
-	}
-	since, _ := unchangedSince(app, Timeline(app.Deployed)[len(app.Deployed.Incomplete):])
-	return &since[len(since)-1]
-}
-
 // unchangedSince cuts a timeline after the earliest whole deployment since which all have had the manifests of the first.
 // pending is true if a rendering could make that an earlier one.
 func unchangedSince(app *argocd.Application, all []v1alpha1.Deployment) (_ []v1alpha1.Deployment, pending bool) {
