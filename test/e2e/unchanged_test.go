@@ -60,9 +60,10 @@ func TestOnlyAHotfixSupersedesAndObservedSyncsHaveImages(t *testing.T) {
 	e.Sync("app", "revision: '%s'", readme).Succeeds()
 	waiting.Set("suspend: false")
 	waiting.Succeeds()
+	e.plugin("syncer", "syncjob-syncer").run(0, "sync app --skip-if-unchanged").says(`Succeeded \(Unchanged\)`)
 
 	waiting = decide()
-	e.syncElsewhere("app", map[string]any{"revision": release}) // It also lets the second pass, since Argo CD's times have no less.
+	e.syncElsewhere("app", map[string]any{"revision": release}) // Argo CD's times have whole seconds, and the hotfix must be in a later one.
 	e.syncElsewhere("app", map[string]any{"revision": hotfix})
 	waiting.Set("suspend: false")
 	waiting.Await(api.PhaseCancelled, api.ReasonSuperseded)
@@ -73,5 +74,6 @@ func TestOnlyAHotfixSupersedesAndObservedSyncsHaveImages(t *testing.T) {
 	viewer.run(0, "history app").says(observed.Name + ` +web:3$`)
 	viewer.run(0, "history app -o csv").says(`,images$`, observed.Name+`,.*,web:3$`)
 	viewer.run(0, "history app -o json").says(`"web:3"`)
+	viewer.run(0, "get", observed.Name).says(`^Images: +web:3$`)
 	viewer.run(0, "status app").says(`^app .* web:3`)
 }

@@ -130,7 +130,7 @@ func reviewOf(run *v1alpha1.ApplicationWriteBack, account summary.Run) []Event {
 // underway leaves out what was learned later, so that an event which is sent late says what it would have said.
 func underway(run summary.Run, reason v1alpha1.Reason, message string) summary.Run {
 	run.Phase, run.Reason, run.Message, run.FinishedAt = v1alpha1.PhaseRunning, reason, message, time.Time{}
-	run.Commit = ""
+	run.Commit, run.Images = "", nil
 	if run.Kind == v1alpha1.SequenceKind {
 		run.ApprovedBy = nil
 	}

@@ -100,6 +100,22 @@ func TestUsersTextStaysTextInSlack(t *testing.T) {
 	g.Expect(text).NotTo(ContainSubstring("<"))
 }
 
+func TestAnEndHasItsImages(t *testing.T) {
+	g, run, release := NewWithT(t), failedRun(""), &api.ApplicationSyncSequence{}
+	run.Status.Images = []string{"<!here>", "web:2"}
+	release.Status.RunStatus, release.Status.Images = run.Status.RunStatus, run.Status.Images
+	for _, events := range [][]Event{eventsOf(run), eventsOf(release)} {
+		g.Expect(events[0].Data.Images).To(BeEmpty(), "a start says the same whenever it is sent")
+		g.Expect(slackMessageOf(events[1], "").Text).To(ContainSubstring("\nImages: `&lt;!here&gt;, web:2`\n"))
+		_, body, err := receiver(g, "").body(events[1])
+		g.Expect(string(body), err).To(ContainSubstring(`"web:2"]`))
+	}
+
+	run.Status.Phase, run.Status.Reason, run.Status.StartedAt = api.PhaseSucceeded, api.ReasonUnchanged, nil
+	g.Expect(eventsOf(run)).To(HaveLen(1))
+	g.Expect(slackMessageOf(eventsOf(run)[0], "").Text).To(ContainSubstring("*Unchanged*"))
+}
+
 const requestURL = "https://git.example/shop/pulls/7"
 
 // proposed returns a write-back whose pull request was opened two hours after its start.

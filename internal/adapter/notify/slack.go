@@ -50,6 +50,8 @@ func slackMessageOf(event Event, cluster string) slackMessage {
 	case event.Type == Review:
 		headline = ":eyes: *Pull request opened*"
 	case event.Type == Started:
+	case data.Reason == v1alpha1.ReasonUnchanged:
+		headline = ":white_check_mark: *Unchanged*"
 	case data.Phase == v1alpha1.PhaseSucceeded:
 		headline = ":white_check_mark: *Succeeded*"
 	case data.Phase == v1alpha1.PhaseCancelled:
@@ -71,6 +73,9 @@ func slackMessageOf(event Event, cluster string) slackMessage {
 	lines := []string{headline, fmt.Sprintf("%s %s, by %s", data.Kind, literal(name), literal(data.Who()))}
 	if strings.TrimSpace(data.Note) != "" {
 		lines = append(lines, "Reason given: "+literal(data.Note))
+	}
+	if len(data.Images) > 0 {
+		lines = append(lines, "Images: "+literals(data.Images))
 	}
 	if data.Repository != "" && data.Branch != "" {
 		lines = append(lines, "Branch "+literal(data.Branch)+" of "+literal(data.Repository))

@@ -104,7 +104,8 @@ func Details(run runclient.Run, now time.Time) []screen.Line {
 	parent := when(s.Sequence != "", s.Sequence+", step "+s.Step)
 	lines := fields("Name", s.Name, "Namespace", s.Namespace, "Type", what(s), "Application", application, "Sequence", parent,
 		"Phase", fmt.Sprintf("%s (%s)", s.Phase, s.Reason), "Message", s.Message, "Rollback", rollback,
-		"Revision", strings.Join(s.Revisions, ", "), "Previous", strings.Join(s.PreviousRevisions, ", "), "Digest", digest, "Settings", settings,
+		"Revision", strings.Join(s.Revisions, ", "), "Previous", strings.Join(s.PreviousRevisions, ", "), "Images", strings.Join(s.Images, ", "),
+		"Digest", digest, "Settings", settings,
 		"Commit", s.Commit, "Pull request", s.PullRequest, "Repository", s.Repository, "Branch", s.Branch,
 		"User", s.Who(), "Approved by", strings.Join(s.ApprovedBy, ", "), "Note", s.Note,
 		"Created", timestamp(s.CreatedAt), "Started", timestamp(s.StartedAt), "Finished", timestamp(s.FinishedAt), "Duration", elapsed(s, now))
@@ -123,6 +124,7 @@ func describeSettings(sync v1alpha1.SyncParameters) string {
 		when(strings.EqualFold(string(ptr.Deref(sync.Strategy, "")), string(v1alpha1.StrategyApply)), "no hooks"),
 		when(sync.Health != nil && !ptr.Deref(sync.Health.Wait, true), "no wait for health"),
 		when(ptr.Deref(sync.Prune, false), "prune"),
+		when(ptr.Deref(sync.SkipIfUnchanged, false), "skip if unchanged"),
 	}
 	words = append(words, sync.SyncOptions...)
 	for _, resource := range sync.Resources {
