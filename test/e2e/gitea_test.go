@@ -162,6 +162,19 @@ func TestGiteaSequenceShipsNothingThatCameInWithTheMerge(t *testing.T) {
 	sequence.Await(api.PhaseFailed, api.ReasonBranchMoved)
 	e.withdrawn(request, "since the pinned commit")
 
+	sequence = e.Promote(`steps: [{name: shop, applications: [shop], approval: {}, writeBack: {images: [{name: shop, tag: "5"}], pullRequest: {provider: Gitea}}}]`)
+	sequence.Approve("shop", "first")
+	sequence.Await(api.PhaseRunning, api.ReasonWaitingForMerge)
+	request = e.request(e.WriteBackNamed(sequence.WriteBacks()[0].Name))
+	e.Controller.Kill() // It would close the request as soon as the branch moves.
+	e.commitTo("main", files{"chart/templates/more.yaml": configMap("more", "2")})
+	merge := e.merge(request, "merge")
+	e.Restart()
+	asking := sequence.Await(api.PhaseRunning, api.ReasonWaitingForApproval)
+	e.Expect(asking.Steps[0].Applications[0].Written).To(And(HaveField("Base", BeEquivalentTo(merge)), HaveField("Revision", BeEquivalentTo(merge))))
+	sequence.Set("cancel: true")
+	sequence.Await(api.PhaseCancelled, api.ReasonCancelled)
+
 	sequence, run = start("3")
 	request = e.request(run)
 	e.commitTo(request.Branch, files{"for-a-later-step/smuggled.yaml": configMap("smuggled", "1")})

@@ -122,7 +122,7 @@ func (d dormancy) first(reaches []*reach) (string, error) {
 }
 
 func (d dormancy) mayBeIn(r *reach, name string) (bool, error) {
-	if proseFile.MatchString(name) && !templateFile.MatchString(name) {
+	if proseFile.MatchString(name) && !r.isTemplate(name) {
 		return false, nil
 	}
 	before, _, beforeErr := d.move.Before.Read(name)
@@ -145,7 +145,7 @@ func (d dormancy) mayBeIn(r *reach, name string) (bool, error) {
 // mayBeInChart is false for a file that Helm does not read, and if no template that it bears on is steered by the inputs.
 func (d dormancy) mayBeInChart(r *reach, name, before, lines string) (bool, error) {
 	c, err := d.chartOf(r)
-	isTemplate := templateFile.MatchString(name)
+	isTemplate := r.isTemplate(name)
 	switch {
 	case err != nil || c.ignores(r, name):
 		return false, err
@@ -161,6 +161,10 @@ func (d dormancy) mayBeInChart(r *reach, name, before, lines string) (bool, erro
 		}
 	}
 	return false, nil
+}
+
+func (r *reach) isTemplate(name string) bool {
+	return templateFile.MatchString(strings.TrimPrefix(name, r.source.dir()+"/"))
 }
 
 // chart is what the repository has of a source's chart and its dependencies.
@@ -190,7 +194,7 @@ func (d dormancy) chartOf(r *reach) (chart, error) {
 			}
 			d.texts[name] = string(file.Content)
 		}
-		if templateFile.MatchString(name) {
+		if r.isTemplate(name) {
 			c.templates[name] = d.texts[name]
 			continue
 		}

@@ -203,7 +203,7 @@ func Sent(run *Run, commit string) bool {
 
 func (d decision) pushed() Step {
 	d.setCommit(d.Landed)
-	d.status.Revision = d.status.Commit
+	d.status.Revision, d.status.MovedTo = d.status.Commit, ""
 	return d.enter(lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonCommitted, "Pushed %s to %s%s.", d.status.ShortCommit, d.status.Branch, d.tooLate()))
 }
 

@@ -107,7 +107,7 @@ func (d decision) close() Step {
 // merged ends the run. Reviewers can change a request, so it is judged by the commit that the branch got.
 func (d decision) merged() Step {
 	request, status := d.Request, d.status
-	status.Revision = ""
+	status.Revision, status.MovedTo = "", "" // What the run saw on the branch may have been this merge.
 	switch {
 	case request.Base != status.Branch:
 		return d.enter(lifecycle.Newf(v1alpha1.PhaseFailed, v1alpha1.ReasonChangeAltered, "%s was merged into %s, and not into %s.", request.URL, request.Base, status.Branch))
