@@ -60,13 +60,7 @@ func (c children) recordWriteBacks() {
 func (c children) recordWriteBack(step *v1alpha1.StepStatus, result *v1alpha1.WriteBackResult, child *WriteBack) {
 	run := &child.Status
 	result.Phase, result.Reason, result.Commit = v1alpha1.StepPhase(run.Phase), run.Reason, run.Commit
-	revision := run.Revision
-	if run.Phase == v1alpha1.PhaseFailed && run.Reason == v1alpha1.ReasonBranchMoved {
-		// A request that was merged onto others' changes has made its commit. That is synced once those are accepted.
-		if result.MovedTo = run.MovedTo; run.Commit != "" && run.Commit == run.MovedTo {
-			result.Phase, revision = v1alpha1.StepSucceeded, run.Commit
-		}
-	}
+	revision := noteMove(result, run)
 	if run.PullRequest != nil {
 		result.PullRequest = run.PullRequest.URL
 	}
@@ -94,6 +88,18 @@ func (c children) recordWriteBack(step *v1alpha1.StepStatus, result *v1alpha1.Wr
 		}
 		c.status.ShortRevision = shortRevision(c.status, c.status.Steps...)
 	}
+}
+
+// noteMove records where the branch has moved to, and returns the revision to sync. A request that was merged onto others'
+// changes has made its commit, which is synced once those are accepted.
+func noteMove(result *v1alpha1.WriteBackResult, run *v1alpha1.ApplicationWriteBackStatus) v1alpha1.CommitSHA {
+	if run.Phase != v1alpha1.PhaseFailed || run.Reason != v1alpha1.ReasonBranchMoved {
+		return run.Revision
+	}
+	if result.MovedTo = run.MovedTo; run.Commit != "" && run.Commit == run.MovedTo {
+		result.Phase = v1alpha1.StepSucceeded
+	}
+	return run.Commit
 }
 
 // writeBackCause says why a write-back did not succeed, as fully as is still known.
