@@ -108,7 +108,8 @@ func TestWriteBacksOfSteps(t *testing.T) {
 		{name: canary, phase: Failed, reason: Degraded,
 		 writeBack: {name: collected, phase: Succeeded, reason: Committed, commit: `+second+`}, revert: {name: undo, phase: Succeeded, reason: Committed, commit: `+revert+`},
 		 applications: [{name: checkout-canary, pins: [0], phase: Failed, rollback: RolledBack, written: {pin: 0, revision: `+second+`}}]},
-		{name: prod, phase: Pending, reason: WaitingForApproval, applications: [{name: checkout-prod, pins: [0], written: {pin: 0}}]}]`)
+		{name: prod, phase: Pending, reason: WaitingForApproval, resolved: {values: {changes: [{images: [{name: ghcr.io/shop/checkout, tag: v7}]}]}},
+		 applications: [{name: checkout-prod, pins: [0], written: {pin: 0}}]}]`)
 	tab := e.view()
 
 	tab.visit("sequence/written/release?step=prod")
@@ -116,7 +117,7 @@ func TestWriteBacksOfSteps(t *testing.T) {
 	tab.shows("[data-step=canary]", ContainSubstring("Revert "+revert[:7]))
 	tab.lists("td.c-change", pinned[:7]+" + write-back")
 	tab.click(".actions .primary")
-	tab.lists("dialog[open] .changes li", "set image ghcr.io/shop/checkout to the version that checkout-dev has deployed")
+	tab.lists("dialog[open] .changes li", "set image ghcr.io/shop/checkout:v7", "with values copied from checkout-dev")
 	tab.shows("dialog[open] .notice", ContainSubstring("allowBranchMoved"))
 	tab.photographLooks("write-back-approve")
 	tab.press(kb.Escape)
