@@ -74,6 +74,7 @@ type ValuePath string
 //
 // +kubebuilder:validation:XValidation:rule="(has(self.tag) || has(self.digest)) != has(self.from)",message="needs a tag or a digest, or else from"
 // +kubebuilder:validation:XValidation:rule="!has(self.file) || (has(self.target) && self.target != 'Override')",fieldPath=".file",message="needs the target Kustomization or Values"
+// +kubebuilder:validation:XValidation:rule="!has(self.replaces) || !(has(self.target) || has(self.helm) || has(self.newName))",fieldPath=".replaces",message="cannot be set together with target, helm or newName"
 type ImageChange struct {
 	// name is the image as the manifests have it, without a tag.
 	Name ImageName `json:"name"`
@@ -100,6 +101,14 @@ type ImageChange struct {
 	// +kubebuilder:validation:MaxLength=253
 	// +kubebuilder:validation:Pattern=`^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$`
 	From string `json:"from,omitempty"`
+
+	// replaces is the version to take out of Git, as TAG, TAG@DIGEST or @DIGEST. The new one is written where that is, in plain
+	// manifests too, and the run fails if Git has neither. The name is then the one in the rendered manifests.
+	// +optional
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=264
+	// +kubebuilder:validation:Pattern=`^([A-Za-z0-9_][-A-Za-z0-9_.]*)?(@sha(256|512):[0-9a-f]+)?$`
+	Replaces string `json:"replaces,omitempty"`
 
 	// target is where the version is written: Override, Kustomization or Values. The default is Override, unless that
 	// would hide Helm parameters or Kustomize images of the Application. Then it is Values or Kustomization.

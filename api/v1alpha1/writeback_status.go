@@ -29,6 +29,10 @@ type ApplicationWriteBackStatus struct {
 	// +kubebuilder:validation:MaxLength=64
 	ShortCommit string `json:"shortCommit,omitempty"`
 
+	// parent is that commit's first parent.
+	// +optional
+	Parent CommitSHA `json:"parent,omitempty"`
+
 	// revision is what to sync once the run has succeeded: the commit, or else the tip that already had the values.
 	// +optional
 	Revision CommitSHA `json:"revision,omitempty"`

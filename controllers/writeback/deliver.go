@@ -32,7 +32,7 @@ func (a *attempt) push(ctx context.Context) (err error) {
 	facts := &a.facts
 	if a.run.Spec.PullRequest == nil {
 		if err = a.repo.Push(ctx, facts.Commit, a.run.Status.Branch); err == nil {
-			facts.Landed = facts.Commit
+			facts.Landed, facts.Parent = facts.Commit, facts.Tip
 		}
 	} else if err = a.repo.Replace(ctx, facts.Commit, writeback.OwnBranch(a.run), facts.Head); err == nil {
 		facts.Head, facts.Plan.Behind = facts.Commit, false

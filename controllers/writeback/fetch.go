@@ -145,7 +145,7 @@ func (a *attempt) findCandidates(ctx context.Context) error {
 		case err != nil:
 			return err
 		case held:
-			a.facts.Landed = commit
+			a.facts.Landed, a.facts.Parent = commit, parent
 			return nil
 		case parent != a.facts.Tip:
 			a.facts.Passed = append(a.facts.Passed, commit)

@@ -21,6 +21,9 @@ func (a *attempt) verifyMerge(ctx context.Context) error {
 	if held, err := a.repo.Contains(ctx, tip, merge); !held {
 		return cmp.Or(err, fmt.Errorf("the branch does not show the merge %s yet", merge))
 	}
+	if a.facts.Parent, err = a.repo.Parent(ctx, merge); err != nil {
+		return err
+	}
 	err = a.verify(ctx, merge)
 	if a.facts.Altered = a.diagnose(err); err != nil && a.facts.Altered == nil {
 		return err

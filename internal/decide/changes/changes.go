@@ -71,6 +71,9 @@ func image(change v1alpha1.ImageChange) string {
 	if change.From != "" {
 		text += " to the version that " + change.From + " has deployed,"
 	}
+	if change.Replaces != "" {
+		text += " in place of " + change.Replaces
+	}
 	if keys := change.Helm; keys != nil {
 		text += " as " + labelled("repository", string(keys.Repository), "tag", string(keys.Tag), "digest", string(keys.Digest), "reference", string(keys.Reference))
 	}

@@ -3,7 +3,6 @@ package writeback
 import (
 	"errors"
 	"path"
-	"slices"
 
 	"k8s.io/utils/ptr"
 
@@ -24,7 +23,10 @@ func keysOf(change v1alpha1.ImageChange) images.HelmKeys {
 
 // imageSteps returns the steps that set an Application's images.
 func (e editor) imageSteps(changes []v1alpha1.ImageChange) ([]step, error) {
-	changes = slices.Clone(changes)
+	changes, err := e.replaceImages(changes)
+	if err != nil {
+		return nil, err
+	}
 	var overrides []v1alpha1.ImageChange
 	for i := range changes {
 		if changes[i].Target == "" && e.source != nil && !e.source.renders() {

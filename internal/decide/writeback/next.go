@@ -208,7 +208,7 @@ func (d decision) pushed() Step {
 }
 
 func (d decision) setCommit(commit string) {
-	d.status.Commit, d.status.ShortCommit = v1alpha1.CommitSHA(commit), argocd.Abbreviate(commit)
+	d.status.Commit, d.status.ShortCommit, d.status.Parent = v1alpha1.CommitSHA(commit), argocd.Abbreviate(commit), v1alpha1.CommitSHA(d.Parent)
 }
 
 func (d decision) unchanged() lifecycle.State {

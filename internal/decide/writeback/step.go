@@ -51,6 +51,8 @@ type Facts struct {
 	// Landed is the candidate that is on the branch. Passed are those that the branch has moved past, which can no longer land.
 	Landed string
 	Passed []string
+	// Parent is the first parent of Landed, or of the merge that has been Verified.
+	Parent string
 	// Plan is nil until the action Plan has succeeded.
 	Plan *Planned
 	// Commit is the result of MakeCommit.
