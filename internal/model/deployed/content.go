@@ -33,6 +33,11 @@ func WithContent(record Record, app *argocd.Application) Record {
 			version.Images = ClipImages(rendered.Images, v1alpha1.MaxImages)
 		}
 	}
+	return withMarksByContent(record, all)
+}
+
+// withMarksByContent returns the record of a timeline, with the marks that follow from its digests.
+func withMarksByContent(record Record, all []v1alpha1.Deployment) Record {
 	slices.Reverse(all)
 	for now := range all {
 		markUndone(all[:now], &all[now], sameContent, func(d *v1alpha1.Deployment) bool { return d.ContentDigest != "" })

@@ -21,9 +21,17 @@ func Alike(a, b v1alpha1.Version) content.Likeness {
 	}
 }
 
-// sameImages reports whether two versions are known to have the same images. Images that come from pods may have been
-// seen during a rollout, so a further tag of the same image makes no difference to the earlier version.
+// sameImages reports whether two versions are known to have the same images. Images that were not rendered come from
+// pods. Those lack the images of hooks, and during a rollout they have a further tag of the same image.
 func sameImages(earlier, later v1alpha1.Version) bool {
+	oneRendered := (earlier.ContentDigest != "" || earlier.Unsteady) != (later.ContentDigest != "" || later.Unsteady)
+	shared := func(image string) bool { return slices.Contains(earlier.Images, image) }
+	lacks := func(image string) bool { return !shared(image) && (!oneRendered || hasAnyTag(earlier, image)) }
+	adds := func(image string) bool { return !oneRendered && !hasAnyTag(later, image) }
+	return slices.ContainsFunc(later.Images, shared) && !slices.ContainsFunc(later.Images, lacks) && !slices.ContainsFunc(earlier.Images, adds)
+}
+
+func hasAnyTag(version v1alpha1.Version, image string) bool {
 	name := func(image string) string {
 		image, _, _ = strings.Cut(image, "@")
 		if colon := strings.LastIndex(image, ":"); colon > strings.LastIndex(image, "/") {
@@ -31,11 +39,18 @@ func sameImages(earlier, later v1alpha1.Version) bool {
 		}
 		return image
 	}
-	lacks := func(image string) bool { return !slices.Contains(earlier.Images, image) }
-	adds := func(image string) bool {
-		return !slices.ContainsFunc(later.Images, func(other string) bool { return name(other) == name(image) })
+	return slices.ContainsFunc(version.Images, func(other string) bool { return name(other) == name(image) })
+}
+
+// WithRendered is WithContent for whoever has no renderer, and has asked the controller about one version.
+func WithRendered(record Record, version v1alpha1.Version, digest string, images []string) Record {
+	all := Timeline(record)
+	for i := range all {
+		if d := &all[i]; d.ContentDigest == "" && d.SourceDigest == version.SourceDigest && Same(d.Version, version) {
+			d.ContentDigest, d.Unsteady, d.Images = digest, digest == "", ClipImages(images, v1alpha1.MaxImages)
+		}
 	}
-	return len(later.Images) > 0 && !slices.ContainsFunc(later.Images, lacks) && !slices.ContainsFunc(earlier.Images, adds)
+	return withMarksByContent(record, all)
 }
 
 // witnesses are the whole deployments that speak for one content, under whichever commit, as indexes in a timeline.
@@ -58,7 +73,7 @@ func witnessesOf(all []v1alpha1.Deployment, version v1alpha1.Version) witnesses 
 		if w.newest = i; d.Gate != nil {
 			w.gate = i
 		}
-		if d.HealthFailure != "" || abandoned(all, i) || d.HealthySince != nil || (d.Gate != nil && d.Gate.Failure == "") {
+		if d.HealthFailure != "" || abandoned(all, i) || d.HealthPassed || d.HealthySince != nil || (d.Gate != nil && d.Gate.Failure == "") {
 			w.health = i
 		}
 	}

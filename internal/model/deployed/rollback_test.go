@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
 // marked returns a timeline from words such as "b=y:back", oldest first: a revision, its digest, and marks.
@@ -34,6 +35,8 @@ func marked(line string) (all []v1alpha1.Deployment) {
 				d.Gate = &v1alpha1.GateVerdict{}
 			case "failed":
 				d.Incomplete = v1alpha1.IncompleteFailed
+			case "hook":
+				d.Images = append(d.Images, "migrate:v1")
 			default:
 				d.Images = append(d.Images, "registry:5000/web:"+mark)
 			}
@@ -79,6 +82,8 @@ func TestLastGood(t *testing.T) {
 		{history: "a=x b=y c", want: "b"},
 		{history: "a:v1 b:v2 c:v2 d:v2", want: "a", passedOver: "c"},
 		{history: "a=x:v1 b=y:v2 c:v2", want: "a", passedOver: "b"},
+		{history: "a=x:v1:hook b=y:v2:hook c:v2", want: "a", passedOver: "b"},
+		{history: "a:v1 b:v2:hook c:v2", want: "b"},
 		{history: "a:v1 b:v1:v2 c:v2", want: "a", passedOver: "b"},
 		{history: "a:v0 b:v1 c:v1:v2", want: "b"},
 		{history: "a:v1 b:v2 c:v2:degraded d:v3", want: "a", passedOver: "b"},
@@ -112,4 +117,21 @@ func TestUnrelatedCommitsDoNotPushOutTheLastGoodVersion(t *testing.T) {
 			g.Expect(record.Previous[alwaysKept-1].Revisions).To(ConsistOf("39"))
 		})
 	}
+}
+
+func TestTheLastGoodVersionOutlastsRunsThatAreFoldedAgain(t *testing.T) {
+	app, contents := fixture.App(), fixture.Contents{}
+	app.Renderer = contents
+	var record Record
+	var runs []*v1alpha1.ApplicationSync
+	for n := 1; n <= 40; n++ {
+		revision := fmt.Sprint("r", n)
+		contents[revision] = fixture.Rendered(fmt.Sprint(min(n, 2)))
+		run := fixture.Synced(n, revision, "")
+		run.Status.Operation.SourceDigest = app.SourceDigest()
+		runs = append(runs, run)
+		record = WithContent(Update(record, app, runs), app)
+	}
+	good, _ := LastGood(record)
+	NewWithT(t).Expect(good).To(HaveField("Revisions", ConsistOf("r1")))
 }
