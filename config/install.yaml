@@ -2632,6 +2632,14 @@ spec:
                                     maxLength: 255
                                     pattern: ^([A-Za-z0-9][-A-Za-z0-9_.]*(:[0-9]+)?/)?[A-Za-z0-9][-A-Za-z0-9_./]*$
                                     type: string
+                                  replaces:
+                                    description: |-
+                                      replaces is the version to take out of Git, as TAG, TAG@DIGEST or @DIGEST. The new one is written where that is, in plain
+                                      manifests too, and the run fails if Git has neither. The name is then the one in the rendered manifests.
+                                    maxLength: 264
+                                    minLength: 1
+                                    pattern: ^([A-Za-z0-9_][-A-Za-z0-9_.]*)?(@sha(256|512):[0-9a-f]+)?$
+                                    type: string
                                   tag:
                                     description: tag is the new tag.
                                     maxLength: 128
@@ -2656,6 +2664,11 @@ spec:
                                   message: needs the target Kustomization or Values
                                   rule: '!has(self.file) || (has(self.target) && self.target
                                     != ''Override'')'
+                                - fieldPath: .replaces
+                                  message: cannot be set together with target, helm
+                                    or newName
+                                  rule: '!has(self.replaces) || !(has(self.target)
+                                    || has(self.helm) || has(self.newName))'
                               maxItems: 20
                               minItems: 1
                               type: array
@@ -6634,6 +6647,14 @@ spec:
                                 maxLength: 255
                                 pattern: ^([A-Za-z0-9][-A-Za-z0-9_.]*(:[0-9]+)?/)?[A-Za-z0-9][-A-Za-z0-9_./]*$
                                 type: string
+                              replaces:
+                                description: |-
+                                  replaces is the version to take out of Git, as TAG, TAG@DIGEST or @DIGEST. The new one is written where that is, in plain
+                                  manifests too, and the run fails if Git has neither. The name is then the one in the rendered manifests.
+                                maxLength: 264
+                                minLength: 1
+                                pattern: ^([A-Za-z0-9_][-A-Za-z0-9_.]*)?(@sha(256|512):[0-9a-f]+)?$
+                                type: string
                               tag:
                                 description: tag is the new tag.
                                 maxLength: 128
@@ -6658,6 +6679,11 @@ spec:
                               message: needs the target Kustomization or Values
                               rule: '!has(self.file) || (has(self.target) && self.target
                                 != ''Override'')'
+                            - fieldPath: .replaces
+                              message: cannot be set together with target, helm or
+                                newName
+                              rule: '!has(self.replaces) || !(has(self.target) ||
+                                has(self.helm) || has(self.newName))'
                           maxItems: 20
                           minItems: 1
                           type: array
@@ -8526,6 +8552,14 @@ spec:
                             maxLength: 255
                             pattern: ^([A-Za-z0-9][-A-Za-z0-9_.]*(:[0-9]+)?/)?[A-Za-z0-9][-A-Za-z0-9_./]*$
                             type: string
+                          replaces:
+                            description: |-
+                              replaces is the version to take out of Git, as TAG, TAG@DIGEST or @DIGEST. The new one is written where that is, in plain
+                              manifests too, and the run fails if Git has neither. The name is then the one in the rendered manifests.
+                            maxLength: 264
+                            minLength: 1
+                            pattern: ^([A-Za-z0-9_][-A-Za-z0-9_.]*)?(@sha(256|512):[0-9a-f]+)?$
+                            type: string
                           tag:
                             description: tag is the new tag.
                             maxLength: 128
@@ -8550,6 +8584,10 @@ spec:
                           message: needs the target Kustomization or Values
                           rule: '!has(self.file) || (has(self.target) && self.target
                             != ''Override'')'
+                        - fieldPath: .replaces
+                          message: cannot be set together with target, helm or newName
+                          rule: '!has(self.replaces) || !(has(self.target) || has(self.helm)
+                            || has(self.newName))'
                       maxItems: 20
                       minItems: 1
                       type: array
@@ -8870,6 +8908,14 @@ spec:
                       maxLength: 255
                       pattern: ^([A-Za-z0-9][-A-Za-z0-9_.]*(:[0-9]+)?/)?[A-Za-z0-9][-A-Za-z0-9_./]*$
                       type: string
+                    replaces:
+                      description: |-
+                        replaces is the version to take out of Git, as TAG, TAG@DIGEST or @DIGEST. The new one is written where that is, in plain
+                        manifests too, and the run fails if Git has neither. The name is then the one in the rendered manifests.
+                      maxLength: 264
+                      minLength: 1
+                      pattern: ^([A-Za-z0-9_][-A-Za-z0-9_.]*)?(@sha(256|512):[0-9a-f]+)?$
+                      type: string
                     tag:
                       description: tag is the new tag.
                       maxLength: 128
@@ -8894,6 +8940,10 @@ spec:
                     message: needs the target Kustomization or Values
                     rule: '!has(self.file) || (has(self.target) && self.target !=
                       ''Override'')'
+                  - fieldPath: .replaces
+                    message: cannot be set together with target, helm or newName
+                    rule: '!has(self.replaces) || !(has(self.target) || has(self.helm)
+                      || has(self.newName))'
                 maxItems: 20
                 minItems: 1
                 type: array
@@ -9406,6 +9456,11 @@ spec:
                 maximum: 9007199254740991
                 minimum: -1
                 type: integer
+              parent:
+                description: parent is that commit's first parent.
+                maxLength: 64
+                pattern: ^([0-9a-f]{40}|[0-9a-f]{64})$
+                type: string
               phase:
                 description: phase is Pending, Queued, Running or Terminating; then,
                   for good, Succeeded, Failed, TimedOut or Cancelled.

@@ -1230,6 +1230,14 @@ spec:
                                     maxLength: 255
                                     pattern: ^([A-Za-z0-9][-A-Za-z0-9_.]*(:[0-9]+)?/)?[A-Za-z0-9][-A-Za-z0-9_./]*$
                                     type: string
+                                  replaces:
+                                    description: |-
+                                      replaces is the version to take out of Git, as TAG, TAG@DIGEST or @DIGEST. The new one is written where that is, in plain
+                                      manifests too, and the run fails if Git has neither. The name is then the one in the rendered manifests.
+                                    maxLength: 264
+                                    minLength: 1
+                                    pattern: ^([A-Za-z0-9_][-A-Za-z0-9_.]*)?(@sha(256|512):[0-9a-f]+)?$
+                                    type: string
                                   tag:
                                     description: tag is the new tag.
                                     maxLength: 128
@@ -1254,6 +1262,11 @@ spec:
                                   message: needs the target Kustomization or Values
                                   rule: '!has(self.file) || (has(self.target) && self.target
                                     != ''Override'')'
+                                - fieldPath: .replaces
+                                  message: cannot be set together with target, helm
+                                    or newName
+                                  rule: '!has(self.replaces) || !(has(self.target)
+                                    || has(self.helm) || has(self.newName))'
                               maxItems: 20
                               minItems: 1
                               type: array

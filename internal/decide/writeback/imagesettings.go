@@ -35,6 +35,7 @@ func (e editor) imageSettings(change v1alpha1.ImageChange) (all []imageSetting, 
 			found, err = s.helmSettings(layers)
 		case kustomize:
 			found, err = s.kustomizeSettings(layers)
+		case directory, plugin:
 		}
 		if err != nil {
 			return nil, err

@@ -28,6 +28,16 @@ type followFlags struct {
 	cancelOnInterrupt bool
 	// asList is true unless the command line names exactly one run or Application.
 	asList bool
+	// collected, if set, gets the runs in place of the output. A command that makes them in stages prints them all at its end.
+	collected *[]runclient.Run
+}
+
+func (p *plugin) report(f *followFlags, runs []runclient.Run) error {
+	if f.collected == nil {
+		return p.printRuns(runs, f.asList)
+	}
+	*f.collected = append(*f.collected, runs...)
+	return nil
 }
 
 func (p *plugin) bindFollow(cmd *cobra.Command, f *followFlags) {
@@ -73,7 +83,7 @@ func (p *plugin) follow(ctx context.Context, f *followFlags, runs []runclient.Ru
 		p.err.Printf("Stopped waiting after %s.", f.limit)
 	}
 	p.sayGoingOn(going)
-	if err := p.printRuns(runs, f.asList); err != nil {
+	if err := p.report(f, runs); err != nil {
 		return err
 	}
 	return worst(codes...).orNil()
@@ -157,7 +167,7 @@ func (p *plugin) interrupted(ctx context.Context, f *followFlags, runs []runclie
 		}
 	}
 	if len(runs) > 0 {
-		if err := p.printRuns(runs, f.asList); err != nil {
+		if err := p.report(f, runs); err != nil {
 			return err
 		}
 	}

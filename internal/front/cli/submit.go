@@ -52,7 +52,7 @@ func (p *plugin) submit(ctx context.Context, f *submitFlags, runs ...runclient.R
 		// A refusal of the last must not come after the first has started.
 		if len(runs) > 1 {
 			if err := p.client.Validate(ctx, run); err != nil {
-				return fmt.Errorf("no run was created, because that of %s would be refused: %w", run.Sync.Spec.Application, err)
+				return fmt.Errorf("no run was created, because that of %s would be refused: %w", run.Summary().Applications[0], err)
 			}
 		}
 	}
@@ -75,7 +75,7 @@ func (p *plugin) submit(ctx context.Context, f *submitFlags, runs ...runclient.R
 	case ctx.Err() != nil:
 		return p.interrupted(ctx, &f.followFlags, created)
 	case f.async:
-		return p.printRuns(created, f.asList)
+		return p.report(&f.followFlags, created)
 	default:
 		return p.follow(ctx, &f.followFlags, created)
 	}

@@ -2,6 +2,7 @@ package rollback
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/diff"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
@@ -19,6 +21,9 @@ import (
 // The record learns of each as the plugin does, without the Application.
 func history(line string) (facts Facts, runs []*v1alpha1.ApplicationSync) {
 	spec := ""
+	facts.App, facts.Diff = "app", func(_, _ []string) (diff.Application, error) {
+		return diff.Application{}, errors.New("rendering is off")
+	}
 	for n, word := range strings.Fields(line) {
 		run, traits := fixture.Run(n+1, ""), strings.Split(word, ":")
 		status, at := &run.Status, metav1.NewTime(fixture.Epoch.Add(time.Duration(n)*time.Minute))
@@ -140,9 +145,13 @@ func TestChoose(t *testing.T) {
 		{history: commit + " b", to: "ABCDEF1", want: commit},
 		{history: commit + " b", to: "abcdef", fault: "needs 7 digits"},
 		{history: "x x:dry b", to: "run2", fault: "no successful sync of the whole"},
-		{history: "x:gate b", to: "run1", fault: "failed its gates"},
-		{history: "x:partial b", to: "x", fault: "not the name or the revision"},
-		{history: "x:degraded b", to: "x", fault: "not the name or the revision"},
+		{history: "x:gate b", to: "run1", want: "x"},
+		{history: "x:partial b", to: "x", want: "x"},
+		{history: "x:degraded b", to: "x", want: "x"},
+		{history: "a b c", to: "2", want: "a"},
+		{history: "a b c", to: "3", fault: "is not the position"},
+		{history: "a x:local b", to: "1", fault: "no known revision"},
+		{history: "1 2 3", to: "1", fault: "fits both"},
 		{history: "a+1:two a+2 b+2", to: "a", fault: "fits both"},
 	} {
 		t.Run(test.history+" to "+test.to, func(t *testing.T) {
@@ -153,16 +162,97 @@ func TestChoose(t *testing.T) {
 			} else if i := slices.IndexFunc(runs, func(run *v1alpha1.ApplicationSync) bool { return run.Name == test.to }); i >= 0 {
 				facts.Named = runs[i]
 			}
-			target, err := Choose(facts, test.to)
-			if err == nil && Obstacle(facts.Record, target) != "" {
-				err = errors.New(Obstacle(facts.Record, target))
+			plan, err := Choose(facts, test.to)
+			if err == nil && Obstacle(facts.Record, plan.To) != "" {
+				err = errors.New(Obstacle(facts.Record, plan.To))
 			}
 			if test.fault != "" {
 				g.Expect(err).To(MatchError(And(MatchRegexp(test.fault), Not(ContainSubstring("hunter2")))))
 			} else {
 				g.Expect(err).NotTo(HaveOccurred())
-				g.Expect(strings.Join(target.Revisions, "+")).To(Equal(test.want))
+				g.Expect(strings.Join(plan.To.Revisions, "+")).To(Equal(test.want))
 			}
 		})
+	}
+}
+
+// repository renders revisions by their names. "b2x" has the image web:v2 and the setting x, and its first letter is only
+// there to tell commits apart. The setting r is a random one. tip is the branch's revision.
+func repository(tip string) Differ {
+	render := func(revisions []string) diff.Version {
+		revision := revisions[0]
+		version := diff.Version{Revisions: revisions, Digest: revision[1:], Images: []string{"ghcr.io/acme/web:v" + revision[1:2]}}
+		switch revision[2:] {
+		case "r":
+			version.Digest = ""
+		case "s":
+			version.Images = append(version.Images, "sidecar:1")
+		}
+		return version
+	}
+	return func(from, to []string) (diff.Application, error) {
+		if to == nil {
+			to = []string{tip}
+		}
+		change, resource := diff.Application{From: render(from), To: render(to)}, diff.Resource{Change: diff.Changed}
+		resource.Kind, resource.Name = "Deployment", "web"
+		if was, is := from[0][1:2], to[0][1:2]; was != is {
+			resource.Diff = fmt.Sprintf("@@\n-app.kubernetes.io/version: v%s\n+app.kubernetes.io/version: v%s\n same\n-image: %s\n+image: %s\n",
+				was, is, change.From.Images[0], change.To.Images[0])
+		}
+		if was, is := from[0][2:], to[0][2:]; was != is || is == "r" {
+			resource.Diff += fmt.Sprintf("-setting: %s\n+setting: %s!\n", was, is)
+		}
+		if resource.Diff != "" {
+			change.Resources = []diff.Resource{resource}
+		}
+		return change, nil
+	}
+}
+
+func TestChooseAsksForTheContentThatTheRecordLacks(t *testing.T) {
+	for _, test := range []struct{ history, to, want, says string }{
+		{history: "a1 b2 c2 d2", want: "a1", says: "^Image: ghcr.io/acme/web:v2 -> ghcr.io/acme/web:v1$"},
+		{history: "a1 b1x", want: "a1", says: "^The images stay as they are: ghcr.io/acme/web:v1.$"},
+		{history: "a0 b1 c2 d1 e1", want: "a0"},
+		{history: "a1 b2 c2:degraded d3", want: "a1"},
+		{history: "a1 b2 c2:running", want: "a1"},
+		{history: "a1r b2r c2r", want: "a1r", says: "It passes over b2r, .* --to 1"},
+		{history: "a1r b1r", want: "a1r", says: "is not known: its manifests differ each time"},
+
+		{history: "a1 b2 c2", to: "1", want: "b2", says: "nothing is restored"},
+		{history: "a1 b2 c2:gate d3", to: "b2", want: "b2", says: "Warning: .* at c2: failed gate"},
+		{history: "a1 b1 c2", to: "v1", want: "b1"},
+		{history: "a1 b1x:degraded c2", to: "web:v1", want: "a1"},
+		{history: "a1 b2", to: "ghcr.io/acme/web:v1", want: "a1"},
+	} {
+		t.Run(test.history+" to "+test.to, func(t *testing.T) {
+			g := NewWithT(t)
+			facts, _ := history(test.history)
+			facts.Diff = repository("")
+			plan, err := Choose(facts, test.to)
+			g.Expect(err).NotTo(HaveOccurred())
+			g.Expect(plan.To.Revisions).To(ConsistOf(test.want))
+			g.Expect(strings.Join(plan.Effects(), "\n")).To(MatchRegexp(test.says))
+		})
+	}
+}
+
+func TestWithoutRenderingItSaysWhatIsNotKnown(t *testing.T) {
+	g := NewWithT(t)
+	facts, _ := history("a b")
+	plan, err := Choose(facts, "")
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(plan.Effects()).To(HaveExactElements("Its images are not known.", HaveSuffix("is not known: rendering is off.")))
+	g.Expect(plan.PlanRevert(nil)).To(MatchError(ContainSubstring("has to render its branch, and cannot: rendering is off")))
+}
+
+func TestNamesImage(t *testing.T) {
+	digest := "sha256:" + strings.Repeat("ab", 32)
+	for to, want := range map[string]bool{
+		"1.4": true, "shop:1.4": true, "acme/shop:1.4": true, "ghcr.io/acme/shop:1.4@" + digest: true, digest: true, "shop@abababa": true,
+		"shop": false, "hop:1.4": false, "shop:1": false, "shop@ab": false, "shop:1.4@cdcdcdc": false,
+	} {
+		NewWithT(t).Expect(namesImage(to, "ghcr.io/acme/shop:1.4@"+digest)).To(Equal(want), to)
 	}
 }
