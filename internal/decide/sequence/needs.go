@@ -1,6 +1,10 @@
 package sequence
 
-import "syncjob.argoproj.io/syncjob/api/v1alpha1"
+import (
+	"slices"
+
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+)
 
 // Needs names the Applications to read for a sequence that has passed its preflight.
 type Needs struct {
@@ -9,7 +13,7 @@ type Needs struct {
 	// Judged are those that a soak or a check watches.
 	Judged []string
 	// Watched are the others that count. Some are being compared, or have changes that would void approvals. The rest
-	// are those of the steps directly before one that is opening: a stored record can be a moment behind, so they are
+	// are those of the steps before one that is opening: a stored record can be a moment behind, so they are
 	// read once more before anything follows from their success.
 	Watched []string
 }
@@ -34,12 +38,22 @@ func NeedsOf(sequence *Sequence, children map[string]*v1alpha1.ApplicationSync) 
 	needs.Watched = append(needs.Watched, p.origins()...)
 	for i := range p.status.Steps {
 		if opening(&p.status.Steps[i]) && !p.DryRun() {
-			for _, before := range p.dependencies(i) {
-				needs.Watched = append(needs.Watched, namesOf(&p.status.Steps[before])...)
-			}
+			needs.Watched = append(needs.Watched, p.relied(i)...)
 		}
 	}
 	return needs
+}
+
+// relied names the Applications on whose success a step opens: those of the steps directly before it. An approval can come
+// at any time, so with one it is those of all earlier steps.
+func (p plan) relied(step int) (names []string) {
+	direct := p.dependencies(step)
+	for i := range p.status.Steps {
+		if slices.Contains(direct, i) || (p.gated(step) && p.follows(step, i)) {
+			names = append(names, namesOf(&p.status.Steps[i])...)
+		}
+	}
+	return names
 }
 
 // opening reports whether a step is about to create its first run, or its write-back.

@@ -343,3 +343,13 @@ func TestASequenceThatWaitsWithTheSameManifestsEndsOnceTheyHavePassed(t *testing
 	w.judge()
 	w.Expect(state(w.settle(newer))).To(HavePrefix("Succeeded Unchanged"))
 }
+
+func TestAnApprovedStepReadsEveryEarlierOneBeforeItStarts(t *testing.T) {
+	for gate, want := range map[string][]string{"approval: {}": {"dev", "staging"}, "": {"staging"}} {
+		w := newWorld(t, "dev", "staging", "prod")
+		s := w.succeed(w.add("steps: [{name: dev, applications: [dev]}, {name: staging, applications: [staging]}, {name: prod, applications: [prod], "+gate+"}]"),
+			"dev", "staging")
+		w.approveAs(s, "prod", "boss").Status.Steps[2].Applications[0].Phase = api.StepPending
+		w.Expect(NeedsOf(s, nil).Watched).To(ConsistOf(want))
+	}
+}
