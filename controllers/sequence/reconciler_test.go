@@ -174,3 +174,13 @@ func TestADeletedSequenceWaitsForItsChildToStop(t *testing.T) {
 	b.Expect(err).To(HaveOccurred())
 	b.Expect(client.IgnoreNotFound(err)).To(Succeed())
 }
+
+func TestAFinishedSequenceLosesTheCredentialsInItsPins(t *testing.T) {
+	b := newBench(t, "steps: [{name: dev, applications: [dev]}]")
+	b.Expect(b.succeed("dev")).To(HavePrefix("Succeeded"))
+	controltest.Edit(b.cluster, controltest.Stored(b.cluster, b.sequence), func(s *sequence.Sequence) {
+		s.Status.Pins[0].RepoURL = "https://bot:s3cret@git.example/app"
+	})
+	b.Expect(b.state()).To(HavePrefix("Succeeded"))
+	b.Expect(controltest.Stored(b.cluster, b.sequence).Status.Pins[0].RepoURL).To(Equal("https://git.example/app"))
+}
