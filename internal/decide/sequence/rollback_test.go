@@ -54,7 +54,8 @@ func TestWhereARollbackGoes(t *testing.T) {
 				w.Expect(w.rollBack(s, "a").Status.Steps[0].Applications[0].Previous).To(ConsistOf(c.to))
 			}
 			w.Expect(s.Status.Steps[0].Applications[0].Rollback).To(Equal(c.want))
-			w.Expect(s.Status.Rollback == api.RollbackComplete).To(Equal(c.want != api.RollbackOfAppSyncedSince))
+			complete := s.Status.Rollback == api.RollbackComplete
+			w.Expect(complete).To(Equal(c.want != api.RollbackOfAppSyncedSince))
 			if c.image == "" {
 				w.Expect(state(s)).To(And(HavePrefix("Failed"), Not(ContainSubstring("images"))))
 			} else {

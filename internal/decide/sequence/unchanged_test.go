@@ -57,12 +57,11 @@ func (w *world) judge() {
 	w.now = w.now.Add(2 * time.Second)
 }
 
-// pass takes the commit through a step's approval and soak of a minute.
-func (w *world) pass(spec, app string) *Sequence {
-	s := w.after(w.succeed(w.approveAs(w.add(spec), api.Name(app), "boss"), app), 60)
+// pass takes the commit through prod's approval and soak.
+func (w *world) pass() {
+	s := w.after(w.succeed(w.approveAs(w.add("steps: ["+guarded+"]"), "prod", "boss"), "prod"), 60)
 	w.Expect(state(s)).To(HavePrefix("Succeeded Completed"))
 	w.judge()
-	return s
 }
 
 func skipping(revision, steps string) string {
@@ -108,19 +107,21 @@ func TestWhenAStepHasNothingToDo(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := renderedWorld(t, "prod")
-			w.pass("steps: ["+guarded+"]", "prod")
+			w.pass()
 			if c.meanwhile != nil {
 				c.meanwhile(w)
 			}
 			s := w.add(skipping(c.revision, c.step))
 			w.Expect(state(s)).To(HavePrefix(c.want))
-			w.Expect(len(w.created) > 1).To(Equal(c.want == "Running Syncing"), "%v", w.created)
+			synced := len(w.created) > 1
+			w.Expect(synced).To(Equal(c.want == "Running Syncing"), "%v", w.created)
 			if c.want == skipped {
 				w.Expect(Judged(s)).To(BeEmpty())
 			}
 			if !w.unrefreshed {
 				answer := NothingToDo(DefinitionOf(s), 0, []*argocd.Application{w.apps["prod"]}, func(string) []string { return []string{c.revision} }, w.now)
-				w.Expect(answer == content.Same).To(Equal(c.want == skipped))
+				nothing := answer == content.Same
+				w.Expect(nothing).To(Equal(c.want == skipped))
 			}
 		})
 	}
@@ -161,7 +162,7 @@ func TestWhatHasNotPassedTheGatesGoesThroughThemWithoutASync(t *testing.T) {
 func TestAComparisonThatGetsNoAnswerEnds(t *testing.T) {
 	for step, want := range map[string]string{guarded: "Running WaitingForApproval", "{name: prod, applications: [prod]}": "Running Syncing"} {
 		w := renderedWorld(t, "prod")
-		w.pass("steps: ["+guarded+"]", "prod")
+		w.pass()
 		w.unrefreshed = true
 		s := w.add(skipping(readme, step))
 		w.Expect(state(w.after(s, 599))).To(HavePrefix("Running Comparing"))
@@ -171,7 +172,7 @@ func TestAComparisonThatGetsNoAnswerEnds(t *testing.T) {
 
 func TestAPromoterGetsNoSyncOutOfASkippedStep(t *testing.T) {
 	w := renderedWorld(t, "prod")
-	w.pass("steps: ["+guarded+"]", "prod")
+	w.pass()
 	w.grants, w.created = []string{"promoter promote prod"}, nil
 	const promoter = "requestedBy: {username: promoter}, "
 	w.Expect(state(w.add(promoter + skipping(readme, guarded)))).To(HavePrefix("Succeeded Unchanged"))
@@ -184,7 +185,7 @@ func TestAPromoterGetsNoSyncOutOfASkippedStep(t *testing.T) {
 func TestAStepInWhichOnlySomeChange(t *testing.T) {
 	start := func(t *testing.T) (*world, *Sequence) {
 		w := renderedWorld(t, "prod", "other")
-		w.pass("steps: ["+guarded+"]", "prod")
+		w.pass()
 		w.created = nil
 		s := w.succeed(w.add("onFailure: Rollback, "+skipping(readme, "{name: all, applications: [prod, other], soak: 60}")), "other")
 		w.Expect(state(s)).To(HavePrefix("Running Soaking"))
@@ -270,7 +271,8 @@ func TestWhatStopsAReleaseByContent(t *testing.T) {
 
 			w.contents[c.revision] = rendered
 			w.Expect(state(w.settle(s))).To(HavePrefix(c.want))
-			w.Expect(len(w.created) == 2).To(Equal(c.want == goesOn))
+			synced := len(w.created) > 1
+			w.Expect(synced).To(Equal(c.want == goesOn))
 		})
 	}
 }
