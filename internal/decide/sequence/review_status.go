@@ -35,22 +35,28 @@ func updateReview(p *pass, i int) {
 	}
 	stored := step.Review
 	unread := slices.ContainsFunc(left, func(entry *v1alpha1.ApplicationResult) bool { _, read := p.Apps[entry.Name]; return !read })
-	settled := stored != nil && stored.RenderingSince == nil && stored.Basis == basis
-	if (unread && stored != nil && stored.Basis != "") || (settled && stored.Unknown == 0) {
+	current := stored != nil && stored.Basis == basis
+	if (unread && stored != nil && stored.Basis != "") || (current && stored.RenderingSince == nil && stored.Unknown == 0) {
 		return
 	}
 
 	draft, digests := draftReview(p, i, left)
-	switch {
-	case settled && (draft.Pending() || draft.Unknown() > stored.Unknown):
-		return // A restart has lost the renderings, and what they showed still holds.
-	case draft.Pending() && stored != nil && stored.RenderingSince != nil && stored.Basis == basis && !p.timer.reached(stored.UpdatedAt.Add(reviewEvery)):
+	if current && !worthStoring(draft, stored, p.timer) {
 		return
 	}
 	step.Review = dated(draft.Review(reviewRoom(p), basis), stored, draft.Pending(), p.timer.now)
 	for j, entry := range left {
 		entry.ContentDigest = cmp.Or(entry.ContentDigest, digests[j])
 	}
+}
+
+// worthStoring reports whether a draft is to replace a review of the same versions.
+func worthStoring(draft *review.Draft, stored *v1alpha1.Review, t timer) bool {
+	if stored.RenderingSince != nil {
+		return !draft.Pending() || t.reached(stored.UpdatedAt.Add(reviewEvery))
+	}
+	// A restart loses the renderings, and what they showed still holds.
+	return !draft.Pending() && draft.Unknown() <= stored.Unknown
 }
 
 // outdate has a review made anew, however little is known by then.
