@@ -28,7 +28,8 @@ func TestTheRecordSaysWhatIsDeployed(t *testing.T) {
 		e.Expect(e.Sync("app", "revision: %q", broken).Fails(api.ReasonHookFailed).PreviousRevision).To(Equal(second))
 		e.AwaitDeployment("app", HaveField("Current", atRevision(second, HaveField("User", "admin"))),
 			HaveField("Incomplete", HaveExactElements(atRevision(broken, HaveField("Incomplete", api.IncompleteFailed)))))
-		e.Expect(e.Kubectl("get", "appdeploy")).To(MatchRegexp(`app +%s +\w+ +Failed +\w+ +admin`, second[:7]))
+		// The health is recorded only once Argo CD is idle again.
+		e.Eventually(e.Kubectl).WithArguments("get", "appdeploy").Should(MatchRegexp(`app +%s +\w+ +Failed +\w+ +admin`, second[:7]))
 
 		back := e.Sync("app", "revision: %q", first)
 		back.Succeeds()
