@@ -402,6 +402,12 @@ spec:
                       It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
                     maxLength: 64
                     type: string
+                  targetContent:
+                    description: |-
+                      targetContent identifies the manifests of the Application's target, if a person has chosen this version over it.
+                      It is for the controller alone.
+                    maxLength: 64
+                    type: string
                   unsteady:
                     description: unsteady is true if there is no contentDigest because
                       the manifests differ each time that they are rendered.
@@ -696,6 +702,12 @@ spec:
                         It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
                       maxLength: 64
                       type: string
+                    targetContent:
+                      description: |-
+                        targetContent identifies the manifests of the Application's target, if a person has chosen this version over it.
+                        It is for the controller alone.
+                      maxLength: 64
+                      type: string
                     unsteady:
                       description: unsteady is true if there is no contentDigest because
                         the manifests differ each time that they are rendered.
@@ -984,6 +996,12 @@ spec:
                       description: |-
                         target identifies the revisions, sources and destination that Argo CD compared the Application with at the time.
                         It is for the controller alone, and is missing where a rebuilt record has the sync only from Argo CD's history.
+                      maxLength: 64
+                      type: string
+                    targetContent:
+                      description: |-
+                        targetContent identifies the manifests of the Application's target, if a person has chosen this version over it.
+                        It is for the controller alone.
                       maxLength: 64
                       type: string
                     unsteady:

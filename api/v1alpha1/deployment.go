@@ -123,6 +123,12 @@ type Deployment struct {
 	// that was decided before this does not replace it.
 	DecidedAt Instant `json:"decidedAt"`
 
+	// targetContent identifies the manifests of the Application's target, if a person has chosen this version over it.
+	// It is for the controller alone.
+	// +optional
+	// +kubebuilder:validation:MaxLength=64
+	TargetContent string `json:"targetContent,omitempty"`
+
 	// lastRepeat is the latest sync that applied the same version again.
 	// +optional
 	LastRepeat *SyncRecord `json:"lastRepeat,omitempty"`

@@ -32,7 +32,7 @@ const (
 	ReasonConcurrencyLimit Reason = "ConcurrencyLimit"
 	// ReasonRefreshing (Queued) means that Argo CD is reading Git again before the run is decided on. If this lasts, check Argo CD's application controller.
 	ReasonRefreshing Reason = "Refreshing"
-	// ReasonRendering (Queued, Running) means that manifests are being rendered, to see whether anything would change or has changed. If this lasts, check
+	// ReasonRendering (Queued, Running; a policy: Progressing) means that manifests are being rendered, to see whether anything would change or has changed. If this lasts, check
 	// Argo CD's repo server.
 	ReasonRendering Reason = "Rendering"
 	// ReasonArgoCDUnavailable (Queued, Running) means that Argo CD cannot be reached or read, and the controller keeps trying. Check the controller's
@@ -298,10 +298,11 @@ const (
 	// ReasonDrifted (OutOfSync, Error) means that resources were changed in the cluster. Turn `drift` on, or sync the Application. The state is Error if
 	// they are to be captured and write-back is off.
 	ReasonDrifted Reason = "Drifted"
-	// ReasonDriftUnknown (OutOfSync) means that the target has moved, so Argo CD cannot tell what has drifted. Deploy the target, or add a schedule.
+	// ReasonDriftUnknown (OutOfSync) means that the target has other manifests, and Argo CD cannot tell drift in the resources that it changes. Deploy
+	// the target, or add a schedule.
 	ReasonDriftUnknown Reason = "DriftUnknown"
-	// ReasonRolledBack (OutOfSync; a sequence: Cancelled) means that somebody took the Application off its target, and the policy leaves it so until the
-	// next commit. A policy's sequence waits for such an Application. A sequence that is under way ends so if its release is rolled back on a step that it
+	// ReasonRolledBack (OutOfSync; a sequence: Cancelled) means that somebody took the Application off its target, and the policy leaves it so until its
+	// manifests change. A policy's sequence waits for such an Application. A sequence that is under way ends so if its release is rolled back on a step that it
 	// has passed.
 	ReasonRolledBack Reason = "RolledBack"
 	// ReasonSyncIncomplete (OutOfSync) means that a sync has failed or applied part of another revision, and no full one has succeeded since. Run
@@ -317,7 +318,7 @@ const (
 	ReasonPruneNeedsPerson Reason = "PruneNeedsPerson"
 	// ReasonBackingOff (Error) means that a run has failed, and the policy will try again.
 	ReasonBackingOff Reason = "BackingOff"
-	// ReasonFailureLimit (Error) means that too many runs have failed. Push a commit, or change the policy's spec.
+	// ReasonFailureLimit (Error) means that too many runs have failed. Push a commit that changes the manifests, or change the policy's spec.
 	ReasonFailureLimit Reason = "FailureLimit"
 	// ReasonFight (Error) means that something keeps changing resources back, or changes captured fields too often. Find it, or use `ignoreDifferences`.
 	ReasonFight Reason = "Fight"

@@ -106,7 +106,7 @@ func backoffOf(spec *v1alpha1.ApplicationSyncPolicySpec) backoff {
 
 func (b backoff) gaveUp(attempts *v1alpha1.Attempts) bool { return attempts.Failures >= b.limit }
 
-// stopped reports whether the attempts wait for the next commit.
+// stopped reports whether the attempts wait for the target to change.
 func (b backoff) stopped(attempts *v1alpha1.Attempts) bool {
 	return attempts.Held != "" || b.gaveUp(attempts)
 }

@@ -90,7 +90,12 @@ func (a *application) likenessOf(version v1alpha1.Version) content.Likeness {
 // manifestsDiffer reports whether the target has manifests that are not known to be deployed. Argo CD says Synced all the
 // same if they are hooks. A move that leaves it Synced has only given the destination another name.
 func (a *application) manifestsDiffer() bool {
-	return a.content.Digest != "" && a.entry.MovedAt == nil && (a.likeness == content.Different || a.likeness == content.InDoubt)
+	return a.entry.MovedAt == nil && (a.likeness == content.Different || (undecided(a.likeness) && a.entry.TargetContent != ""))
+}
+
+// undecided reports whether a later rendering may settle a comparison.
+func undecided(likeness content.Likeness) bool {
+	return likeness == content.NotYet || likeness == content.InDoubt
 }
 
 // unrendered reports whether content is missing that a later rendering may bring.

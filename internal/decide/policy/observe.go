@@ -33,7 +33,8 @@ func observe(p *pass, a *application, sequences *sequences) {
 	if noteRollback(a, p.timer); a.awaited != "" {
 		return
 	}
-	if !a.active() && !a.targetDeferred() && a.likeness != content.NotYet {
+	// What was deployed after a match would pass for a rollback until it is rendered.
+	if !a.active() && !a.targetDeferred() && (a.likeness != content.NotYet || a.entry.MatchedWith == "") {
 		noteMatch(a, sequences != nil)
 		listPrunes(p, a)
 	}

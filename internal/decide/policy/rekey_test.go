@@ -11,6 +11,7 @@ import (
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
 // withPassword runs a test on each executor, with an Application that has a Helm parameter. v2 is deployed.
@@ -75,6 +76,11 @@ func TestALostKeyDeploysNothing(t *testing.T) {
 		w.rollBack("a:changed").wait().loseKey().wait().expect("OutOfSync RolledBack", second)
 		w.recreatePolicy().wait().expect("OutOfSync RolledBack", second)
 		w.commit("v3", "a:changed").expect("Progressing Syncing", second, "NewRevision v3")
+	})
+	withPassword(t, func(w *world) {
+		w.contents = fixture.Contents{"v1": manifests(1), "v2": manifests(2)}
+		w.rollBack("a:changed").wait().loseKey().unrelated().expect("OutOfSync RolledBack", second)
+		w.push("v3", manifests(3), "a:changed").expect("Progressing Syncing", second, "NewRevision v3")
 	})
 	withPassword(t, func(w *world) {
 		w.target, w.resources = "v3", "a:changed"

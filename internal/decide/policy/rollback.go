@@ -33,10 +33,11 @@ func deployedUnseen(a *application) bool {
 	}) != nil
 }
 
-// syncedUnderTarget reports whether somebody's run has found the present target, as one can while that is being rendered.
+// syncedUnderTarget reports whether somebody has synced under the present target, as they can while that is being rendered.
 func syncedUnderTarget(a *application) bool {
 	sync := a.lastSyncByOthers()
-	return sync.RequestedAt != nil && sync.Target == a.app.TargetDigest() && a.entry.JudgedUntil.Before(&sync.StartedAt)
+	return a.app.Renderer != nil && sync.Target == a.app.TargetDigest() &&
+		(a.rolledBack() || (sync.RequestedAt != nil && a.entry.JudgedUntil.Before(&sync.StartedAt)))
 }
 
 // lastSecondBeforeTarget returns the last second whose syncs are older than a target that is seen now. Their times are

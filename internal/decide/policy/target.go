@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -16,9 +17,9 @@ import (
 // that changes nothing for an Application changes nothing in the status, and costs no write.
 
 const (
-	// slowRendering is how long a rendering may take before the policy says that it waits, or goes on if it risks nothing.
+	// slowRendering is how long a rendering may take before the policy says that it waits, or releases what Argo CD shows to differ.
 	slowRendering = 30 * time.Second
-	// renderPatience is how long the policy otherwise does without content before it takes a new commit for a change.
+	// renderPatience is how long renderings may fail before any new commit counts as a change.
 	renderPatience = 5 * time.Minute
 )
 
@@ -109,7 +110,9 @@ func changeOf(p *pass, a *application, sequences *sequences) (c change) {
 	if !disputed {
 		c.released = sequences.likenessToLatest(a)
 	}
-	if a.entry.Target == "" || deployedUnseen(a) || (a.app.Renderer != nil && (a.rolledBack() || syncedUnderTarget(a))) {
+	// Without the adopted content, only the record tells whether the target is still what was rolled back.
+	uncompared := a.rolledBack() && a.content.Digest != "" && c.likeness != content.Different
+	if a.entry.Target == "" || uncompared || deployedUnseen(a) || syncedUnderTarget(a) {
 		c.rollback = deployed.TakenOffTarget(a.record, a.app)
 	}
 	return c
@@ -129,7 +132,7 @@ func keepTarget(a *application, sequences *sequences) {
 	if a.targetDigest() == entry.Target || a.sourceDigest() != entry.Source || (a.content.Assumed && a.seen.matched && len(differing(a.app)) > 0) {
 		storeTarget(a)
 	}
-	if a.adopted = true; a.content.Digest == "" {
+	if a.adopted = true; a.content.Digest == "" || (entry.UnrenderedSince != nil && entry.TargetContent == "" && undecided(a.likeness)) {
 		return
 	}
 	// A target that was adopted without content has got no run if Argo CD said Synced, though a hook may have changed.
@@ -159,9 +162,10 @@ func adoptTarget(a *application, sequences *sequences, c change, now time.Time) 
 	}
 	renew(&entry.Upkeep, false)
 	storeTarget(a)
-	entry.TargetContent, entry.MatchedWith, entry.DriftSince, a.adopted = v1alpha1.Digest(a.content.Digest), "", nil, true
-	if !unrendered(a.content) {
-		entry.UnrenderedSince = nil
+	entry.TargetContent, entry.MatchedWith, entry.DriftSince, a.adopted = "", "", nil, true
+	// Otherwise keepTarget catches up on the comparison.
+	if !unrendered(a.content) && (!undecided(a.likeness) || c.likeness == content.Different) {
+		entry.TargetContent, entry.UnrenderedSince = v1alpha1.Digest(a.content.Digest), nil
 	}
 	if entry.JudgedUntil = a.seen.judgedUntil; a.app.Renderer == nil {
 		entry.JudgedUntil = lastSecondBeforeTarget(a, now)
@@ -176,26 +180,23 @@ func adoptTarget(a *application, sequences *sequences, c change, now time.Time) 
 func mustWait(p *pass, a *application, sequences *sequences, c change) bool {
 	likenesses := []content.Likeness{c.likeness, c.captured, c.released, a.likeness}
 	failing := slices.Contains(likenesses, content.InDoubt)
-	if !failing && !slices.Contains(likenesses, content.NotYet) && c.rollback != deployed.MayUndo {
+	if !slices.ContainsFunc(likenesses, undecided) && c.rollback != deployed.MayUndo {
 		return false
 	}
 	entry, now := a.entry, p.timer.now
 	if a.seen.waitingSince.IsZero() {
 		a.seen.waitingSince = now
 	}
-	since, patience := a.seen.waitingSince, renderPatience
-	slow := p.timer.reached(since.Add(slowRendering))
-	if failing || slow {
-		if entry.UnrenderedSince == nil {
-			entry.UnrenderedSince = lifecycle.Stamp(since)
-		}
-		// The patience is for a whole outage, and not for each commit in it.
-		since = entry.UnrenderedSince.Time
-		if risksNothing(a, sequences) {
-			patience = 0
-		}
+	slow := p.timer.reached(a.seen.waitingSince.Add(slowRendering))
+	// A rendering that is under way will end, so only a failure uses up the patience. That is for a whole outage, and not for each commit.
+	if failing {
+		entry.UnrenderedSince = cmp.Or(entry.UnrenderedSince, lifecycle.Stamp(now))
 	}
-	if !mayUndoRollback(a, sequences, c) && p.timer.reached(since.Add(patience)) {
+	switch {
+	case mayUndoRollback(a, sequences, c):
+	case (failing || slow) && (entry.Target == "" || (newlyDiffers(a) && !a.seen.matched)),
+		failing && (startsNothing(a, sequences) || p.timer.reached(entry.UnrenderedSince.Add(renderPatience))):
+		entry.UnrenderedSince = cmp.Or(entry.UnrenderedSince, lifecycle.Stamp(now))
 		return false
 	}
 	a.awaited, a.quiet = whyUnrendered(a), !failing && !slow
@@ -207,10 +208,9 @@ func mayUndoRollback(a *application, sequences *sequences, c change) bool {
 	return c.rollback == deployed.MayUndo || (unrendered(a.content) && ((a.rolledBack() && !a.atTargetRevisions()) || sequences.holdsRollback()))
 }
 
-// risksNothing reports whether to take a commit for a change would start only a release that Argo CD's comparison calls for.
-func risksNothing(a *application, sequences *sequences) bool {
-	update := &a.entry.Update
-	return a.entry.Target == "" || newlyDiffers(a) || (sequences == nil && a.app.Compared.Synced && !troubled(update) && !open(update))
+// startsNothing reports whether to take a commit for a change would neither start a run nor disturb one.
+func startsNothing(a *application, sequences *sequences) bool {
+	return sequences == nil && a.app.Compared.Synced && !troubled(&a.entry.Update) && !open(&a.entry.Update)
 }
 
 // newlyDiffers reports whether resources differ from the present target that matched the adopted one.

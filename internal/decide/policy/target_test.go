@@ -144,6 +144,12 @@ func TestARollbackStandsWhileTheManifestsDo(t *testing.T) {
 	}
 }
 
+func TestANewPolicyLeavesAHotfixOverATargetThatWasNeverDeployed(t *testing.T) {
+	w := rendering(t, onBoth+", update: Manual").push("v2", manifests(2), "a:changed")
+	w.contents["fix"] = manifests(9)
+	w.queue("revision: fix").succeed("a:changed").unrelated().recreatePolicy().wait().expect("OutOfSync RolledBack", second)
+}
+
 func TestARollbackIsNewerThanACommitThatIsStillRendered(t *testing.T) {
 	for _, restart := range []bool{false, true} {
 		w := released(t, onBoth).after(time.Minute).commit("v3", "a:changed").rollBack("a:changed")
@@ -215,6 +221,22 @@ func TestWhileTheRepoServerIsDown(t *testing.T) {
 	w.wait().expect("OutOfSync Suspended", second)
 	w = waiting().after(time.Minute).expect("OutOfSync Suspended", second, "NewRevision v3")
 	w.push("v4", failing, "a:changed").expect("OutOfSync Suspended", second, "NewRevision v3", "NewRevision v4")
+}
+
+func TestABacklogOfRenderingsStartsNothing(t *testing.T) {
+	promoting(t, "", "main").commit("v2", "a").wait().expect("Progressing Rendering").expectSequences(0)
+
+	// A new policy goes on, and catches up on a changed hook.
+	for _, unrendered := range []string{"v1", "v2"} {
+		for value, runs := range map[int]int{1: 0, 2: 1} {
+			w := newWorld(t, onBoth)
+			w.target, w.contents = "v2", fixture.Contents{"v1": manifests(1), "v2": manifests(value)}
+			rendered := w.contents[unrendered]
+			delete(w.contents, unrendered)
+			w.recreatePolicy().wait().expect("Synced Healthy").contents[unrendered] = rendered
+			w.Expect(w.after(time.Second).facts.Runs["app"]).To(HaveLen(runs))
+		}
+	}
 }
 
 func TestEachCommitOfContentThatIsUnknownByNatureIsNew(t *testing.T) {

@@ -18,6 +18,9 @@ func WithContent(record Record, app *argocd.Application) Record {
 		return record
 	}
 	all := Timeline(record)
+	if len(all) > 0 {
+		noteTargetContent(&all[0], app)
+	}
 	for i := range all {
 		version := &all[i].Version
 		if app.Key.Foreign(version.ContentDigest) {

@@ -51,7 +51,7 @@ func TakenOffTarget(record Record, app *argocd.Application) Undoing {
 			return MayUndo
 		case likeness == content.Same && i == 0 && timeline[i].Incomplete == "":
 			return UndoesNothing
-		case likeness == content.Same && i > 0:
+		case likeness == content.Same && i > 0, timeline[i].TargetContent == target.Digest:
 			return Undoes
 		case !offTarget(app, timeline[i:]):
 			return byRevisions
@@ -86,6 +86,18 @@ func lastChoice(deployment *v1alpha1.Deployment) v1alpha1.SyncRecord {
 		return last
 	}
 	return deployment.SyncRecord
+}
+
+// noteTargetContent gives a deployment that a person has chosen over the present target the content of that target.
+// Nothing else would tell, after a commit that changes nothing, that the target is still the same.
+func noteTargetContent(deployment *v1alpha1.Deployment, app *argocd.Application) {
+	sync := lastChoice(deployment)
+	if sync.Policy != "" || sync.User == AutoSync || sync.Target == "" || sync.Target != app.TargetDigest() || Same(deployment.Version, targetOf(app)) {
+		return
+	}
+	if digest := app.TargetContent().Digest; digest != "" {
+		deployment.TargetContent = digest
+	}
 }
 
 // takenOffRevisions is TakenOffTarget for a target that is known only by its revisions, sources and destination.

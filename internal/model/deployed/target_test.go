@@ -65,6 +65,6 @@ func TestWhetherAnApplicationWasTakenOffItsTarget(t *testing.T) {
 			}
 			record = stored(g, Update(record, w.app, w.runs))
 		}
-		g.Expect(TakenOffTarget(record, w.app) == Undoes).To(Equal(want), story)
+		g.Expect(TakenOffTarget(record, w.app)).To(Equal(map[bool]Undoing{true: Undoes, false: UndoesNothing}[want]), story)
 	}
 }
