@@ -2,6 +2,7 @@ package integration
 
 import (
 	"fmt"
+	"net"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -17,12 +18,16 @@ import (
 )
 
 var _ = Describe("A query", func() {
-	// No repo server is asked, because no query here gets as far as an Application.
-	const rendering = "--repo-server=127.0.0.1:1"
+	var rendering string
 	var e env
 	var reader *sandbox.User
 	BeforeEach(func() {
 		e = newEnv()
+		// It need not answer, because no query here gets as far as an Application.
+		repoServer, err := net.Listen("tcp", "127.0.0.1:0")
+		e.Must(err)
+		DeferCleanup(repoServer.Close)
+		rendering = "--repo-server=" + repoServer.Addr().String()
 		reader = e.User("reader")
 		e.Grant(reader, "get", applications, "absent")
 	})
