@@ -116,7 +116,7 @@ func TestComparison(t *testing.T) {
 		parts := []string{strings.TrimSpace(string(result.Outcome) + " " + result.Why)}
 		for _, resource := range result.Resources {
 			parts = append(parts, strings.TrimSpace(fmt.Sprint(resource.Name, " ", resource.Change, " ", resource.Note)))
-			NewWithT(t).Expect(resource.Diff != "").To(Equal(resource.Name != "old"), name)
+			NewWithT(t).Expect(strings.HasPrefix(resource.Diff, "@@")).To(Equal(resource.Name != "old"), name)
 		}
 		for _, resource := range result.OutOfSync {
 			parts = append(parts, resource.Name+" OutOfSync")
@@ -135,7 +135,7 @@ func TestWhoIsAnswered(t *testing.T) {
 			question := rights.Open()[0]
 			rights.Answer(question, question.Permission == access.Permission{Verb: verb, GroupResource: access.Applications, Name: "app"})
 		}
-		g.Expect(denial == "").To(Equal(served), verb)
+		g.Expect(strings.Contains(denial, "lacks the verb")).To(Equal(!served), verb)
 	}
 	g.Expect(Unvouched(asked, nil) + Denial(&asked.Spec, nil) + Unvouched(asked, &access.Rights{})).To(BeEmpty())
 	g.Expect(Unvouched(asked, &access.Rights{Missing: "it is missing"})).To(ContainSubstring("any identity"))

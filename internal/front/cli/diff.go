@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -72,7 +73,7 @@ func (p *plugin) diff(ctx context.Context, o *diffOptions, args []string) error 
 	p.err.Print(view.DiffErrors(diffs)...)
 	switch {
 	case p.out.Err() != nil:
-		return nil // Main reports it.
+		return fmt.Errorf("writing the output: %w", p.out.Err())
 	case slices.ContainsFunc(diffs, func(d diff.Application) bool { return !d.Known() }):
 		return exitDiffFailed
 	case slices.ContainsFunc(diffs, func(d diff.Application) bool { return d.Outcome == diff.Different }):

@@ -75,6 +75,9 @@ status:
 	}
 	g.Expect(ask("dev")).To(Equal([]string{"did [] [c]", "did [a] [b]; The sequence has rolled this back.", "nothing", "would b; " + notSynced, "would open"}))
 	g.Expect(ask("prod")).To(Equal([]string{"would b; set image web:2", "would w"}))
+	g.Expect(yaml.UnmarshalStrict([]byte(`values: {changes: [
+    {application: written, images: [{name: web, tag: "4"}]}, {application: unwritten, images: [{name: web, tag: "3"}]}]}`), &run.Status.Steps[1].Resolved)).To(Succeed())
+	g.Expect(ask("prod")).To(Equal([]string{"would b; set image web:3", "would w"}), "its own resolved values")
 	g.Expect(ask("")).To(HaveLen(7))
 	g.Expect(ask("qa")).Error().To(MatchError(ContainSubstring("no step qa; it has dev, prod")))
 }

@@ -20,7 +20,7 @@ func TestOnlyTheAskersKeyOpensAnAnswerThatFits(t *testing.T) {
 	var opened string
 	g.Expect(Open(other, answer, &opened)).NotTo(Succeed())
 	g.Expect(Open(key, answer, &opened)).To(Succeed())
-	g.Expect(opened == text).To(BeTrue())
+	g.Expect(opened).To(Equal(text))
 
 	noise := make([]byte, v1alpha1.MaxAnswerBytes)
 	_, _ = rand.Read(noise)
