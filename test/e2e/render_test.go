@@ -64,15 +64,18 @@ func TestWhatIsRenderedIsWhatArgoCDApplies(t *testing.T) {
 	e.commit("helm", files{".argocd-source-" + e.Namespace + "_parameters.yaml": "helm: {values: 'probe: overridden'}"})
 	e.commit("kustomize", files{"config.yaml": configMap("mize", "1"), "kustomization.yaml": "resources: [config.yaml]"})
 	e.commit("plugin", files{"word": "file"})
+	e.commit("hydrated", files{"dry/config.yaml": configMap("hydrated", "dry"), "wet/manifest.yaml": configMap("hydrated", "wet")})
 
 	want := map[string]string{
-		"parameters": `^set overridden parameters v1\.\d+\.\d+ true false$`, "kustomize": `^1$`, "plugin": `^file variable ` + e.Namespace + `_plugin v?1\.`, "helm": `^1\.1\.0 private$`,
+		"parameters": `^set overridden parameters v1\.\d+\.\d+ true false$`, "kustomize": `^1$`, "plugin": `^file variable ` + e.Namespace + `_plugin v?1\.`,
+		"helm": `^1\.1\.0 private$`, "hydrated": `^wet$`,
 	}
 	e.appAt("parameters", e.repo("helm").URL(), "path: ., helm: {parameters: [{name: value, value: set}]}")
 	e.appAt("kustomize", e.repo("kustomize").URL(), "path: ., kustomize: {namePrefix: kusto}")
 	e.appAt("plugin", e.repo("plugin").URL(), "path: ., plugin: {name: "+e.Namespace+", env: [{name: WORD, value: variable}]}")
 	e.appWith("helm", `sources: [{repoURL: %q, chart: chart, targetRevision: "1.*", helm: {valueFiles: [$values/values.yaml]}},
     {repoURL: %q, targetRevision: main, ref: values}]`, charts, e.privateRepository("values"))
+	e.appWith("hydrated", "sourceHydrator: {drySource: {repoURL: %q, path: dry, targetRevision: main}, syncSource: {targetBranch: main, path: wet}}", e.repo("hydrated").URL())
 	if sandbox.ArgoCDVersion() != "2.14" {
 		e.appWith("oci", "source: {repoURL: %q, path: ., targetRevision: latest}", e.privateRegistry(configMap("oci", "pushed")))
 		want["oci"] = `^pushed$`
