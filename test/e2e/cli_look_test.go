@@ -80,7 +80,7 @@ func TestCLIDoctor(t *testing.T) {
 	e.Tolerate("leases.coordination.k8s.io")
 	e.start("--leader-elect", "--leader-election-namespace", e.Namespace)
 	e.Sync("app", "").Succeeds()
-	admin.run(0, here).says(`^ok +controller`, `^ok +lease .* renews it`, `^ok +argocd`, `^ok +rendering`)
+	admin.run(0, here).says(`^ok +controller`, `^ok +lease .* renews it`, `^ok +argocd`, `^ok +rendering`, `^ok +diff`)
 
 	e.Controller.Kill()
 	admin.run(2, here+" -o yaml").says(`message: Nobody renews the lease`)

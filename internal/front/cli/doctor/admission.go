@@ -8,6 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 )
 
@@ -18,25 +19,54 @@ func (d *Doctor) admission(ctx context.Context) Finding {
 		return found(Warning, "The controller has --authorization=none, so whoever may create a run can sync any Application of its namespace.").
 			advise("To check rights, apply config/admission and drop the flag.")
 	}
-	var faults []string
-	for _, name := range access.Policies {
-		switch _, err := d.Cluster.Resource(admissionAPI.WithResource("validatingadmissionpolicies")).Get(ctx, name, metav1.GetOptions{}); {
-		case apierrors.IsNotFound(err):
-			faults = append(faults, "policy "+name+" is missing")
-		case err != nil:
-			return cannotRead("ValidatingAdmissionPolicies", err)
-		}
-		switch bound, err := read[admissionv1.ValidatingAdmissionPolicyBinding](ctx, d.Cluster.Resource(admissionAPI.WithResource("validatingadmissionpolicybindings")), name); {
-		case apierrors.IsNotFound(err):
-			faults = append(faults, "binding "+name+" is missing")
-		case err != nil:
-			return cannotRead("ValidatingAdmissionPolicyBindings", err)
-		case bound.Spec.PolicyName != name || !slices.Contains(bound.Spec.ValidationActions, admissionv1.Deny):
-			faults = append(faults, "binding "+name+" does not enforce its policy")
-		}
+	faults, err := d.unenforced(ctx, access.Policies...)
+	if err != nil {
+		return cannotRead("ValidatingAdmissionPolicies and their bindings", err)
 	}
 	if len(faults) > 0 {
 		return found(Fault, "Runs wait until this is mended: %s.", list(faults)).advise("Apply config/admission again, or the chart or install.yaml that you installed.")
 	}
 	return found(OK, "The %d admission policies are installed and bound.", len(access.Policies))
+}
+
+// diff checks what only diffs need, so it finds no faults.
+func (d *Doctor) diff(ctx context.Context) Finding {
+	const advice = "Apply the chart or install.yaml of this release."
+	switch missing, err := d.unserved(ctx, v1alpha1.GroupVersion, v1alpha1.QueryKind); {
+	case err != nil:
+		return cannotRead("the list of kinds", err)
+	case len(missing) > 0:
+		return found(Warning, "There are no diffs, because the cluster does not serve %s.", v1alpha1.QueryKind).advise(advice)
+	case d.controller != nil && d.controller.authorization == "none":
+		return found(OK, "The cluster serves %s.", v1alpha1.QueryKind)
+	}
+	switch faults, err := d.unenforced(ctx, access.QueryPolicy); {
+	case err != nil:
+		return cannotRead("ValidatingAdmissionPolicies and their bindings", err)
+	case len(faults) > 0:
+		return found(Warning, "There are no diffs until this is mended: %s.", list(faults)).advise(advice)
+	default:
+		return found(OK, "The cluster serves %s, and its admission policy is bound.", v1alpha1.QueryKind)
+	}
+}
+
+// unenforced says what is wrong with some policies and their bindings.
+func (d *Doctor) unenforced(ctx context.Context, policies ...string) (faults []string, _ error) {
+	for _, name := range policies {
+		switch _, err := d.Cluster.Resource(admissionAPI.WithResource("validatingadmissionpolicies")).Get(ctx, name, metav1.GetOptions{}); {
+		case apierrors.IsNotFound(err):
+			faults = append(faults, "policy "+name+" is missing")
+		case err != nil:
+			return nil, err
+		}
+		switch bound, err := read[admissionv1.ValidatingAdmissionPolicyBinding](ctx, d.Cluster.Resource(admissionAPI.WithResource("validatingadmissionpolicybindings")), name); {
+		case apierrors.IsNotFound(err):
+			faults = append(faults, "binding "+name+" is missing")
+		case err != nil:
+			return nil, err
+		case bound.Spec.PolicyName != name || !slices.Contains(bound.Spec.ValidationActions, admissionv1.Deny):
+			faults = append(faults, "binding "+name+" does not enforce its policy")
+		}
+	}
+	return faults, nil
 }

@@ -87,7 +87,7 @@ func (d *Doctor) Examine(ctx context.Context) ([]Finding, error) {
 	}{
 		{"kubernetes", d.kubernetes(ctx, user.Username)}, {"crds", d.crds(ctx)}, {"admission", d.admission(ctx)},
 		{"controller", deployment}, {"lease", d.lease(ctx)}, {"runs", d.runs(ctx)}, {"deployments", d.records(ctx)}, {"argocd", d.argoCD(ctx)},
-		{"health", d.health()}, {"rendering", d.rendering(ctx)},
+		{"health", d.health()}, {"rendering", d.rendering(ctx)}, {"diff", d.diff(ctx)},
 	} {
 		// A check without a verdict does not apply.
 		if check.finding.Check = check.name; check.finding.Verdict != "" {

@@ -49,7 +49,7 @@ func (d *Doctor) rendering(ctx context.Context) Finding {
 	case newest.known:
 		return found(Warning, "Rendering works, but the content of %d of %d deployed versions is unknown.", unknown, known+unknown).advise("%s", log)
 	default:
-		return found(Warning, "The content of %d of %d deployed versions is unknown, and that of the newest, on %s, too.", unknown, known+unknown, newest.name).
+		return found(Warning, "The content of %d of %d deployed versions is unknown, including the newest, on %s.", unknown, known+unknown, newest.name).
 			advise("%s A NetworkPolicy may keep it from the repo server.", log)
 	}
 }
