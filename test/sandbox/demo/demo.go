@@ -52,27 +52,22 @@ func prepareFrontEnd(ctx context.Context, cluster *sandbox.Cluster) error {
 	return cluster.Apply(ctx, namespace("shop")+sandbox.Application(sandbox.Namespace, name, repository.URL(), "shop"))
 }
 
-// prepareShop creates an Application for each environment, from a kustomization. The branch is left at the tag v1, with v2
-// and v3 to merge.
+// prepareShop creates an Application for each environment, from a kustomization. The branch is left at the tag v1, with docs,
+// v2 and v3 to merge.
 func prepareShop(ctx context.Context, cluster *sandbox.Cluster) (*sandbox.Repository, error) {
 	shop, err := cluster.NewRepository(ctx, "shop")
 	if err != nil {
 		return nil, err
 	}
-	for _, version := range []string{"v1", "v2", "v3"} {
-		files := map[string]string{}
-		for _, environment := range environments {
-			behavior := sandbox.Works
-			if version == "v3" && environment == "staging" {
-				behavior = sandbox.Fails
-			}
-			files[environment+"/deployment.yaml"] = sandbox.Deployment("shop", "shop", behavior)
-			files[environment+"/kustomization.yaml"] = "resources:\n  - deployment.yaml\nimages:\n  - name: shop\n    newTag: " + version + "\n"
+	for _, version := range []string{"v1", "docs", "v2", "v3"} {
+		files, subject := shopFiles(version), "Release shop "+version
+		if version == "docs" {
+			files, subject = map[string]string{"README.md": "# The shop\n"}, "Add a README"
 		}
 		if _, err := shop.Commit(ctx, files); err != nil {
 			return nil, err
 		}
-		if _, err := shop.Git(ctx, "commit", "--amend", "--message", "Release shop "+version, "--author", "Carol <carol@example.com>"); err != nil {
+		if _, err := shop.Git(ctx, "commit", "--amend", "--message", subject, "--author", "Carol <carol@example.com>"); err != nil {
 			return nil, err
 		}
 		if _, err := shop.Git(ctx, "tag", version); err != nil {
@@ -92,6 +87,19 @@ func prepareShop(ctx context.Context, cluster *sandbox.Cluster) (*sandbox.Reposi
 		).Replace(sandbox.Application(sandbox.Namespace, name, shop.URL(), name)))
 	}
 	return shop, cluster.Apply(ctx, strings.Join(manifests, "\n---\n"))
+}
+
+func shopFiles(version string) map[string]string {
+	files := map[string]string{}
+	for _, environment := range environments {
+		behavior := sandbox.Works
+		if version == "v3" && environment == "staging" {
+			behavior = sandbox.Fails
+		}
+		files[environment+"/deployment.yaml"] = sandbox.Deployment("shop", "shop", behavior)
+		files[environment+"/kustomization.yaml"] = "resources:\n  - deployment.yaml\nimages:\n  - name: shop\n    newTag: " + version + "\n"
+	}
+	return files
 }
 
 func namespace(name string) string {
