@@ -116,6 +116,8 @@ func TestTheChartsChoices(t *testing.T) {
 		{"replicas=0", mutating("v1"), "v1\nkind: MutatingAdmissionPolicyBinding", "v1beta1\nkind: Mutating"},
 		{"authorization.fillRequester=false", mutating("v1beta1"), "kind: ValidatingAdmissionPolicy", "MutatingAdmissionPolicy"},
 		{"authorization.mode=none", mutating("v1beta1"), "--authorization=none", "AdmissionPolicy"},
+		{"authorization.queryGroups={staff}", nil, "name: staff", "system:authenticated"},
+		{"authorization.mode=none", nil, "name: syncjob-querier", "system:authenticated"},
 		{"exclusiveMode=true", nil, "syncjob.argoproj.io/exclusive", "MutatingAdmissionPolicy"},
 		{"exclusiveMode=false", nil, "kind: ValidatingAdmissionPolicy", "syncjob.argoproj.io/exclusive"},
 		{"monitoring.insecure=null,monitoring.serviceMonitor.enabled=true", nil, "scheme: https", "--metrics-secure"},

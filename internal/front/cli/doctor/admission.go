@@ -8,9 +8,10 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 )
+
+const reapply = "Apply config/admission again, or the chart or install.yaml that you installed."
 
 var admissionAPI = admissionv1.SchemeGroupVersion
 
@@ -24,29 +25,23 @@ func (d *Doctor) admission(ctx context.Context) Finding {
 		return cannotRead("ValidatingAdmissionPolicies and their bindings", err)
 	}
 	if len(faults) > 0 {
-		return found(Fault, "Runs wait until this is mended: %s.", list(faults)).advise("Apply config/admission again, or the chart or install.yaml that you installed.")
+		return found(Fault, "Runs wait until this is mended: %s.", list(faults)).advise(reapply)
 	}
 	return found(OK, "The %d admission policies are installed and bound.", len(access.Policies))
 }
 
-// diff checks what only diffs need, so it finds no faults.
+// diff checks a policy that no run needs, so it finds no faults.
 func (d *Doctor) diff(ctx context.Context) Finding {
-	const advice = "Apply the chart or install.yaml of this release."
-	switch missing, err := d.unserved(ctx, v1alpha1.GroupVersion, v1alpha1.QueryKind); {
-	case err != nil:
-		return cannotRead("the list of kinds", err)
-	case len(missing) > 0:
-		return found(Warning, "There are no diffs, because the cluster does not serve %s.", v1alpha1.QueryKind).advise(advice)
-	case d.controller != nil && d.controller.authorization == "none":
-		return found(OK, "The cluster serves %s.", v1alpha1.QueryKind)
+	if d.controller != nil && d.controller.authorization == "none" {
+		return Finding{}
 	}
 	switch faults, err := d.unenforced(ctx, access.QueryPolicy); {
 	case err != nil:
 		return cannotRead("ValidatingAdmissionPolicies and their bindings", err)
 	case len(faults) > 0:
-		return found(Warning, "There are no diffs until this is mended: %s.", list(faults)).advise(advice)
+		return found(Warning, "There are no diffs until this is mended: %s.", list(faults)).advise(reapply)
 	default:
-		return found(OK, "The cluster serves %s, and its admission policy is bound.", v1alpha1.QueryKind)
+		return found(OK, "The admission policy for diffs is installed and bound.")
 	}
 }
 

@@ -111,7 +111,7 @@ func (d *Doctor) kubernetes(ctx context.Context, user string) Finding {
 }
 
 func (d *Doctor) crds(ctx context.Context) Finding {
-	kinds := append(slices.Clone(runclient.Kinds), v1alpha1.PolicyKind, v1alpha1.DeploymentKind)
+	kinds := append(slices.Clone(runclient.Kinds), v1alpha1.PolicyKind, v1alpha1.DeploymentKind, v1alpha1.QueryKind)
 	switch missing, err := d.unserved(ctx, v1alpha1.GroupVersion, kinds...); {
 	case err != nil:
 		return cannotRead("the list of kinds", err)
