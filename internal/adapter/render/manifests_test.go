@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"testing"
@@ -45,7 +46,7 @@ func TestTheSumChangesWithWhatWouldBeApplied(t *testing.T) {
 		"a second hook of that name":  {hook, hook2 + "," + hook, false},
 	} {
 		g := NewWithT(t)
-		g.Expect(string(sumOf(manifestsIn(g, "["+c.a+"]"))) == string(sumOf(manifestsIn(g, "["+c.b+"]")))).To(Equal(c.same), name)
+		g.Expect(bytes.Equal(sumOf(manifestsIn(g, "["+c.a+"]")), sumOf(manifestsIn(g, "["+c.b+"]")))).To(Equal(c.same), name)
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -85,13 +84,23 @@ func (s *Server) whyUnsteady(ctx context.Context, app *argocd.Application, quest
 			return "its manifests differ each time that they are rendered, as with a random value or the time", err
 		}
 	}
-	// The Application's resources come and go, so no digest may rest on them.
-	if len(version.guessed) > 0 {
-		if without, err := s.render(ctx, app, question, nil); err != nil || without.Digest != version.Digest {
-			return fmt.Sprintf("its manifests depend on APIs that the controller's cluster lacks; add %s to --render-api-versions", strings.Join(version.guessed, ",")), nil
-		}
+	if len(version.guessed) == 0 {
+		return "", nil
 	}
-	return "", nil
+	// The Application's resources come and go, so no digest may rest on them. A chart can also refuse to do without an API.
+	without, err := s.render(ctx, app, question, nil)
+	if errors.As(err, &outage{}) || unanswered(err) {
+		return "", err
+	}
+	if without != nil && without.Digest == version.Digest {
+		return "", nil
+	}
+	return "its manifests depend on APIs that the controller's cluster lacks; add " + strings.Join(version.guessed, ",") + " to --render-api-versions", nil
+}
+
+func unanswered(err error) bool {
+	code := status.Code(err)
+	return code == codes.Unavailable || code == codes.DeadlineExceeded
 }
 
 // mayHoldTime looks for the year and for a Unix time, which two renderings within one second would agree on.
@@ -127,7 +136,7 @@ func (s *Server) render(ctx context.Context, app *argocd.Application, question a
 	request.AppName, request.Release, request.KubeVersion, request.ApiVersions = s.installation.instanceName(app), own.release, own.kubeVersion, sets.List(apis)
 	result, err := s.installation.Render(ctx, request)
 	if err != nil {
-		if code := status.Code(err); code == codes.Unavailable || code == codes.DeadlineExceeded {
+		if unanswered(err) {
 			s.installation.doubt()
 		}
 		return nil, err
