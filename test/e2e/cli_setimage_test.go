@@ -63,7 +63,7 @@ func TestCLISetImageSyncsItsCommit(t *testing.T) {
 
 	promotion := bot.start("set-image prod web --from dev --sync --require-approval").says(`To approve:`)
 	e.Expect(e.inShop("rev-parse", "main")).To(Equal(commit), "nothing is committed before the approval")
-	approver.run(0, "approve --yes", promotion.created()).says(`set image web to the version that dev has deployed`, `prod +`+commit+` \+ write-back`)
+	approver.run(0, "approve --yes", promotion.created()).says(`set image web:2`, `with values copied from dev`, `Image: .* → web:2`, `prod +`+commit+` \+ write-back`)
 	promotion.exits(0)
 	e.Expect(e.deployedImage("prod")).To(Equal("web:2"))
 }
