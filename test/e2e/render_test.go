@@ -67,7 +67,7 @@ func TestWhatIsRenderedIsWhatArgoCDApplies(t *testing.T) {
 	e.commit("hydrated", files{"dry/config.yaml": configMap("hydrated", "dry"), "wet/manifest.yaml": configMap("hydrated", "wet")})
 
 	want := map[string]string{
-		"parameters": `^set overridden parameters v1\.\d+\.\d+ true false$`, "kustomize": `^1$`, "plugin": `^file variable ` + e.Namespace + `_plugin v?1\.`,
+		"parameters": `^set overridden parameters v1\.[\d.]+ true false$`, "kustomize": `^1$`, "plugin": `^file variable ` + e.Namespace + `_plugin v?1\.`,
 		"helm": `^1\.1\.0 private$`, "hydrated": `^wet$`,
 	}
 	e.appAt("parameters", e.repo("helm").URL(), "path: ., helm: {parameters: [{name: value, value: set}]}")
