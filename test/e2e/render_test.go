@@ -53,8 +53,8 @@ func templated(name, value string) files {
 func TestWhatIsRenderedIsWhatArgoCDApplies(t *testing.T) {
 	e := newEnv(t, "operation")
 	e.start()
-	plugin, err := argo.StartPlugin(e.Ctx, e.Namespace, `echo "{apiVersion: v1, kind: ConfigMap, metadata: {name: plugin}, `+
-		`data: {value: $(cat word) $ARGOCD_ENV_WORD $ARGOCD_APP_NAME $KUBE_VERSION}}"`)
+	plugin, err := argo.StartPlugin(e.Ctx, e.Namespace, `printf "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: plugin}\n`+
+		`data: {value: $(cat word) $ARGOCD_ENV_WORD $ARGOCD_APP_NAME $KUBE_VERSION}"`)
 	e.Must(err)
 	t.Cleanup(plugin.Kill)
 	charts, _ := e.chartRepository("1.0.0", "1.1.0")
