@@ -3,6 +3,7 @@ package e2e
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	. "github.com/onsi/gomega"
@@ -40,6 +41,18 @@ func TestNoGuessOfAPasswordCanBeTriedAndALostKeyDeploysNothing(t *testing.T) {
 		p.Await("app", api.ReasonRolledBack, first)
 		p.Await("app", api.ReasonHealthy, e.pushTo("app", chart("3.0.0")))
 		e.Expect(slices.Concat(p.Runs(api.TriggerNewRevision), p.Runs(api.TriggerDrift))).To(HaveLen(3))
+	})
+}
+
+func TestAChartThatFailsRevealsNoParameter(t *testing.T) {
+	conformance(t, func(e *env) {
+		e.newApp("app", chart("1.0.0"), "spec: {source: {helm: {parameters: [{name: password, value: hunter2}]}}}")
+		e.pushTo("app", files{"templates/bad.yaml": "{{ fail .Values.password }}"})
+		e.AwaitApp("app", "failing", func(app *argocd.Application) bool { return app.Compared.Error != "" })
+		e.Sync("app", "").Until("failed at the template", func(s *api.ApplicationSyncStatus) bool {
+			return s.Phase == api.PhaseFailed && strings.Contains(s.Message, "templates/bad.yaml")
+		})
+		e.Expect(e.Kubectl("get", "appsync,appdeploy", "-o", "json")).NotTo(ContainSubstring("hunter2"))
 	})
 }
 

@@ -114,7 +114,7 @@ type wireCondition struct {
 func messageOf(conditions []wireCondition, types ...string) string {
 	for _, condition := range conditions {
 		if slices.Contains(types, condition.Type) {
-			return cmp.Or(condition.Message, condition.Type)
+			return cmp.Or(Redact(condition.Message), condition.Type)
 		}
 	}
 	return ""
@@ -382,7 +382,7 @@ func (w *wireState) state() (*OperationState, error) {
 	state := &OperationState{
 		Operation:  *cmp.Or(operation, &Operation{}),
 		Phase:      w.Phase,
-		Message:    w.Message,
+		Message:    Redact(w.Message),
 		StartedAt:  w.StartedAt.Time,
 		FinishedAt: w.FinishedAt.Time,
 		RetryCount: w.RetryCount,

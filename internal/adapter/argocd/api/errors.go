@@ -19,7 +19,7 @@ type serverError struct {
 	Message string     `json:"message"`
 }
 
-func (e *serverError) Error() string { return e.Message }
+func (e *serverError) Error() string { return argocd.Redact(e.Message) }
 
 // readError returns the error of an answer that is no success.
 func readError(answer *http.Response) error {

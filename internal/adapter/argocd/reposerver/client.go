@@ -18,6 +18,8 @@ import (
 	"github.com/sirupsen/logrus"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes"
+
+	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 )
 
 // Client reaches the repo server. Its Settings and DB wait for ever unless they may list ConfigMaps and Secrets.
@@ -67,7 +69,7 @@ type SourceError struct {
 }
 
 func (e *SourceError) Error() string {
-	return fmt.Sprintf("rendering source %d of %d through the repo server: %v", e.Index+1, e.Of, e.Cause)
+	return fmt.Sprintf("rendering source %d of %d through the repo server: %s", e.Index+1, e.Of, argocd.Redact(e.Cause.Error()))
 }
 
 func (e *SourceError) Unwrap() error { return e.Cause }
