@@ -131,6 +131,30 @@ func TestWhatCannotBeReadIsLookedForByADryRun(t *testing.T) {
 	})
 }
 
+func TestThatDryRunCoversSeveralSourcesAndWaves(t *testing.T) {
+	byStatusAlone(t, func(e *env) {
+		wave := func(name, n string) string { return configMap(name, "1", `argocd.argoproj.io/sync-wave: "`+n+`"`) }
+		e.commit("app", files{"a/early.yaml": wave("early", "-1"), "b/late.yaml": wave("late", "1")})
+		e.createApp("app", fmt.Sprintf("spec: {source: null, sources: [{repoURL: %q, path: a}, {repoURL: %[1]q, path: b}]}", e.repo("app").URL()))
+		drifting := func() *harness.Run {
+			run := e.Sync("app", "health: {stableFor: 6s, degradedGrace: 1s}")
+			reaches(run, "Healthy")
+			e.tamper("early")
+			return run
+		}
+		run := drifting()
+		e.tamper("late")
+		run.Succeeds()
+		if e.executor == "operation" { // The others can tell without asking.
+			e.Expect(e.App("app").State.Operation).To(And(HaveField("Resources", HaveLen(2)), HaveField("InquiredAt", Not(BeZero()))))
+		}
+
+		run = drifting()
+		e.remove(&corev1.ConfigMap{ObjectMeta: e.meta("late")})
+		e.Expect(run.Fails(api.ReasonResourceMissing).UnhealthyResources).To(only("late", "Missing"))
+	})
+}
+
 func TestThatDryRunLeavesAutoSyncAsItWas(t *testing.T) {
 	byStatusAlone(t, func(e *env) {
 		e.newApp("app", simple("app", "1"), "spec: {syncPolicy: {automated: {}}}")

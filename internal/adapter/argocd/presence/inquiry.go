@@ -31,7 +31,8 @@ func Inquire(ctx context.Context, executor argocd.Executor, app *argocd.Applicat
 	return err
 }
 
-// stuckAfter is far more than a dry run takes. Argo CD never ends one that skips resources of several waves.
+// stuckAfter is far more than a dry run takes. Waves do not slow one down, but Argo CD never ends one in which
+// resources of several waves have lost their CRD and are marked SkipDryRunOnMissingResource.
 const stuckAfter = 2 * time.Minute
 
 // StopStuck terminates an inquiry that does not end, so that it holds up no sync. One that a window holds goes on by itself.
