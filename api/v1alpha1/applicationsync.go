@@ -1,6 +1,10 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // ApplicationSync syncs one Argo CD Application once. It waits its turn, is stopped if it overruns, and stays as the
 // record of what happened.
@@ -309,6 +313,11 @@ type SyncParameters struct {
 	// health says how health is judged after the sync.
 	// +optional
 	Health *HealthPolicy `json:"health,omitempty"`
+}
+
+// SkipsHooks reports whether the strategy is apply.
+func (p SyncParameters) SkipsHooks() bool {
+	return p.Strategy != nil && strings.EqualFold(string(*p.Strategy), string(StrategyApply))
 }
 
 // SyncStrategy is hook or apply, in any letter case.

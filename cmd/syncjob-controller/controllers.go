@@ -70,6 +70,7 @@ func addControllers(ctx context.Context, manager ctrl.Manager, executor argocd.E
 		Events:     events,
 		Metrics:    runMetrics,
 		WriteBack:  o.writeBack.enabled,
+		Settle:     o.timing.HealthSettle,
 	}
 	recorder := &deployment.Reconciler{
 		Client: manager.GetClient(), Executor: executor, Watch: executor.Watch, Records: deployments, Namespaces: o.namespaces,

@@ -36,7 +36,8 @@ func (r *Reconciler) gather(ctx context.Context, current *sequence.Sequence, own
 	facts := sequence.Facts{
 		Children: ofKind[*v1alpha1.ApplicationSync](own), WriteBacks: ofKind[*sequence.WriteBack](own), WriteBackOff: !r.WriteBack,
 		Refused: m.creator.Refused(), Others: others, FollowedSince: m.since, Rights: rights, FingerprintKey: fingerprintKey,
-		Renders: r.Records.Renderer != nil, Refreshed: maps.Clone(m.refreshed), Checks: r.Checks.Results(key), Hosts: r.Checks.Hosts, ResourceNotes: m.notes,
+		Renders: r.Records.Renderer != nil, Refreshed: maps.Clone(m.refreshed), Settle: r.Settle,
+		Checks: r.Checks.Results(key), Hosts: r.Checks.Hosts, ResourceNotes: m.notes,
 	}
 	if sequence.Planned(current) {
 		r.readNeeded(ctx, current, m, &facts)
@@ -189,7 +190,7 @@ func (r *Reconciler) refresh(ctx context.Context, key control.Key, names []strin
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		m.refreshed[name] = true
+		m.refreshed[name] = now
 		r.Wake(key)
 		return nil
 	})

@@ -25,7 +25,7 @@ type memory struct {
 	creator control.Creator
 	// released has the children that were let go, which the cache may not show yet.
 	released  map[types.UID]bool
-	refreshed map[string]bool
+	refreshed map[string]time.Time
 	backlog   argocd.Backlog
 	notes     map[string]v1alpha1.ResourceNotes
 	// outdated has the Applications whose hard refresh is yet to be requested.
@@ -36,7 +36,7 @@ func (r *Reconciler) recall(current *sequence.Sequence) *memory {
 	return r.memories.With(client.ObjectKeyFromObject(current), func(m *memory) {
 		if m.uid != current.UID {
 			*m = memory{
-				uid: current.UID, since: r.Now(), refreshed: map[string]bool{}, released: map[types.UID]bool{}, notes: map[string]v1alpha1.ResourceNotes{},
+				uid: current.UID, since: r.Now(), refreshed: map[string]time.Time{}, released: map[types.UID]bool{}, notes: map[string]v1alpha1.ResourceNotes{},
 			}
 		}
 	})

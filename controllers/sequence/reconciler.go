@@ -48,6 +48,8 @@ type Reconciler struct {
 	Metrics    *metrics.Runs
 	// WriteBack is true if the controller of write-backs runs too.
 	WriteBack bool
+	// Settle is as in sequence.Facts.
+	Settle time.Duration
 
 	// lifetime ends when the controller stops. Checks run under it, since they outlast a pass.
 	lifetime  context.Context

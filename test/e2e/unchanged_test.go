@@ -34,9 +34,10 @@ func TestOnlyASyncThatWouldChangeNothingIsSkipped(t *testing.T) {
 		e.Expect(e.deployedAt("app", first).Previous).To(BeEmpty())
 
 		e.commit("app", files{"hook.yaml": sandbox.Hook("migrate", "PreSync", sandbox.Works)})
+		e.Sync("app", skip+", strategy: apply").Succeeds()
 		hooked := e.Sync("app", skip)
 		hooked.Succeeds()
-		e.Expect(e.hasJob("migrate")).To(BeTrue(), "a hook is a change, though Argo CD says Synced")
+		e.Expect(e.hasJob("migrate")).To(BeTrue(), "a hook is a change until it has run, though Argo CD says Synced")
 		e.hasImages(hooked, "hook", "web:1")
 
 		e.Must(e.Patch(&corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: e.Namespace, Name: "app"}}, "data: {value: drifted}"))

@@ -38,7 +38,7 @@ func (w *world) promote(minutes int) *world {
 
 func (w *world) advanceSequence(s *sequence.Sequence) {
 	facts := sequence.Facts{
-		Apps: w.facts.Apps, Current: true, Refreshed: map[string]bool{"app": true}, Children: map[string]*api.ApplicationSync{},
+		Apps: w.facts.Apps, Current: true, Refreshed: map[string]time.Time{"app": w.now}, Children: map[string]*api.ApplicationSync{},
 		Others: slices.DeleteFunc(slices.Clone(w.facts.Sequences), func(other *sequence.Sequence) bool { return other.Status.Phase.Finished() }),
 	}
 	for _, run := range w.facts.Runs["app"] {

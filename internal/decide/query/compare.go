@@ -84,7 +84,7 @@ func (c Comparison) relative(resource v1alpha1.ResourceRef) v1alpha1.ResourceRef
 
 func (c Comparison) runsHooks() bool {
 	sync := c.Asked.Sync
-	return len(sync.Resources) == 0 && !strings.EqualFold(string(ptr.Deref(sync.Strategy, "")), string(v1alpha1.StrategyApply))
+	return len(sync.Resources) == 0 && !sync.SkipsHooks()
 }
 
 // identity returns a resource without its digest.

@@ -62,6 +62,13 @@ func TestSkipIfUnchanged(t *testing.T) {
 		steady                        = "status: {health: {lastTransitionTime: '2030-01-01T00:00:00Z'}}"
 	)
 	at := func(revision string) string { return "revision: '" + revision + "'" }
+	applied := func(hook bool) func(*Facts) {
+		return func(f *Facts) {
+			contents, _ := f.App.Renderer.(fixture.Contents)
+			contents[readme] = content.Content{State: content.Rendered, Digest: "x", Resources: []content.Resource{{Hook: hook}}}
+			f.App.Deployed.Current.HooksSkipped = true
+		}
+	}
 	for name, c := range map[string]struct {
 		run, app string
 		change   func(*Facts)
@@ -91,6 +98,10 @@ func TestSkipIfUnchanged(t *testing.T) {
 		"for an unknown time":          {run: "health: {stableFor: 30s}", want: afterLooking},
 		"failed on health":             {change: func(f *Facts) { f.App.Deployed.Current.HealthFailure = api.ReasonDegraded }, want: afterLooking},
 		"a failed repeat":              {change: func(f *Facts) { f.App.Deployed.Current.RepeatFailedAt = &metav1.Time{} }, want: afterLooking},
+		"hooks that have not run":      {change: applied(true), want: afterLooking},
+		"and would not run now":        {run: "strategy: apply", change: applied(true), want: skipped},
+		"that a repeat has run":        {change: func(f *Facts) { applied(true)(f); f.App.Deployed.Current.LastRepeat = &api.SyncRecord{} }, want: skipped},
+		"no hooks to run":              {change: applied(false), want: skipped},
 		"an incomplete sync":           {change: func(f *Facts) { f.App.Deployed.Incomplete = make([]api.Deployment, 1) }, want: synced},
 		"nothing deployed":             {change: func(f *Facts) { f.App.Deployed.Current = nil }, want: synced},
 		"rendering is off":             {change: func(f *Facts) { f.App.Renderer = nil }, want: synced},

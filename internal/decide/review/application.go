@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/utils/ptr"
-
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/syncplan"
 	"syncjob.argoproj.io/syncjob/internal/edit/images"
@@ -92,7 +90,7 @@ func countChanges(app *argocd.Application, before, next content.Content, sync v1
 			changes.Pruned = append(changes.Pruned, ref)
 		}
 	}
-	if strings.EqualFold(string(ptr.Deref(sync.Strategy, "")), string(v1alpha1.StrategyApply)) {
+	if sync.SkipsHooks() {
 		changes.Hooks = nil
 	}
 	return v1alpha1.ChangeCounts{Added: selected(changes.Added), Changed: selected(changes.Changed), Pruned: selected(changes.Pruned), Hooks: selected(changes.Hooks)}

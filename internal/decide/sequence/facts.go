@@ -35,8 +35,10 @@ type Facts struct {
 	Current bool
 	// Renders is true if rendering is on.
 	Renders bool
-	// Refreshed has the Applications for which a refresh was requested before they were read.
-	Refreshed map[string]bool
+	// Refreshed has when each Application's last refresh was requested, of those before it was read.
+	Refreshed map[string]time.Time
+	// Settle is how long a change in a cluster may take to reach Argo CD's cache.
+	Settle time.Duration
 
 	// ResourceNotes are those of earlier Actions. After a restart, a soak goes back to the notes of its runs.
 	ResourceNotes map[string]v1alpha1.ResourceNotes

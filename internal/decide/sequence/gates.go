@@ -55,13 +55,21 @@ func stillHas(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.Ap
 			return found
 		}
 	}
-	if latest := deployed.Latest(app.Deployed); latest != nil {
-		return likeRelease(status, entry, app, latest.Version)
+	if deployed.Latest(app.Deployed) != nil {
+		return leftWithRelease(status, entry, app)
 	}
 	return content.Same
 }
 
-// likeRelease compares a version with what the sequence has deployed on an Application.
+// leftWithRelease is Same if the last sync that has ended has left an Application with the release's manifests.
+func leftWithRelease(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, app *argocd.Application) content.Likeness {
+	if found := likeRelease(status, entry, app, deployed.Latest(app.Deployed).Version); found != content.Same {
+		return found
+	}
+	return deployed.ConfirmedSince(app, func(d *v1alpha1.Deployment) bool { return isRelease(status, entry, d.Revisions) })
+}
+
+// likeRelease compares the digest of a version with that of what the sequence has deployed on an Application.
 func likeRelease(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1.ApplicationResult, app *argocd.Application, version v1alpha1.Version) content.Likeness {
 	if isRelease(status, entry, version.Revisions) {
 		return content.Same
@@ -70,6 +78,5 @@ func likeRelease(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1alpha1
 	if own == nil || own.SourceDigest == "" || version.SourceDigest == "" {
 		return content.Unknown
 	}
-	// The record does not say whether a digest is Assumed.
-	return provenSame(app.ContentOf(own.Version), app.Render(app.About(version)))
+	return content.Compare(app.ContentOf(own.Version), app.ContentOf(version))
 }

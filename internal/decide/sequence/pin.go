@@ -103,7 +103,7 @@ func resolveThrough(p *pass, name string) *lifecycle.State {
 	}
 
 	if sources := open(false); len(sources) > 0 {
-		if !p.Refreshed[name] || app.RefreshPending {
+		if p.Refreshed[name].IsZero() || app.RefreshPending {
 			p.out.Refresh = append(p.out.Refresh, name)
 			return nil
 		}

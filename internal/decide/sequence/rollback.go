@@ -178,7 +178,7 @@ func onlyRepeatedSince(status *v1alpha1.ApplicationSyncSequenceStatus, entry *v1
 	if app.Changing() || latest == nil || isPinned(status, entry, latest.Revisions) {
 		return content.Different
 	}
-	return likeRelease(status, entry, app, latest.Version)
+	return leftWithRelease(status, entry, app)
 }
 
 // asUnhealthyAsBefore reports whether a rollback has applied everything, and has failed only on resources that were

@@ -39,6 +39,8 @@ type world struct {
 	// contents turns rendering on. unrefreshed is true while Argo CD answers no refresh.
 	contents    fixture.Contents
 	unrefreshed bool
+	// lag is that of Argo CD's cache.
+	lag time.Duration
 }
 
 func newWorld(t *testing.T, apps ...string) *world {
@@ -82,9 +84,12 @@ func (w *world) settle(s *Sequence) *Sequence {
 				facts.Original = other
 			}
 		}
-		facts.Renders, facts.Refreshed = w.contents != nil, map[string]bool{}
+		facts.Renders, facts.Refreshed = w.contents != nil, map[string]time.Time{}
+		facts.Settle = w.lag
 		for name := range w.apps {
-			facts.Refreshed[name] = facts.Renders && !w.unrefreshed
+			if facts.Renders && !w.unrefreshed {
+				facts.Refreshed[name] = w.now
+			}
 		}
 		w.record()
 		actions := w.advance(s, facts)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -63,16 +64,12 @@ func (d Definition) undisturbed(step int, app *argocd.Application, version conte
 	return syncplan.Unchanged(new(d.childSpec(step)), app, version, now)
 }
 
-// passedBy is Passed, but takes no other commit's verdict for content that is only Assumed.
+// passedBy is Passed. For content that is only Assumed, another commit's verdict counts if Argo CD has seen no change since.
 func (d Definition) passedBy(step int, app *argocd.Application, version content.Content) bool {
-	record := app.Deployed
-	if current := *record.Current; version.Assumed {
-		if current.Gate != nil && current.Gate.At.Before(&current.StartedAt) {
-			current.Gate = nil
-		}
-		record = deployed.Record{Current: &current}
+	if version.Assumed {
+		return d.Passed(step, deployed.Unbroken(app))
 	}
-	return d.Passed(step, record)
+	return d.Passed(step, app.Deployed)
 }
 
 // provenSame is content.Compare where Argo CD cannot be asked for its own comparison.
@@ -170,13 +167,15 @@ func beforeFirstSync(step *v1alpha1.StepStatus) (before bool) {
 
 // compare asks for what it takes to tell which of a step's Applications are unchanged. It says what is missing, or is empty.
 func compare(p *pass, s activeStep) (awaited string) {
-	refreshed := false
+	refreshed, settled := false, settledAt(p, s)
 	for j := range s.Applications {
 		entry := &s.Applications[j]
 		found := likeness(p, entry)
 		if app := p.Apps[entry.Name]; found == content.Same && p.Skips(s.index) {
-			if refreshed = true; !p.Refreshed[entry.Name] || app.RefreshPending {
-				p.out.Refresh = append(p.out.Refresh, entry.Name)
+			if refreshed = true; p.Refreshed[entry.Name].Before(settled) || app.RefreshPending {
+				if p.timer.reached(settled) {
+					p.out.Refresh = append(p.out.Refresh, entry.Name)
+				}
 				awaited = cmp.Or(awaited, fmt.Sprintf("Waiting for Argo CD to tell whether Application %q has drifted.", entry.Name))
 				continue
 			}
@@ -191,6 +190,22 @@ func compare(p *pass, s activeStep) (awaited string) {
 		p.out.Confirm, awaited = true, "Reading its Applications."
 	}
 	return awaited
+}
+
+// settledAt returns from when a refresh shows what had drifted by the time that a step was reached, or was approved.
+// Argo CD compares with its cache of the cluster, which lags.
+func settledAt(p *pass, s activeStep) time.Time {
+	stamps := []*metav1.Time{p.status.StartedAt, s.StartedAt}
+	for _, i := range p.dependencies(s.index) {
+		stamps = append(stamps, p.status.Steps[i].FinishedAt)
+	}
+	reached := ptr.Deref(p.status.DecidedAt, v1alpha1.Instant{}).Time
+	for _, stamp := range stamps {
+		if stamp != nil && stamp.After(reached) {
+			reached = stamp.Time
+		}
+	}
+	return reached.Add(p.Settle)
 }
 
 // comparing has the step wait for manifests, and reports whether it does. The wait ends after sync.timeout.

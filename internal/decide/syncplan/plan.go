@@ -62,7 +62,7 @@ func Plan(run *v1alpha1.ApplicationSync, app *argocd.Application) (argocd.Reques
 		Prune:       ptr.Deref(spec.Prune, false),
 		DryRun:      ptr.Deref(spec.DryRun, false),
 		Force:       ptr.Deref(spec.Force, false),
-		SkipHooks:   strings.EqualFold(string(ptr.Deref(spec.Strategy, "")), string(v1alpha1.StrategyApply)),
+		SkipHooks:   spec.SkipsHooks(),
 		Resources:   spec.Resources,
 		SyncOptions: MergeOptions(app.SyncOptions, spec.SyncOptions),
 	}

@@ -18,10 +18,17 @@ func Unchanged(spec *v1alpha1.ApplicationSyncSpec, app *argocd.Application, vers
 	current := app.Deployed.Current
 	// Argo CD says Synced over a leftover that has IgnoreExtraneous, and prunes it all the same.
 	prunes := ptr.Deref(spec.Prune, false) && slices.ContainsFunc(app.Resources, func(r argocd.Resource) bool { return r.Extraneous })
-	if current == nil || current.RepeatFailedAt != nil || prunes || checkFilter(spec.Resources, app) != nil || !healthHolds(SettingsOf(spec), app, now) {
+	if current == nil || current.RepeatFailedAt != nil || prunes || hooksOwed(spec, current, version) ||
+		checkFilter(spec.Resources, app) != nil || !healthHolds(SettingsOf(spec), app, now) {
 		return content.Different
 	}
 	return deployed.Undrifted(app, version)
+}
+
+// hooksOwed reports whether a sync would run hooks that those of the current deployment have left out.
+func hooksOwed(spec *v1alpha1.ApplicationSyncSpec, current *v1alpha1.Deployment, version content.Content) bool {
+	return current.HooksSkipped && deployed.LastSync(current).HooksSkipped && !spec.SkipsHooks() && len(spec.Resources) == 0 &&
+		slices.ContainsFunc(version.Resources, func(r content.Resource) bool { return r.Hook })
 }
 
 // healthHolds reports whether the current deployment has the health that a run would wait for. One that has failed on

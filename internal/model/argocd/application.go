@@ -134,6 +134,7 @@ type Operation struct {
 	Automated bool
 	DryRun    bool
 	Prune     bool
+	SkipHooks bool
 	// Revision is what it asks of an Application's only source, if anything.
 	Revision string
 	// InquiredAt is as in Request.

@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
@@ -123,6 +124,30 @@ func TestAReleaseIsSupersededByWhatChangedTheManifests(t *testing.T) {
 			got = strings.Join(by.Revisions, "") + string(by.Incomplete)
 		}
 		NewWithT(t).Expect(got).To(Equal(want), syncs)
+	}
+}
+
+func TestSkippedHooksAreRemembered(t *testing.T) {
+	for syncs, want := range map[string][]bool{"arh": {true, true}, "aeh": {true, true}, "ah aoh": {true, true}, "ah ar": {true, false}, "ar ah": {false, true}} {
+		w := newWorld()
+		w.play(syncs)
+		w.runs, w.app.State = nil, nil
+		current := w.read().Current
+		NewWithT(t).Expect([]bool{current.HooksSkipped, LastSync(current).HooksSkipped}).To(Equal(want), syncs)
+	}
+}
+
+func TestAssumedContentSupersedesUnlessItsSyncChangedNothing(t *testing.T) {
+	assumed := content.Content{State: content.Rendered, Digest: "1", Assumed: true}
+	for syncs, want := range map[string]string{"a bu": "", "a bu cu": "", "a b": "b", "a b cu": "b", "a bu c": "c", "a b a": "a"} {
+		w, got := newWorld(), ""
+		w.app.Renderer = fixture.Contents{"a": assumed, "b": assumed, "c": assumed, "r": fixture.Rendered("2")}
+		w.play(syncs)
+		by, pending := Release{Revisions: []string{"r"}, DecidedAt: fixture.Epoch.Add(61 * time.Second)}.SupersededBy(w.app)
+		if by != nil {
+			got = by.Revisions[0]
+		}
+		NewWithT(t).Expect([]any{got, pending}).To(Equal([]any{want, false}), syncs)
 	}
 }
 

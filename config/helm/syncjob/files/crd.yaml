@@ -136,6 +136,11 @@ spec:
                 description: current is the version that the last full, successful
                   sync applied.
                 properties:
+                  changedNothing:
+                    description: |-
+                      changedNothing is true if Argo CD had found the cluster Synced with these revisions before, or the sync reported each
+                      resource as unchanged. Neither says anything of hooks.
+                    type: boolean
                   contentDigest:
                     description: |-
                       contentDigest identifies the rendered manifests, hooks included, and the destination. Two versions of an Application
@@ -240,6 +245,10 @@ spec:
                     format: date-time
                     pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                     type: string
+                  hooksSkipped:
+                    description: hooksSkipped is true if the sync had the strategy
+                      apply.
+                    type: boolean
                   images:
                     description: images are those in the rendered manifests, sorted.
                       Without rendering, they are those that the pods were last seen
@@ -262,11 +271,20 @@ spec:
                     description: lastRepeat is the latest sync that applied the same
                       version again.
                     properties:
+                      changedNothing:
+                        description: |-
+                          changedNothing is true if Argo CD had found the cluster Synced with these revisions before, or the sync reported each
+                          resource as unchanged. Neither says anything of hooks.
+                        type: boolean
                       finishedAt:
                         description: finishedAt is when it ended.
                         format: date-time
                         pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                         type: string
+                      hooksSkipped:
+                        description: hooksSkipped is true if the sync had the strategy
+                          apply.
+                        type: boolean
                       order:
                         description: order ranks the syncs that began in one second.
                           It is for the controller alone.
@@ -435,6 +453,11 @@ spec:
                   description: Deployment is a version on an Application, with the
                     sync that put it there.
                   properties:
+                    changedNothing:
+                      description: |-
+                        changedNothing is true if Argo CD had found the cluster Synced with these revisions before, or the sync reported each
+                        resource as unchanged. Neither says anything of hooks.
+                      type: boolean
                     contentDigest:
                       description: |-
                         contentDigest identifies the rendered manifests, hooks included, and the destination. Two versions of an Application
@@ -540,6 +563,10 @@ spec:
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
+                    hooksSkipped:
+                      description: hooksSkipped is true if the sync had the strategy
+                        apply.
+                      type: boolean
                     images:
                       description: images are those in the rendered manifests, sorted.
                         Without rendering, they are those that the pods were last
@@ -562,11 +589,20 @@ spec:
                       description: lastRepeat is the latest sync that applied the
                         same version again.
                       properties:
+                        changedNothing:
+                          description: |-
+                            changedNothing is true if Argo CD had found the cluster Synced with these revisions before, or the sync reported each
+                            resource as unchanged. Neither says anything of hooks.
+                          type: boolean
                         finishedAt:
                           description: finishedAt is when it ended.
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
+                        hooksSkipped:
+                          description: hooksSkipped is true if the sync had the strategy
+                            apply.
+                          type: boolean
                         order:
                           description: order ranks the syncs that began in one second.
                             It is for the controller alone.
@@ -731,6 +767,11 @@ spec:
                   description: Deployment is a version on an Application, with the
                     sync that put it there.
                   properties:
+                    changedNothing:
+                      description: |-
+                        changedNothing is true if Argo CD had found the cluster Synced with these revisions before, or the sync reported each
+                        resource as unchanged. Neither says anything of hooks.
+                      type: boolean
                     contentDigest:
                       description: |-
                         contentDigest identifies the rendered manifests, hooks included, and the destination. Two versions of an Application
@@ -836,6 +877,10 @@ spec:
                       format: date-time
                       pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                       type: string
+                    hooksSkipped:
+                      description: hooksSkipped is true if the sync had the strategy
+                        apply.
+                      type: boolean
                     images:
                       description: images are those in the rendered manifests, sorted.
                         Without rendering, they are those that the pods were last
@@ -858,11 +903,20 @@ spec:
                       description: lastRepeat is the latest sync that applied the
                         same version again.
                       properties:
+                        changedNothing:
+                          description: |-
+                            changedNothing is true if Argo CD had found the cluster Synced with these revisions before, or the sync reported each
+                            resource as unchanged. Neither says anything of hooks.
+                          type: boolean
                         finishedAt:
                           description: finishedAt is when it ended.
                           format: date-time
                           pattern: ^[12][0-9]{3}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-]([01][0-9]|2[0-3]):[0-5][0-9])$
                           type: string
+                        hooksSkipped:
+                          description: hooksSkipped is true if the sync had the strategy
+                            apply.
+                          type: boolean
                         order:
                           description: order ranks the syncs that began in one second.
                             It is for the controller alone.

@@ -91,7 +91,7 @@ func (s *step) includes(object *unstructured.Unstructured) bool {
 }
 
 func (s *step) skipsHooks() bool {
-	return len(s.run.Spec.Resources) > 0 || strings.EqualFold(string(ptr.Deref(s.run.Spec.Strategy, "")), string(v1alpha1.StrategyApply))
+	return len(s.run.Spec.Resources) > 0 || s.run.Spec.SkipsHooks()
 }
 
 func (s *step) selects(key kube.ResourceKey) bool {

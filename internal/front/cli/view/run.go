@@ -121,7 +121,7 @@ func describeSettings(sync v1alpha1.SyncParameters) string {
 	words := []string{
 		when(ptr.Deref(sync.DryRun, false), "dry run"),
 		when(ptr.Deref(sync.Force, false), "force"),
-		when(strings.EqualFold(string(ptr.Deref(sync.Strategy, "")), string(v1alpha1.StrategyApply)), "no hooks"),
+		when(sync.SkipsHooks(), "no hooks"),
 		when(sync.Health != nil && !ptr.Deref(sync.Health.Wait, true), "no wait for health"),
 		when(ptr.Deref(sync.Prune, false), "prune"),
 		when(ptr.Deref(sync.SkipIfUnchanged, false), "skip if unchanged"),
