@@ -350,6 +350,7 @@ func parseOperation(raw json.RawMessage) (*Operation, error) {
 		Automated:      wire.InitiatedBy.Automated,
 		DryRun:         wire.Sync.DryRun,
 		Prune:          sync.Prune,
+		SkipHooks:      sync.Strategy.Apply != nil,
 		Revision:       wire.Sync.Revision,
 		Resources:      sync.Resources,
 		LocalManifests: len(wire.Sync.Manifests) > 0,

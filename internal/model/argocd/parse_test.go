@@ -63,3 +63,9 @@ func TestAnOutageIsNotAnUnknownRevision(t *testing.T) {
 	g.Expect(SaysUnknownRevision("unable to resolve git revision main: dial tcp: connection refused")).To(BeFalse())
 	g.Expect(SaysUnknownRevision("Failed to checkout revision abc: `git fetch` failed: Could not resolve host")).To(BeFalse())
 }
+
+func TestOnlyTheStrategyApplySkipsHooks(t *testing.T) {
+	for strategy, want := range map[string]bool{"null": false, "{hook: {}}": false, "{apply: {}}": true} {
+		NewWithT(t).Expect(parse(t, "operation: {sync: {syncStrategy: "+strategy+"}}").Requested.SkipHooks).To(Equal(want), strategy)
+	}
+}
