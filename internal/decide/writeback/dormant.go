@@ -24,9 +24,11 @@ type inputs struct {
 	key, image *regexp.Regexp
 	// usual is true if only images are written, and the cluster's capabilities are known.
 	usual bool
-	// structural is true if an edit can change which files or patches apply.
+	// structural is true if an edit can change which files, patches or fallbacks apply.
 	structural bool
-	assumed    bool
+	// indexed is true if an edit chooses a document by its place.
+	indexed bool
+	assumed bool
 }
 
 var (
@@ -36,12 +38,16 @@ var (
 	structuralFile = regexp.MustCompile(`(?i)(^|/)(templates/|kustomization|(chart|requirements)\.(yaml|lock)$|\.argocd-source|\.helmignore$)`)
 	helmFile       = regexp.MustCompile(`(^|/)(charts/|crds/|values\.(yaml|schema\.json)$)`)
 	templateFile   = regexp.MustCompile(`(^|/)templates/`)
+	dataFile       = regexp.MustCompile(`(^|/)files/`)
 	proseFile      = regexp.MustCompile(`(?i)(\.(md|rst|adoc)|(^|/)(readme|license|changelog|(code)?owners)(\.txt)?|\.gitignore)$`)
+
+	// structuralValue matches a map or list, which brings keys of its own, and an empty value, which gives way to a fallback.
+	structuralValue = regexp.MustCompile(`^([{[]|(null|"")?$)`)
 
 	comment = regexp.MustCompile(`(?m)^[ \t]*#[^{\n]*$|[ \t]#[^"'{}\n]*$|(?s:\{\{-? ?/\*.*?\*/ ?-?\}\})`)
 	action  = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
 	// control matches an action that may do more with a value than print it.
-	control = regexp.MustCompile(`\b(if|with|range|include|template|tpl|ternary|index|get|dig|set)\b|=`)
+	control = regexp.MustCompile(`\b(if|with|range|include|template|tpl|ternary|index|get|dig|set|Files)\b|=`)
 	// shares matches a template that can change what others give.
 	shares     = regexp.MustCompile(`\{\{[^}]*\b(define|set|unset|\w*[mM]erge\w*)\s`)
 	dependency = regexp.MustCompile(`repository:\s*["']?(https?:|oci:|@|alias:)`)
@@ -66,13 +72,12 @@ func inputsOf(changes v1alpha1.Changes, assumed bool) inputs {
 		}
 	}
 	for _, edit := range changes.Edits {
+		in.indexed = in.indexed || (edit.Document != nil && edit.Document.Index != nil)
 		for path, value := range edit.Set {
 			if parts := add(path); len(parts) > 0 {
 				keys = append(keys, parts[len(parts)-1])
 			}
-			// A whole map or list brings keys of its own.
-			nested := strings.HasPrefix(string(value.Raw), "{") || strings.HasPrefix(string(value.Raw), "[")
-			in.structural = in.structural || nested || structuralPath.MatchString(path) || structuralFile.MatchString(string(edit.File))
+			in.structural = in.structural || structuralValue.Match(value.Raw) || structuralPath.MatchString(path) || structuralFile.MatchString(string(edit.File))
 		}
 	}
 	in.selector, in.key, in.image = anyOf(`[."]`, segments, `([^\w.]|$)`), anyOf(`\b`, keys, `\b`), anyOf("", names, "")
@@ -122,7 +127,7 @@ func (d dormancy) first(reaches []*reach) (string, error) {
 }
 
 func (d dormancy) mayBeIn(r *reach, name string) (bool, error) {
-	if proseFile.MatchString(name) && !r.isTemplate(name) {
+	if proseFile.MatchString(name) && !r.isTemplate(name) && !dataFile.MatchString(strings.TrimPrefix(name, r.source.dir()+"/")) {
 		return false, nil
 	}
 	before, _, beforeErr := d.move.Before.Read(name)
@@ -131,6 +136,8 @@ func (d dormancy) mayBeIn(r *reach, name string) (bool, error) {
 	switch err := cmp.Or(beforeErr, afterErr); {
 	case err != nil || lines == "":
 		return false, err
+	case d.indexed && strings.Contains(lines, "---"): // Documents render the same in any order.
+		return true, nil
 	case r.tool == helm && !r.opaque:
 		return d.mayBeInChart(r, name, string(before), lines)
 	case r.tool == directory && !r.unlisted && !r.opaque:
@@ -149,9 +156,11 @@ func (d dormancy) mayBeInChart(r *reach, name, before, lines string) (bool, erro
 	switch {
 	case err != nil || c.ignores(r, name):
 		return false, err
-	case d.structural, d.selector.MatchString(lines), d.key.MatchString(c.conditions), isTemplate && d.steer(before):
+	case d.structural, d.selector.MatchString(lines), d.key.MatchString(c.conditions), c.incomplete && !d.usual:
 		return true, nil
-	case !isTemplate && ((c.incomplete && !d.usual) || (path.Base(name) != "values.yaml" && d.key.MatchString(lines))):
+	case d.steer(before): // With tpl, any file can hold a template.
+		return true, nil
+	case !isTemplate && path.Base(name) != "values.yaml" && d.key.MatchString(lines):
 		return true, nil // It may also hide a written value, which the chart's defaults cannot.
 	}
 	alone := isTemplate && !shares.MatchString(before+c.templates[name])

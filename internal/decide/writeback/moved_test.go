@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -143,4 +144,33 @@ func TestAnImageIsCopiedFromTheManifestsBeforeThePods(t *testing.T) {
 	g.Expect(running(origin, "sidecar")).To(HaveField("Tag", "1"))
 	origin.Content = content.Content{State: content.Pending}
 	g.Expect(running(origin, "sidecar")).Error().To(MatchError(ContainSubstring("Rendering")))
+}
+
+func TestAChangeThatOnlyTheWrittenValueBringsOut(t *testing.T) {
+	const (
+		flag    = "edits: [{file: prod.yaml, set: {beta.shown: true}}]"
+		snippet = "extra: |\n  {{ if .Values.beta.shown }}\n  size: 1\n  {{ end }}\n"
+		chosen  = `{{ .Files.Get (printf "files/%s" .Values.profile) }}`
+	)
+	for name, c := range map[string]struct {
+		changes, template string
+		pinned, changed   files
+	}{
+		"a template in the values": {flag, "{{ tpl .Values.extra . }}",
+			files{"chart/values.yaml": snippet}, files{"chart/values.yaml": strings.Replace(snippet, "size: 1", "size: 2", 1)}},
+		"a file that the value names": {"edits: [{file: prod.yaml, set: {profile: b.ini}}]", chosen, nil, files{"chart/files/b.ini": "size=2"}},
+		"prose that the value names":  {"edits: [{file: prod.yaml, set: {profile: b.md}}]", chosen, nil, files{"chart/files/b.md": "Be brief."}},
+		"a fallback": {"edits: [{file: prod.yaml, set: {size: ''}}]", "size: {{ .Values.size | default .Values.usual }}",
+			nil, files{"chart/values.yaml": "usual: 2"}},
+		"a library's template": {flag, `{{ include "lib.extra" (list . 1) }}`,
+			files{"chart/charts/lib.tgz": ""}, files{"chart/templates/web.yaml": `{{ include "lib.extra" (list . 2) }}`}},
+		"documents in another order": {"edits: [{file: prod.yaml, document: {index: 0}, set: {size: 2}}]", "",
+			files{"chart/prod.yaml": "a: 1\n---\nb: 1\n"}, files{"chart/prod.yaml": "b: 1\n---\na: 1\n"}},
+	} {
+		pinned := files{"chart/Chart.yaml": "name: web\n", "chart/prod.yaml": "size: 1\nprofile: a\nbeta:\n  shown: false\n", "chart/templates/web.yaml": c.template}
+		maps.Copy(pinned, c.pinned)
+		to := app("prod", "path: chart, helm: {valueFiles: [prod.yaml]}")
+		to.Renderer = fixture.Contents{"pin": fixture.Rendered("1"), "tip": fixture.Rendered("1")}
+		NewWithT(t).Expect(judge(run(1, c.changes), to, pinned, c.changed, fixture.Epoch)).To(MatchRegexp("^BranchMoved: .*may take effect"), name)
+	}
 }
