@@ -69,9 +69,9 @@ func WhyAskedAgain(step *v1alpha1.StepStatus) string {
 	case v1alpha1.ReasonContentUnverified:
 		return fmt.Sprintf("The approved manifests of Application %q could not be rendered again before its sync, so look at it again.", app)
 	case v1alpha1.ReasonBranchMoved:
-		return fmt.Sprintf("The branch has moved, and that changes Application %q, so look at it again.", app)
+		return "The branch has moved, and the step would also deploy what others have committed, so look at it again."
 	case v1alpha1.ReasonValuesChanged:
-		return fmt.Sprintf("The values to write for Application %q have changed, so look at them again.", app)
+		return "The values to write have changed, so look at them again."
 	default:
 		return fmt.Sprintf("The source or destination of Application %q has changed, so look at it again.", app)
 	}

@@ -69,13 +69,14 @@ func contentChanged(p *pass, step int, entry *v1alpha1.ApplicationResult) {
 	reopen(p, step, entry.Name, v1alpha1.ReasonContentChanged)
 }
 
-// reviewAt makes a step that writes to Git ask again, for a commit to which the branch has moved and which changes app.
-func reviewAt(p *pass, step int, app string, commit v1alpha1.CommitSHA) {
+// reviewAt makes a step that writes to Git ask again, for a commit to which the branch has moved.
+func reviewAt(p *pass, step int, commit v1alpha1.CommitSHA) {
 	for j := range p.status.Steps[step].Applications {
 		entry := &p.status.Steps[step].Applications[j]
 		entry.Written.Base, entry.ContentDigest = commit, ""
 	}
-	reopen(p, step, app, v1alpha1.ReasonBranchMoved)
+	reopen(p, step, p.status.Steps[step].Applications[0].Name, v1alpha1.ReasonBranchMoved)
+	updateReview(p, step) // The new digest must not be stored beside the old review.
 }
 
 // approvedContent returns what an Application's run is to check before it starts, or nil.

@@ -60,7 +60,7 @@ func branchMoved(p *pass, s activeStep) bool {
 		step := &p.status.Steps[i]
 		if i == s.index || (p.follows(i, s.index) && p.gated(i) && p.writes(i) && !p.Steps[i].WriteBack.AllowBranchMoved && step.WriteBack == nil &&
 			len(step.Applications) > 0 && step.Applications[0].Written.Pin == s.Applications[0].Written.Pin) {
-			reviewAt(p, i, step.Applications[0].Name, result.MovedTo)
+			reviewAt(p, i, result.MovedTo)
 		}
 	}
 	if !returnToGate(p, s) && s.Phase == v1alpha1.StepPending {

@@ -123,8 +123,10 @@ func (f *preflight) carryWriteBacks(old *v1alpha1.ApplicationSyncSequenceStatus,
 		if stands(before) && (f.Steps[i].WriteBack.AllowBranchMoved || !template.AllowBranchMoved) {
 			step.WriteBack, step.Resolved = before.WriteBack.DeepCopy(), before.Resolved.DeepCopy()
 			step.WriteBack.Reason = v1alpha1.ReasonAlreadySucceeded
-			for k := range step.Applications {
-				step.Applications[k].Written.Revision = before.Applications[0].Written.Revision
+			for _, entry := range step.Applications {
+				// The commit holds its base, so that is what approvers must be shown, whoever retries.
+				written := before.Applications[0].Written
+				entry.Written.Revision, entry.Written.Base = written.Revision, cmp.Or(entry.Written.Base, written.Base)
 			}
 		}
 	}

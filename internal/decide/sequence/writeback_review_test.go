@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	api "syncjob.argoproj.io/syncjob/api/v1alpha1"
+	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
 const (
@@ -128,4 +129,30 @@ func TestValuesThatTheSpecSettlesCanBeApprovedEarly(t *testing.T) {
 		w.succeed(w.commit(w.succeed(w.commit(s, roleWriteBack, "a", c1), "a"), roleWriteBack, "b", c2), "b")
 		w.Expect(state(w.resolve(s, 2, found))).To(HavePrefix(want))
 	}
+}
+
+func TestALaterStepsReviewMovesWithTheDigest(t *testing.T) {
+	w := newGitWorld(t, "a", "b")
+	for _, app := range w.apps {
+		app.Renderer = fixture.Contents{commit: fixture.Rendered("pinned"), string(c1): fixture.Rendered("moved")}
+	}
+	s := w.approveAs(w.add(strings.TrimSuffix(gatedBump, "]")+", {name: b, applications: [b], approval: {}, writeBack: {"+bump+"}}]"), "a", "ann")
+	status := &w.latestWriteBack(s).Status
+	status.Phase, status.Reason, status.MovedTo = api.PhaseFailed, api.ReasonBranchMoved, c1
+	w.advance(s, Facts{Apps: w.apps, WriteBacks: w.writeBacks})
+	w.Expect(s.Status.Steps[1].Review.Commits).To(ConsistOf(HaveField("Revision", string(c1))))
+}
+
+func TestAPolicysRetryReviewsTheCommitThatItsKeptWriteBackWasMadeOn(t *testing.T) {
+	w := newGitWorld(t, "a")
+	s := w.approveAs(w.findMoved(w.approveAs(w.add(gatedBump), "a", "ann"), c1, ""), "a", "ann")
+	status := &w.latestWriteBack(s).Status
+	status.Phase, status.Commit, status.Revision = api.PhaseSucceeded, c2, c2
+	w.end(w.settle(s), "a", api.PhaseFailed, api.ReasonSyncRejected)
+
+	retry := w.add("retryOf: s1, suspend: true")
+	retry.Labels, retry.Spec.Suspend, retry.Status = map[string]string{api.PolicyLabel: "p"}, false, api.ApplicationSyncSequenceStatus{}
+	entry := &w.settle(retry).Status.Steps[0].Applications[0]
+	w.Expect(entry.Written.Revision).To(Equal(c2))
+	w.Expect(ReviewedRevisions(&retry.Status, entry)).To(HaveExactElements(string(c1)))
 }
