@@ -54,7 +54,9 @@ func Of(run *sequence.Sequence, index int) Account {
 	if index < len(definition.Steps) {
 		account.Prune = ptr.Deref(definition.SyncOf(index).Prune, false)
 		if template := definition.Steps[index].WriteBack; template != nil {
-			account.Writes = changes.OfStep(template, step)
+			if account.Writes = changes.OfStep(template, step); template.AllowBranchMoved {
+				account.Warnings = append(account.Warnings, "The step has allowBranchMoved: whatever others commit in the meantime is synced too, and is not shown here.")
+			}
 		}
 	}
 	if why := sequence.WhyAskedAgain(step); why != "" {

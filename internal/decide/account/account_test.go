@@ -32,6 +32,9 @@ func TestTheAccountOfAStep(t *testing.T) {
 		"unknown": {"", "review: {applications: 1, unknown: 1, groups: [{applications: [a], unknown: no server}]}", []string{
 			"1 Application: 1 unknown.", "Commit: aaaaaaa (its subject and author are unknown)", "Unknown: no server",
 		}},
+		"the branch may move": {"writeBack: {images: [{name: web, tag: '2'}], allowBranchMoved: true}", "", []string{
+			"The step has allowBranchMoved: whatever others commit in the meantime is synced too, and is not shown here.",
+		}},
 		"rendering is off": {"", "", []string{"What changes is unknown, because the controller has rendering off."}},
 		"asked again": {"", "changedApplication: a, changeReason: ContentChanged", []string{
 			`The same revisions now give Application "a" other manifests, so look at it again.`,

@@ -68,19 +68,19 @@ func writeBackCells(step v1alpha1.StepStatus, template *v1alpha1.WriteBackTempla
 
 // intention says what a step will commit, and how.
 func intention(template *v1alpha1.WriteBackTemplate) []screen.Line {
-	return resolvedIntention(template, &v1alpha1.StepStatus{})
+	lines := resolvedIntention(template, &v1alpha1.StepStatus{})
+	if template != nil && template.AllowBranchMoved {
+		lines = append(lines, screen.Line{screen.Yellow.Of("with allowBranchMoved: whatever others commit in the meantime is synced too")})
+	}
+	return lines
 }
 
-// resolvedIntention is intention with the values that the step has looked up.
+// resolvedIntention has the values that the step has looked up, and leaves the warnings to the step's account.
 func resolvedIntention(template *v1alpha1.WriteBackTemplate, step *v1alpha1.StepStatus) []screen.Line {
 	if template == nil {
 		return nil
 	}
-	lines := append(rowEach(changes.OfStep(template, step)), screen.Row("by "+changes.Delivery(template.Delivery)))
-	if template.AllowBranchMoved {
-		lines = append(lines, screen.Line{screen.Yellow.Of("with allowBranchMoved: whatever others commit in the meantime is synced too")})
-	}
-	return lines
+	return append(rowEach(changes.OfStep(template, step)), screen.Row("by "+changes.Delivery(template.Delivery)))
 }
 
 // landing says where a write-back's change has gone.

@@ -34,7 +34,7 @@ status:
 	g.Expect(squeezed(tree(run, true))).To(HaveExactElements(
 		"└─ prod Pending", "├─ write-back Pending set image web:v2", "└─ shop Pending 1.0.0,aaaaaaa + write-back"))
 	g.Expect(squeezed(Approval(run, 0, nil))).To(ContainElements("set image web:v2", "by a pull request that a person merges",
-		HavePrefix("with allowBranchMoved"), "shop 1.0.0 of charts", "shop "+pinned+" + write-back main of values"))
+		ContainSubstring("allowBranchMoved"), "shop 1.0.0 of charts", "shop "+pinned+" + write-back main of values"))
 
 	step := &run.Status.Steps[0]
 	step.WriteBack = &v1alpha1.WriteBackResult{Phase: v1alpha1.StepRunning, PullRequest: url}

@@ -64,7 +64,6 @@ export function approveButton({ run, sequence }, step) {
       ]),
       apps.some(app => app.override) && h('p.notice.warn', 'The requester chose a revision that is not the Application’s own target.'),
       step.account.warnings?.map(warning => h('p.notice.warn', warning)),
-      step.writes?.allowBranchMoved && h('p.notice.warn', 'The step has allowBranchMoved: whatever others commit in the meantime is synced too.'),
       step.reason !== 'WaitingForApproval' && h('p.notice.warn', 'The step has not been reached. Once it has its approvals, it will start without asking again.'),
       step.promoteOnly && run.user === live.connection.user && h('p.notice.warn', 'You requested this sequence, so your own approval will not count.'),
       h('p', 'An approval holds only for these revisions, sources, destinations and manifests, and cannot be taken back.'),
