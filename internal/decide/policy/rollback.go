@@ -56,7 +56,8 @@ func wouldSeeRollback(entry *v1alpha1.PolicyApplication, timer *timer) bool {
 	return entry.JudgedUntil == nil || timer.reached(entry.JudgedUntil.Add(time.Second))
 }
 
-// noteRollback takes any sync by somebody else that applies other manifests than the target's for a rollback, however it ends.
+// noteRollback takes any sync by somebody else that applies other manifests than the target's for a rollback, however it
+// ends. So it does a sync with which one of the policy's own sequences takes the target's manifests back.
 func noteRollback(a *application, timer *timer) {
 	// Until a run of its own has ended, the record may have its sync without knowing whose it is.
 	if a.entry.JudgedUntil == nil || slices.ContainsFunc(a.runs, func(run *v1alpha1.ApplicationSync) bool {
@@ -64,13 +65,16 @@ func noteRollback(a *application, timer *timer) {
 	}) {
 		return
 	}
-	until := a.entry.JudgedUntil.Time
-	for _, deployment := range slices.Backward(deployed.Timeline(a.record)) {
+	until, timeline := a.entry.JudgedUntil.Time, deployed.Timeline(a.record)
+	for i, deployment := range slices.Backward(timeline) {
 		for _, sync := range deployed.Syncs(&deployment) {
 			if !sync.StartedAt.After(until) {
 				continue
 			}
 			if sync.Policy != a.policy && !judgeSync(a, deployment.Version) {
+				return
+			}
+			if undone := undoneBy(sync.Sequence, timeline[i+1:]); undone != nil && sync.Policy == a.policy && !a.atTarget() && !judgeUndone(a, undone.Version) {
 				return
 			}
 			// Another sync can still begin in the same second, and take a moment to show.
@@ -90,10 +94,39 @@ func judgeSync(a *application, version v1alpha1.Version) bool {
 	// A revision that was seen to give the target's manifests is as good as the target.
 	case current != nil && deployed.Same(version, current.Version) && a.entry.MatchedWith == a.deployedDigest() && !a.manifestsDiffer():
 	case a.likenessOf(version) == content.NotYet:
-		a.awaited, a.quiet, a.unjudged = cmp.Or(a.awaited, whyUnrendered(a)), a.quiet || a.awaited == "", true
+		awaitJudgement(a, content.NotYet)
 		return false
 	case a.likenessOf(version) != content.Same:
 		holdRollback(a)
 	}
 	return true
+}
+
+// undoneBy returns the earlier deployment that a sequence's sync rolls back, or nil. A sequence syncs an Application a
+// second time only for that.
+func undoneBy(sequence string, earlier []v1alpha1.Deployment) *v1alpha1.Deployment {
+	for i := range earlier {
+		if d := &earlier[i]; sequence != "" && (d.Sequence == sequence || deployed.LastSync(d).Sequence == sequence) {
+			return d
+		}
+	}
+	return nil
+}
+
+// judgeUndone holds a rollback if the target still has the manifests of a version that was rolled back. It returns false
+// if that cannot be told yet.
+func judgeUndone(a *application, version v1alpha1.Version) bool {
+	switch likeness := a.likenessOf(version); {
+	case deployed.Same(version, targetOf(a.app)), likeness == content.Same:
+		holdRollback(a)
+	case undecided(likeness):
+		awaitJudgement(a, likeness)
+		return false
+	}
+	return true
+}
+
+func awaitJudgement(a *application, likeness content.Likeness) {
+	a.quiet = likeness == content.NotYet && (a.quiet || a.awaited == "")
+	a.awaited, a.unjudged = cmp.Or(a.awaited, whyUnrendered(a)), true
 }

@@ -11,6 +11,7 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
 	"syncjob.argoproj.io/syncjob/internal/model/content"
 	"syncjob.argoproj.io/syncjob/internal/model/deployed"
+	"syncjob.argoproj.io/syncjob/internal/model/lifecycle"
 )
 
 // A policy follows only its latest sequence, and stops none because of a new commit. It creates the next one, which
@@ -220,7 +221,7 @@ func noteRollbacks(p *pass, apps []*application, s *sequences) {
 		}
 	}
 	for _, a := range apps {
-		if !a.rolledBack() {
+		if s.noteOwnRollback(a); !a.rolledBack() {
 			continue
 		}
 		if s.rolledBack = a; s.attempts.Due && a.obstacle == nil && !p.spec.Suspend {
@@ -229,6 +230,28 @@ func noteRollbacks(p *pass, apps []*application, s *sequences) {
 		if open(s.attempts) && !s.latest.Spec.Cancel && wouldUndo(s.latest, a) {
 			s.attempts.Run.Outdated, p.out.Supersede = true, append(p.out.Supersede, s.latest)
 		}
+	}
+}
+
+// noteOwnRollback holds the rollbacks by the policy's sequences that noteRollback does not see.
+func (s *sequences) noteOwnRollback(a *application) {
+	if a.obstacle != nil || s.attempts.Run == nil {
+		return
+	}
+	var undone *v1alpha1.Deployment
+	timeline, latest := deployed.Timeline(a.record), s.attempts.Run.Name
+	switch run := a.activeRun(); {
+	// The latest sequence may be waiting for this rollback to end. It was decided later, so it would not stop by itself.
+	case run != nil:
+		if origin := lifecycle.OriginOf(run); a.owns(run) && origin.Role == v1alpha1.RoleRollback && origin.Sequence != latest {
+			undone = undoneBy(origin.Sequence, timeline)
+		}
+	// A status from before an upgrade has the hold only on the sequence, where a change of any Application ends it.
+	case s.attempts.Held == v1alpha1.ReasonRolledBack && !a.rolledBack() && len(timeline) > 0 && timeline[0].Sequence == latest && !a.atTarget():
+		undone = undoneBy(latest, timeline[1:])
+	}
+	if undone != nil {
+		judgeUndone(a, undone.Version)
 	}
 }
 

@@ -114,6 +114,55 @@ func TestASequenceThatHasDeployedWhatArgoCDNeverShowedIsFollowed(t *testing.T) {
 	w.wait().expectSequences(2)
 }
 
+// changeDev makes the first step's Application show a commit with other manifests.
+func (w *world) changeDev(revision string) *world {
+	w.others["dev"].Compared.Revisions, w.contents[revision] = []string{revision}, fixture.Rendered(revision)
+	return w.after(time.Second).after(time.Second)
+}
+
+// syncInSequence has the first sequence sync the last step's Application.
+func (w *world) syncInSequence(revision string, reason api.Reason, resources string) *world {
+	w.queue("revision: " + revision).last().Spec.Origin = &api.Origin{Policy: "p", Sequence: w.facts.Sequences[0].Name}
+	if reason != api.ReasonHealthy {
+		return w.end(api.PhaseFailed, reason, resources)
+	}
+	return w.succeed(resources)
+}
+
+func TestASequencesOwnRollbackStandsUntilThoseManifestsChange(t *testing.T) {
+	rollBack := func(w *world) *world {
+		status := &w.facts.Sequences[0].Status
+		status.Rollback = api.RollbackRunning
+		w.syncInSequence("v1", api.ReasonHealthy, "a:changed b")
+		status.Rollback = api.RollbackComplete
+		lifecycle.Enter(&status.RunStatus, lifecycle.State{Phase: api.PhaseFailed, Reason: api.ReasonApplicationFailed}, 0, w.now)
+		return w.wait()
+	}
+	for _, reason := range []api.Reason{api.ReasonDegraded, api.ReasonHookFailed} {
+		bad := func() *world {
+			return releasing(t, lifecycle.State{Phase: api.PhaseRunning}).syncInSequence("v2", reason, "a b")
+		}
+		held := func() *world {
+			return rollBack(bad().unrelated()).changeDev("d1").restart().wait().expect("OutOfSync RolledBack").expectSequences(1)
+		}
+		held().push("v3", manifests(3), "a:changed b").wait().expectSequences(2)
+		held().push("v3", manifests(1), "a b").wait().expectSequences(2)
+		held().queue("").succeed("a b").wait().expectSequences(2)
+
+		upgraded := rollBack(bad())
+		upgraded.policy.Status.Applications[0].Update.Held = ""
+		upgraded.restart().changeDev("d1").wait().expectSequences(1)
+
+		// The sequence that waits behind the bad one goes on only if it has a fix.
+		w := bad().changeDev("d1").queue("revision: v1")
+		w.last().Spec.Origin = &api.Origin{Policy: "p", Sequence: w.facts.Sequences[0].Name, Role: api.RoleRollback}
+		w.Expect(w.after(time.Second).facts.Sequences[1].Status.Reason).To(Equal(api.ReasonSuperseded), "before the rollback has ended")
+		w.succeed("a:changed b").wait().expectSequences(2)
+		w = rollBack(bad().push("v3", manifests(3), "a:changed b")).expectSequences(2)
+		w.Expect(w.facts.Sequences[1].Status.Reason).To(BeEmpty())
+	}
+}
+
 func TestProdIsHealedBehindAWaitingRelease(t *testing.T) {
 	w := releasing(t, atApproval).change("a:changed b:changed").after(driftSettle).expect("Progressing Syncing", "Drift v1 b")
 	w.succeed("a:changed b").wait().expect("OutOfSync WaitingForApproval", "Drift v1 b").expectSequences(1)

@@ -172,7 +172,7 @@ func sequenceStanding(p *pass, a *application, s *sequences) *standing {
 		return progressing(v1alpha1.ReasonSyncing, "Sequence %s is at its step %s.", s.latest.Name, step.Name)
 	case open(s.attempts):
 		return outOfSync(cmp.Or(s.latest.Status.Reason, v1alpha1.ReasonWaitingForController), "Sequence %s has not reached this Application yet.", s.latest.Name)
-	case a.app.Compared.Synced && (entry == nil || (entry.Phase == v1alpha1.StepSkipped && !sequence.GateFailed(step))):
+	case a.rolledBack(), a.app.Compared.Synced && (entry == nil || (entry.Phase == v1alpha1.StepSkipped && !sequence.GateFailed(step))):
 		return nil
 	default:
 		return attemptsStanding(p, s.attempts, true)

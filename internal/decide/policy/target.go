@@ -33,6 +33,8 @@ type Sighting struct {
 	judgedUntil *metav1.Time
 	// matched is true once Argo CD has found no resource that differs from the target.
 	matched bool
+	// drifted are the resources that differed before the target was seen, until they are healed.
+	drifted []v1alpha1.ResourceRef
 	// waitingSince is set while the policy waits for content, for this target or for those just before it.
 	waitingSince time.Time
 }
@@ -42,11 +44,17 @@ func sight(a *application, last Sighting, now time.Time) Sighting {
 	seen := last
 	if target := a.targetDigest(); last.target != target {
 		seen = Sighting{target: target, revisions: a.app.Compared.Revisions, at: now, judgedUntil: lastSecondBeforeTarget(a, now), waitingSince: last.waitingSince}
+		if seen.drifted = last.drifted; last.target == "" && last.drifted == nil {
+			seen.drifted = differing(a.app) // After a restart, only the status tells that there was drift.
+		}
 		// The change that is yet to be found may be older than a rollback that came during the wait.
 		if d := deployed.Latest(a.record); !last.waitingSince.IsZero() && d != nil && d.Policy != a.policy &&
 			last.judgedUntil.Before(new(deployed.LastSync(d).StartedAt)) && !slices.Equal(d.Revisions, last.revisions) {
 			seen.judgedUntil = last.judgedUntil
 		}
+	}
+	if a.entry.DriftSince == nil {
+		seen.drifted = nil
 	}
 	seen.matched = seen.matched || len(differing(a.app)) == 0
 	return seen
@@ -55,7 +63,9 @@ func sight(a *application, last Sighting, now time.Time) Sighting {
 // noteTarget starts afresh when Argo CD has seen other manifests or, where those are unknown, another revision, source or destination.
 func noteTarget(p *pass, a *application, sequences *sequences) {
 	if a.targetDigest() == a.entry.Target {
-		keepTarget(a, sequences)
+		if keepTarget(a, sequences); a.content.Assumed && !a.app.Compared.Synced {
+			p.out.Sightings[a.entry.Name] = Sighting{drifted: differing(a.app)}
+		}
 		return
 	}
 	a.seen = sight(a, p.facts.Sightings[a.entry.Name], p.timer.now)
@@ -90,7 +100,7 @@ type change struct {
 }
 
 func changeOf(p *pass, a *application, sequences *sequences) (c change) {
-	disputed := disputed(a, p.timer)
+	disputed := disputed(a, p.timer) && !differedBefore(a, sequences)
 	if !disputed {
 		c.likeness = content.Compare(a.adoptedContent(), a.content)
 	}
@@ -123,6 +133,15 @@ func changeOf(p *pass, a *application, sequences *sequences) (c change) {
 func disputed(a *application, timer *timer) bool {
 	return a.content.Assumed && a.likeness == content.Same && a.intact() && !a.atTargetRevisions() && !a.seen.matched &&
 		!a.active() && !justSynced(a.app, timer)
+}
+
+// differedBefore reports whether the difference is older than the target, as drift or in a target that is yet to be
+// released. The target is then not stored, so it is disputed if the difference outlasts the heal or the release.
+func differedBefore(a *application, sequences *sequences) bool {
+	if a.entry.MatchedWith != a.deployedDigest() {
+		return a.entry.Update.Due || (sequences != nil && sequences.attempts.Due)
+	}
+	return !slices.ContainsFunc(differing(a.app), func(resource v1alpha1.ResourceRef) bool { return !slices.Contains(a.seen.drifted, resource) })
 }
 
 // keepTarget goes on with the adopted target, which the present one is or is as good as.

@@ -10,6 +10,7 @@ import (
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/changes"
+	"syncjob.argoproj.io/syncjob/internal/model/diff"
 	"syncjob.argoproj.io/syncjob/test/fixture"
 )
 
@@ -93,6 +94,49 @@ func TestASharedCommitIsRevertedOnlyIfThatSuitsAllItsApplications(t *testing.T) 
 		g.Expect(cmp.Or(plans[0].PlanRevert(last), plans[1].PlanRevert(last))).To(Succeed())
 		err := errors.Join(Settle(plans)...)
 		g.Expect([]string{outcome(plans[0], err), outcome(plans[1], err)}).To(HaveEach(want))
+	}
+}
+
+func TestTheImagesAreSetBackInTheSourceThatHasThem(t *testing.T) {
+	chart, values := v1alpha1.VersionSource{Chart: "web"}, v1alpha1.VersionSource{}
+	manifests := v1alpha1.VersionSource{Path: "web"}
+	for name, test := range map[string]struct {
+		sources   []v1alpha1.VersionSource
+		good, bad []string
+		position  int32
+		refusal   string
+	}{
+		"a chart's values":         {sources: []v1alpha1.VersionSource{chart, values}, good: []string{"1.0", "a1"}, bad: []string{"1.0", "b2"}, position: 2},
+		"beside the chart":         {sources: []v1alpha1.VersionSource{manifests, values}, good: []string{"a1", "a1"}, bad: []string{"b2", "b2"}, position: 2},
+		"the only one that moved":  {sources: []v1alpha1.VersionSource{values, manifests}, good: []string{"x0", "a1"}, bad: []string{"x0", "b2"}, position: 2},
+		"two that moved":           {sources: []v1alpha1.VersionSource{manifests, manifests}, good: []string{"x0", "a1"}, bad: []string{"y0", "b2"}, refusal: "several of its sources"},
+		"another version of chart": {sources: []v1alpha1.VersionSource{chart, values}, good: []string{"1.0", "a1"}, bad: []string{"1.1", "b2"}, refusal: "set that to 1.0"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewWithT(t)
+			facts, _ := history(strings.Join(test.good, "+") + ":two " + strings.Join(test.bad, "+"))
+			// The last source gives the image.
+			facts.Diff = func(from, to []string) (diff.Application, error) {
+				if to == nil {
+					to = test.bad
+				}
+				change, err := repository("")(from[1:], to[1:])
+				change.From.Revisions, change.To.Revisions = from, to
+				return change, err
+			}
+			plan, err := Choose(facts, "")
+			g.Expect(err).NotTo(HaveOccurred())
+			plan.Record.Application.Sources = test.sources
+			if err = plan.PlanRevert(nil); err == nil {
+				err = Settle([]*Plan{plan})[0]
+			}
+			if test.refusal != "" {
+				g.Expect(err).To(MatchError(ContainSubstring(test.refusal)))
+				return
+			}
+			spec, _ := plan.WriteBack()
+			g.Expect(spec, err).To(And(HaveField("Source.Position", test.position), HaveField("Images", ConsistOf(HaveField("Replaces", "v2")))))
+		})
 	}
 }
 
