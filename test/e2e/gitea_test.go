@@ -62,6 +62,24 @@ func TestGiteaOverSSHFromSequenceToSyncWithKustomize(t *testing.T) {
 	e.Expect(proposed.RepoCommit.Verification.Signature).To(HavePrefix("-----BEGIN SSH SIGNATURE-----"))
 }
 
+func TestGiteaRollbackRevertsTheValuesOfAChartByRequest(t *testing.T) {
+	values := func(tag string) files { return files{"env/prod.yaml": fmt.Sprintf("image:\n  tag: %q\n", tag)} }
+	e := servedForgeEnv(t, shopChart())
+	e.commitTo("main", values("1.1"))
+	e.appWith("shop", `sources: [{repoURL: %q, path: chart, targetRevision: main, helm: {releaseName: shop, valueFiles: [$values/env/prod.yaml]}},
+    {repoURL: %[1]q, targetRevision: main, ref: values}]`, e.HTTPURL)
+	e.Sync("shop", "").Succeeds()
+	bad := e.commitTo("main", values("1.2"))
+	e.Sync("shop", "").Succeeds()
+
+	rollback := e.plugin("bot", "syncjob-writer", "syncjob-syncer").start("rollback shop --revert --pull-request --provider Gitea").says(`/revert-shop-\S+ created`)
+	request := e.request(e.WriteBackNamed(strings.TrimSpace(e.Kubectl("get", "appwb", "-o", "jsonpath={.items[0].metadata.name}"))))
+	e.Expect([]string{e.deployedImage("shop"), e.tip("main")}).To(Equal([]string{shopImage + ":1.1", bad}))
+	e.merge(request, "squash")
+	rollback.exits(0).says(`gives the restored version`)
+	e.Expect(e.file("env/prod.yaml")).To(Equal(values("1.1")["env/prod.yaml"]))
+}
+
 func TestGiteaPrivateRepositoriesAreRenderedByTheEngine(t *testing.T) {
 	e := newForgeEnv(t, "engine", shopChart())
 	e.start("--health-settle=200ms")

@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"strings"
@@ -148,6 +150,58 @@ func TestAChangeOfProdAloneWaitsAtItsApprovalThroughOtherCommits(t *testing.T) {
 	push(files{"README.md": "One"})
 	e.Consistently(func() string { return p.Get().ResourceVersion }, "3s").Should(Equal(before))
 	e.Expect(strings.Fields(e.Kubectl("get", "appseq", "-o", "name"))).To(HaveLen(1))
+}
+
+func TestAChangeOfDevAloneDoesNotReleaseWhatASequenceRolledBackInProd(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	first := e.shop(withImage("web:1", "prod"), "dev", "prod")
+	e.Sync("dev", "").Succeeds()
+	e.Sync("prod", "").Succeeds()
+	p := e.Policy("p", deployer+"triggers: {newRevision: true}, sequence: {onFailure: Rollback, sync: {health: {degradedGrace: 1}}, "+steps("dev", "prod")+"}")
+	p.Await("prod", api.ReasonHealthy)
+	push := func(version string, more files) string {
+		commit := e.push(version, more, "dev")
+		for _, app := range []string{"dev", "prod"} {
+			e.refresh(app)
+			e.awaitTarget(app, commit)
+		}
+		return commit
+	}
+	push("1", files{"prod/web.yaml": sandbox.Deployment("prod", "web:2", sandbox.Fails)})
+	e.Expect(p.Sequence(nil).Fails(api.ReasonApplicationFailed).Rollback).To(Equal(api.RollbackComplete))
+
+	push("2", nil)
+	e.Expect(p.Await("dev", api.ReasonRolledBack).Message).To(ContainSubstring(`while Application "prod" is rolled back`))
+	p.Await("prod", api.ReasonRolledBack, first)
+	e.Expect(strings.Fields(e.Kubectl("get", "appseq", "-o", "name"))).To(HaveLen(1))
+
+	p.Await("prod", api.ReasonHealthy, push("2", withImage("web:3", "prod")))
+	e.Expect([]string{e.value("dev"), e.deployedImage("prod")}).To(Equal([]string{"2", "web:3"}))
+}
+
+func TestAPolicyWaitsOutAnOutageOfTheRepoServer(t *testing.T) {
+	e := servedEnv(t)
+	e.Account("deployer", "sync")
+	first := e.newApp("app", simple("app", "1"))
+	p := e.Policy("p", deployer+"applications: [app], triggers: {newRevision: true}")
+	p.Await("app", api.ReasonHealthy, first)
+	p.Await("app", api.ReasonHealthy, e.pushTo("app", simple("app", "2")))
+	e.Sync("app", "revision: %s, health: {wait: false}", first).Await(api.PhaseSucceeded, api.ReasonSynced)
+	p.Await("app", api.ReasonRolledBack, first)
+
+	broken := httptest.NewServer(http.NotFoundHandler())
+	t.Cleanup(broken.Close)
+	e.Controller.Kill()
+	e.start("--repo-server", broken.Listener.Addr().String())
+	e.pushTo("app", files{"README.md": "One"})
+	e.Eventually(func() string { return p.Get().Status.Message }).Should(ContainSubstring("Waiting to learn whether its target has other manifests"))
+
+	e.Controller.Kill()
+	e.start()
+	e.Eventually(func() string { return p.Get().Status.Message }).ShouldNot(ContainSubstring("Waiting to learn"))
+	p.Await("app", api.ReasonRolledBack, first)
+	e.Expect(p.Runs(api.TriggerNewRevision)).To(HaveLen(2))
 }
 
 func TestAPolicyStopsFailingAndFighting(t *testing.T) {
