@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"slices"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/controllers/internal/control"
 	"syncjob.argoproj.io/syncjob/internal/adapter/render"
+	"syncjob.argoproj.io/syncjob/internal/adapter/runindex"
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 	"syncjob.argoproj.io/syncjob/internal/decide/query"
 	"syncjob.argoproj.io/syncjob/internal/model/argocd"
@@ -65,6 +67,9 @@ func (r *Reconciler) diff(ctx context.Context, asked *v1alpha1.ApplicationQuery,
 	if c.Versions, err = query.VersionsOf(c.App, spec.Diff, r.Now()); err != nil {
 		return none, err
 	}
+	if err := r.checkRevisions(ctx, asked, c, rights); err != nil {
+		return none, err
+	}
 	if c.To, err = r.render(ctx, c.App, c.Versions.To); err == nil && c.Versions.From != nil {
 		c.From, err = r.render(ctx, c.App, *c.Versions.From)
 	}
@@ -86,6 +91,26 @@ func (r *Reconciler) diff(ctx context.Context, asked *v1alpha1.ApplicationQuery,
 		}
 	}
 	return result, nil
+}
+
+// checkRevisions returns an error if the requester may not have the two versions rendered.
+func (r *Reconciler) checkRevisions(ctx context.Context, asked *v1alpha1.ApplicationQuery, c query.Comparison, rights *access.Rights) (err error) {
+	var free bool
+	if err := r.Authorizer.Decide(ctx, asked.Namespace, rights, func() { free = query.MayChoose(&asked.Spec, rights) }); err != nil || free {
+		return err
+	}
+	var runs query.Runs
+	if runs.Syncs, err = runindex.All.Of(ctx, r.Client, c.App.NamespacedName); err != nil {
+		return err
+	}
+	if runs.Sequences, err = runindex.Sequences(ctx, r.Client, client.InNamespace(asked.Namespace)); err != nil {
+		return err
+	}
+	var foreign string
+	if err := r.Authorizer.Decide(ctx, asked.Namespace, rights, func() { foreign = query.Foreign(c.Versions, c.App, runs, rights) }); err != nil || foreign == "" {
+		return err
+	}
+	return errors.New(foreign)
 }
 
 // steady returns a version's content, without a digest if its manifests differ each time that they are rendered. Unless

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
@@ -89,6 +91,11 @@ func (r *Reconciler) progress(ctx context.Context, asked *v1alpha1.ApplicationQu
 		if refusal := r.refusal(asked, rights); refusal != "" {
 			return &v1alpha1.QueryAnswer{Refusal: refusal}, nil
 		}
+		if rights == nil {
+			if refusal, err := r.unguarded(ctx, asked); refusal != nil || err != nil {
+				return refusal, err
+			}
+		}
 		asked := asked.DeepCopy()
 		started = r.jobs.start(ctx, asked, r.Now(), func(ctx context.Context) *v1alpha1.QueryAnswer { return r.answer(ctx, asked, rights) }, func() { r.Wake(key) })
 	}
@@ -100,6 +107,21 @@ func (r *Reconciler) progress(ctx context.Context, asked *v1alpha1.ApplicationQu
 		return nil, nil
 	default:
 		return &v1alpha1.QueryAnswer{}, nil
+	}
+}
+
+// unguarded refuses if every authenticated user could have asked. Without authorization, only the right to create a query
+// guards the diffs. The controller's role lacks that right, so its own dry run passes only if everybody's would.
+func (r *Reconciler) unguarded(ctx context.Context, asked *v1alpha1.ApplicationQuery) (*v1alpha1.QueryAnswer, error) {
+	trial := &v1alpha1.ApplicationQuery{ObjectMeta: metav1.ObjectMeta{Namespace: asked.Namespace, GenerateName: "trial-"}, Spec: *asked.Spec.DeepCopy()}
+	switch err := r.Client.Create(ctx, trial, client.DryRunAll); {
+	case err == nil:
+		return &v1alpha1.QueryAnswer{Refusal: "everybody may create a query, and nothing checks their rights; " +
+			"delete the ClusterRoleBinding syncjob-querier, or install config/admission"}, nil
+	case apierrors.IsForbidden(err):
+		return nil, nil
+	default:
+		return nil, fmt.Errorf("finding out who may create a query: %w", err)
 	}
 }
 

@@ -12,7 +12,9 @@ import (
 	"time"
 
 	. "github.com/onsi/gomega"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -55,6 +57,13 @@ func (s *repoServer) SensitiveAnnotations(context.Context) ([]string, error) {
 	return nil, s.settingsErr
 }
 
+// cannotCreate has the controller's rights.
+type cannotCreate struct{ client.Client }
+
+func (cannotCreate) Create(context.Context, client.Object, ...client.CreateOption) error {
+	return apierrors.NewForbidden(schema.GroupResource{}, "", errors.New("no role allows it"))
+}
+
 type rig struct {
 	*WithT
 	*controltest.Cluster
@@ -65,7 +74,7 @@ type rig struct {
 
 func newRig(t *testing.T, renderer Renderer) rig {
 	cluster := controltest.New(t)
-	r := &Reconciler{Client: cluster, Executor: controltest.NewExecutor(fixture.App()), Renderer: renderer}
+	r := &Reconciler{Client: cannotCreate{cluster}, Executor: controltest.NewExecutor(fixture.App()), Renderer: renderer}
 	key, _ := sealed.NewKey()
 	return rig{NewWithT(t), cluster, cluster.Drive(&r.Loop, r), t.Context(), key}
 }

@@ -50,6 +50,36 @@ func TestCLIDiffsAnApplicationAndARun(t *testing.T) {
 	}, "--health-settle=200ms")
 }
 
+func TestCLIHidesWhatCouldGiveASecretAway(t *testing.T) {
+	// No other test has this annotation, so the setting can stay.
+	e := newEnv(t, "operation")
+	e.Kubectl("patch", "configmap", "argocd-cm", "-n", sandbox.Namespace, "--type=merge", "--patch",
+		"data: {resource.sensitive.mask.annotations: 'example.com/unused, example.com/token'}")
+	e.start("--health-settle=200ms")
+	generated := func(password string) files {
+		return files{
+			"kustomization.yaml": "{resources: [account.yaml], secretGenerator: [{name: db, literals: [password=" + password + "]}]}",
+			"account.yaml": "{apiVersion: v1, kind: ServiceAccount, metadata: {name: web, annotations: {example.com/token: " + password + "}}, " +
+				"imagePullSecrets: [{name: db}]}",
+		}
+	}
+	first := e.newApp("app", generated("hunter1"))
+	e.Sync("app", "").Succeeds()
+	passed := e.commit("app", generated("hunter2"))
+	e.commit("app", generated("hunter3"))
+	e.refresh("app")
+
+	syncer := e.plugin("syncer", "syncjob-user")
+	e.Grant(syncer.user, "sync", "applications.argoproj.io", "app")
+	shown := syncer.run(1, "diff app").says(`added +Secret db-\(hidden, changed\)$`, `^\+- name: db-\(hidden, changed\)$`, `^\+ +example.com/token: \(hidden, changed\)$`)
+	e.Expect(shown.String()).NotTo(MatchRegexp(`hunter|db-\w`))
+	syncer.run(0, "diff app --revision", first)
+	syncer.run(2, "diff app --revision", passed).says(`to name it takes the verb get, override`)
+	run := e.Sync("app", "revision: %s, dryRun: true", passed)
+	run.Succeeds()
+	syncer.run(1, "diff appsync/"+run.Name)
+}
+
 func TestCLIDiffsAndPlansASequence(t *testing.T) {
 	e := servedEnv(t)
 	for _, app := range []string{"dev", "prod"} {

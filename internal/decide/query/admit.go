@@ -9,9 +9,6 @@ import (
 	"syncjob.argoproj.io/syncjob/internal/decide/access"
 )
 
-// verbs are those on an Application of which any lets a user ask about it. The admission policy names them too.
-var verbs = []string{"get", v1alpha1.VerbSync, v1alpha1.VerbPromote, v1alpha1.VerbApprove}
-
 // Unvouched says why nothing vouches for a query's requester, or is empty.
 func Unvouched(query *v1alpha1.ApplicationQuery, rights *access.Rights) string {
 	switch {
@@ -28,10 +25,15 @@ func Unvouched(query *v1alpha1.ApplicationQuery, rights *access.Rights) string {
 
 // Denial says what a query's requester lacks, or is empty.
 func Denial(spec *v1alpha1.ApplicationQuerySpec, rights *access.Rights) string {
-	if slices.ContainsFunc(verbs, func(verb string) bool {
-		return rights.May(&spec.RequestedBy, verb, access.Applications, spec.Application)
-	}) {
+	// The admission policy names these verbs too.
+	if mayAny(spec, rights, "get", v1alpha1.VerbSync, v1alpha1.VerbPromote, v1alpha1.VerbApprove) {
 		return ""
 	}
 	return fmt.Sprintf("%s lacks the verb get, sync, promote or approve on Application %s", spec.RequestedBy.Username, spec.Application)
+}
+
+func mayAny(spec *v1alpha1.ApplicationQuerySpec, rights *access.Rights, verbs ...string) bool {
+	return slices.ContainsFunc(verbs, func(verb string) bool {
+		return rights.May(&spec.RequestedBy, verb, access.Applications, spec.Application)
+	})
 }

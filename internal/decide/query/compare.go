@@ -33,14 +33,20 @@ type Comparison struct {
 	From, To Rendering
 	// SensitiveAnnotations are those whose values Argo CD is told to hide.
 	SensitiveAnnotations []string
+
+	mask diff.Mask
 }
 
 // Diff returns the answer.
 func (c Comparison) Diff() diff.Application {
+	c.mask = diff.NewMask(c.SensitiveAnnotations, c.From.refs(), c.To.refs())
 	side := func(r Rendering) diff.Version { return diff.Version{Revisions: r.Revisions, Images: r.Images} }
 	result := diff.Application{Name: c.App.Name, Past: c.Asked.Past != nil, From: side(c.From), To: side(c.To), Resources: c.resources()}
 	if c.live() {
 		c.addCluster(&result)
+	}
+	for i := range result.Resources {
+		result.Resources[i].ResourceRef = c.mask.Resource(result.Resources[i].ResourceRef)
 	}
 	differs := len(result.Resources) > 0
 	for _, note := range []string{c.moved(), c.mixed()} {
@@ -69,9 +75,10 @@ func (c Comparison) selected(resource v1alpha1.ResourceRef) bool {
 	return len(filter) == 0 || slices.ContainsFunc(filter, func(entry v1alpha1.ResourceRef) bool { return c.matches(entry, resource) })
 }
 
+// matches ignores the digest in a Secret's name, or the list could be used to test guesses.
 func (c Comparison) matches(entry, resource v1alpha1.ResourceRef) bool {
 	resource.Namespace = cmp.Or(resource.Namespace, c.Versions.To.Destination.Namespace)
-	return syncplan.Selects(entry, resource)
+	return syncplan.Selects(diff.Masked(entry), diff.Masked(resource))
 }
 
 // relative names a resource as a rendering does.
@@ -92,6 +99,13 @@ func identity(resource content.Resource) content.Resource {
 	return content.Resource{ResourceRef: resource.ResourceRef, Hook: resource.Hook}
 }
 
+func (r Rendering) refs() (refs []v1alpha1.ResourceRef) {
+	for _, resource := range r.Resources {
+		refs = append(refs, resource.ResourceRef)
+	}
+	return refs
+}
+
 func (r Rendering) index() map[content.Resource]content.Resource {
 	index := make(map[content.Resource]content.Resource, len(r.Resources))
 	for _, resource := range r.Resources {
@@ -110,7 +124,7 @@ func (c Comparison) resources() (all []diff.Resource) {
 		entry := diff.Resource{ResourceRef: resource.ResourceRef, Hook: resource.Hook, Change: change, Note: note}
 		if id := identity(resource); c.selected(resource.ResourceRef) {
 			if !c.Asked.Summary {
-				entry.Diff = diff.Text(c.From.Objects[was[id]], c.To.Objects[is[id]], c.SensitiveAnnotations)
+				entry.Diff = diff.Text(c.From.Objects[was[id]], c.To.Objects[is[id]], c.mask)
 			}
 			all = append(all, entry)
 		}
@@ -170,7 +184,7 @@ func (c Comparison) addCluster(result *diff.Application) {
 				ResourceRef: ref, Change: diff.Pruned, Note: "left from an earlier version; it stays if it has the sync option Prune=false",
 			})
 		case live.OutOfSync:
-			result.OutOfSync = append(result.OutOfSync, ref)
+			result.OutOfSync = append(result.OutOfSync, c.mask.Resource(ref))
 		}
 	}
 }
@@ -219,7 +233,7 @@ func (c Comparison) remarks(doubt string) (notes []string) {
 	was := c.From.index()
 	for _, resource := range c.To.Resources {
 		if resource.Hook && was[identity(resource)] == resource && c.runsHooks() {
-			again = append(again, syncplan.Describe(resource.ResourceRef))
+			again = append(again, syncplan.Describe(c.mask.Resource(resource.ResourceRef)))
 		}
 	}
 	if len(again) > 0 {

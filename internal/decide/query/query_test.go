@@ -125,6 +125,69 @@ func TestComparison(t *testing.T) {
 	}
 }
 
+func TestTheDigestInASecretsNameIsHidden(t *testing.T) {
+	g := NewWithT(t)
+	version := func(suffix string) Rendering {
+		r := Rendering{Objects: map[content.Resource][]map[string]any{}}
+		for _, resource := range []content.Resource{
+			{ResourceRef: v1alpha1.ResourceRef{Kind: "Pod", Name: "web"}, Digest: uint64(suffix[0])},
+			{ResourceRef: v1alpha1.ResourceRef{Kind: "Secret", Name: "db-" + suffix}},
+			{ResourceRef: v1alpha1.ResourceRef{Kind: "Secret", Name: "hook-0123abcd"}, Hook: true},
+		} {
+			r.Resources, r.Objects[resource] = append(r.Resources, resource), []map[string]any{{"uses": "db-" + suffix}}
+		}
+		return r
+	}
+	app := fixture.App("status: {resources: [{kind: Secret, name: db-tttttttttt, status: OutOfSync, requiresPruning: true}]}")
+	shown := func(asked, from, to string) string {
+		c := Comparison{App: app, Asked: new(parse[v1alpha1.DiffQuery](t, asked)), Versions: Versions{To: app.At(nil)}, From: version(from), To: version(to)}
+		return fmt.Sprint(c.Diff())
+	}
+	for _, asked := range []string{"", "sync: {prune: true}", "summary: true", "sync: {resources: [{kind: Secret, name: db-k5mh7b2c9g}]}"} {
+		got := shown(asked, "b4f6g8h2km", "k5mh7b2c9g")
+		g.Expect(got).To(ContainSubstring("Secret  db-(hidden, changed)} Added"), asked)
+		g.Expect(got).NotTo(MatchRegexp("b4f6|k5mh|tttt|abcd"), asked)
+		g.Expect(shown(asked, "2222222222", "4444444444")).To(Equal(got), "nothing depends on the digest")
+	}
+	g.Expect(shown("", "b4f6g8h2km", "k5mh7b2c9g")).To(ContainSubstring("-uses: db-(hidden)\n+uses: db-(hidden, changed)\n"))
+}
+
+func TestWhichRevisionsTheVerbSyncShows(t *testing.T) {
+	const pending = "spec: {revision: x, requestedBy: {username: %s}}, status: {admitted: %t}"
+	for name, test := range map[string]struct {
+		asked, sync, sequence string
+		shown                 bool
+	}{
+		"the target":            {shown: true},
+		"a deployed one":        {asked: "sync: {revision: c}", shown: true},
+		"another":               {asked: "sync: {revision: x}"},
+		"as the older side":     {asked: "from: [x]"},
+		"as a sync that was":    {asked: "past: {run: r, at: T2, revisions: [x]}"},
+		"a sync's":              {asked: "sync: {revision: x}", sync: "status: {operation: {requestedRevisions: [x]}}", shown: true},
+		"one that will be":      {asked: "sync: {revision: x}", sync: fmt.Sprintf(pending, "admin", true), shown: true},
+		"one that will not":     {asked: "sync: {revision: x}", sync: fmt.Sprintf(pending, "me", true)},
+		"one of a forged sync":  {asked: "sync: {revision: x}", sync: fmt.Sprintf(pending, "admin", false)},
+		"a sequence's":          {asked: "sync: {revision: x}", sequence: "app", shown: true},
+		"another Application's": {asked: "sync: {revision: x}", sequence: "other"},
+	} {
+		app := fixture.App()
+		app.Deployed = parse[v1alpha1.ApplicationDeploymentStatus](t, "current: {revisions: [c], sourceDigest: SOURCES, startedAt: T1}")
+		versions, err := VersionsOf(app, new(parse[v1alpha1.DiffQuery](t, test.asked)), fixture.Epoch)
+		NewWithT(t).Expect(err).NotTo(HaveOccurred(), name)
+		runs := Runs{
+			Syncs: []*v1alpha1.ApplicationSync{new(parse[v1alpha1.ApplicationSync](t, test.sync))},
+			Sequences: []*v1alpha1.ApplicationSyncSequence{new(parse[v1alpha1.ApplicationSyncSequence](t,
+				"status: {pins: [{revision: x}], steps: [{applications: [{name: '"+test.sequence+"', pins: [0]}]}]}"))},
+		}
+		rights := &access.Rights{}
+		for Foreign(versions, app, runs, rights); len(rights.Open()) > 0; Foreign(versions, app, runs, rights) {
+			question := rights.Open()[0]
+			rights.Answer(question, question.Verb == v1alpha1.VerbSync || question.User.Username == "admin")
+		}
+		NewWithT(t).Expect(Foreign(versions, app, runs, rights) == "").To(Equal(test.shown), name)
+	}
+}
+
 func TestWhoIsAnswered(t *testing.T) {
 	g := NewWithT(t)
 	asked := &v1alpha1.ApplicationQuery{ObjectMeta: metav1.ObjectMeta{CreationTimestamp: metav1.NewTime(fixture.Epoch)}, Spec: v1alpha1.ApplicationQuerySpec{Application: "app"}}

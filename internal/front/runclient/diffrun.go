@@ -1,7 +1,6 @@
 package runclient
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -109,12 +108,7 @@ func diffsOfSequence(run *sequence.Sequence, only v1alpha1.Name, children map[st
 
 // diffOfEntry is for an Application whose run does not exist yet, or no longer.
 func diffOfEntry(run *sequence.Sequence, definition sequence.Definition, i int, entry *v1alpha1.ApplicationResult) DiffRequest {
-	step, revisions := &run.Status.Steps[i], sequence.ReviewedRevisions(&run.Status, entry)
-	for k, pin := range entry.Pins {
-		if revisions[k] = cmp.Or(revisions[k], run.Status.Pins[pin].Name); entry.Written != nil && entry.Written.Pin == pin {
-			revisions[k] = cmp.Or(string(entry.Written.Revision), revisions[k])
-		}
-	}
+	step, revisions := &run.Status.Steps[i], sequence.ShownRevisions(&run.Status, entry)
 	request := DiffOf(entry.Name, definition.SyncOf(i).SyncParameters, revisions)
 	if template := definition.Steps[i].WriteBack; template != nil && entry.Written != nil && entry.Written.Revision == "" {
 		request.writes = writesOf(template, step, entry.Name)

@@ -27,12 +27,17 @@ func TestSensitiveValuesAreHiddenAndTheirChangeIsNot(t *testing.T) {
 		"Argo CD's setting": "{kind: Service, metadata: {annotations: {example.com/token: 'x VALUE'}}}",
 		"a checksum":        "{kind: Deployment, spec: {template: {metadata: {annotations: {checksum/creds: 'x VALUE'}}}}}",
 		"a short digest":    "{kind: Deployment, metadata: {labels: {secret-version: VALUE}}}",
+		"a selector":        "{kind: Service, spec: {selector: {checksum/creds: 'x VALUE'}}}",
+		"a variable":        "{kind: Pod, spec: {env: [{name: SECRET_CHECKSUM, value: VALUE}]}}",
+		"a field":           "{kind: ConfigMap, data: {secretHash: VALUE}}",
 		"any SHA-256":       "{kind: Workload, spec: {podAnnotations: {roll: VALUE" + strings.Repeat("0", 56) + "}}}",
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := NewWithT(t)
 			with := func(value string) []map[string]any { return objects(t, strings.ReplaceAll(manifest, "VALUE", value)) }
-			text := func(before, after []map[string]any) string { return Text(before, after, []string{"example.com/token"}) }
+			text := func(before, after []map[string]any) string {
+				return Text(before, after, NewMask([]string{"example.com/token"}, nil, nil))
+			}
 			before, after := with("aaaa1111"), with("bbbb2222")
 			changed := text(before, after)
 			g.Expect(changed).To(MatchRegexp(`(?m)^-.*: \(hidden\)\n\+.*: \(hidden, changed\)$`))
@@ -63,7 +68,7 @@ func TestText(t *testing.T) {
 		"a key of a Secret":  {"{kind: Secret, data: {a: x}}", "{kind: Secret, data: {b: x}}", "@@ -1,3 +1,3 @@\n data:\n-  a: (hidden)\n+  b: (hidden)\n kind: Secret\n"},
 		"control characters": {"", `{a: "\e[2J\r", b: "x\u202Ey"}`, "@@ -0,0 +1,2 @@\n" + `+a: "\e[2J\r"` + "\n" + `+b: x\u202Ey` + "\n"},
 	} {
-		NewWithT(t).Expect(Text(objects(t, test[0]), objects(t, test[1]), nil)).To(Equal(test[2]), name)
+		NewWithT(t).Expect(Text(objects(t, test[0]), objects(t, test[1]), Mask{})).To(Equal(test[2]), name)
 	}
 }
 

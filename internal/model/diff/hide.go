@@ -23,6 +23,8 @@ var (
 	digestKey   = regexp.MustCompile(`(?i)checksum|hash|sha1|sha256|md5|secret`)
 	digestValue = regexp.MustCompile(`^(?i:[0-9a-f]{32}|[0-9a-f]{63,})$`)
 	hexadecimal = regexp.MustCompile(`^(?i:(sha\d+[:-])?[0-9a-f]{6,})$`)
+	// marks are the fields that hold labels or annotations.
+	marks = regexp.MustCompile(`(?i)(labels|selector|annotations)$`)
 )
 
 // hider copies manifests with their sensitive values replaced.
@@ -76,8 +78,10 @@ func (h hider) object(object map[string]any, place string, secret bool) map[stri
 			copied[name] = h.entries(entries, within, func(string, any) bool { return true })
 		case holdsValues && field != nil:
 			copied[name] = h.replace(within, field)
-		case isMap && (name == "labels" || strings.HasSuffix(strings.ToLower(name), "annotations")):
+		case isMap && marks.MatchString(name):
 			copied[name] = h.entries(entries, within, h.sensitive)
+		case isDigest(name, field) || (name == "value" && isDigest(fmt.Sprint(object["name"]), field)):
+			copied[name] = h.replace(within, field)
 		default:
 			copied[name] = h.walk(field, within, name == "items" && object["kind"] == "SecretList")
 		}
@@ -100,7 +104,13 @@ func (h hider) entries(entries map[string]any, place string, sensitive func(key 
 func (h hider) sensitive(key string, value any) bool {
 	text, _ := value.(string)
 	return slices.Contains(copies, key) || slices.Contains(h.annotations, key) || strings.Contains(strings.ToLower(key), "checksum") ||
-		digestValue.MatchString(text) || (digestKey.MatchString(key) && hexadecimal.MatchString(text))
+		digestValue.MatchString(text) || isDigest(key, value)
+}
+
+// isDigest goes by the name of a field or a variable.
+func isDigest(key string, value any) bool {
+	text, _ := value.(string)
+	return hexadecimal.MatchString(text) && digestKey.MatchString(key)
 }
 
 // replace compares a value with the one at the same place on the older side. The items of a list can share a place.

@@ -12,14 +12,14 @@ import (
 // contextLines is how many unchanged lines are shown around a change.
 const contextLines = 3
 
-// Text returns the hunks of a unified diff between two forms of a resource. It hides the values of Secrets, and those of
-// the annotations that are named.
-func Text(before, after []map[string]any, sensitiveAnnotations []string) string {
-	was, is := hide(before, after, sensitiveAnnotations)
-	return hunks(edits(linesOf(was), linesOf(is)))
+// Text returns the hunks of a unified diff between two forms of a resource. It hides the values of Secrets, and what
+// the mask adds.
+func Text(before, after []map[string]any, mask Mask) string {
+	was, is := hide(before, after, mask.annotations)
+	return hunks(edits(linesOf(was, mask), linesOf(is, mask)))
 }
 
-func linesOf(objects []any) (lines []string) {
+func linesOf(objects []any, mask Mask) (lines []string) {
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
@@ -28,7 +28,7 @@ func linesOf(objects []any) (lines []string) {
 		_ = encoder.Encode(object) // Decoded JSON always encodes.
 	}
 	_ = encoder.Close() // It fails only without any object.
-	for line := range strings.Lines(visible(text.String())) {
+	for line := range strings.Lines(visible(mask.replace(text.String()))) {
 		lines = append(lines, line)
 	}
 	return lines
