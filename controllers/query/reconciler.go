@@ -4,6 +4,7 @@ package query
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -118,7 +119,8 @@ func (r *Reconciler) unguarded(ctx context.Context, asked *v1alpha1.ApplicationQ
 	case err == nil:
 		return &v1alpha1.QueryAnswer{Refusal: "everybody may create a query, and nothing checks their rights; " +
 			"delete the ClusterRoleBinding syncjob-querier, or install config/admission"}, nil
-	case apierrors.IsForbidden(err):
+	// A full quota forbids it too, and proves nothing.
+	case apierrors.IsForbidden(err) && !strings.Contains(err.Error(), "exceeded quota"):
 		return nil, nil
 	default:
 		return nil, fmt.Errorf("finding out who may create a query: %w", err)

@@ -76,7 +76,7 @@ func TestCLIHidesWhatCouldGiveASecretAway(t *testing.T) {
 	syncer.run(0, "diff app --revision", first)
 	syncer.run(2, "diff app --revision", passed).says(`to name it takes the verb get, override`)
 	run := e.Sync("app", "revision: %s, dryRun: true", passed)
-	run.Succeeds()
+	run.Await(api.PhaseSucceeded, api.ReasonDryRunSucceeded)
 	syncer.run(1, "diff appsync/"+run.Name)
 }
 

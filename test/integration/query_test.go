@@ -104,7 +104,7 @@ var _ = Describe("A query", func() {
 		Eventually(func() error { return second(diffs(reader, "absent")) }).Should(MatchError(ContainSubstring("syncjob-applicationqueries is missing")))
 		e.Controller.Stop()
 		e.StartController(rendering, "--authorization=none")
-		Expect(second(diffs(reader, "other"))).To(MatchError(ContainSubstring("delete the ClusterRoleBinding syncjob-querier")))
+		Eventually(func() error { return second(diffs(reader, "other")) }).Should(MatchError(ContainSubstring("delete the ClusterRoleBinding syncjob-querier")))
 		e.Kubectl("delete", "clusterrolebinding/syncjob-querier")
 		user := e.User("user", "syncjob-user")
 		Eventually(func() ([]diff.Application, error) { return diffs(user, "other") }).Should(HaveExactElements(answered))

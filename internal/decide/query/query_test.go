@@ -184,7 +184,8 @@ func TestWhichRevisionsTheVerbSyncShows(t *testing.T) {
 			question := rights.Open()[0]
 			rights.Answer(question, question.Verb == v1alpha1.VerbSync || question.User.Username == "admin")
 		}
-		NewWithT(t).Expect(Foreign(versions, app, runs, rights) == "").To(Equal(test.shown), name)
+		shown := Foreign(versions, app, runs, rights) == ""
+		NewWithT(t).Expect(shown).To(Equal(test.shown), name)
 	}
 }
 
