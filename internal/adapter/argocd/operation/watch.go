@@ -91,7 +91,9 @@ func follow(ctx context.Context, client dynamic.ResourceInterface, all bool, con
 		return err
 	}
 	connected()
-	source := &cache.ListWatch{WatchFunc: func(options metav1.ListOptions) (watch.Interface, error) { return client.Watch(ctx, options) }}
+	source := &cache.ListWatch{WatchFunc: func(options metav1.ListOptions) (watch.Interface, error) {
+		return client.Watch(context.WithoutCancel(ctx), options) // Until stops it, and would log a cancellation as a failure.
+	}}
 	_, err = watchtools.Until(ctx, version, source, func(event watch.Event) (done bool, _ error) {
 		if event.Type == watch.Error {
 			return false, apierrors.FromObject(event.Object)
