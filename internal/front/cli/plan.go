@@ -26,8 +26,8 @@ func (p *plugin) planCommand() *cobra.Command {
 		Short: "Show what promote would do, and start nothing",
 		Long: "Show the Applications that promote would match, their revisions, what would change in them, closed sync windows and auto-sync.\n" +
 			"It starts no run, and shows all but the changes even without the controller or rendering.\n" +
-			"It needs the right to read Applications, and for sync windows AppProjects and argocd-cm. It does not read Git, so a branch is shown\n" +
-			"as Argo CD last resolved it. The exit code is 2 if the sequence would fail before its first sync.",
+			"It needs the right to read Applications, and for sync windows AppProjects and argocd-cm. A branch is shown as Git has it now or,\n" +
+			"if the changes are not known, as Argo CD last resolved it. The exit code is 2 if the sequence would fail before its first sync.",
 		Example: `  kubectl syncjob plan shop-dev shop-staging shop-prod
   kubectl syncjob plan -f release.yaml -o json`,
 		RunE: p.connected(func(ctx context.Context, args []string) error {

@@ -18,11 +18,7 @@ func (p *Plan) AddChanges(ctx context.Context, client *runclient.Client) {
 			if len(app.Sources) == 0 || app.AlreadySucceeded {
 				continue
 			}
-			var revisions []string
-			for _, source := range app.Sources {
-				revisions = append(revisions, cmp.Or(source.Revision, source.Name))
-			}
-			request := runclient.DiffOf(app.Name, p.Definition.SyncOf(i).SyncParameters, revisions)
+			request := runclient.DiffOf(app.Name, p.Definition.SyncOf(i).SyncParameters, app.wanted())
 			request.Query.Summary = true
 			requests, asked = append(requests, request), append(asked, &step.Applications[j])
 		}
@@ -36,11 +32,36 @@ func (p *Plan) AddChanges(ctx context.Context, client *runclient.Client) {
 		return
 	}
 	for i := range diffs {
-		asked[i].Changes = &diffs[i]
+		asked[i].setChanges(&diffs[i])
 	}
 	for i := range p.Steps {
 		step := &p.Steps[i]
 		step.Unchanged = step.WriteBack == nil && len(step.Applications) > 0 && !slices.ContainsFunc(step.Applications, Application.hasWork)
+	}
+}
+
+// wanted leaves each name to be resolved again, because Argo CD may not have seen the newest commit yet.
+func (a Application) wanted() (revisions []string) {
+	for _, source := range a.Sources {
+		if source.Resolution == Exact {
+			revisions = append(revisions, cmp.Or(source.Revision, source.Name))
+		} else {
+			revisions = append(revisions, source.Name)
+		}
+	}
+	return revisions
+}
+
+// setChanges also takes over the revisions that the changes lead to.
+func (a *Application) setChanges(changes *diff.Application) {
+	a.Changes = changes
+	if !changes.Known() || len(changes.To.Revisions) != len(a.Sources) {
+		return
+	}
+	for i, revision := range changes.To.Revisions {
+		if source := &a.Sources[i]; source.Resolution != Exact {
+			source.Revision, source.Resolution = revision, Current
+		}
 	}
 }
 

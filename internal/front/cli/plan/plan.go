@@ -83,6 +83,8 @@ type Resolution string
 const (
 	// Exact is a full commit, or a retry's pin.
 	Exact Resolution = "exact"
+	// Current is what the name means now, as the controller has found. The sequence will look again.
+	Current Resolution = "current"
 	// LastRefresh is what the name meant when Argo CD last looked. The sequence will look again.
 	LastRefresh Resolution = "lastRefresh"
 	// Unresolved is a name that only a dry run could resolve.

@@ -77,6 +77,8 @@ func planned(app plan.Application, note func(string)) string {
 		switch source.Resolution {
 		case plan.Exact:
 			revisions = append(revisions, argocd.Abbreviate(source.Revision))
+		case plan.Current:
+			revisions = append(revisions, argocd.Abbreviate(source.Revision)+" ("+source.Name+")")
 		case plan.LastRefresh:
 			revisions = append(revisions, argocd.Abbreviate(source.Revision)+" ("+source.Name+"*)")
 			note("* As of Argo CD's last refresh. The sequence resolves the name again when it starts.")
