@@ -36,6 +36,10 @@ func (p *plugin) planReverts(ctx context.Context, o *rollbackOptions, plans []*r
 		errs = rollback.Settle(plans)
 	}
 	for i, plan := range plans {
+		if o.to == "" && plan.RolledBackAlready() {
+			p.err.Printf("Warning: %s is rolled back already, and this goes further back. To stay, and take the bad version out of Git, run: %s",
+				plan.App, p.revertHint(plan))
+		}
 		// A missing right must not show only after the rollback.
 		if run, _ := o.writeBackOf(plan); errs[i] == nil && run.WriteBack != nil {
 			run.WriteBack.Namespace, run.Spec().RequestedBy = p.namespace, requester
@@ -48,6 +52,10 @@ func (p *plugin) planReverts(ctx context.Context, o *rollbackOptions, plans []*r
 		}
 	}
 	return cmp.Or(ctx.Err(), refusal(errs))
+}
+
+func (p *plugin) revertHint(plan *rollback.Plan) string {
+	return p.hint("rollback", plan.App, "--to", "0", "--revert")
 }
 
 // lastCommits returns, by Application, the latest write-back that has made a commit.
@@ -112,6 +120,7 @@ func (p *plugin) rollBackAndRevert(ctx context.Context, o *rollbackOptions, plan
 	plans, writeBacks := p.dueReverts(ctx, o, plans, runs)
 	if synced := len(runs); len(writeBacks) > 0 {
 		outcomes = append(outcomes, p.submit(ctx, &flags, writeBacks...))
+		p.warnOfOverrides(runs[synced:])
 		plans = slices.DeleteFunc(plans, func(plan *rollback.Plan) bool {
 			spec, _ := plan.WriteBack()
 			failed := spec != nil && !succeeded(runs[synced:], spec.Application)
@@ -125,6 +134,15 @@ func (p *plugin) rollBackAndRevert(ctx context.Context, o *rollbackOptions, plan
 	return overall(ctx, outcomes)
 }
 
+func (p *plugin) warnOfOverrides(writeBacks []runclient.Run) {
+	for _, run := range writeBacks {
+		if files := rollback.Overrides(run.WriteBack); len(files) > 0 && run.Status().Phase == v1alpha1.PhaseSucceeded {
+			p.err.Printf("Warning: the image of %s is set in %s, so a fix in the values or the kustomization will not reach it. "+
+				"Remove the image from that file with the fix, or release the fix with set-image.", run.WriteBack.Spec.Application, strings.Join(files, ", "))
+		}
+	}
+}
+
 func succeeded(runs []runclient.Run, app string) bool {
 	return slices.ContainsFunc(runs, func(run runclient.Run) bool {
 		return run.Status().Phase == v1alpha1.PhaseSucceeded && run.Summary().Applications[0] == app
@@ -136,7 +154,7 @@ func (p *plugin) dueReverts(ctx context.Context, o *rollbackOptions, plans []*ro
 	for _, plan := range plans {
 		run, apps := o.writeBackOf(plan)
 		if ctx.Err() != nil || slices.ContainsFunc(append(apps, plan.App), func(app string) bool { return !succeeded(syncs, app) }) {
-			p.err.Printf("Git was not changed for %s. Once it is rolled back, run: %s", plan.App, p.hint("rollback", plan.App, "--to", "0", "--revert"))
+			p.err.Printf("Git was not changed for %s. Once it is rolled back, run: %s", plan.App, p.revertHint(plan))
 			continue
 		}
 		if due = append(due, plan); run.WriteBack != nil && run.WriteBack.Spec.Application == plan.App {

@@ -3,6 +3,7 @@ package rollback
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -246,6 +247,20 @@ func (p *Plan) WriteBack() (*v1alpha1.ApplicationWriteBackSpec, []string) {
 	default:
 		return nil, nil
 	}
+}
+
+// RolledBackAlready reports whether the branch has the version that the latest deployment has undone, while the plan
+// goes further back. Whoever adds --revert after a rollback probably means to stay.
+func (p *Plan) RolledBackAlready() bool {
+	timeline := deployed.Timeline(p.Record)
+	return p.Revert != nil && Position(p.Record, p.To) > 1 && timeline[1].RolledBack && gives(p.Revert.bad, timeline[1].Version)
+}
+
+// Overrides returns the override files in which a write-back has set images. A later fix in a shared file does not get past them.
+func Overrides(run *v1alpha1.ApplicationWriteBack) []string {
+	return slices.DeleteFunc(slices.Clone(run.Status.Files), func(file string) bool {
+		return len(run.Spec.Images) == 0 || !strings.HasPrefix(path.Base(file), ".argocd-source-")
+	})
 }
 
 // Judge says whether the branch is in order, given what it renders to after the write-back.

@@ -140,6 +140,30 @@ func TestTheImagesAreSetBackInTheSourceThatHasThem(t *testing.T) {
 	}
 }
 
+func TestARevertAfterARollbackIsNoticed(t *testing.T) {
+	for _, test := range []struct {
+		history, to, tip string
+		want             bool
+	}{
+		{"a1 b2 c3 b2", "", "d3", true},
+		{"a1 b2 c3 b2", "0", "d3", false},
+		{"a1 b2 c3 b2", "", "d2", false},
+		{"a1 b2 c3", "a1", "d3", false},
+	} {
+		g, plan := NewWithT(t), planned(t, test.history, test.to, test.tip)
+		g.Expect(plan.PlanRevert(nil)).To(Succeed())
+		g.Expect(plan.RolledBackAlready()).To(Equal(test.want), "%+v", test)
+	}
+}
+
+func TestOnlyImagesInAnOverrideFileHideALaterFix(t *testing.T) {
+	g, run := NewWithT(t), &v1alpha1.ApplicationWriteBack{}
+	run.Status.Files = []string{"api/.argocd-source-api-prod.yaml", "api/values-prod.yaml"}
+	g.Expect(Overrides(run)).To(BeEmpty())
+	run.Spec.Images, _ = imageChanges([]string{"api:2"}, []string{"api:1"})
+	g.Expect(Overrides(run)).To(HaveExactElements("api/.argocd-source-api-prod.yaml"))
+}
+
 func TestNoCommitUndoesAPinnedRevision(t *testing.T) {
 	plan := planned(t, "a1 b2", "", "b2")
 	plan.Live = fixture.App("spec: {source: {targetRevision: v2.0.0}}")
