@@ -244,7 +244,7 @@ func TestAFreezeHoldsAPolicyAndLetsAPersonSync(t *testing.T) {
 		held.Stays(api.PhasePending, api.ReasonSyncWindowClosed)
 		e.Expect(e.value("app")).To(BeEmpty())
 		e.Sync("app", "").Succeeds()
-		held.Await(api.PhaseCancelled, api.ReasonSuperseded)
+		held.Await(api.PhaseSucceeded, api.ReasonUnchanged)
 
 		e.setWindows(`[{kind: allow, schedule: "0 0 29 2 *", duration: 1s, applications: ["*"], manualSync: true}]`)
 		second := e.pushTo("app", simple("app", "2"))

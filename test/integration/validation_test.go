@@ -90,6 +90,7 @@ var _ = Describe("The ApplicationSync schema", Label("schema"), Ordered, Continu
 			"force":               {"true", "false"},
 			"strategy":            {"hook", "apply"},
 			"dryRun":              {"true", "false"},
+			"skipIfUnchanged":     {"true", "false"},
 			"resources":           {"[{kind: A, name: a}]", "[{kind: A, name: a, namespace: b}]"},
 			"syncOptions":         {"[A=b]", "[A=c]"},
 			"retry":               {"{limit: 1}", "{limit: 1, backoff: {duration: 1}}"},
