@@ -73,8 +73,10 @@ const (
 // +kubebuilder:validation:XValidation:rule="has(self.pullRequest) ? has(oldSelf.pullRequest) && self.pullRequest == oldSelf.pullRequest : !has(oldSelf.pullRequest)",fieldPath=".pullRequest",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.secretName) ? has(oldSelf.secretName) && self.secretName == oldSelf.secretName : !has(oldSelf.secretName)",fieldPath=".secretName",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.concurrencyPolicy) ? has(oldSelf.concurrencyPolicy) && self.concurrencyPolicy == oldSelf.concurrencyPolicy : !has(oldSelf.concurrencyPolicy)",fieldPath=".concurrencyPolicy",message="is immutable"
+// +kubebuilder:validation:XValidation:rule="has(self.dryRun) ? has(oldSelf.dryRun) && self.dryRun == oldSelf.dryRun : !has(oldSelf.dryRun)",fieldPath=".dryRun",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="has(self.promotion) ? has(oldSelf.promotion) && self.promotion == oldSelf.promotion : !has(oldSelf.promotion)",fieldPath=".promotion",message="is immutable"
 // +kubebuilder:validation:XValidation:rule="(has(self.images) || has(self.edits) || has(self.capture)) != has(self.revert)",message="needs images, edits or capture, or else revert"
+// +kubebuilder:validation:XValidation:rule="!self.?dryRun.orValue(false) || !has(self.pullRequest)",fieldPath=".dryRun",message="cannot be set together with pullRequest"
 // +kubebuilder:validation:XValidation:rule="!has(self.revert) || !has(self.additional)",fieldPath=".additional",message="cannot be set together with revert"
 // +kubebuilder:validation:XValidation:rule="!self.?createBranch.orValue(false) || (has(self.branch) && !has(self.pullRequest))",fieldPath=".createBranch",message="needs a branch, and no pullRequest"
 type ApplicationWriteBackSpec struct {
@@ -87,6 +89,10 @@ type ApplicationWriteBackSpec struct {
 	// +kubebuilder:validation:MaxItems=49
 	// +kubebuilder:validation:items:XValidation:rule="has(self.images) || has(self.edits) || has(self.capture)",message="needs images, edits or capture"
 	Additional []ApplicationChanges `json:"additional,omitempty"`
+
+	// dryRun only checks that the changes could be made, and commits nothing.
+	// +optional
+	DryRun bool `json:"dryRun,omitempty"`
 
 	// revert is a commit of the branch to undo.
 	// +optional
@@ -290,4 +296,9 @@ type DeployedRevisions struct {
 
 	// revisions are by source.
 	Revisions Revisions `json:"revisions"`
+}
+
+// IsDryRun reports whether the run commits nothing, at its requester's wish or its sequence's.
+func (s *ApplicationWriteBackSpec) IsDryRun() bool {
+	return s.DryRun || (s.Promotion != nil && s.Promotion.DryRun)
 }

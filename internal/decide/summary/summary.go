@@ -128,7 +128,7 @@ func OfWriteBack(run *v1alpha1.ApplicationWriteBack) Run {
 	s := common(v1alpha1.WriteBackKind, run, &run.Spec.RunSpec, &status.RunStatus)
 	s.Applications, s.Repository, s.Branch = run.Spec.Applications(), status.Repository, status.Branch
 	s.Commit, s.Revisions = string(status.Commit), appendNew(nil, string(status.Commit))
-	s.DryRun = run.Spec.Promotion != nil && run.Spec.Promotion.DryRun
+	s.DryRun = run.Spec.IsDryRun()
 	s.PullRequest = ptr.Deref(status.PullRequest, v1alpha1.PullRequestStatus{}).URL
 	if s.Sequence = sequence.Owner(run); s.Sequence != "" {
 		s.Step, s.Role = run.Labels[v1alpha1.StepLabel], run.Labels[v1alpha1.RoleLabel]

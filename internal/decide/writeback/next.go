@@ -167,6 +167,8 @@ func (d decision) pushDirectly() Step {
 		return d.enter(d.stopped())
 	case d.Plan == nil:
 		return d.start(Plan)
+	case d.run.Spec.DryRun:
+		return d.enter(lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonDryRunSucceeded, "The changes could be made. Nothing was committed."))
 	case promotionOf(d.run).DryRun:
 		return d.enter(lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonDryRunSucceeded, "Looked the values up for an approval. Nothing was committed."))
 	case len(d.Plan.Files) == 0:

@@ -13,7 +13,7 @@ import (
 
 // overlap reports whether two write-backs share an Application. A dry run waits for none, and holds none up.
 func overlap(a, b *Run) bool {
-	if promotionOf(a).DryRun || promotionOf(b).DryRun {
+	if a.Spec.IsDryRun() || b.Spec.IsDryRun() {
 		return false
 	}
 	names := b.Spec.Applications()

@@ -8832,6 +8832,10 @@ spec:
                 description: createBranch starts the branch from that default if it
                   does not exist.
                 type: boolean
+              dryRun:
+                description: dryRun only checks that the changes could be made, and
+                  commits nothing.
+                type: boolean
               edits:
                 description: edits set values in YAML or JSON files.
                 items:
@@ -9316,6 +9320,10 @@ spec:
               message: is immutable
               rule: 'has(self.concurrencyPolicy) ? has(oldSelf.concurrencyPolicy)
                 && self.concurrencyPolicy == oldSelf.concurrencyPolicy : !has(oldSelf.concurrencyPolicy)'
+            - fieldPath: .dryRun
+              message: is immutable
+              rule: 'has(self.dryRun) ? has(oldSelf.dryRun) && self.dryRun == oldSelf.dryRun
+                : !has(oldSelf.dryRun)'
             - fieldPath: .promotion
               message: is immutable
               rule: 'has(self.promotion) ? has(oldSelf.promotion) && self.promotion
@@ -9323,6 +9331,9 @@ spec:
             - message: needs images, edits or capture, or else revert
               rule: (has(self.images) || has(self.edits) || has(self.capture)) !=
                 has(self.revert)
+            - fieldPath: .dryRun
+              message: cannot be set together with pullRequest
+              rule: '!self.?dryRun.orValue(false) || !has(self.pullRequest)'
             - fieldPath: .additional
               message: cannot be set together with revert
               rule: '!has(self.revert) || !has(self.additional)'
