@@ -19,6 +19,8 @@ type workspace struct {
 	// before and after have the files that were opened for writing. A missing file is nil.
 	before, after map[string][]byte
 	detours       []Detour
+	// changes are all of the run's, once they are being made.
+	changes []v1alpha1.ApplicationChanges
 }
 
 // newWorkspace returns a workspace without edits.
@@ -77,6 +79,7 @@ type step func(final bool) error
 
 // apply merges the captures with the tree, and then makes the changes. editors has one entry for each change.
 func (w *workspace) apply(plain resolved, editors []editor) error {
+	w.changes = plain.Changes
 	for _, c := range plain.Captured {
 		if err := editors[c.Change].merge(plain.Changes[c.Change].Edits[c.Edit], c.Base); err != nil {
 			return err

@@ -45,7 +45,8 @@ func (p *plugin) rollbackCommand() *cobra.Command {
 			"A second rollback goes further back. It first shows the images that it will restore, and on a terminal asks you to confirm.\n" +
 			"Nothing is synced unless all the Applications can be rolled back. One cannot if its sources, parameters or destination have changed since.\n" +
 			"What the bad version added is deleted only with --prune. Without --revert, the next sync of the branch brings that version back.\n" +
-			"With it, a write-back then reverts the commit or sets the images back, and the branch is rendered to check that it has.\n\n" + exitCodesHelp,
+			"With it, a write-back then reverts the commit or sets the images back, and the branch is rendered to check that it has.\n" +
+			"After an earlier rollback, --revert without --to only does that, and syncs nothing.\n\n" + exitCodesHelp,
 		Example: `  kubectl syncjob rollback shop-prod --prune
   kubectl syncjob rollback shop-prod --list
   kubectl syncjob rollback shop-prod --to shop:1.4.1
@@ -107,7 +108,9 @@ func (p *plugin) rollback(ctx context.Context, o *rollbackOptions, apps []string
 	}
 	var runs []runclient.Run
 	for _, plan := range plans {
-		runs = append(runs, o.syncOf(plan))
+		if !plan.Stays {
+			runs = append(runs, o.syncOf(plan))
+		}
 		p.showRollback(o, plan)
 	}
 	if !o.yes && p.canAsk() {
@@ -117,6 +120,9 @@ func (p *plugin) rollback(ctx context.Context, o *rollbackOptions, apps []string
 	}
 	if o.revert && !o.dryRun() {
 		return p.rollBackAndRevert(ctx, o, plans, runs)
+	}
+	if len(runs) == 0 {
+		return p.printRuns(nil, true)
 	}
 	return p.submit(ctx, &o.submit, runs...)
 }
@@ -178,6 +184,11 @@ func refusal(errs []error) error {
 }
 
 func (p *plugin) planRollback(o *rollbackOptions, facts rollback.Facts) (*rollback.Plan, error) {
+	if o.revert && o.to == "" {
+		if plan := rollback.Stay(facts); plan != nil {
+			return plan, nil
+		}
+	}
 	to := o.to
 	if _, name, err := parseRun(to); err == nil {
 		to = name
@@ -207,8 +218,13 @@ func (o *rollbackOptions) syncOf(plan *rollback.Plan) runclient.Run {
 }
 
 func (p *plugin) showRollback(o *rollbackOptions, plan *rollback.Plan) {
-	p.commentary().Printf("Rolling %s back to %s.", plan.App, rollback.Describe(plan.To))
-	lines := plan.Effects()
+	var lines []string
+	if plan.Stays {
+		p.commentary().Printf("%s is rolled back already, to %s, and is not synced again. To go further back, give --to.", plan.App, rollback.Describe(plan.To))
+	} else {
+		p.commentary().Printf("Rolling %s back to %s.", plan.App, rollback.Describe(plan.To))
+		lines = plan.Effects()
+	}
 	if o.revert {
 		lines = append(lines, o.describeRevert(plan))
 	}

@@ -24,6 +24,8 @@ const (
 	choicePatience = 20 * time.Second
 	// revertPatience is for the renderings that --revert cannot do without.
 	revertPatience = 10 * time.Minute
+	// tryPatience is for the dry run of its write-back.
+	tryPatience = 2 * time.Minute
 )
 
 // sideBySide calls do for each of n Applications, a few at a time.

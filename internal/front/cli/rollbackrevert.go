@@ -36,10 +36,6 @@ func (p *plugin) planReverts(ctx context.Context, o *rollbackOptions, plans []*r
 		errs = rollback.Settle(plans)
 	}
 	for i, plan := range plans {
-		if o.to == "" && plan.RolledBackAlready() {
-			p.err.Printf("Warning: %s is rolled back already, and this goes further back. To stay, and take the bad version out of Git, run: %s",
-				plan.App, p.revertHint(plan))
-		}
 		// A missing right must not show only after the rollback.
 		if run, _ := o.writeBackOf(plan); errs[i] == nil && run.WriteBack != nil {
 			run.WriteBack.Namespace, run.Spec().RequestedBy = p.namespace, requester
@@ -47,6 +43,11 @@ func (p *plugin) planReverts(ctx context.Context, o *rollbackOptions, plans []*r
 				errs[i] = fmt.Errorf("its write-back would be refused: %w", err)
 			}
 		}
+	}
+	if errors.Join(errs...) == nil {
+		sideBySide(len(plans), func(i int) { errs[i] = p.tryRevert(ctx, o, plans[i], requester) })
+	}
+	for i, plan := range plans {
 		if errs[i] != nil {
 			errs[i] = fmt.Errorf("cannot roll back and revert %s: %w", plan.App, errs[i])
 		}
@@ -54,8 +55,25 @@ func (p *plugin) planReverts(ctx context.Context, o *rollbackOptions, plans []*r
 	return cmp.Or(ctx.Err(), refusal(errs))
 }
 
-func (p *plugin) revertHint(plan *rollback.Plan) string {
-	return p.hint("rollback", plan.App, "--to", "0", "--revert")
+// tryRevert makes a dry run of setting the images back. Only the controller can tell where Git has them, and who else reads that.
+func (p *plugin) tryRevert(ctx context.Context, o *rollbackOptions, plan *rollback.Plan, requester *v1alpha1.UserInfo) error {
+	run, _ := o.writeBackOf(plan)
+	if run.WriteBack == nil || run.WriteBack.Spec.Revert != "" || run.WriteBack.Spec.Application != plan.App {
+		return nil
+	}
+	run.WriteBack.Namespace, run.WriteBack.GenerateName = p.namespace, namePrefix("try-revert", plan.App)
+	spec := &run.WriteBack.Spec
+	spec.RequestedBy, spec.DryRun, spec.PullRequest = requester, true, nil
+	run, err := p.client.Create(ctx, run)
+	if err != nil {
+		return err
+	}
+	run = p.client.Await(ctx, run, cmp.Or(o.submit.limit, tryPatience), runclient.Run.Finished)
+	if status := run.Status(); status.Phase != v1alpha1.PhaseSucceeded {
+		return fmt.Errorf("the dry run of its write-back, %s, has not succeeded (%s): %s\nYou can also roll back without --revert, and mend Git by hand.\n%s",
+			run.Name(), cmp.Or(string(status.Reason), "no answer"), status.Message, plan.ByHand())
+	}
+	return nil
 }
 
 // lastCommits returns, by Application, the latest write-back that has made a commit.
@@ -94,7 +112,13 @@ func (o *rollbackOptions) describeRevert(plan *rollback.Plan) string {
 	if run.WriteBack == nil {
 		return "Git: the branch no longer has the bad version, so nothing is committed."
 	}
-	text := fmt.Sprintf("Git: %s, by %s.", strings.Join(changes.OfRun(&run.WriteBack.Spec), "; "), changes.Delivery(run.WriteBack.Spec.Delivery))
+	lines := changes.OfRun(&run.WriteBack.Spec)
+	for _, own := range run.WriteBack.Spec.AllChanges() {
+		if own.Application == plan.App && len(own.Images) > 0 {
+			lines = changes.Of(own.Changes)
+		}
+	}
+	text := fmt.Sprintf("Git: %s, by %s.", strings.Join(lines, "; "), changes.Delivery(run.WriteBack.Spec.Delivery))
 	if o.dryRun() {
 		text += " A dry run commits nothing."
 	}
@@ -106,11 +130,12 @@ func (p *plugin) rollBackAndRevert(ctx context.Context, o *rollbackOptions, plan
 	var runs []runclient.Run
 	flags, start := o.submit, time.Now()
 	flags.collected = &runs
-	err := p.submit(ctx, &flags, syncs...)
-	if len(runs) == 0 {
-		return err
+	var outcomes []error
+	if len(syncs) > 0 {
+		if outcomes = append(outcomes, p.submit(ctx, &flags, syncs...)); len(runs) == 0 {
+			return outcomes[0]
+		}
 	}
-	outcomes := []error{err}
 
 	// Replace would cancel somebody's fix, and a suspended rollback has been resumed by now.
 	flags.concurrency, flags.suspend = "", false
@@ -120,7 +145,6 @@ func (p *plugin) rollBackAndRevert(ctx context.Context, o *rollbackOptions, plan
 	plans, writeBacks := p.dueReverts(ctx, o, plans, runs)
 	if synced := len(runs); len(writeBacks) > 0 {
 		outcomes = append(outcomes, p.submit(ctx, &flags, writeBacks...))
-		p.warnOfOverrides(runs[synced:])
 		plans = slices.DeleteFunc(plans, func(plan *rollback.Plan) bool {
 			spec, _ := plan.WriteBack()
 			failed := spec != nil && !succeeded(runs[synced:], spec.Application)
@@ -134,15 +158,6 @@ func (p *plugin) rollBackAndRevert(ctx context.Context, o *rollbackOptions, plan
 	return overall(ctx, outcomes)
 }
 
-func (p *plugin) warnOfOverrides(writeBacks []runclient.Run) {
-	for _, run := range writeBacks {
-		if files := rollback.Overrides(run.WriteBack); len(files) > 0 && run.Status().Phase == v1alpha1.PhaseSucceeded {
-			p.err.Printf("Warning: the image of %s is set in %s, so a fix in the values or the kustomization will not reach it. "+
-				"Remove the image from that file with the fix, or release the fix with set-image.", run.WriteBack.Spec.Application, strings.Join(files, ", "))
-		}
-	}
-}
-
 func succeeded(runs []runclient.Run, app string) bool {
 	return slices.ContainsFunc(runs, func(run runclient.Run) bool {
 		return run.Status().Phase == v1alpha1.PhaseSucceeded && run.Summary().Applications[0] == app
@@ -151,10 +166,18 @@ func succeeded(runs []runclient.Run, app string) bool {
 
 // dueReverts returns the plans whose rollback has succeeded, and their write-backs. Those that share a commit have one.
 func (p *plugin) dueReverts(ctx context.Context, o *rollbackOptions, plans []*rollback.Plan, syncs []runclient.Run) (due []*rollback.Plan, writeBacks []runclient.Run) {
+	back := slices.DeleteFunc(slices.Clone(plans), func(plan *rollback.Plan) bool { return !plan.Stays && !succeeded(syncs, plan.App) })
+	rollback.Group(back)
+	notBack := func(app string) bool {
+		return !slices.ContainsFunc(back, func(plan *rollback.Plan) bool { return plan.App == app })
+	}
 	for _, plan := range plans {
 		run, apps := o.writeBackOf(plan)
-		if ctx.Err() != nil || slices.ContainsFunc(append(apps, plan.App), func(app string) bool { return !succeeded(syncs, app) }) {
-			p.err.Printf("Git was not changed for %s. Once it is rolled back, run: %s", plan.App, p.revertHint(plan))
+		if len(apps) == 0 {
+			apps = []string{plan.App}
+		}
+		if ctx.Err() != nil || slices.ContainsFunc(apps, notBack) {
+			p.err.Printf("Git was not changed for %s. Once it is rolled back, run: %s", plan.App, p.hint(slices.Concat([]string{"rollback"}, apps, []string{"--revert"})...))
 			continue
 		}
 		if due = append(due, plan); run.WriteBack != nil && run.WriteBack.Spec.Application == plan.App {

@@ -3,7 +3,6 @@ package rollback
 import (
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -19,6 +18,8 @@ import (
 type Revert struct {
 	// good is the version to restore, and bad the one to undo.
 	good, bad diff.Version
+	// tip has the revisions of the branch.
+	tip []string
 	// exact is true if the branch has no other changes, so that it must come to give just the good version.
 	exact bool
 
@@ -28,6 +29,8 @@ type Revert struct {
 	changes v1alpha1.Changes
 	// obstacle says why that would not do.
 	obstacle error
+	// together are the plans whose changes go into one commit with these, in order.
+	together []*Plan
 }
 
 // PlanRevert sets Revert. last is the Application's latest write-back that has made a commit, or nil.
@@ -37,7 +40,7 @@ func (p *Plan) PlanRevert(last *v1alpha1.ApplicationWriteBack) error {
 		return fmt.Errorf("--revert has to render its branch, and cannot: %w", err)
 	}
 	tip := change.To
-	r := &Revert{good: change.From, bad: tip, exact: true}
+	r := &Revert{good: change.From, bad: tip, tip: tip.Revisions, exact: true}
 	p.Revert = r
 	if tip.Digest != "" && tip.Digest == r.good.Digest || slices.Equal(tip.Revisions, r.good.Revisions) {
 		r.bad = diff.Version{}
@@ -75,7 +78,7 @@ func (p *Plan) undone() (all []v1alpha1.Deployment) {
 	position := Position(p.Record, p.To)
 	for i, d := range deployed.Timeline(p.Record) {
 		if len(d.Revisions) == len(p.To.Revisions) && deployed.Alike(p.To.Version, d.Version) != content.Same &&
-			(i < position || (d.RolledBack && deployed.Objection(p.Record, d.Version) != nil)) {
+			(i < position || (d.RolledBack && (d.Incomplete != "" || deployed.Objection(p.Record, d.Version) != nil))) {
 			all = append(all, d)
 		}
 	}
@@ -192,9 +195,9 @@ func (p *Plan) imageSource(tip diff.Version) (*v1alpha1.SourceRef, error) {
 	}
 }
 
-// byHand says how a person takes the bad version out of Git. Most commits of a shared repository are other people's,
+// ByHand says how a person takes the bad version out of Git. Most commits of a shared repository are other people's,
 // so the revision that was deployed need not be the commit to revert.
-func (p *Plan) byHand() string {
+func (p *Plan) ByHand() string {
 	first := p.Revert.bad.Revisions
 	for _, d := range p.undone() {
 		if gives(p.Revert.bad, d.Version) {
@@ -229,10 +232,43 @@ func Settle(plans []*Plan) []error {
 			r.commit, why = nil, fmt.Sprintf("commit %s has changed %s too", r.commit.Status.ShortCommit, strings.Join(others, ", "))
 		}
 		if r.obstacle != nil {
-			errs[i] = fmt.Errorf("--revert cannot undo the difference in Git: %s, and %w. Roll back without --revert.\n%s", why, r.obstacle, p.byHand())
+			errs[i] = fmt.Errorf("--revert cannot undo the difference in Git: %s, and %w. Roll back without --revert.\n%s", why, r.obstacle, p.ByHand())
 		}
 	}
+	Group(plans)
 	return errs
+}
+
+// Group lets the plans that set images back on one branch share a commit, since one file may have the image for them all.
+func Group(plans []*Plan) {
+	groups := map[string][]*Plan{}
+	for _, p := range plans {
+		if p.Revert.commit == nil && len(p.Revert.changes.Images) > 0 {
+			groups[p.branch()] = append(groups[p.branch()], p)
+		}
+	}
+	for _, group := range groups {
+		for together := range slices.Chunk(group, maxTogether) {
+			for _, p := range together {
+				p.Revert.together = together
+			}
+		}
+	}
+}
+
+// maxTogether is how many Applications a write-back can have.
+const maxTogether = 50
+
+// branch identifies the branch that has the images, as far as the user may know it.
+func (p *Plan) branch() string {
+	i, target := 0, ""
+	if source := p.Revert.changes.Source; source != nil {
+		i = int(source.Position) - 1
+	}
+	if p.Live != nil {
+		target = p.Live.Sources[i].Target
+	}
+	return strings.Join([]string{writeback.RepositoryKey(p.Record.Application.Sources[i].RepoURL), target, p.Revert.tip[i]}, " ")
 }
 
 // WriteBack returns the spec of the write-back to make and the Applications that it is for, or nil if Git is in order.
@@ -242,25 +278,42 @@ func (p *Plan) WriteBack() (*v1alpha1.ApplicationWriteBackSpec, []string) {
 		spec := &v1alpha1.ApplicationWriteBackSpec{Revert: r.commit.Status.Commit}
 		spec.Application, spec.Source = r.commit.Spec.Application, r.commit.Spec.Source
 		return spec, r.commit.Spec.Applications()
-	case len(r.changes.Images) > 0:
-		return &v1alpha1.ApplicationWriteBackSpec{ApplicationChanges: v1alpha1.ApplicationChanges{Application: p.App, Changes: r.changes}}, []string{p.App}
+	case len(r.together) > 0:
+		var all []v1alpha1.ApplicationChanges
+		for _, plan := range r.together {
+			all = append(all, v1alpha1.ApplicationChanges{Application: plan.App, Changes: plan.Revert.changes})
+		}
+		spec := &v1alpha1.ApplicationWriteBackSpec{ApplicationChanges: all[0], Additional: all[1:]}
+		return spec, spec.Applications()
 	default:
 		return nil, nil
 	}
 }
 
-// RolledBackAlready reports whether the branch has the version that the latest deployment has undone, while the plan
-// goes further back. Whoever adds --revert after a rollback probably means to stay.
-func (p *Plan) RolledBackAlready() bool {
-	timeline := deployed.Timeline(p.Record)
-	return p.Revert != nil && Position(p.Record, p.To) > 1 && timeline[1].RolledBack && gives(p.Revert.bad, timeline[1].Version)
-}
-
-// Overrides returns the override files in which a write-back has set images. A later fix in a shared file does not get past them.
-func Overrides(run *v1alpha1.ApplicationWriteBack) []string {
-	return slices.DeleteFunc(slices.Clone(run.Status.Files), func(file string) bool {
-		return len(run.Spec.Images) == 0 || !strings.HasPrefix(path.Base(file), ".argocd-source-")
-	})
+// Stay returns a plan that only mends Git if the Application is rolled back already and its branch has yet to follow.
+// Otherwise it returns nil.
+func Stay(facts Facts) *Plan {
+	if deployed.Latest(facts.Record) == nil {
+		return nil
+	}
+	record, err := withRunning(facts)
+	if err != nil {
+		return nil
+	}
+	plan := &Plan{Facts: facts, Stays: true}
+	plan.Record = record
+	plan.renderUpToLastGood()
+	timeline := deployed.Timeline(plan.Record)
+	plan.To = &timeline[0]
+	before := slices.IndexFunc(timeline[1:], func(d v1alpha1.Deployment) bool { return deployed.Alike(d.Version, plan.To.Version) != content.Same })
+	if before < 0 || !timeline[1+before].RolledBack || !deployed.Good(plan.To) || len(plan.To.Revisions) == 0 {
+		return nil
+	}
+	// In doubt it stays, and PlanRevert asks again.
+	if change, err := facts.Diff(plan.To.Revisions, nil); err == nil && same(change.From, change.To) {
+		return nil
+	}
+	return plan
 }
 
 // Judge says whether the branch is in order, given what it renders to after the write-back.

@@ -97,6 +97,19 @@ func TestASharedCommitIsRevertedOnlyIfThatSuitsAllItsApplications(t *testing.T) 
 	}
 }
 
+func TestTheImagesOfOneBranchAreSetBackInOneCommit(t *testing.T) {
+	g, plans := NewWithT(t), []*Plan{planned(t, "a1 b2", "", "b2"), planned(t, "a1 b2", "", "b2"), planned(t, "a1 b2", "", "c2")}
+	plans[1].App, plans[2].App = "other", "elsewhere"
+	for _, plan := range plans {
+		g.Expect(plan.PlanRevert(nil)).To(Succeed())
+	}
+	g.Expect(errors.Join(Settle(plans)...)).To(Succeed())
+	for i, want := range [][]string{{"app", "other"}, {"app", "other"}, {"elsewhere"}} {
+		_, apps := plans[i].WriteBack()
+		g.Expect(apps).To(Equal(want))
+	}
+}
+
 func TestTheImagesAreSetBackInTheSourceThatHasThem(t *testing.T) {
 	chart, values := v1alpha1.VersionSource{Chart: "web"}, v1alpha1.VersionSource{}
 	manifests := v1alpha1.VersionSource{Path: "web"}
@@ -140,28 +153,33 @@ func TestTheImagesAreSetBackInTheSourceThatHasThem(t *testing.T) {
 	}
 }
 
-func TestARevertAfterARollbackIsNoticed(t *testing.T) {
-	for _, test := range []struct {
-		history, to, tip string
-		want             bool
-	}{
-		{"a1 b2 c3 b2", "", "d3", true},
-		{"a1 b2 c3 b2", "0", "d3", false},
-		{"a1 b2 c3 b2", "", "d2", false},
-		{"a1 b2 c3", "a1", "d3", false},
+func TestARevertAfterARollbackOnlyMendsGit(t *testing.T) {
+	const goesBack = "goes back"
+	for _, test := range []struct{ history, tip, want string }{
+		{"a1 b2 c3 b2", "d3", "web:v2 in place of v3"},
+		{"a1 b2 a1", "b2", "web:v1 in place of v2"},
+		{"a1 b2 a1 a1", "c2x", "web:v1 in place of v2"},
+		{"a1 b2:failed a1", "b2", "web:v1 in place of v2"},
+		{"a1 b2 c3 b2", "d4", "moved on to d4"},
+		{"a1 b2 c3 b2", "d2", goesBack},
+		{"a1 b2 c3 b2:degraded", "c3", goesBack},
+		{"a1 b2 a1 c3", "c3", goesBack},
+		{"a1 b2 a1 c3:running", "c3", goesBack},
+		{"a1 b2", "c3", goesBack},
+		{"", "a1", goesBack},
 	} {
-		g, plan := NewWithT(t), planned(t, test.history, test.to, test.tip)
-		g.Expect(plan.PlanRevert(nil)).To(Succeed())
-		g.Expect(plan.RolledBackAlready()).To(Equal(test.want), "%+v", test)
+		facts, _ := history(test.history)
+		facts.Diff = repository(test.tip)
+		got := goesBack
+		if plan := Stay(facts); plan != nil {
+			err := plan.PlanRevert(nil)
+			if err == nil {
+				err = Settle([]*Plan{plan})[0]
+			}
+			got = outcome(plan, err)
+		}
+		NewWithT(t).Expect(got).To(ContainSubstring(test.want), "%+v", test)
 	}
-}
-
-func TestOnlyImagesInAnOverrideFileHideALaterFix(t *testing.T) {
-	g, run := NewWithT(t), &v1alpha1.ApplicationWriteBack{}
-	run.Status.Files = []string{"api/.argocd-source-api-prod.yaml", "api/values-prod.yaml"}
-	g.Expect(Overrides(run)).To(BeEmpty())
-	run.Spec.Images, _ = imageChanges([]string{"api:2"}, []string{"api:1"})
-	g.Expect(Overrides(run)).To(HaveExactElements("api/.argocd-source-api-prod.yaml"))
 }
 
 func TestNoCommitUndoesAPinnedRevision(t *testing.T) {

@@ -46,6 +46,8 @@ type Plan struct {
 	Facts
 	// To is the deployment to go back to.
 	To *v1alpha1.Deployment
+	// Stays is true if To is deployed already, and is not to be synced again.
+	Stays bool
 	// Revert is set by PlanRevert.
 	Revert *Revert
 
