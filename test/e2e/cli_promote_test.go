@@ -110,7 +110,7 @@ func TestCLIPlansAndChangesNothing(t *testing.T) {
 	promoter.run(2, "plan app").says(`would fail \(PermissionDenied\).*needs an approval gate`)
 	promoter.run(0, "plan app --require-approval app")
 	promoter.run(0, "plan app --ignore-rights")
-	viewer.run(0, "plan app").says(`you may not create sequences here`)
+	viewer.run(0, "plan app").says(`you may not create sequences here`, `the rights were not checked`)
 	viewer.withFile("plan", "spec: {%s}", steps("app verify: [{name: empty}]")).exits(1).says(`check empty of step app needs exactly one of`)
 
 	e.Expect(admin.run(0, "get -o name").out()).To(BeEmpty())

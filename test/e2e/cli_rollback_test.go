@@ -73,12 +73,33 @@ func TestCLIRollbackTakesAPersonsImageOutOfGitForAPolicy(t *testing.T) {
 	e.refresh("app")
 	policy.Await("app", api.ReasonHealthy, bad)
 
-	bot.run(0, "rollback app --revert").says(`Git: set image web:1 in place of 2`, `gives the restored version`)
+	bot.run(0, "rollback app")
+	mended := bot.run(0, "rollback app --revert").says(`Git: set image web:1 in place of 2`, `gives the restored version`)
+	e.Expect(mended.String()).NotTo(ContainSubstring("/rollback-app-"))
 	e.Expect(e.inShop("diff", "--name-only", first, "main")).To(Equal("other/web.yaml"))
 	e.refresh("app")
 	policy.Await("app", api.ReasonHealthy)
 	e.Expect(e.deployedImage("app")).To(Equal("web:1"))
 	e.Expect(policy.Runs(api.TriggerNewRevision)).To(HaveLen(2))
+}
+
+func TestCLIRollbackTakesATagOutOfSharedValues(t *testing.T) {
+	e := servedEnv(t)
+	first := e.commit("shop", shopChart())
+	e.chartApp("staging", e.repo("shop").URL(), "")
+	e.chartApp("prod", e.repo("shop").URL(), "")
+	bot := e.plugin("bot", "syncjob-writer", "syncjob-syncer")
+	bot.run(0, "sync staging prod")
+	e.commit("shop", files{"chart/values.yaml": strings.Replace(chartValues, `"1.0"`, `"2.0"`, 1)})
+	bot.run(0, "sync staging prod")
+
+	refusal := bot.run(1, "rollback prod --revert").says(`chart/values.yaml, which also feeds staging`, `rollback prod staging --revert`, `git revert`, `Nothing was synced`)
+	e.Expect(refusal.String()).NotTo(ContainSubstring(" created"))
+	bot.run(0, "rollback prod")
+	bot.run(1, "diff prod").says(`this version was rolled back`)
+	both := bot.run(0, "rollback prod staging --revert -o name").says(`prod is rolled back already`, `the branch of prod gives the restored version`)
+	e.Expect(strings.Fields(both.out())).To(HaveExactElements(ContainSubstring("/rollback-staging-"), ContainSubstring("/revert-prod-")))
+	e.Expect(e.inShop("diff", first, "main")).To(BeEmpty())
 }
 
 func TestCLIRollbackRevertsNeitherASettingNorANewerFix(t *testing.T) {

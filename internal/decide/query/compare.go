@@ -58,6 +58,9 @@ func (c Comparison) Diff() diff.Application {
 	case differs:
 		result.Outcome = diff.Different
 		result.Notes = append(result.Notes, c.remarks(doubt)...)
+		if undone := c.rolledBack(); undone != nil {
+			result.RolledBack, result.Notes = true, append(result.Notes, "Warning: this version was rolled back. It was deployed as "+deployed.Describe(undone)+".")
+		}
 	case doubt != "":
 		result.Outcome, result.Why = diff.Unknown, "no manifest differs, but "+doubt
 	default:
@@ -68,6 +71,23 @@ func (c Comparison) Diff() diff.Application {
 
 // live reports whether the diff begins at what is in the cluster now.
 func (c Comparison) live() bool { return c.Asked.Past == nil && len(c.Asked.From) == 0 }
+
+// rolledBack returns the deployment of the newer version's manifests that was rolled back, or nil.
+func (c Comparison) rolledBack() *v1alpha1.Deployment {
+	if !c.live() {
+		return nil
+	}
+	// One that is not rolled back is a later sync of the same manifests.
+	for _, d := range deployed.Timeline(c.App.Deployed) {
+		if (d.ContentDigest != "" && d.ContentDigest == c.To.Digest) || (d.ContentDigest == "" && slices.Equal(d.Revisions, c.To.Revisions)) {
+			if d.RolledBack {
+				return &d
+			}
+			break
+		}
+	}
+	return nil
+}
 
 // selected reports whether the sync's list of resources, if it has one, has a resource.
 func (c Comparison) selected(resource v1alpha1.ResourceRef) bool {

@@ -77,6 +77,10 @@ func rendering(resources string) Rendering {
 
 func TestComparison(t *testing.T) {
 	const cluster = "status: {resources: [{kind: K, namespace: shop, name: a, status: OutOfSync}, {kind: K, namespace: shop, name: old, status: OutOfSync, requiresPruning: true}]}"
+	undone := func(c *Comparison) {
+		c.App.Deployed.Current = &v1alpha1.Deployment{Version: v1alpha1.Version{ContentDigest: "a=1"}}
+		c.App.Deployed.Previous = []v1alpha1.Deployment{{Version: v1alpha1.Version{ContentDigest: "a=2"}, RolledBack: true}}
+	}
 	incomplete := func(c *Comparison) { c.App.Deployed.Incomplete = []v1alpha1.Deployment{{}} }
 	for name, test := range map[string]struct {
 		from, to, asked, app string
@@ -97,6 +101,8 @@ func TestComparison(t *testing.T) {
 		"drift":                 {from: "a=1", to: "a=1", app: cluster, want: "^Unchanged; a OutOfSync; old OutOfSync$"},
 		"a leftover is pruned":  {from: "a=1", to: "a=2", app: cluster, asked: "sync: {prune: true}", want: "^Changed; a Changed; old Pruned left from an earlier version[^;]*;[^;]*$"},
 		"the past has no drift": {from: "a=1", to: "a=1", app: cluster, asked: "sync: {prune: true}, past: {run: r, at: T1}", edit: incomplete, want: "^Unchanged$"},
+		"rolled back":           {from: "a=1", to: "a=2", edit: undone, want: "^Changed; a Changed; Warning: this version was rolled back"},
+		"and fixed":             {from: "a=1", to: "a=3", edit: undone, want: "^Changed; a Changed$"},
 		"a mixture":             {from: "a=1", to: "a=1", edit: incomplete, want: "^Changed; The cluster may also hold part of"},
 		"another destination":   {from: "a=1", to: "a=1", edit: func(c *Comparison) { c.Versions.From.Destination.Namespace = "old" }, want: `^Changed; The destination changes from namespace "old"`},
 		"it has moved since":    {from: "a=1", to: "a=1", edit: func(c *Comparison) { c.Versions.recorded = "a=0" }, want: "^Unknown .*no longer renders as it did"},

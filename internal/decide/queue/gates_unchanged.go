@@ -87,9 +87,12 @@ func checkUnchanged(c *candidate) *lifecycle.State {
 		return wait(v1alpha1.ReasonRendering, "Waiting for the manifests of Application %q to be rendered, to see whether anything would change.", app.Name)
 	case content.Same:
 		c.Unchanged = &version
+		what := deployed.Describe(app.Deployed.Current)
+		if !slices.Equal(version.Revisions, app.Deployed.Current.Revisions) {
+			what = "the manifests of " + argocd.Abbreviate(version.Revisions...) + ", from " + what
+		}
 		return new(lifecycle.Newf(v1alpha1.PhaseSucceeded, v1alpha1.ReasonUnchanged,
-			"Application %q already has the manifests of %s, from %s, and nothing has drifted. Nothing was synced.",
-			app.Name, argocd.Abbreviate(version.Revisions...), deployed.Describe(app.Deployed.Current)))
+			"Application %q already has %s, and nothing has drifted. Nothing was synced.", app.Name, what))
 	default:
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
@@ -24,27 +25,29 @@ const (
 )
 
 type diffOptions struct {
-	sync    syncFlags
-	step    *string
-	summary bool
+	sync     syncFlags
+	selector labels.Selector
+	step     *string
+	summary  bool
 }
 
 func (p *plugin) diffCommand() *cobra.Command {
 	o := &diffOptions{}
 	cmd := &cobra.Command{
-		Use:   "diff (APP... | appsync/NAME | appseq/NAME)",
+		Use:   "diff (APP... | -l SELECTOR | appsync/NAME | appseq/NAME)",
 		Short: "Show what a sync or a sequence would change, or did",
 		Long: "Show how the rendered manifests change: from the deployed version to the target or --revision, or through a run.\n" +
 			"It needs the verb get, sync, promote or approve on each Application, and never shows the values of Secrets.\n" +
 			"As with kubectl diff, the exit code is 0 without a difference, 1 with one, and 2 after any error.",
 		Example: `  kubectl syncjob diff shop-prod
   kubectl syncjob diff shop-prod --revision v1.4.2 --prune
+  kubectl syncjob diff -l env=prod --summary
   kubectl syncjob diff appsync/sync-shop-prod-x7k2p
   kubectl syncjob diff appseq/release-42 --step prod --summary`,
-		Args:              arguments("an Application, appsync/NAME or appseq/NAME", 1, many),
 		ValidArgsFunction: p.completeApplications,
 		RunE:              p.connected(func(ctx context.Context, args []string) error { return p.diff(ctx, o, args) }),
 	}
+	selectorFlag(cmd, &o.selector, "Compare the Applications that have these labels")
 	o.sync.bindRevisions(cmd)
 	switchFlag(cmd.Flags(), "prune", "Show what a sync with --prune would delete", func(on bool) { o.sync.template.Prune = &on })
 	cmd.Flags().Var(optional("string", &o.step, verbatim), "step", "Show only this step of the sequence")
@@ -87,6 +90,14 @@ func (p *plugin) diffRequests(ctx context.Context, o *diffOptions, args []string
 	template, err := o.sync.over(v1alpha1.SyncTemplate{})
 	if err != nil {
 		return nil, err
+	}
+	if (len(args) > 0) == (o.selector != nil) {
+		return nil, errors.New("name an Application, appsync/NAME or appseq/NAME, or give -l, but not both")
+	}
+	if o.selector != nil {
+		if args, err = p.recordedApplications(ctx, o.selector); err != nil {
+			return nil, err
+		}
 	}
 	if !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "/") }) {
 		if o.step != nil {

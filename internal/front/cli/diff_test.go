@@ -75,6 +75,7 @@ func TestDiffExitsAsKubectlDiffDoes(t *testing.T) {
 		{"denied changed" + thousand.String(), 2, "Applications: 1 changed, 998 unchanged, 1 denied.\nerror: you may not see the diff of denied,"},
 		{"refused", 2, "error: rendering is off"},
 		{"", 2, "name an Application"},
+		{"same -l env=prod", 2, "but not both"},
 		{"same --unheard-of", 2, "unknown flag"},
 		{"same --revision=", 2, "it is empty"},
 		{"same --step prod", 2, "--step is for a sequence"},

@@ -74,6 +74,11 @@ func (p *plugin) plan(ctx context.Context, run *sequence.Sequence, argoCDNamespa
 	} else if result, err = plan.MakeChecked(ctx, p.client, run, facts, time.Now()); err != nil {
 		return err
 	}
+	if !mayCreate {
+		result.Unchecked = "its fields and the rights"
+	} else if ignoreRights {
+		result.Unchecked = "the rights"
+	}
 	if result.AddChanges(ctx, p.client); ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -33,6 +33,8 @@ type Application struct {
 	Why string `json:"why,omitempty"`
 	// Past is true if this is what a sync did, and not what one would do.
 	Past bool `json:"past,omitempty"`
+	// RolledBack is true if a sync would bring back a version that was rolled back.
+	RolledBack bool `json:"rolledBack,omitempty"`
 	// From is empty if nothing was deployed.
 	From      Version    `json:"from,omitzero"`
 	To        Version    `json:"to,omitzero"`

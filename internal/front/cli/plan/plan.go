@@ -25,6 +25,8 @@ type Plan struct {
 	// ChangesUnknown says why no Application has its changes.
 	ChangesUnknown string `json:"changesUnknown,omitempty"`
 
+	// Unchecked names what could not be checked, for display.
+	Unchecked string `json:"-"`
 	// Definition has the steps' gates and settings, for display.
 	Definition sequence.Definition `json:"-"`
 }

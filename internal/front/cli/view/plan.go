@@ -43,7 +43,11 @@ func Plan(p plan.Plan) []screen.Line {
 	if p.Refusal != nil {
 		return append(lines, screen.Line{screen.Red.Of("The sequence would fail"), plain(" (" + string(p.Refusal.Reason) + "): " + p.Refusal.Message)})
 	}
-	return append(lines, screen.Row("The sequence would pass the checks that precede its first sync. Nothing was created."))
+	verdict := "The sequence would pass the checks that precede its first sync."
+	if p.Unchecked != "" {
+		verdict = "Nothing was found that would stop the sequence, but " + p.Unchecked + " were not checked."
+	}
+	return append(lines, screen.Row(verdict+" Nothing was created."))
 }
 
 // idle says that a step has nothing to do, and whether the sequence would take that into account.
@@ -100,6 +104,7 @@ func obstacles(app plan.Application, note func(string)) string {
 	return join("; ",
 		when(app.Missing, "not found"),
 		when(app.AlreadySucceeded, "skipped: already succeeded"),
+		when(app.Changes != nil && app.Changes.RolledBack, "this version was rolled back"),
 		when(app.AutoSync, "auto-sync is on"),
 		when(app.Window.State == plan.WindowClosed, "window closed: "+app.Window.Cause),
 		when(app.Window.State == plan.WindowUnknown, "window unknown"),
