@@ -158,7 +158,7 @@ func TestAChangeOfDevAloneDoesNotReleaseWhatASequenceRolledBackInProd(t *testing
 	first := e.shop(withImage("web:1", "prod"), "dev", "prod")
 	e.Sync("dev", "").Succeeds()
 	e.Sync("prod", "").Succeeds()
-	p := e.Policy("p", deployer+"triggers: {newRevision: true}, sequence: {onFailure: Rollback, sync: {health: {degradedGrace: 1}}, "+steps("dev", "prod")+"}")
+	p := e.Policy("p", deployer+"triggers: {newRevision: true}, sequence: {onFailure: Rollback, sync: {health: {degradedGrace: 1}}, %s}", steps("dev", "prod"))
 	p.Await("prod", api.ReasonHealthy)
 	push := func(version string, more files) string {
 		commit := e.push(version, more, "dev")
