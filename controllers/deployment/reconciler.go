@@ -70,6 +70,11 @@ func (r *Reconciler) pass(ctx context.Context, key control.Key) error {
 	imagesPending, err := r.addImages(ctx, key, app)
 	if err == nil && app != nil && !imagesPending && !deployed.AwaitsContent(app.Deployed, app) {
 		r.pending.Peek(key, func(n *news) { n.awaiting = nil })
+	} else if app != nil {
+		// The record now has what the operation's state says, and that is most of the Application's size.
+		awaiting := slim(app)
+		awaiting.State, awaiting.Deployed = nil, deployed.Record{}
+		r.pending.Peek(key, func(n *news) { n.awaiting = awaiting })
 	}
 	return err
 }

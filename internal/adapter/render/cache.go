@@ -25,6 +25,8 @@ const (
 	firstPause, longestPause = 2 * time.Second, 2 * time.Minute
 	// idleTries is how many failures are followed by a wake-up if nobody waits. A whole fleet can fail at once.
 	idleTries = 5
+	// briefAbove is the number of resources from which an answer that nobody has waited for keeps none. A fleet has many such.
+	briefAbove = 5
 )
 
 // Backend does the slow work.
@@ -64,6 +66,8 @@ type answer struct {
 	retryAt  time.Time
 	// wakes is true if the Application's followers will be told at retryAt.
 	wakes bool
+	// brief is true if the resources were dropped, because only idle questions had asked.
+	brief bool
 }
 
 func (a *answer) failed() bool {
@@ -145,6 +149,9 @@ func (c *Cache) ask(app *argocd.Application, question any, idle bool, prepare fu
 	defer c.mu.Unlock()
 	value, _ := c.answers.Get(k)
 	found, _ := value.(*answer)
+	if found != nil && found.brief && !idle {
+		found = nil
+	}
 	switch j := c.jobs[k]; {
 	case found != nil && !found.failed():
 	case found != nil && c.clock.Now().Before(found.retryAt):
@@ -199,6 +206,9 @@ func (c *Cache) run(j *job, tookIdleTurn bool) {
 		if !j.idle || result.failures <= idleTries {
 			c.wakeForRetry(j.app, &result)
 		}
+	}
+	if j.idle && len(result.content.Resources) > briefAbove {
+		result.content.Resources, result.brief = nil, true
 	}
 	c.answers.Remove(j.key)
 	c.answers.Add(j.key, &result)

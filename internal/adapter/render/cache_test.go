@@ -156,3 +156,15 @@ func TestTheOldestAnswersMakeRoom(t *testing.T) {
 		b.Expect(b.ask("0", false)).To(Equal(content.Pending))
 	})
 }
+
+func TestOnlyAnAnswerThatSomebodyWaitsForKeepsItsResources(t *testing.T) {
+	onBench(t, 1, func(b *bench) {
+		b.result.Resources = make([]content.Resource, 100)
+		b.ask("a", true)
+		b.after(time.Second)
+		b.Expect(b.cache.bytes).To(BeNumerically("<", 1000))
+		b.Expect([]content.State{b.ask("a", true), b.ask("a", false)}).To(Equal([]content.State{content.Rendered, content.Pending}))
+		b.after(time.Second)
+		b.Expect(b.cache.Content(&argocd.Application{}, argocd.Question{Revisions: []string{"a"}}).Resources).To(HaveLen(100))
+	})
+}

@@ -5,18 +5,22 @@ import (
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"syncjob.argoproj.io/syncjob/api/v1alpha1"
 	"syncjob.argoproj.io/syncjob/internal/decide/retention"
 )
 
-// maxTexts bounds the texts that are remembered for sharing.
+// maxTexts bounds the texts, and the lists of results, that are remembered for sharing.
 const maxTexts = 20000
 
-// compactor makes finished runs share their texts. An Application's runs mostly name the same resources.
+// compactor makes finished runs share their texts. An Application's runs mostly name the same resources, and
+// often have the same results for them.
 type compactor struct {
 	mu    sync.Mutex
 	texts map[string]string
+	// results has the last list of each Application.
+	results map[types.NamespacedName][]v1alpha1.ResourceResult
 }
 
 // compact drops the managed fields, which the API server keeps if a write leaves them out or incomplete. Only the name of
@@ -42,11 +46,7 @@ func (c *compactor) compact(object any) {
 		c.texts = map[string]string{}
 	}
 	status := &run.Status
-	status.Resources, status.History = fitted(status.Resources), fitted(status.History)
-	for i := range status.Resources {
-		r := &status.Resources[i]
-		c.share(&r.Group, &r.Kind, &r.Namespace, &r.Name, (*string)(&r.Result), &r.Hook, &r.Message)
-	}
+	status.Resources, status.History = c.sharedResults(run), fitted(status.History)
 	for i := range status.History {
 		entry := &status.History[i]
 		c.share((*string)(&entry.Phase), (*string)(&entry.Reason), &entry.Message)
@@ -55,6 +55,26 @@ func (c *compactor) compact(object any) {
 		c.share(&status.Conditions[i].Reason, &status.Conditions[i].Message)
 	}
 	c.share(&status.Message)
+}
+
+// sharedResults never changes the run's own list, which others may have already.
+func (c *compactor) sharedResults(run *v1alpha1.ApplicationSync) []v1alpha1.ResourceResult {
+	if len(run.Status.Resources) == 0 {
+		return run.Status.Resources
+	}
+	if c.results == nil || len(c.results) > maxTexts {
+		c.results = map[types.NamespacedName][]v1alpha1.ResourceResult{}
+	}
+	app := types.NamespacedName{Namespace: run.Namespace, Name: run.Spec.Application}
+	if !slices.Equal(c.results[app], run.Status.Resources) {
+		results := slices.Clip(slices.Clone(run.Status.Resources))
+		for i := range results {
+			r := &results[i]
+			c.share(&r.Group, &r.Kind, &r.Namespace, &r.Name, (*string)(&r.Result), &r.Hook, &r.Message)
+		}
+		c.results[app] = results
+	}
+	return c.results[app]
 }
 
 func (c *compactor) share(texts ...*string) {

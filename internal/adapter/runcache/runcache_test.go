@@ -87,3 +87,13 @@ func TestAListComesOldestFirst(t *testing.T) {
 		g.Expect(meta.ExtractList(list)).To(HaveExactElements(HaveField("Name", "d"), HaveField("Name", "c"), HaveField("Name", "b"), HaveField("Name", "a")))
 	}
 }
+
+func TestRunsWithTheSameResultsShareOneList(t *testing.T) {
+	g, c := NewWithT(t), &compactor{}
+	runs := []*api.ApplicationSync{finished(1), finished(1), finished(2)}
+	for _, run := range runs {
+		c.compact(run)
+	}
+	g.Expect(runs).To(Equal([]*api.ApplicationSync{finished(1), finished(1), finished(2)}))
+	g.Expect(&runs[1].Status.Resources[0]).To(BeIdenticalTo(&runs[0].Status.Resources[0]))
+}
