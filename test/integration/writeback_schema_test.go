@@ -110,6 +110,7 @@ var _ = Describe("The ApplicationWriteBack schema", Label("schema"), Ordered, Co
 			"capture":           {"[{resource: {kind: A, name: a}, values: {a: a}}]", "[{resource: {kind: A, name: a}, values: {a: b}}]"},
 			"additional":        {"[{application: a, " + newTag + "}]", "[{application: b, " + newTag + "}]"},
 			"revert":            {commit, strings.Repeat("b", 40)},
+			"dryRun":            {"true", "false"},
 			"repository":        {"a", "b"},
 			"branch":            {"a", "b"},
 			"createBranch":      {"false", "true"},
