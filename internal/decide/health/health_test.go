@@ -177,21 +177,23 @@ func TestAJobWithATTL(t *testing.T) {
 	sync := func(statuses ...string) string { return judge("Healthy", "job:created web", statuses...) }
 	const failed, unseen = "Degraded Degraded job=Degraded", "Missing ResourceMissing job=Missing"
 	check(t, map[string][2]string{
-		"failed":                      {sync("Degraded job* web", "Healthy job~ web job:created"), failed},
-		"failed, as Argo CD tells":    {sync("Degraded job=Degraded web", "Missing job~=Missing web"), failed},
-		"failed under a newer one":    {sync("Degraded job~* web @next", "Healthy job~ web @next"), failed},
-		"failed before any verdict":   {sync("Degraded job* web stale", "Healthy job~ web"), failed},
-		"failed without being named":  {sync("Degraded job web", "Healthy job~ web job:created"), unseen},
-		"failed, and was run again":   {sync("Degraded job* web", "Healthy job~ web", "Healthy job web"), "Healthy"},
-		"completed":                   {sync("Healthy job web", "Healthy job~ web"), "Healthy"},
-		"completed, as told":          {sync("Progressing job=Healthy web=Progressing", "Missing job~=Missing web=Healthy"), "Healthy"},
-		"completed in its wave":       {judge("Healthy", "job:awaited web", "Healthy job~ web"), "Healthy"},
-		"completed, and all there":    {judge("Healthy", "job", "Healthy job", "Missing job~ job:created"), "Healthy"},
-		"completed behind the target": {sync("Healthy job~ web @next job:configured", "Healthy job~ web @next job:created"), "Healthy"},
-		"perhaps removed unseen":      {sync("Progressing job* web", "Healthy job~ web"), "Unverified"},
-		"removed while running":       {sync("Progressing job* web", "Healthy job~ web job:created"), unseen},
-		"never seen":                  {sync("Healthy job~ web job:created"), unseen},
-		"only its forerunner seen":    {judge("Healthy", "job:replaced web", "Healthy job web stale", "Healthy job~ web job:created"), unseen},
+		"failed":                       {sync("Degraded job* web", "Healthy job~ web job:created"), failed},
+		"failed, as Argo CD tells":     {sync("Degraded job=Degraded web", "Missing job~=Missing web"), failed},
+		"failed, as the tree tells":    {sync("Degraded job=Degraded web", "Degraded job=Missing web", "Missing job~=Missing web"), failed},
+		"completed, as the tree tells": {sync("Healthy job=Healthy web", "Healthy job=Missing web", "Missing job~=Missing web=Healthy"), "Healthy"},
+		"failed under a newer one":     {sync("Degraded job~* web @next", "Healthy job~ web @next"), failed},
+		"failed before any verdict":    {sync("Degraded job* web stale", "Healthy job~ web"), failed},
+		"failed without being named":   {sync("Degraded job web", "Healthy job~ web job:created"), unseen},
+		"failed, and was run again":    {sync("Degraded job* web", "Healthy job~ web", "Healthy job web"), "Healthy"},
+		"completed":                    {sync("Healthy job web", "Healthy job~ web"), "Healthy"},
+		"completed, as told":           {sync("Progressing job=Healthy web=Progressing", "Missing job~=Missing web=Healthy"), "Healthy"},
+		"completed in its wave":        {judge("Healthy", "job:awaited web", "Healthy job~ web"), "Healthy"},
+		"completed, and all there":     {judge("Healthy", "job", "Healthy job", "Missing job~ job:created"), "Healthy"},
+		"completed behind the target":  {sync("Healthy job~ web @next job:configured", "Healthy job~ web @next job:created"), "Healthy"},
+		"perhaps removed unseen":       {sync("Progressing job* web", "Healthy job~ web"), "Unverified"},
+		"removed while running":        {sync("Progressing job* web", "Healthy job~ web job:created"), unseen},
+		"never seen":                   {sync("Healthy job~ web job:created"), unseen},
+		"only its forerunner seen":     {judge("Healthy", "job:replaced web", "Healthy job web stale", "Healthy job~ web job:created"), unseen},
 	})
 }
 

@@ -112,6 +112,7 @@ func (l *look) healthPredatesAnswer() bool {
 // noteEnd remembers how a resource that runs once has ended, for when it is removed.
 func (l *look) noteEnd(resource argocd.Resource, id id, exists bool) {
 	switch health := l.app.HealthOf(resource); {
+	case health == argocd.Missing: // Argo CD's API server can say that before the status does. It says nothing of the end.
 	case health != "":
 		l.completed.put(id, health == argocd.Healthy)
 		l.failed.put(id, health == argocd.Degraded)
