@@ -15,7 +15,7 @@ import (
 // shop is a Deployment and a Secret, with more files.
 func shop(version, password string, more files) files {
 	all := web(version, sandbox.Works)
-	all["secret.yaml"] = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {user: hunter0, password: " + password + "}}"
+	all["secret.yaml"] = "apiVersion: v1\nkind: Secret\nmetadata: {name: db}\nstringData: {user: hunter0, password: " + password + "}"
 	maps.Copy(all, more)
 	return all
 }

@@ -296,7 +296,7 @@ func TestGiteaRateLimitIsWaitedOut(t *testing.T) {
 
 func TestGiteaTakesTwentyWriteBacksAtOnce(t *testing.T) {
 	e := servedForgeEnv(t, files{"app/values.yaml": "first: 0\n"})
-	second := &env{Env: harness.New(t, cluster, controllerBinary, true)}
+	second := &env{Env: harness.New(t, cluster, controllerBinary, true), argo: argo}
 	second.Must(cluster.GrantSecrets(e.Ctx, second.Namespace))
 	second.start()
 	var runs []*harness.WriteBack

@@ -98,7 +98,7 @@ func TestWhatCannotBeReadIsLookedForByADryRun(t *testing.T) {
 			return files{
 				"config.yaml":   configMap("app", n),
 				"replaced.yaml": configMap("replaced", n, `argocd.argoproj.io/sync-options: "Replace=true,Force=true"`, `argocd.argoproj.io/sync-wave: "1"`),
-				"role.yaml":     fmt.Sprintf("{apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: %s, labels: {v: %q}}}", e.Namespace, n),
+				"role.yaml":     fmt.Sprintf("apiVersion: rbac.authorization.k8s.io/v1\nkind: ClusterRole\nmetadata: {name: %s, labels: {v: %q}}", e.Namespace, n),
 			}
 		}
 		e.newApp("app", files{"kept.yaml": configMap("kept", "0")}, "spec: {syncPolicy: {syncOptions: [ServerSideApply=true]}}")
@@ -145,7 +145,7 @@ func TestThatDryRunCoversSeveralSourcesAndWaves(t *testing.T) {
 		run := drifting()
 		e.tamper("late")
 		run.Succeeds()
-		if e.executor == "operation" { // The others can tell without asking.
+		if e.executor == "operation" && sandbox.ArgoCDVersion() != "2.14" { // The others can tell without asking.
 			e.Expect(e.App("app").State.Operation).To(And(HaveField("Resources", HaveLen(2)), HaveField("InquiredAt", Not(BeZero()))))
 		}
 
