@@ -92,7 +92,9 @@ func TestAFailureIsTriedAgainAfterGrowingPauses(t *testing.T) {
 			b.Expect(b.changes).To(Receive())
 			b.Expect(b.ask("a", false)).To(Equal(content.Failed))
 		}
+		b.after(9 * time.Second)
 		b.result.State = content.Rendered
+		b.ask("a", false)
 		b.after(time.Second)
 		b.Expect(b.ask("a", false)).To(Equal(content.Rendered))
 	})

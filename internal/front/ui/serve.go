@@ -63,6 +63,8 @@ func routes(guard guard, api *api) http.Handler {
 	mux.Handle("GET /api/runs/{uid}/diff", guard.withToken(api.diff))
 	mux.Handle("POST /api/runs/{uid}/cancel", guard.withToken(api.cancel))
 	mux.Handle("POST /api/runs/{uid}/approve", guard.withToken(api.approve))
+	// A browser asks for this while it has not yet read which icon the page names.
+	mux.Handle("GET /favicon.ico", http.RedirectHandler("/icon.svg", http.StatusFound))
 	mux.HandleFunc("GET /", serveAsset)
 	return guard.sameOrigin(mux)
 }
